@@ -12,14 +12,14 @@ function fingerprint(schema) {
   return createHash("sha256").update(core.canonicalJson(json)).digest("hex").slice(0, 12);
 }
 
-const ADVICE = `What is stored has changed. Raise FORMAT_VERSION or RULES_VERSION, keep reading the earlier version as it
+const ADVICE = `What is stored has changed. Make sure that versionsFor names it, keep reading the earlier version as it
 was, add a golden store, and only then pin the new fingerprints`;
 
 it("keeps the stored schemas of a format as they are", () => {
   expect(
     {
-      format: core.FORMAT_VERSION,
-      rules: core.RULES_VERSION,
+      format: core.LATEST.format,
+      rules: core.LATEST.rules,
       commit: fingerprint(core.commitHeadSchema),
       headers: Object.fromEntries(core.headerSchema.options.map((each) => [each.shape.type.value, fingerprint(each)])),
       checkpoint: fingerprint(core.checkpointSchema),
@@ -28,8 +28,8 @@ it("keeps the stored schemas of a format as they are", () => {
     },
     ADVICE,
   ).toEqual({
-    format: 1,
-    rules: 1,
+    format: 2,
+    rules: 2,
     commit: "3e393f7e8149",
     headers: {
       alias: "46921960d98c",

@@ -82,10 +82,10 @@ describe("opening", () => {
 describe("the ledger", () => {
   it("halts a space at a commit of an unknown version, and only that space", async () => {
     const data = await closedStore("kept");
-    await appendRaw(data, { head: JSON.stringify({ format: 1, rules: 2, space: "team" }), events: [] });
+    await appendRaw(data, { head: JSON.stringify({ format: 1, rules: 99, space: "team" }), events: [] });
     const { book, space } = await newBook({ data });
     await expect(space.messages()).rejects.toMatchObject(
-      refusal("unavailable", /halted after seq 1.*rules 2.*Upgrade/),
+      refusal("unavailable", /halted after seq 1.*rules 99.*Upgrade/),
     );
     await expect(space.say("Ana", "More.")).rejects.toMatchObject({ code: "unavailable" });
     expect((await book.space("other").say("Ana", "Fine.")).seq).toBe(1);

@@ -2,11 +2,7 @@ import { z } from "zod";
 import { nameSchema } from "../events/fields.js";
 import type { Envelope } from "./envelope.js";
 import { secretIdOf } from "./secret.js";
-
-/** The layout of commits, headers and bodies. */
-export const FORMAT_VERSION = 1;
-/** The accept rule and the support rule. */
-export const RULES_VERSION = 1;
+import { FIRST } from "./versions.js";
 
 /** What every future format keeps, so that an older node can tell which space to halt. */
 export const commitVersionSchema = z.object({ format: z.int(), rules: z.int(), space: nameSchema });
@@ -31,8 +27,14 @@ export interface Commit {
   events: Envelope[];
 }
 
-export function newCommitHead(space: string, events: number, secret: string, opensSpace: boolean): CommitHead {
-  const head = { format: FORMAT_VERSION, rules: RULES_VERSION, space, events, secretId: secretIdOf(secret) };
+export function newCommitHead(
+  space: string,
+  events: number,
+  secret: string,
+  opensSpace: boolean,
+  { format, rules } = FIRST,
+): CommitHead {
+  const head = { format, rules, space, events, secretId: secretIdOf(secret) };
   return opensSpace ? { ...head, secret } : head;
 }
 

@@ -1,20 +1,18 @@
+import { z } from "zod";
 import { hot } from "../hot.js";
-import {
-  type Commit,
-  type CommitHead,
-  commitHeadSchema,
-  commitVersionSchema,
-  FORMAT_VERSION,
-  RULES_VERSION,
-} from "./commit.js";
+import { quote } from "../text.js";
+import { type Commit, type CommitHead, commitHeadSchema, commitVersionSchema } from "./commit.js";
 import { type Header, headerSchema } from "./header.js";
+import { covers, FIRST, LATEST, versionsFor } from "./versions.js";
 
 const hotHeader = hot(headerSchema);
+const TYPES = new Set<string>(headerSchema.options.map(({ shape }) => shape.type.value));
+const typedSchema = z.object({ type: z.string().max(64) });
 
 export type ParsedCommit =
   | { kind: "commit"; head: CommitHead; headers: Header[] }
   /** Written by a newer release. Skipping it would renumber the space, so the space halts. */
-  | { kind: "unknown_version"; space: string; format: number; rules: number }
+  | { kind: "newer"; space: string; uses: string }
   /** Not a commit that any release accepts. */
   | { kind: "foreign"; reason: string };
 
@@ -23,17 +21,27 @@ export function parseCommit(commit: Commit): ParsedCommit {
   const json = parseJson(commit.head);
   const version = commitVersionSchema.safeParse(json).data;
   if (!version) return { kind: "foreign", reason: "it is not a Minutebook commit" };
-  if (version.format !== FORMAT_VERSION || version.rules !== RULES_VERSION) {
-    return { kind: "unknown_version", ...version };
+  const { space, format, rules } = version;
+  if (!covers(LATEST, version) || !covers(version, FIRST)) {
+    return { kind: "newer", space, uses: `format ${format} and rules ${rules}` };
   }
   const head = commitHeadSchema.safeParse(json).data;
   if (head?.events !== commit.events.length) return { kind: "foreign", reason: "its head is malformed" };
   const headers: Header[] = [];
   for (const envelope of commit.events) {
-    const header = hotHeader().safeParse(parseJson(envelope.header)).data;
-    if (header?.space !== head.space) return { kind: "foreign", reason: `header ${headers.length + 1} is malformed` };
+    const fields = parseJson(envelope.header);
+    const header = hotHeader().safeParse(fields).data;
+    if (header?.space !== space) {
+      const type = typedSchema.safeParse(fields).data?.type;
+      if (type !== undefined && !TYPES.has(type))
+        return { kind: "newer", space, uses: `the event type ${quote(type)}` };
+      return { kind: "foreign", reason: `header ${headers.length + 1} is malformed` };
+    }
     headers.push(header);
   }
+  // A release that knows only the named format has rejected it.
+  if (versionsFor(headers).format > format)
+    return { kind: "foreign", reason: `its headers are not of format ${format}` };
   return { kind: "commit", head, headers };
 }
 

@@ -1,5 +1,6 @@
 /*
- * The accept rule, version 1. It is part of the stored format: changing what it takes renumbers stored spaces.
+ * The accept rule. It is part of the stored format: changing what it takes renumbers stored spaces. So each commit is
+ * judged by the rules that it names, and a change applies from a new version on.
  *
  *   commit ─► secret ─► requires ─► each header, against the ledger and the commit's earlier events ─► entries
  *
@@ -83,7 +84,7 @@ export function accept(head: CommitHead, headers: readonly Header[], ledger: Led
         const { certificate } = header;
         checkSummary(header, ledger.headerById(certificate) ?? headers.find(({ id }) => id === certificate));
       }
-      placed.set(header.id, placeEvent(header, ledger.head + index + 1, recordedAtMs, find));
+      placed.set(header.id, placeEvent(header, ledger.head + index + 1, recordedAtMs, head.rules, find));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return { accepted: false, rejection: { code: error.code, reason: error.message, index, field: error.field } };

@@ -11,6 +11,8 @@ export interface Entry {
   seq: number;
   id: string;
   type: EventType;
+  /** The version of the rules that its commit named. It is judged by those for good. */
+  rules: number;
   recordedAtMs: number;
   /** Conversation time: a message's own, else that of the latest event it cites, else the time of recording. */
   timeMs: number;
@@ -41,8 +43,9 @@ const SUPPORTS: readonly EventType[] = ["message", "record", "verdict", "summary
 const TARGETS: readonly EventType[] = [...SUPPORTS, "alias"];
 
 /** Checks one header's refs against the events before it, and works out its entry. Throws a `Refusal`. */
-export function placeEvent(header: Header, seq: number, recordedAtMs: number, find: Find): Entry {
-  const entry: Entry = { seq, id: header.id, type: header.type, recordedAtMs, timeMs: recordedAtMs, scope: PUBLIC };
+export function placeEvent(header: Header, seq: number, recordedAtMs: number, rules: number, find: Find): Entry {
+  const { id, type } = header;
+  const entry: Entry = { seq, id, type, rules, recordedAtMs, timeMs: recordedAtMs, scope: PUBLIC };
   if (header.id.startsWith(EXPIRY_PREFIX) && !isExpiry(header)) {
     throw new Refusal("id", `starts with ${quote(EXPIRY_PREFIX)}, which is kept for the expiry of verdicts`);
   }

@@ -6,6 +6,8 @@ import {
   type Draft,
   type DraftOf,
   differingField,
+  FIRST,
+  highest,
   keyedId,
   LIMITS,
   MinutebookError,
@@ -14,6 +16,8 @@ import {
   type Receipt,
   rejectionError,
   sealEvents,
+  type Versions,
+  versionsFor,
 } from "@minutebook/core";
 import { Lens, ledgerOf, type SpaceView } from "@minutebook/views";
 import { checkBound } from "../access/participant.js";
@@ -28,6 +32,8 @@ export interface Submission {
   key?: string;
   /** The speaker that the key is bound to. */
   participant?: string;
+  /** For a commit that needs later rules than its events show. */
+  versions?: Versions;
 }
 
 export interface Plan {
@@ -62,14 +68,15 @@ export function planCommit(space: SpaceView, submission: Submission, secret: str
   }
 
   const sealed = sealEvents(fresh, { space: space.name, secret, appendedAt, key }, requires);
-  const head = newCommitHead(space.name, sealed.length, secret, space.row.secret === undefined);
+  const headers = sealed.map(({ header }) => header);
+  const versions = highest(versionsFor([...fresh, ...headers]), submission.versions ?? FIRST);
+  const head = newCommitHead(space.name, sealed.length, secret, space.row.secret === undefined, versions);
   const commit = { head: JSON.stringify(head), events: sealed.map(({ envelope }) => envelope) };
   const bytes = commitBytes(commit);
   if (bytes > LIMITS.commitBytes) {
     const message = `The batch takes ${bytes} bytes, over the limit of ${LIMITS.commitBytes} for one commit. Split it.`;
     throw new MinutebookError("too_large", message);
   }
-  const headers = sealed.map(({ header }) => header);
   // `sortOut` has just looked for each of the new ids.
   const entryById: typeof ledger.entryById = (id) => (batch.has(id) ? undefined : ledger.entryById(id));
   const decision = accept(head, headers, { ...ledger, entryById });

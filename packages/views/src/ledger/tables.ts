@@ -34,15 +34,18 @@ export const wholePartitions = table<[partition: number], true>(130);
 export const expiries = table<[expiresAtMs: number, space: number, seq: number], { space: string; id: string }>(6);
 
 export const entries = table<[seq: number], Entry>(10, {
-  encode: ({ seq, id, type, recordedAtMs, timeMs, scope, chain, lane, erasedAt }) =>
-    JSON.stringify([seq, id, type, recordedAtMs, timeMs, scope, chain ?? 0, lane ?? "", erasedAt ?? 0]),
+  encode: ({ seq, id, type, rules, recordedAtMs, timeMs, scope, chain, lane, erasedAt }) =>
+    JSON.stringify([seq, id, type, rules, recordedAtMs, timeMs, scope, chain ?? 0, lane ?? "", erasedAt ?? 0]),
   decode(bytes) {
-    type Fields = [number, string, EventType, number, number, string[], number, string, number];
-    const [seq, id, type, recordedAtMs, timeMs, scope, chain, lane, erasedAt] = JSON.parse(bytes.toString()) as Fields;
+    type Fields = [number, string, EventType, number, number, number, string[], number, string, number];
+    const [seq, id, type, rules, recordedAtMs, timeMs, scope, chain, lane, erasedAt] = JSON.parse(
+      bytes.toString(),
+    ) as Fields;
     const entry: Entry = {
       seq,
       id,
       type,
+      rules,
       recordedAtMs,
       timeMs,
       scope,

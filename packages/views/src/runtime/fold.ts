@@ -71,13 +71,8 @@ class Fold {
     if (parsed.kind === "commit") this.#judge(entry, parsed.head, parsed.headers);
     else if (parsed.kind === "foreign") this.#reject(position, undefined, parsed.reason);
     else {
-      const versions = `format ${parsed.format} and rules ${parsed.rules}`;
-      this.#halt(
-        parsed.space,
-        position,
-        "unavailable",
-        `uses ${versions}, which this release does not know. Upgrade Minutebook`,
-      );
+      const fault = `uses ${parsed.uses}, which this release does not know. Upgrade Minutebook`;
+      this.#halt(parsed.space, position, "unavailable", fault);
     }
   }
 

@@ -1,14 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
-import {
-  FORMAT_VERSION,
-  hasCode,
-  type LogEntry,
-  MinutebookError,
-  messageOf,
-  type Position,
-  RULES_VERSION,
-} from "@minutebook/core";
+import { hasCode, LATEST, type LogEntry, MinutebookError, messageOf, type Position } from "@minutebook/core";
 import { isReadable, Store } from "@minutebook/store";
 import { carryErased, clearDebt, type Debt, debtIn, digestsOwed } from "../audit/debts.js";
 import { FrozenViews } from "../audit/frozen.js";
@@ -35,8 +27,8 @@ const LAYOUT = 2;
 
 const VERSIONS = [
   `layout ${LAYOUT}`,
-  `format ${FORMAT_VERSION}`,
-  `rules ${RULES_VERSION}`,
+  `format ${LATEST.format}`,
+  `rules ${LATEST.rules}`,
   "commit spans 1",
   ...PROJECTORS.map(({ name, version }) => `${name} ${version}`),
 ].join(", ");

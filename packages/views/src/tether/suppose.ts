@@ -9,6 +9,7 @@ import {
   sealEvents,
   statusOf,
   toIso,
+  versionsFor,
 } from "@minutebook/core";
 import { ledgerProjector } from "../ledger/project.js";
 import { ledgerOf } from "../ledger/read.js";
@@ -31,7 +32,8 @@ export function suppose(space: SpaceRows, drafts: readonly (Draft & { id: string
   const sealed = sealEvents(drafts, { space: name, secret, appendedAt: toIso(row.recordedAtMs) });
   const changes = new Overlay(space.view);
   const headers = sealed.map(({ header }) => header);
-  const decision = accept(newCommitHead(name, drafts.length, secret, true), headers, ledgerOf(changes, row));
+  const head = newCommitHead(name, drafts.length, secret, true, versionsFor(headers));
+  const decision = accept(head, headers, ledgerOf(changes, row));
   if (!decision.accepted) throw rejectionError(decision.rejection);
   for (const [at, { header, envelope }] of sealed.entries()) {
     const entry = decision.entries[at] as Entry;
