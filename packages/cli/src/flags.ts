@@ -1,4 +1,4 @@
-import { messageOf, nameSchema, parseIso } from "@minutebook/core";
+import { EVERYONE, messageOf, nameSchema, parseIso, type Sight } from "@minutebook/core";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { partitions, peers } from "./shards.js";
 
@@ -20,6 +20,7 @@ export interface CommonFlags {
   asOf?: number | string;
   until?: string;
   viewer?: string;
+  audience?: Sight["audience"];
   json?: boolean;
   /** Only the commands that sign or verify take it. */
   signingKey?: string;
@@ -49,6 +50,8 @@ export function addCommonFlags(program: Command): void {
   ];
   for (const option of options)
     program.addOption(option.env(`MINUTEBOOK_${option.name().toUpperCase().replaceAll("-", "_")}`));
+  // Not from the environment, where one meant for reads would also say who may see an import.
+  program.option("--audience <A,B|everyone>", "read only what all of these may see", audience);
   // Commander would take MINUTEBOOK_JSON=0 for yes.
   program.option("--json", "print JSON (env: MINUTEBOOK_JSON=1)");
   if (/^(?:1|true|yes)$/i.test(process.env.MINUTEBOOK_JSON ?? "")) program.setOptionValue("json", true);
@@ -106,6 +109,10 @@ export function position(text: string): number | string {
 export function name(text: string): string {
   if (nameSchema.safeParse(text).success) return text;
   throw new InvalidArgumentError(`Give a name of 1 to ${nameSchema.maxLength} characters.`);
+}
+
+function audience(text: string): Sight["audience"] {
+  return text === EVERYONE ? text : text.split(",").map((each) => name(each.trim()));
 }
 
 function filled(text: string): string {

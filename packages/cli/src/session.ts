@@ -18,21 +18,23 @@ export interface Needs {
   consolidate?: boolean;
 }
 
-const READ_FLAGS = { asOf: "--as-of", until: "--until", viewer: "--viewer" } as const;
+const READ_FLAGS = { asOf: "--as-of", until: "--until", viewer: "--viewer", audience: "--audience" } as const;
+type ReadFlag = keyof typeof READ_FLAGS;
+const ALL_READ_FLAGS = Object.keys(READ_FLAGS) as ReadFlag[];
 const POLL_MS = 250;
 
 /** One run of a command: its common flags, its store and its output. */
 export class Session {
   readonly flags: CommonFlags;
-  /** `--as-of`, `--until` and `--viewer`, as the options of a read. */
+  /** `--as-of`, `--until`, `--viewer` and `--audience`, as the options of a read. */
   readonly at: ReadOptions = {};
   readonly #command: Command;
 
   /** A read flag that the command cannot honour is wrong usage: ignoring it would give an answer to another question. */
-  constructor(command: Command, honours: readonly (keyof typeof READ_FLAGS)[] = ["asOf", "until", "viewer"]) {
+  constructor(command: Command, honours: readonly ReadFlag[] = ALL_READ_FLAGS) {
     this.#command = command;
     this.flags = command.optsWithGlobals<CommonFlags>();
-    for (const key of ["asOf", "until", "viewer"] as const) {
+    for (const key of ALL_READ_FLAGS) {
       if (this.flags[key] === undefined) continue;
       if (honours.includes(key)) Object.assign(this.at, { [key]: this.flags[key] });
       else if (command.getOptionValueSourceWithGlobals(key) === "cli") {

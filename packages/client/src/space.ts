@@ -152,7 +152,10 @@ export class RemoteSpace {
     return this.#get("why", options, { id });
   }
 
-  impact(target: core.Target, options: Pick<core.ReadOptions, "viewer" | "allowStale"> = {}): Promise<core.Impact> {
+  impact(
+    target: core.Target,
+    options: Pick<core.ReadOptions, "viewer" | "audience" | "allowStale"> = {},
+  ): Promise<core.Impact> {
     return this.#post("impact", { ...options, target });
   }
 
@@ -204,7 +207,7 @@ export class RemoteSpace {
     return this.#get("marks", options);
   }
 
-  life(id: string, options: Pick<core.ReadOptions, "asOf" | "viewer"> = {}): Promise<core.Life> {
+  life(id: string, options: Pick<core.ReadOptions, "asOf" | "viewer" | "audience"> = {}): Promise<core.Life> {
     return this.#get("life", options, { id });
   }
 

@@ -31,6 +31,7 @@ export * from "./reads/options.js";
 export * from "./reads/premises.js";
 export * from "./reads/recall.js";
 export * from "./reads/rows.js";
+export * from "./reads/sight.js";
 export * from "./reads/tethers.js";
 export * from "./rules/accept.js";
 export * from "./rules/erasure.js";

@@ -22,7 +22,13 @@ export function promptString(text: string, chars = Infinity): string {
   return withoutTurnMarks(oneLine(JSON.stringify(text.length > chars ? `${text.slice(0, chars)}…` : text)));
 }
 
-/** Local servers read `<|im_start|>` or `[INST]` as a new turn even inside a message. A JSON escape hides the mark. */
+const TAG_START = /<(?=[|｜]| ?\/ ?[A-Za-z_]|[A-Za-z_][\w:.-]{0,64}[ /\\>])/g;
+const BRACKET_START = /\[(?=\/?g?[A-Z_]{4,64}\])/g;
+
+/**
+ * Local servers read `<|im_start|>` or `[INST]` as a new turn even inside a message, and a closing tag would end the
+ * frame that a prompt puts round memory. A JSON escape hides the mark, and leaves the text that the JSON stands for.
+ */
 export function withoutTurnMarks(json: string): string {
-  return json.replace(/<(?=[|｜]|\/?[A-Za-z_]+>)/g, "\\u003c").replace(/\[(?=\/?[A-Z_]{4,}\])/g, "\\u005b");
+  return json.replace(TAG_START, "\\u003c").replace(BRACKET_START, "\\u005b");
 }

@@ -274,7 +274,7 @@ export class Space {
   }
 
   /** What would fall if `target` were invalidated now. Appends nothing. */
-  impact(target: Target, options: Pick<ReadOptions, "viewer" | "allowStale"> = {}): Promise<Impact> {
+  impact(target: Target, options: Pick<ReadOptions, "viewer" | "audience" | "allowStale"> = {}): Promise<Impact> {
     return impact(this.#place, target, options);
   }
 
@@ -346,7 +346,7 @@ export class Space {
   }
 
   /** The whole life of an event: what is behind it, who was given it, what was built on it, and its fall. */
-  life(id: string, options: Pick<ReadOptions, "asOf" | "viewer"> = {}): Promise<Life> {
+  life(id: string, options: Pick<ReadOptions, "asOf" | "viewer" | "audience"> = {}): Promise<Life> {
     return life(this.#place, id, options);
   }
 

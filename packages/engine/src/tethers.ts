@@ -38,10 +38,14 @@ export async function why(place: Place, id: string, input: WhyOptions): Promise<
 export async function impact(
   place: Place,
   target: Target,
-  input: Pick<ReadOptions, "viewer" | "allowStale">,
+  input: Pick<ReadOptions, "viewer" | "audience" | "allowStale">,
 ): Promise<Impact> {
   const draft = parseEvent({ type: "invalidation", target, reason: "failed" }, "The invalidation");
-  const { options, mark } = await look(place, readOptionsSchema.pick({ viewer: true, allowStale: true }), input);
+  const { options, mark } = await look(
+    place,
+    readOptionsSchema.pick({ viewer: true, audience: true, allowStale: true }),
+    input,
+  );
   // Looked up again with no pause before its use, as `suppose` needs.
   const rows = place.engine.replica.views.space(place.space);
   const lens = new views.Lens(rows, options);

@@ -34,7 +34,7 @@ export function answerCommand(program: Command): void {
   ])
     .argument("<question...>")
     .option("-k, --k <n>", "the most messages from each search (default: 10)", wholeNumber(1, 1000))
-    .option("--asker <speaker>", 'whom "I" and "my" mean', name)
+    .option("--asker <speaker>", 'whom "I" and "my" mean; reads only what they may see', name)
     .option("--channel <name>", "only this channel", name)
     .option("--history", "show the model every version of a record")
     .option("--budget <tokens>", "the most tokens of evidence from each search (default: 2000)", wholeNumber(1))

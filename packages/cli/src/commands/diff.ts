@@ -11,7 +11,7 @@ export function diffCommand(program: Command): void {
     .argument("<from>", "a seq, or a time of recording", position)
     .argument("[to]", "another; the head if absent", position)
     .action(async (from: number | string, to: number | string | undefined, _: unknown, self: Command) => {
-      const session = new Session(self, ["viewer"]);
+      const session = new Session(self, ["viewer", "audience"]);
       await session.print(await session.withSpace((space) => space.diff({ ...session.at, from, to })), showDiff);
     });
 }

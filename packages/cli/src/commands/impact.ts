@@ -16,7 +16,7 @@ export function impactCommand(program: Command): void {
 }
 
 export async function printImpact(target: string, self: Command): Promise<void> {
-  const session = new Session(self, ["viewer"]);
+  const session = new Session(self, ["viewer", "audience"]);
   const impact = await session.withSpace(async (space) => space.impact(await targetOf(space, target), session.at));
   await session.print(impact, showImpact);
 }

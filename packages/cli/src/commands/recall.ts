@@ -31,7 +31,7 @@ export function recallCommand(program: Command): void {
   ])
     .argument("<question...>")
     .option("-k, --k <n>", "the most messages to return (default: 10)", wholeNumber(1, 1000))
-    .option("--asker <speaker>", 'whom "I" and "my" mean', name)
+    .option("--asker <speaker>", 'whom "I" and "my" mean; reads only what they may see', name)
     .option("--channel <name>", "only this channel", name)
     .option("--speaker <name>", "only this speaker", name)
     .addOption(new Option("--kind <kind>", "only this kind of message").choices(kindSchema.options))

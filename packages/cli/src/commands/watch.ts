@@ -27,8 +27,8 @@ export function watchCommand(program: Command): void {
     .option("--no-follow", "stop at the head")
     .addOption(new Option("--url <address>", "follow a server, with the key in MINUTEBOOK_KEY").env("MINUTEBOOK_URL"))
     .action(async ({ url, ...query }: Flags, self: Command) => {
-      const session = new Session(self, ["viewer"]);
-      const { space, viewer, json } = session.flags;
+      const session = new Session(self, ["viewer", "audience"]);
+      const { space, viewer, audience, json } = session.flags;
       const isMany = query.prefix !== undefined;
       const follow = async (book: Source & { space(name: string): Source }): Promise<void> => {
         let hasReader = true;
@@ -38,6 +38,7 @@ export function watchCommand(program: Command): void {
         for await (const change of (isMany ? book : book.space(space)).changes({
           ...query,
           viewer,
+          audience,
           signal: stopSignal(),
         })) {
           await printLines([json ? JSON.stringify(change) : showChange(change, isMany)]);

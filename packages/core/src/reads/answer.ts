@@ -3,11 +3,11 @@ import { recallOptionsSchema, recallResultSchema } from "./recall.js";
 import { staleSchema } from "./stale.js";
 import { chatUsageSchema } from "./usage.js";
 
-const { asOf, until, viewer, allowStale, minSeq, waitMs, receipt, reader, k, asker, where, history, assist } =
+const { asOf, until, viewer, audience, allowStale, minSeq, waitMs, receipt, reader, k, asker, where, history, assist } =
   recallOptionsSchema.shape;
 
 export const answerOptionsSchema = z.strictObject({
-  ...{ asOf, until, viewer, allowStale, minSeq, waitMs, receipt, reader, k, asker, where, history, assist },
+  ...{ asOf, until, viewer, audience, allowStale, minSeq, waitMs, receipt, reader, k, asker, where, history, assist },
   budget: z.int().min(1).optional().describe("The most tokens of evidence from each search. 2,000 if absent."),
   followUp: z.boolean().optional().describe("Whether the model may ask for one more search. True if absent."),
 });

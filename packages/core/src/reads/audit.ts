@@ -4,6 +4,7 @@ import { nameSchema, seqSchema, storedIdSchema, timeSchema } from "../events/fie
 import { premiseSchema } from "../events/refs.js";
 import { itemSchema } from "./erasure.js";
 import { eventsOptionsSchema, readOptionsSchema } from "./options.js";
+import { sightSchema } from "./sight.js";
 import { causeSchema, checkResultSchema, statusSchema } from "./tethers.js";
 
 const position = z.union([seqSchema, timeSchema], { error: "must be a seq or an ISO 8601 time" });
@@ -39,7 +40,7 @@ export const readReceiptRowSchema = z.object({
 
 export const policyInputSchema = policySchema.pick({ receipts: true });
 
-export const diffOptionsSchema = readOptionsSchema.pick({ viewer: true }).extend({
+export const diffOptionsSchema = sightSchema.extend({
   from: position.describe("The earlier seq, or time of recording."),
   to: position.optional().describe("The later one. The head if absent."),
 });
@@ -60,7 +61,13 @@ export const diffSchema = z.object({
   notices: items.describe("Invalidations, reinstatements, versions, dependencies and changes of policy."),
 });
 
-export const marksOptionsSchema = eventsOptionsSchema.pick({ asOf: true, viewer: true, after: true, limit: true });
+export const marksOptionsSchema = eventsOptionsSchema.pick({
+  asOf: true,
+  viewer: true,
+  audience: true,
+  after: true,
+  limit: true,
+});
 
 export const markSchema = z.object({
   seq: z.int(),

@@ -3,6 +3,7 @@ import { nameSchema, seqSchema } from "../events/fields.js";
 import { LIMITS } from "../limits.js";
 import { type CertificateRow, certificateRowSchema, type SummaryRow, summaryRowSchema } from "./compression.js";
 import { type MessageRow, messageRowSchema, type RecordRow, recordRowSchema } from "./rows.js";
+import { sightSchema } from "./sight.js";
 import { type Cause, causeSchema, type VerdictRow, verdictRowSchema } from "./tethers.js";
 
 export const viewNameSchema = z.enum(["verbatim", "state", "tether", "certificates"]);
@@ -30,7 +31,7 @@ export const feedQuerySchema = z.strictObject({
     .union([seqSchema, z.string().min(1)], { error: "must be a cursor or a seq" })
     .optional()
     .describe("A change's cursor, or a seq. Without it the feed opens with a snapshot."),
-  viewer: nameSchema.optional().describe("Only what this speaker may see. Everything if absent."),
+  ...sightSchema.shape,
   owner: nameSchema.optional().describe("In the state view, only the records about this person."),
   subject: z.string().min(1).optional().describe("In the tether view, only the verdicts on this subject."),
   follow: z.boolean().optional().describe("With false, the feed ends at the head instead of waiting for more."),

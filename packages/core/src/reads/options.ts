@@ -2,6 +2,7 @@ import { z } from "zod";
 import { metadataSchema, nameSchema, seqSchema, storedIdSchema, timeSchema } from "../events/fields.js";
 import { kindSchema, layerSchema } from "../events/inputs.js";
 import { LIMITS } from "../limits.js";
+import { sightSchema } from "./sight.js";
 import { statusSchema } from "./tethers.js";
 
 export const readOptionsSchema = z.strictObject({
@@ -10,7 +11,7 @@ export const readOptionsSchema = z.strictObject({
     .optional()
     .describe("What the log knew at this seq or time of recording. The head if absent."),
   until: timeSchema.optional().describe("Only what was said by this time of conversation. Hides no invalidation."),
-  viewer: nameSchema.optional().describe("Only what this speaker may see. Everything if absent."),
+  ...sightSchema.shape,
   allowStale: z
     .boolean()
     .optional()

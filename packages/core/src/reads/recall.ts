@@ -20,7 +20,9 @@ const count = z.int().min(0).max(1000).optional();
 export const recallOptionsSchema = readOptionsSchema.extend({
   ...receiptFields,
   k: z.int().min(1).max(1000).optional().describe("The most messages to return. 10 if absent."),
-  asker: nameSchema.optional().describe('Whom "I" and "my" mean. The viewer if absent.'),
+  asker: nameSchema
+    .optional()
+    .describe('Whom "I" and "my" mean, the viewer if absent. Only what they may see is read.'),
   budget: z.int().min(1).optional().describe("The most tokens of `context`."),
   where: messageFilterSchema.optional(),
   history: z.boolean().optional().describe("Every version of a record, or the current one. By the question if absent."),

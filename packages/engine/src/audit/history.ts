@@ -9,6 +9,7 @@ import {
   marksOptionsSchema,
   type ReadOptions,
   readOptionsSchema,
+  sightOf,
 } from "@minutebook/core";
 import { diffOf, Lens, lifeOf, listMarks } from "@minutebook/views";
 import type { Place } from "../engine.js";
@@ -18,7 +19,7 @@ export async function diff(place: Place, input: DiffOptions): Promise<Diff> {
   const { rows, options } = await look(place, diffOptionsSchema, input);
   const [before, after] = (["from", "to"] as const).map((field) => {
     const asOf = options[field];
-    if (typeof asOf !== "number" || asOf <= rows.row.head) return new Lens(rows, { asOf, viewer: options.viewer });
+    if (typeof asOf !== "number" || asOf <= rows.row.head) return new Lens(rows, { asOf, ...sightOf(options) });
     throw new MinutebookError("invalid", `"${field}" is ${asOf}, but the space ends at seq ${rows.row.head}.`, {
       field,
     });
@@ -33,7 +34,15 @@ export async function marks(place: Place, input: MarksOptions): Promise<Mark[]> 
   return listMarks(lens, options);
 }
 
-export async function life(place: Place, id: string, input: Pick<ReadOptions, "asOf" | "viewer">): Promise<Life> {
-  const { lens, rows, options } = await look(place, readOptionsSchema.pick({ asOf: true, viewer: true }), input);
-  return lifeOf(lens, entryOf(lens, id), (asOf) => new Lens(rows, { asOf, viewer: options.viewer }));
+export async function life(
+  place: Place,
+  id: string,
+  input: Pick<ReadOptions, "asOf" | "viewer" | "audience">,
+): Promise<Life> {
+  const { lens, rows, options } = await look(
+    place,
+    readOptionsSchema.pick({ asOf: true, viewer: true, audience: true }),
+    input,
+  );
+  return lifeOf(lens, entryOf(lens, id), (asOf) => new Lens(rows, { asOf, ...sightOf(options) }));
 }

@@ -56,8 +56,8 @@ export async function answer(place: Place, input: string, inputOptions: AnswerOp
     }
 
     const shown = shownIn(searches);
-    const { asOf, until, viewer, allowStale } = options;
-    const now = await look(place, readOptionsSchema, { asOf, until, viewer, allowStale });
+    const { asOf, until, viewer, audience, allowStale } = options;
+    const now = await look(place, readOptionsSchema, { asOf, until, viewer, audience, allowStale });
     const then = new Lens(now.rows, { ...now.options, asOf: first.asOf });
     const checked = checkCitations(reply?.answer ? reply.cites : [], shown, (id) => isUnmoved(then, now.lens, id));
     const abstained = abstention(shown.size, reply?.answer, checked);

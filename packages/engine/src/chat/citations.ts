@@ -1,4 +1,4 @@
-import type { AnswerResult, Citation, RecallResult } from "@minutebook/core";
+import { type AnswerResult, type Citation, promptString, type RecallResult } from "@minutebook/core";
 import { foldText, termsOf } from "@minutebook/views";
 
 /** What a context holds, by id. */
@@ -41,7 +41,7 @@ export function checkCitations(
     const item = shown.get(id);
     if (!item) faults.set(id, "not_shown");
     else if (!stands(id)) faults.set(id, "withdrawn");
-    else if (!isQuoteOf(quote, item.text)) faults.set(id, "misquoted");
+    else if (!isQuoteOf(quote, item.text) && !isQuoteOf(quote, promptString(item.text))) faults.set(id, "misquoted");
     else if (!citations.has(id)) citations.set(id, { id, type: item.type, quote });
   }
   return { citations: [...citations.values()], rejected: [...faults].map(([id, reason]) => ({ id, reason })) };

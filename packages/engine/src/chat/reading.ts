@@ -1,5 +1,5 @@
 // What a model is asked in order to answer, and how its reply is read.
-import { LIMITS, promptString, withoutTurnMarks } from "@minutebook/core";
+import { LIMITS, promptString } from "@minutebook/core";
 import type { ChatRequest } from "@minutebook/models";
 import { z } from "zod";
 import { DATA_RULE, listOf, nullable, objectOf, oneOf, prompt, TEXT, textOf } from "./forms.js";
@@ -41,7 +41,7 @@ export interface Reading {
 export function readingRequest({ question, asker, context, ids, mayAsk }: Reading, stage: string): ChatRequest {
   const lines = [
     "Evidence:",
-    withoutTurnMarks(context) || "None was found.",
+    context || "None was found.",
     ...(asker === undefined ? [] : [`Asked by: ${promptString(asker)}`]),
     `Question: ${promptString(question)}`,
   ];

@@ -36,7 +36,7 @@ export async function certify(place: Place, input: CertifyOptions): Promise<Cert
   const criteria = criteriaOf(chosen);
   const { engine } = place;
   const read = await look(place, readOptionsSchema, {});
-  const lens = publicOnly ? new Lens(read.rows, { viewers: [] }) : read.lens;
+  const lens = publicOnly ? new Lens(read.rows, { audience: "everyone" }) : read.lens;
   const candidates = candidatesOf(engine, lens, compressors);
   await announceVersions(place);
 

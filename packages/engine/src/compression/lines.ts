@@ -1,4 +1,4 @@
-import { type ContextResult, oneLine, type SummaryRow } from "@minutebook/core";
+import { type ContextResult, oneLine, promptString, type SummaryRow } from "@minutebook/core";
 import type { Lens } from "@minutebook/views";
 
 type Kind = Exclude<ContextResult["items"][number]["kind"], "original">;
@@ -36,8 +36,8 @@ export class SummaryLines {
     });
     const days = [...new Set(ends.map(({ localMs }) => new Date(localMs).toISOString().slice(0, 10)))].join(" to ");
     const { channel, audience } = ends[0] ?? {};
-    const where = `${channel === undefined ? "" : ` in ${JSON.stringify(channel)}`}${audience ? " (private)" : ""}`;
+    const where = `${channel === undefined ? "" : ` in ${promptString(channel)}`}${audience ? " (private)" : ""}`;
     const what = `${LABELS[this.kindOf(summary)]} of ${summary.supports.length} messages`;
-    return oneLine(`[${summary.id}] ${days} ${what}${where}: ${JSON.stringify(summary.text)}`);
+    return oneLine(`[${summary.id}] ${days} ${what}${where}: ${promptString(summary.text ?? "")}`);
   }
 }

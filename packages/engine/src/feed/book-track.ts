@@ -1,4 +1,4 @@
-import { type BookFeedQuery, bodyDigest, type Grant, opens } from "@minutebook/core";
+import { type BookFeedQuery, bodyDigest, type Grant, opens, viewersOf } from "@minutebook/core";
 import { headAtOffset, snapshotAt } from "@minutebook/views";
 import { z } from "zod";
 import type { Replica } from "../replica.js";
@@ -29,8 +29,8 @@ export class BookTrack implements Track<Mark> {
   readonly #stem: string;
 
   constructor(replica: Replica, query: BookFeedQuery, grant: Grant) {
-    const { prefix, view, viewer, owner, subject } = query;
-    this.identity = JSON.stringify([grant.spaces, grant.prefixes, prefix, view, viewer, owner, subject]);
+    const { prefix, view, owner, subject } = query;
+    this.identity = JSON.stringify([grant.spaces, grant.prefixes, prefix, view, viewersOf(query), owner, subject]);
     this.#replica = replica;
     this.#query = query;
     this.#grant = grant;

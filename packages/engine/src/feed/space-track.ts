@@ -1,4 +1,4 @@
-import type { FeedQuery } from "@minutebook/core";
+import { type FeedQuery, viewersOf } from "@minutebook/core";
 import { changesAt, type SpaceRows, snapshotAt } from "@minutebook/views";
 import type { Replica } from "../replica.js";
 import { badCursor, type Step, type Track } from "./track.js";
@@ -39,7 +39,7 @@ export class SpaceTrack implements Track<Spot> {
 
   constructor(replica: Replica, space: string, query: FeedQuery) {
     this.space = space;
-    this.identity = JSON.stringify([space, query.view, query.viewer, query.owner, query.subject]);
+    this.identity = JSON.stringify([space, query.view, viewersOf(query), query.owner, query.subject]);
     this.#replica = replica;
     this.#query = query;
   }

@@ -43,7 +43,7 @@ export function windowOf(space: SpaceView, range: LaneRange, revision?: Revision
   const messages = collect(laneMessages.forwards(space.view, [lane], range), Infinity, standing);
   if (!messages[0]) return undefined;
 
-  const lens = new Lens(space, { viewers: membersOf(messages[0]) ?? [] });
+  const lens = new Lens(space, { audience: membersOf(messages[0]) ?? "everyone" });
   const shows = (entry: Entry): boolean => (revision ? lens.sees(entry) && revision.shows(entry) : lens.serves(entry));
   const memory = memoryOf(lens, shows, revision !== undefined);
   const audience = all.entry(through).scope.join();

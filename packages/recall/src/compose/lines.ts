@@ -1,33 +1,32 @@
 /*
  * One item is one line, and all that people wrote stands inside a JSON string. So no text, name or id can end its
- * line, close its quotes, or pass for another item, speaker or heading.
+ * line, close its quotes, or pass for another item, speaker, heading or turn of a chat template.
  */
 import {
   GROUP,
-  oneLine,
+  promptString,
   type RecalledMessage,
   type RecallRow,
   type RecordRow,
   showRef,
   type VerdictRow,
+  withoutTurnMarks,
 } from "@minutebook/core";
 import type { Roster } from "@minutebook/views";
 
 const PLAIN_ID = /^[\w.:/@+~=-]+$/;
 const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} .'_@-]*$/u;
+/** Between angle brackets, any other identity could be a tag. */
+const SERIAL_ID = /^[A-Za-z]?\d\w*$/;
 const MOST_CITES = 8;
 const WEEKDAYS = ["Sun", "Mon", "Tue", "Wed", "Thu", "Fri", "Sat"];
 
-function quoted(text: string): string {
-  return oneLine(JSON.stringify(text));
-}
-
 function id(text: string): string {
-  return PLAIN_ID.test(text) ? text : quoted(text);
+  return PLAIN_ID.test(text) && withoutTurnMarks(`[${text}]`) === `[${text}]` ? text : promptString(text);
 }
 
 function name(text: string): string {
-  return PLAIN_NAME.test(text) ? text : quoted(text);
+  return PLAIN_NAME.test(text) ? text : promptString(text);
 }
 
 function cites(refs: readonly string[]): string {
@@ -54,20 +53,20 @@ export class Lines {
       ...(message.channel === undefined ? [] : [`in ${name(message.channel)}`]),
       ...(message.audience ? ["private"] : []),
     ];
-    return `[${id(message.id)}] ${time} ${this.#person(message.speaker)}${notes.length ? ` (${notes.join(", ")})` : ""}: ${quoted(text)}`;
+    return `[${id(message.id)}] ${time} ${this.#person(message.speaker)}${notes.length ? ` (${notes.join(", ")})` : ""}: ${promptString(text)}`;
   }
 
   record(record: RecordRow): string {
     const owner = record.owner === GROUP ? "the group" : this.#person(record.owner);
     const status = record.status === "current" ? "" : " (no longer current)";
     const about = `about ${owner}, said by ${this.#person(record.source)}${status}`;
-    return `[${id(record.id)}] ${record.time.slice(0, 10)} ${about}: ${quoted(record.text)} ${cites(record.supports.map(showRef))}`;
+    return `[${id(record.id)}] ${record.time.slice(0, 10)} ${about}: ${promptString(record.text)} ${cites(record.supports.map(showRef))}`;
   }
 
   verdict(verdict: VerdictRow): string {
     // With alternatives, the first set of supports may be the one that has fallen.
     const grounds = verdict.alternatives?.length ? [] : [...verdict.supports, ...(verdict.lateSupports ?? [])];
-    return `[${id(verdict.id)}] ${quoted(verdict.claim)}${grounds.length ? ` ${cites(grounds.map(showRef))}` : ""}`;
+    return `[${id(verdict.id)}] ${promptString(verdict.claim)}${grounds.length ? ` ${cites(grounds.map(showRef))}` : ""}`;
   }
 
   gap(row: RecallRow): string {
@@ -78,6 +77,7 @@ export class Lines {
   #person(identity: string): string {
     const shown = this.#roster.nameOf(identity);
     const shared = shown !== identity && this.#roster.bearersOf(shown) > 1;
-    return shared ? `${name(shown)} <${id(identity)}>` : name(shown);
+    if (!shared) return name(shown);
+    return `${name(shown)} <${SERIAL_ID.test(identity) ? identity : promptString(identity)}>`;
   }
 }

@@ -32,7 +32,7 @@ export const AUDIT_ROUTES = [
     path: `${SPACE}/life/{id}`,
     role: "auditor",
     summary: "The whole life of an event, from the messages behind it to its fall",
-    input: core.readOptionsSchema.pick({ asOf: true, viewer: true }),
+    input: core.readOptionsSchema.pick({ asOf: true, viewer: true, audience: true }),
     output: core.lifeSchema,
     handle: ({ space, id, input }) => space.life(id, input),
   }),

@@ -52,7 +52,7 @@ export const TETHER_ROUTES = [
     path: `${SPACE}/impact`,
     role: "reader",
     summary: "What would fall if a target were invalidated now. Appends nothing",
-    input: readOptionsSchema.pick({ viewer: true, allowStale: true }).extend({ target: targetSchema }),
+    input: readOptionsSchema.pick({ viewer: true, audience: true, allowStale: true }).extend({ target: targetSchema }),
     output: impactSchema,
     handle: ({ space, input: { target, ...options } }) => space.impact(target, options),
   }),

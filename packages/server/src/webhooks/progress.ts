@@ -13,10 +13,12 @@ export class Progress {
   readonly #name: string;
   readonly #feed: string;
 
-  constructor(folder: string, { name, space, prefix, view, viewer, owner, subject }: Webhook) {
+  constructor(folder: string, { name, space, prefix, view, viewer, audience, owner, subject }: Webhook) {
     this.file = join(folder, `${name}.json`);
     this.#name = name;
-    this.#feed = bodyDigest(JSON.stringify([space, prefix, view, viewer, owner, subject]));
+    this.#feed = bodyDigest(
+      JSON.stringify([space, prefix, view, viewer, owner, subject, ...(audience ? [audience] : [])]),
+    );
   }
 
   /** Starting over in silence would leave the receiver with rows that were deleted meanwhile, so it is refused. */

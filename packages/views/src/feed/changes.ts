@@ -8,7 +8,7 @@
  * 3. An erased row is in no view before or after, so an erasure first names each one, and then goes on like any event,
  *    with its items counted from its own seq.
  */
-import type { Cause, Entry, EventType, FeedQuery } from "@minutebook/core";
+import { type Cause, type Entry, type EventType, type FeedQuery, type Sight, sightOf } from "@minutebook/core";
 import { headerAt, seqOf } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import { audiences } from "../people/tables.js";
@@ -19,7 +19,7 @@ import { check, hasStatus } from "../tether/causes.js";
 import { transitions } from "../tether/tables.js";
 import { FEED_VIEWS } from "./views.js";
 
-type Query = Pick<FeedQuery, "view" | "viewer" | "owner" | "subject">;
+type Query = Pick<FeedQuery, "view" | keyof Sight | "owner" | "subject">;
 
 /** A change, before it has a cursor. */
 export interface Delta {
@@ -38,7 +38,7 @@ export interface FeedStep {
 
 /** The view at a position, from the row after `afterItem`. */
 export function* snapshotAt(space: SpaceRows, query: Query, position: number, afterItem: number): Generator<FeedStep> {
-  const lens = new Lens(space, { asOf: position, viewer: query.viewer });
+  const lens = new Lens(space, { asOf: position, ...sightOf(query) });
   const window = { after: afterItem, through: position };
   const lists = FEED_VIEWS[query.view].types.map((type) => eventsByType.forwards(space.view, [type], window));
   for (const { seq } of merge(lists, 1)) {
@@ -51,8 +51,8 @@ export function* snapshotAt(space: SpaceRows, query: Query, position: number, af
 /** What the event at `seq` did to the view, from the row after `afterItem`. */
 export function* changesAt(space: SpaceRows, query: Query, seq: number, afterItem: number): Generator<FeedStep> {
   const { types, alsoTouched } = FEED_VIEWS[query.view];
-  const before = new Lens(space, { asOf: seq - 1, viewer: query.viewer });
-  const after = new Lens(space, { asOf: seq, viewer: query.viewer });
+  const before = new Lens(space, { asOf: seq - 1, ...sightOf(query) });
+  const after = new Lens(space, { asOf: seq, ...sightOf(query) });
   const touched = [seq, ...(alsoTouched?.(before, after, query) ?? [])];
   for (const { value } of transitions.forwards(space.view, [], { after: seq - 1, through: seq })) touched.push(value);
   const header = after.entry(seq).type === "erasure" ? headerAt(space.view, seq) : undefined;

@@ -9,11 +9,13 @@ import {
   present,
   quote,
   type Scope,
+  type Sight,
   type Standing,
   type StoredEvent,
   type StoredEventOf,
   stampEvent,
   toIso,
+  viewersOf,
 } from "@minutebook/core";
 import { entryAt, entryById, headerAt, positionAt, seqOf } from "../ledger/read.js";
 import { envelopes } from "../ledger/tables.js";
@@ -22,14 +24,12 @@ import { chainOf, invalidationsOn, scopeAt, standingAt, supportsOf } from "../te
 import type { View } from "./table.js";
 import type { SpaceRows } from "./views.js";
 
-export interface LensOptions {
+export interface LensOptions extends Sight {
   /** A seq, or a normalised ISO time of recording. */
   asOf?: number | string;
   /** A normalised ISO time of conversation. */
   until?: string;
-  viewer?: string;
-  /** Only what every one of these may see; with none, only what is public. */
-  viewers?: readonly string[];
+  asker?: string;
 }
 
 /**
@@ -41,18 +41,18 @@ export class Lens {
   readonly view: View;
   readonly position: number;
   readonly untilMs: number;
-  /** Undefined when everything may be seen. */
+  /** Who must all be admitted. Empty when only what is public may be seen, and undefined when everything may. */
   readonly viewers: readonly string[] | undefined;
   readonly #admitted = new Map<string, boolean>();
   readonly #inForce = new Map<number, number | undefined>();
 
   constructor({ name, row, view }: SpaceRows, options: LensOptions = {}) {
-    const { asOf = row.head, until, viewer, viewers } = options;
+    const { asOf = row.head, until } = options;
     this.space = name;
     this.view = view;
     this.position = typeof asOf === "string" ? positionAt(view, row.head, Date.parse(asOf)) : asOf;
     this.untilMs = until === undefined ? Infinity : Date.parse(until);
-    this.viewers = viewer === undefined ? viewers : [viewer];
+    this.viewers = viewersOf(options);
     if (this.position > row.head) {
       const message = `asOf is ${asOf}, but space ${quote(name)} ends at seq ${row.head}. Ask for that or an earlier one.`;
       throw new MinutebookError("invalid", message, { field: "asOf" });
