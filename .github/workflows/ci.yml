@@ -27,6 +27,8 @@ jobs:
       MINUTEBOOK_TEST_DATA: none
     steps:
       - uses: actions/checkout@v4
+        with:
+          fetch-depth: 0 # The tests build release 1 from its commit.
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE"
       - run: .ci/run
 

@@ -45,7 +45,10 @@ const FILES = {
   archiveEntries: ["import", archiveOf],
 };
 
-it.each(Object.entries({ ...LIMITS, ...READ_LIMITS }))(
+// These two depend on what a space already holds: see tenants/limits.test.ts.
+const { audiences, commitSteps, ...OF_INPUT } = LIMITS;
+
+it.each(Object.entries({ ...OF_INPUT, ...READ_LIMITS }))(
   "%s, past %i, is refused and stores nothing",
   async (name, limit) => {
     const { space, data } = await newBook();

@@ -13,4 +13,16 @@ export const LIMITS = {
   listItems: 10_000,
   metadataBytes: 65_536,
   metadataDepth: 32,
+  /** The different audiences of the private messages that one record or verdict rests on. */
+  audiences: 500,
+  /** The rows that settling one commit may read, beyond two passes over the support graph of its space. */
+  commitSteps: 10_000_000,
+} as const;
+
+/** What one read may do. */
+export const READ_BOUNDS = {
+  /** The refs on the paths of one result's causes. */
+  causeSteps: 100_000,
+  /** The edges that `recheck` or `exposure` follows. */
+  graphSteps: 5_000_000,
 } as const;

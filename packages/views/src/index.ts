@@ -23,6 +23,7 @@ export { chainMates, citedBy, overruledAt, runOf } from "./state/authorship.js";
 export { citing, listRecords, recordRow, versionsOfRecord } from "./state/records.js";
 export { recordsByOwner } from "./state/tables.js";
 export { check, hasStatus } from "./tether/causes.js";
+export { checkCost } from "./tether/cost.js";
 export { explain } from "./tether/explain.js";
 export { exposures } from "./tether/exposure.js";
 export { recheck } from "./tether/recheck.js";

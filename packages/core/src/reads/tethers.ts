@@ -18,6 +18,7 @@ export const checkResultSchema = z.object({
   asOf: z.int(),
   status: statusSchema,
   causes: z.array(causeSchema),
+  omittedCauses: z.int().optional().describe("How many more there are, when their paths are too long to list."),
   receipt: z.string().optional().describe("The id of its receipt, if one was logged."),
   stale: staleSchema,
 });

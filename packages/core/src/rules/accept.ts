@@ -67,6 +67,7 @@ export function accept(head: CommitHead, headers: readonly Header[], ledger: Led
 
   const placed = new Map<string, Entry>();
   const lanes = new Set<string>();
+  let attempts = 0;
   const find = (id: string): Entry | undefined => placed.get(id) ?? ledger.entryById(id);
   // One time for the whole commit, so that a time of recording always names a commit boundary.
   const recordedAtMs = Math.max(ledger.recordedAtMs, Date.parse(headers[0]?.appendedAt ?? ""));
@@ -77,8 +78,8 @@ export function accept(head: CommitHead, headers: readonly Header[], ledger: Led
       if (header.type === "writer_pass") checkPass(header, ledger, headers.length);
       if (header.type === "writer_run") checkRun(header, ledger, lanes);
       if (header.type === "certificate") {
-        const earlier = headers.slice(0, index).filter((each) => each.type === "certificate" && each.attempt);
-        checkAttempt(header, ledger.attempts() + earlier.length);
+        checkAttempt(header, ledger.attempts() + attempts);
+        if (header.attempt) attempts++;
       }
       if (header.type === "summary") {
         const { certificate } = header;

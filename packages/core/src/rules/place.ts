@@ -163,7 +163,7 @@ function latestTime(entries: readonly Entry[]): number {
 }
 
 function scopeOf(entries: readonly Entry[]): Scope {
-  return entries.reduce((scope, entry) => joinScopes(scope, entry.scope), PUBLIC);
+  return joinScopes(entries.map(({ scope }) => scope));
 }
 
 function resolveAll(refs: readonly Target[], field: string, types: readonly EventType[], find: Find): Entry[] {

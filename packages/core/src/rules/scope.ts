@@ -3,12 +3,16 @@ export type Scope = readonly string[];
 
 export const PUBLIC: Scope = [];
 
-/** What is derived from both is visible only to those who may see both. */
-export function joinScopes(a: Scope, b: Scope): Scope {
-  return isWithin(b, a) ? a : [...new Set([...a, ...b])].sort();
+/** What is derived from all of them is visible only to those who may see each. */
+export function joinScopes(scopes: readonly Scope[]): Scope {
+  const widest = scopes.reduce((most, scope) => (scope.length > most.length ? scope : most), PUBLIC);
+  if (scopes.every((scope) => scope === widest || scope.length === 0)) return widest;
+  const audiences = new Set(widest);
+  for (const scope of new Set(scopes)) for (const audience of scope) audiences.add(audience);
+  return audiences.size === widest.length ? widest : [...audiences].sort();
 }
 
 /** Whether `inner` asks for no audience that `outer` does not. */
 export function isWithin(inner: Scope, outer: Scope): boolean {
-  return inner.every((audience) => outer.includes(audience));
+  return joinScopes([inner, outer]).length === outer.length;
 }

@@ -22,14 +22,14 @@ export interface VerdictGrounds {
   invalidated: boolean;
   /** It was recorded as pending, and no dependency has arrived. */
   waiting: boolean;
-  /** The status of `supports` and of each alternative, every one with the late supports joined to it. */
-  sets: readonly Status[];
+  /** The best status among `supports` and the alternatives, every one with the late supports joined to it. */
+  supports: Status;
 }
 
 /** A verdict is as good as its best set of supports. */
-export function statusOfVerdict({ invalidated, waiting, sets }: VerdictGrounds): Status {
-  if (invalidated || sets.every((set) => set === "withdrawn")) return "withdrawn";
-  return !waiting && sets.includes("valid") ? "valid" : "pending";
+export function statusOfVerdict({ invalidated, waiting, supports }: VerdictGrounds): Status {
+  if (invalidated || supports === "withdrawn") return "withdrawn";
+  return waiting ? "pending" : supports;
 }
 
 export interface ChainMember {

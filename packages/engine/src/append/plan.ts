@@ -19,7 +19,7 @@ import {
   type Versions,
   versionsFor,
 } from "@minutebook/core";
-import { Lens, ledgerOf, type SpaceView } from "@minutebook/views";
+import { checkCost, Lens, ledgerOf, type SpaceView } from "@minutebook/views";
 import { checkBound } from "../access/participant.js";
 
 /** An event to append. One with a `contentKey` takes its id from that, under the space's secret. */
@@ -80,7 +80,10 @@ export function planCommit(space: SpaceView, submission: Submission, secret: str
   // `sortOut` has just looked for each of the new ids.
   const entryById: typeof ledger.entryById = (id) => (batch.has(id) ? undefined : ledger.entryById(id));
   const decision = accept(head, headers, { ...ledger, entryById });
-  if (decision.accepted) return { outcomes, commit, witness: headers[0] };
+  if (decision.accepted) {
+    checkCost(space, fresh, { head, events: sealed }, decision.entries);
+    return { outcomes, commit, witness: headers[0] };
+  }
   const { index } = decision.rejection;
   throw rejectionError({ ...decision.rejection, index: index === undefined ? undefined : places[index] });
 }

@@ -9,7 +9,7 @@ import {
 import { eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
 import { collect } from "../runtime/page.js";
-import { invalidationsOn } from "../tether/standing.js";
+import { invalidationsOn } from "../tether/strikes.js";
 import { currentVersions, premises, transitions } from "../tether/tables.js";
 import { certificateRow, summaryRow } from "./rows.js";
 import { attempts, OUTCOMES, observations, summariesOf } from "./tables.js";

@@ -42,11 +42,13 @@ export function positionAt(view: View, head: number, timeMs: number): number {
 
 /** A space at its head, as the accept rule sees it. */
 export function ledgerOf(view: View, { head, recordedAtMs, secretId }: SpaceRow): LedgerState {
+  // A commit may cite one event thousands of times, and an entry with many audiences is large.
+  const known = new Map<string, Entry | undefined>();
   return {
     head,
     recordedAtMs,
     secretId,
-    entryById: (id) => entryById(view, id),
+    entryById: (id) => (known.has(id) ? known : known.set(id, entryById(view, id))).get(id),
     entryAt: (seq) => (seq <= head ? view.get(entries, [seq]) : undefined),
     statusOf: ({ seq }) => statusOf(standingAt(view, seq, head)),
     attempts: () => attempts.count(view, [], head),

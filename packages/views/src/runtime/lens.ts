@@ -20,7 +20,8 @@ import {
 import { entryAt, entryById, headerAt, positionAt, seqOf } from "../ledger/read.js";
 import { envelopes } from "../ledger/tables.js";
 import { audiences } from "../people/tables.js";
-import { chainOf, invalidationsOn, scopeAt, standingAt, supportsOf } from "../tether/standing.js";
+import { chainOf, scopeAt, standingAt, supportsOf } from "../tether/standing.js";
+import { invalidationsOn } from "../tether/strikes.js";
 import type { View } from "./table.js";
 import type { SpaceRows } from "./views.js";
 

@@ -6,7 +6,8 @@ import { type Entry, type HeaderOf, isLaterVersion } from "@minutebook/core";
 import { headerAt } from "../ledger/read.js";
 import { commitEnds } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
-import { chainOf, invalidationsOn, supportsOf } from "../tether/standing.js";
+import { chainOf, supportsOf } from "../tether/standing.js";
+import { invalidationsOn } from "../tether/strikes.js";
 
 /** The Writer's run that an event was committed with. Undefined for what a caller appended. */
 export function runOf(lens: Lens, seq: number): HeaderOf<"writer_run"> | undefined {

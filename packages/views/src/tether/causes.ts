@@ -1,15 +1,10 @@
-import { type Cause, type CheckResult, type Entry, statusOf, statusOfSet } from "@minutebook/core";
+import { type Cause, type CheckResult, type Entry, READ_BOUNDS, type Standing, statusOf } from "@minutebook/core";
 import { entryAt, headerAt } from "../ledger/read.js";
 import type { Lens } from "../runtime/lens.js";
-import { chainHeadAt, refOf, standingAt, strikesOn, supportsOf } from "./standing.js";
+import { shortestPaths, type Trail } from "./paths.js";
+import { chainHeadAt, isWaiting, refOf, type Supports, standingAt, supportsOf } from "./standing.js";
+import { strikesOn } from "./strikes.js";
 import { isPremise, type Node } from "./tables.js";
-
-/** A cause, in nodes and seqs. */
-export interface Trail {
-  event: number;
-  path: Node[];
-  set?: number;
-}
 
 export function hasStatus({ type }: Entry): boolean {
   return ["message", "record", "verdict", "alias", "summary", "certificate"].includes(type);
@@ -17,82 +12,84 @@ export function hasStatus({ type }: Entry): boolean {
 
 /** The status of a message, record, verdict or alias. A lookup when it is valid. `until` plays no part. */
 export function check(lens: Lens, entry: Entry): CheckResult {
-  const status = statusOf(standingAt(lens.view, entry.seq, lens.position));
-  const causes = status === "valid" ? [] : trailsOf(lens, entry.seq).map((trail) => causeOf(lens, trail));
-  return { id: entry.id, asOf: lens.position, status, causes };
+  return resultOf(lens, entry, trailsOf(lens, entry.seq));
+}
+
+/** Causes, in nodes and seqs. */
+export interface Trails {
+  trails: Trail[];
+  /** How many more there are. */
+  omitted: number;
+}
+
+export function resultOf(lens: Lens, { id, seq }: Entry, { trails, omitted }: Trails): CheckResult {
+  const status = statusOf(standingAt(lens.view, seq, lens.position));
+  const causes = trails.map((trail) => causeOf(lens, trail));
+  return { id, asOf: lens.position, status, causes, ...(omitted > 0 && { omittedCauses: omitted }) };
 }
 
 /** The events that bring a fallen node down directly: those that strike it, or else the version that replaced it. */
-export function blowsOn(lens: Lens, node: Node): number[] {
+export function blowsOn(lens: Lens, node: Node, most = Infinity): number[] {
   const { view, position } = lens;
   if (standingAt(view, node, position) === "superseded")
     return [chainHeadAt(view, entryAt(view, node).chain ?? node, position)];
-  const strikes = strikesOn(view, node, position);
+  const strikes = strikesOn(view, node, position, most + 1);
   const erasedAt = strikes.length > 0 && !isPremise(node) ? entryAt(view, node).erasedAt : undefined;
   // What was erased along with its supports fell through them, and its path should lead there.
-  const fellThrough = erasedAt !== undefined && brokenSetsOf(lens, node).length > 0;
-  return fellThrough ? strikes.filter((seq) => seq !== erasedAt) : strikes;
+  const fellThrough = erasedAt !== undefined && fallenSupportsOf(lens, node).sets.length > 0;
+  return (fellThrough ? strikes.filter((seq) => seq !== erasedAt) : strikes).slice(0, most);
 }
 
-/** The fallen members of each set of supports; none at all if some set has no fallen member. */
-export function brokenSetsOf({ view, position }: Lens, node: Node): Node[][] {
+/** The fallen among a node's supports; none at all if some set stands. */
+export function fallenSupportsOf({ view, position }: Lens, node: Node): Supports {
   const hasFallen = (member: Node): boolean => statusOf(standingAt(view, member, position)) === "withdrawn";
-  const sets = supportsOf(view, node, position).sets.map((set) => set.filter(hasFallen));
-  return sets.every((set) => set.length > 0) ? sets : [];
+  const supports = supportsOf(view, node, position);
+  const [sets, late] = [supports.sets.map((set) => set.filter(hasFallen)), supports.late.filter(hasFallen)];
+  const isBroken = late.length > 0 || sets.every((set) => set.length > 0);
+  return isBroken ? { sets, late, all: supports.all.filter(hasFallen) } : { sets: [], late: [], all: [] };
 }
 
 /** Every event that strikes the node itself, then one shortest path for each broken set of supports. */
-export function trailsOf(lens: Lens, node: Node): Trail[] {
-  if (standingAt(lens.view, node, lens.position) === "pending") return pendingTrails(lens, node);
-  const blows = (each: Node): number[] => blowsOn(lens, each);
-  const own = blows(node).map((event): Trail => ({ event, path: [node] }));
-  const upstream = brokenSetsOf(lens, node).flatMap((members, set): Trail[] => {
-    const trail = shortestTrail(
-      node,
-      members,
-      (each) => blows(each)[0],
-      (each) => brokenSetsOf(lens, each).flat(),
-    );
-    return trail ? [{ ...trail, set }] : [];
+export function trailsOf(lens: Lens, node: Node): Trails {
+  const standing = standingAt(lens.view, node, lens.position);
+  if (standing === "valid") return { trails: [], omitted: 0 };
+  if (standing === "pending") return { trails: pendingTrails(lens, node), omitted: 0 };
+  const trails = blowsOn(lens, node).map((event): Trail => ({ event, path: [node] }));
+  const { sets, late, all } = fallenSupportsOf(lens, node);
+  const paths = shortestPaths(all, sets.length === 1, {
+    eventAt: (each) => blowsOn(lens, each, 1)[0],
+    next: (each) => fallenSupportsOf(lens, each).all,
   });
-  return [...own, ...upstream];
+  const nearestLate = paths.nearest(late);
+  let steps = 0;
+  for (const [set, members] of sets.entries()) {
+    // Many alternatives may all lead down one long path.
+    if (steps > READ_BOUNDS.causeSteps) return { trails, omitted: sets.length - set };
+    const trail = paths.from(node, [...members, ...nearestLate]);
+    if (trail) trails.push({ ...trail, set });
+    steps += trail?.path.length ?? 0;
+  }
+  return { trails, omitted: 0 };
 }
 
 function pendingTrails({ view, position }: Lens, node: Node): Trail[] {
-  const waiting = (each: Node): number | undefined => (supportsOf(view, each, position).waiting ? each : undefined);
-  const awaited = (each: Node): Node[] =>
-    supportsOf(view, each, position)
-      .sets.filter((set) => statusOfSet(set.map((member) => standingAt(view, member, position))) === "pending")
-      .flat()
-      .filter((member) => standingAt(view, member, position) === "pending");
-  const trail = waiting(node) ? { event: node, path: [node] } : shortestTrail(node, awaited(node), waiting, awaited);
+  if (isWaiting(view, node, position)) return [{ event: node, path: [node] }];
+  const standing = (each: Node): Standing => statusOf(standingAt(view, each, position));
+  const next = (each: Node): Node[] => {
+    const { sets, late } = supportsOf(view, each, position);
+    const [first = [], ...others] = sets.filter((set) => set.every((member) => standing(member) !== "withdrawn"));
+    return [...first, ...late, ...others.flat()].filter((member) => standing(member) === "pending");
+  };
+  const awaited = next(node);
+  const eventAt = (each: Node): number | undefined => (isWaiting(view, each, position) ? each : undefined);
+  const trail = shortestPaths(awaited, true, { eventAt, next }).from(node, awaited);
   return trail ? [trail] : [];
 }
 
-function shortestTrail(
-  start: Node,
-  first: readonly Node[],
-  eventAt: (node: Node) => number | undefined,
-  next: (node: Node) => Node[],
-): Trail | undefined {
-  // A Map is visited in the order of insertion, also while it grows: it is the queue of this breadth-first search.
-  const cameFrom = new Map(first.map((node) => [node, start]));
-  for (const node of cameFrom.keys()) {
-    const event = eventAt(node);
-    if (event !== undefined) {
-      const path = [node];
-      for (let at = node; at !== start; path.push(at)) at = cameFrom.get(at) as Node;
-      return { event, path: path.reverse() };
-    }
-    for (const further of next(node)) if (!cameFrom.has(further)) cameFrom.set(further, node);
-  }
-  return undefined;
-}
-
-export function causeOf(lens: Lens, { event, path, set }: Trail): Cause {
+function causeOf(lens: Lens, { event, path, set }: Trail): Cause {
   const header = headerAt(lens.view, event);
-  const isWaiting = path.at(-1) === event;
-  const unstated = header.type === "erasure" ? "erased" : isWaiting ? "pending" : "superseded";
+  const waits = path.at(-1) === event;
+  const unstated = header.type === "erasure" ? "erased" : waits ? "pending" : "superseded";
   const reason = header.type === "invalidation" ? header.reason : unstated;
   const cause: Cause = { event: header.id, path: path.map((node) => refOf(lens.view, node)), reason };
   const note = lens.eventOf("invalidation", lens.entry(event))?.note;

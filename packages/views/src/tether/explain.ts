@@ -1,6 +1,6 @@
-import { type Entry, type Explanation, statusOf } from "@minutebook/core";
+import { type Entry, type Explanation, READ_BOUNDS, statusOf } from "@minutebook/core";
 import type { Lens } from "../runtime/lens.js";
-import { causeOf, trailsOf } from "./causes.js";
+import { resultOf, trailsOf } from "./causes.js";
 import { refOf, standingAt, supportsOf } from "./standing.js";
 import { isPremise, type Node } from "./tables.js";
 
@@ -11,19 +11,26 @@ const MOST_NODES = 1000;
 /** `check`, with the nodes around the item. They come as a flat list, since a path may be too deep to nest. */
 export function explain(lens: Lens, entry: Entry, depth = 1): Explanation {
   const { view, position } = lens;
-  const status = statusOf(standingAt(view, entry.seq, position));
-  const trails = status === "valid" ? [] : trailsOf(lens, entry.seq);
-  const shown = new Set([entry.seq, ...trails.flatMap(({ path }) => path), ...supportsWithin(lens, entry.seq, depth)]);
+  const causes = trailsOf(lens, entry.seq);
+  const onPaths = causes.trails.flatMap(({ path }) => path);
+  const shown = new Set([entry.seq, ...onPaths, ...supportsWithin(lens, entry.seq, depth)]);
   const indexes = new Map([...shown].map((node, index) => [node, index]));
+  let room: number = READ_BOUNDS.causeSteps;
+  const setsOf = (node: Node): number[][] => {
+    const { sets, late } = supportsOf(view, node, position);
+    // Late supports belong to every set. Where that would take too much room, the first alone shows them.
+    room -= (sets.length - 1) * late.length;
+    return sets.map((set, at) =>
+      [...new Set(at === 0 || room >= 0 ? [...set, ...late] : set)].flatMap((member) => indexes.get(member) ?? []),
+    );
+  };
   const nodes = [...shown].map((node) => ({
     ref: refOf(view, node),
     ...describe(lens, node),
     status: statusOf(standingAt(view, node, position)),
-    sets: supportsOf(view, node, position)
-      .sets.map((set) => [...new Set(set)].flatMap((member) => indexes.get(member) ?? []))
-      .filter((set) => set.length > 0 || node === entry.seq),
+    sets: setsOf(node).filter((set) => set.length > 0 || node === entry.seq),
   }));
-  return { id: entry.id, asOf: position, status, causes: trails.map((trail) => causeOf(lens, trail)), nodes };
+  return { ...resultOf(lens, entry, causes), nodes };
 }
 
 /** Nearest first. */

@@ -1,10 +1,10 @@
 import { type Entry, type Exposure, toIso } from "@minutebook/core";
-import { headerAt, positionAt } from "../ledger/read.js";
+import { entryAt, headerAt, positionAt } from "../ledger/read.js";
 import { commitEnds, requiredBy } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
-import { type Fallen, fallenBehind, heldDownBy } from "./fallen.js";
+import { type Fallen, fallenBehind } from "./fallen.js";
 import { standingAt } from "./standing.js";
-import { currentVersions, isPremise, type Node, premises, STANDINGS, standings } from "./tables.js";
+import { currentVersions, isPremise, type Node, premises, replacements, STANDINGS, standings } from "./tables.js";
 
 /** When a node failed in truth, as far as the log now knows. */
 interface Failure {
@@ -14,7 +14,7 @@ interface Failure {
 }
 
 const byTime = (a: Failure, b: Failure): number => a.seq - b.seq || a.timeMs - b.timeMs;
-const earliest = (failures: Failure[]): Failure | undefined => failures.sort(byTime)[0];
+const earliest = (failures: Failure[]): Failure[] => failures.sort(byTime).slice(0, 1);
 
 /**
  * With hindsight: each stretch in which a verdict was served as valid although its support had already failed,
@@ -37,29 +37,41 @@ export function exposures(lens: Lens, verdicts: readonly Entry[]): Exposure[] {
 
 function failuresIn(lens: Lens, graph: ReadonlyMap<Node, Fallen>): Map<Node, Failure> {
   const failures = new Map<Node, Failure>();
-  const own = ({ node, blows }: Fallen): Failure[] => blows.map((event) => failureOf(lens, node, event));
+  // One event may strike thousands of nodes.
+  const known = new Map<number, Failure>();
+  const failureBy = (event: number): Failure => {
+    const failure = known.get(event) ?? failureOf(lens, event);
+    known.set(event, failure);
+    return failure;
+  };
+  const own = ({ node, blows }: Fallen): Failure[] =>
+    earliest(blows.map((blow) => failureBy(firstReplacement(lens, node, blow))));
+  const of = (members: Node[]): Failure[] => earliest(members.flatMap((member) => failures.get(member) ?? []));
 
   // Premises may form cycles: the earliest failure claims all that it reaches, then the next.
   const roots = [...graph.values()].filter(({ node }) => isPremise(node));
   const struck = roots.flatMap((fallen) => own(fallen).map((failure) => ({ node: fallen.node, failure })));
   for (const { node, failure } of struck.sort((a, b) => byTime(a.failure, b.failure))) {
     if (failures.has(node)) continue;
-    for (const held of heldDownBy(graph, node, (each) => !isPremise(each) || failures.has(each)))
-      failures.set(held, failure);
+    const reached = new Set([node]);
+    for (const each of reached) {
+      failures.set(each, failure);
+      for (const held of graph.get(each)?.holds ?? []) if (isPremise(held) && !failures.has(held)) reached.add(held);
+    }
   }
 
   // A set fails with its first member, and an event with its last set.
   for (const fallen of graph.values()) {
     if (isPremise(fallen.node)) continue;
-    const sets = fallen.sets.flatMap((set) => earliest(set.flatMap((member) => failures.get(member) ?? [])) ?? []);
-    const failure = earliest([...own(fallen), ...sets.sort(byTime).slice(-1)]);
+    const late = of(fallen.late);
+    const sets = fallen.sets.flatMap((set) => earliest([...of(set), ...late]));
+    const [failure] = earliest([...own(fallen), ...sets.sort(byTime).slice(-1)]);
     if (failure) failures.set(fallen.node, failure);
   }
   return failures;
 }
 
-function failureOf(lens: Lens, node: Node, blow: number): Failure {
-  const event = firstReplacement(lens, node, blow);
+function failureOf(lens: Lens, event: number): Failure {
   const header = headerAt(lens.view, event);
   const { recordedAtMs } = lens.entry(event);
   const effectiveMs = "effectiveAt" in header && header.effectiveAt ? Date.parse(header.effectiveAt) : Infinity;
@@ -69,17 +81,11 @@ function failureOf(lens: Lens, node: Node, blow: number): Failure {
 
 /** A blow names the version now in force, but the node fell when the first later one came. */
 function firstReplacement({ view, position }: Lens, node: Node, blow: number): number {
-  const { type } = headerAt(view, blow);
+  const { type } = entryAt(view, blow);
   if (type === "invalidation" || type === "erasure") return blow;
   if (type !== "version") return standings.last(view, [node], position)?.seq ?? blow;
-  let first = blow;
-  for (const { seq, value } of currentVersions.backwards(view, [view.get(premises, [node])?.name ?? ""], {
-    through: blow,
-  })) {
-    if (value === node) break;
-    first = seq;
-  }
-  return first;
+  const name = view.get(premises, [node])?.name ?? "";
+  return replacements.last(view, [node], blow)?.seq ?? currentVersions.reader(view, [name], blow).seqAt(0) ?? blow;
 }
 
 /** The stretches [from, to) in which a verdict that is now withdrawn was valid. */

@@ -1,13 +1,14 @@
+import { MinutebookError, READ_BOUNDS } from "@minutebook/core";
 import type { Lens } from "../runtime/lens.js";
-import { blowsOn, brokenSetsOf } from "./causes.js";
+import { blowsOn, fallenSupportsOf } from "./causes.js";
+import type { Supports } from "./standing.js";
 import type { Node } from "./tables.js";
 
-export interface Fallen {
+/** A node, with those of its supports that have fallen if they bring it down. */
+export interface Fallen extends Supports {
   node: Node;
   /** The events that bring it down directly. */
   blows: number[];
-  /** The fallen members of each of its sets of supports, if every set has one. */
-  sets: Node[][];
   /** The fallen nodes that it holds down. */
   holds: Node[];
 }
@@ -17,12 +18,14 @@ export function fallenBehind(lens: Lens, starts: readonly Node[]): Map<Node, Fal
   const seen = new Map<Node, Fallen>();
   const finished = new Map<Node, Fallen>();
   const stack: { fallen: Fallen; ahead: Node[] }[] = [];
+  const count = stepCounter();
   const visit = (node: Node): Fallen => {
     let fallen = seen.get(node);
     if (!fallen) {
-      fallen = { node, blows: blowsOn(lens, node), sets: brokenSetsOf(lens, node), holds: [] };
+      fallen = { node, blows: blowsOn(lens, node), ...fallenSupportsOf(lens, node), holds: [] };
+      count(fallen.blows.length);
       seen.set(node, fallen);
-      stack.push({ fallen, ahead: [...new Set(fallen.sets.flat())].reverse() });
+      stack.push({ fallen, ahead: fallen.all.toReversed() });
     }
     return fallen;
   };
@@ -37,9 +40,13 @@ export function fallenBehind(lens: Lens, starts: readonly Node[]): Map<Node, Fal
   return finished;
 }
 
-/** A node and all that it holds down, not going on through those that `skip` names. */
-export function heldDownBy(graph: ReadonlyMap<Node, Fallen>, root: Node, skip?: (node: Node) => boolean): Set<Node> {
-  const reached = new Set([root]);
-  for (const node of reached) for (const held of graph.get(node)?.holds ?? []) if (!skip?.(held)) reached.add(held);
-  return reached;
+/** For work that may grow with the number of failures times the number of items. */
+export function stepCounter(): (steps: number) => void {
+  let left: number = READ_BOUNDS.graphSteps;
+  return (steps) => {
+    left -= steps;
+    if (left >= 0) return;
+    const fault = `Tracing these failures is over the limit of ${READ_BOUNDS.graphSteps} steps`;
+    throw new MinutebookError("too_large", `${fault}. Name fewer verdicts in "ids".`, { field: "ids" });
+  };
 }

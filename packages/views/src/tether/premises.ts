@@ -1,5 +1,6 @@
 import type { View } from "../runtime/table.js";
-import { standingAt, strikesOn } from "./standing.js";
+import { standingAt } from "./standing.js";
+import * as strikes from "./strikes.js";
 import { dependants, isPremise, type Node, restsOn } from "./tables.js";
 
 /**
@@ -12,7 +13,7 @@ import { dependants, isPremise, type Node, restsOn } from "./tables.js";
 export function reviewPremises(view: View, seq: number, touched: readonly Node[]): Map<Node, boolean> {
   const reviewed = new Map<Node, boolean>();
   const hasFailed = (node: Node): boolean => reviewed.get(node) ?? standingAt(view, node, seq) === "withdrawn";
-  const isStruck = (node: Node): boolean => strikesOn(view, node, seq).length > 0;
+  const isStruck = (node: Node): boolean => strikes.isStruck(view, node, seq);
   const restsOnFailed = (node: Node, after: number): boolean => {
     for (const { value } of restsOn.forwards(view, [node], { after, through: seq })) if (hasFailed(value)) return true;
     return false;

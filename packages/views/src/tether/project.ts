@@ -1,44 +1,35 @@
-import {
-  type Entry,
-  type Header,
-  type HeaderOf,
-  inRange,
-  type Premise,
-  present,
-  type Ref,
-  type Target,
-} from "@minutebook/core";
+import type { Entry, Header, HeaderOf, Premise, Ref, Target } from "@minutebook/core";
 import { entryAt, headerAt, seqOf } from "../ledger/read.js";
 import type { Projector } from "../runtime/projector.js";
 import type { Changes } from "../runtime/table.js";
 import { hasStatus } from "./causes.js";
 import { settle } from "./settle.js";
-import { strikesOn } from "./standing.js";
+import { coveredBy, isStruck, knownVersions, strike, strikeNewPremise, unstrike } from "./strikes.js";
 import {
   chainMembers,
   currentVersions,
-  dependants,
-  edges,
+  edgeCount,
   FIRST_PREMISE,
-  grounds,
-  invalidations,
+  isPremise,
   liftedAt,
+  liveStrikes,
   type Node,
   premiseCount,
   premiseNodes,
   premises,
   rangeInvalidations,
   ranges,
-  restsOn,
+  replacements,
   STANDINGS,
   standings,
   versionsOf,
 } from "./tables.js";
+import { addLateSupport, addSupports } from "./tally.js";
 
 /** Adds an event to the support graph, then settles the nodes that it touched. It reads headers alone. */
 export const tetherProjector: Projector = {
   name: "tether",
-  version: 1,
+  version: 2,
   project({ entry, header }, changes) {
     const touched = link(entry, header, changes);
     if (touched.length > 0) settle(changes, entry.seq, touched);
@@ -75,58 +66,60 @@ function link({ seq, chain }: Entry, header: Header, changes: Changes): Node[] {
 
 function linkSupports(changes: Changes, seq: number, refs: readonly (readonly Ref[])[], pending: boolean): Node[] {
   const sets = refs.map((set) => set.map((ref) => nodeOf(changes, seq, ref)));
-  changes.put(grounds, [seq], pending ? { sets, pending } : { sets });
-  for (const support of new Set(sets.flat())) dependants.add(changes, [support], seq, seq);
+  addSupports(changes, seq, sets, pending);
+  countEdges(changes, sets.flat().length);
   return [seq];
 }
 
 function linkDependency(changes: Changes, seq: number, header: HeaderOf<"dependency">): Node[] {
   const from = nodeOf(changes, seq, header.from);
-  for (const ref of header.on) {
-    const on = nodeOf(changes, seq, ref);
-    if (changes.get(edges, [from, on])) continue;
-    changes.put(edges, [from, on], true);
-    restsOn.add(changes, [from], seq, on);
-    dependants.add(changes, [on], seq, from);
-  }
+  for (const ref of header.on) addLateSupport(changes, seq, from, nodeOf(changes, seq, ref));
+  countEdges(changes, header.on.length);
   return [from];
+}
+
+function countEdges(changes: Changes, added: number): void {
+  changes.put(edgeCount, [], (changes.get(edgeCount, []) ?? 0) + added);
 }
 
 function linkVersion(changes: Changes, seq: number, { name, version }: Premise): Node[] {
   const node = nodeOf(changes, seq, { name, version });
   const before = currentVersions.last(changes, [name], seq);
   currentVersions.add(changes, [name], seq, node);
+  if (before && before.value !== node) replacements.add(changes, [before.value], seq);
   // Once a name has a current version, all its others have failed already.
-  return before ? [before.value, node] : struckBy(changes, seq, { name, range: "*" });
+  return before ? [before.value, node] : knownVersions(changes, name, seq);
 }
 
 function linkInvalidation(changes: Changes, seq: number, target: Target): Node[] {
   if ("range" in target) {
     rangeInvalidations.add(changes, [target.name], seq);
     changes.put(ranges, [seq], target.range);
-  } else {
-    invalidations.add(changes, [nodeOf(changes, seq, target)], seq);
   }
-  return struckBy(changes, seq, target);
+  const struck = targetsOf(changes, seq, seq, target);
+  for (const node of struck) strike(changes, seq, node);
+  // A range may cover thousands of versions that have failed already.
+  return struck.filter((node) => !isPremise(node) || changes.get(liveStrikes, [node]) === 1);
 }
 
 function linkReinstatement(changes: Changes, seq: number, invalidation: number): Node[] {
   if (changes.get(liftedAt, [invalidation]) !== undefined) return [];
   changes.put(liftedAt, [invalidation], seq);
-  return struckBy(changes, seq, (headerAt(changes, invalidation) as HeaderOf<"invalidation">).target);
+  const { target } = headerAt(changes, invalidation) as HeaderOf<"invalidation">;
+  const lifted = targetsOf(changes, seq, invalidation, target);
+  for (const node of lifted) unstrike(changes, node);
+  return lifted;
 }
 
 /** A strike that nothing lifts, at the erasure's own seq: so `requires` is judged the same on every replay. */
 function linkErasure(changes: Changes, seq: number, ids: readonly string[]): Node[] {
   const struck = ids.map((id) => seqOf(changes, id)).filter((node) => hasStatus(entryAt(changes, node)));
-  for (const node of struck) invalidations.add(changes, [node], seq);
+  for (const node of struck) strike(changes, seq, node);
   return struck;
 }
 
-function struckBy(changes: Changes, seq: number, target: Target): Node[] {
-  if (!("range" in target)) return [nodeOf(changes, seq, target)];
-  const known = Array.from(versionsOf.forwards(changes, [target.name], { through: seq }), ({ value }) => value);
-  return known.filter((node) => inRange(present(changes.get(premises, [node]), "a premise").version, target.range));
+function targetsOf(changes: Changes, seq: number, invalidation: number, target: Target): Node[] {
+  return "range" in target ? coveredBy(changes, invalidation, target.name, seq) : [nodeOf(changes, seq, target)];
 }
 
 /** Premises need no declaration: the first mention makes the node, failed already if a live notice covers it. */
@@ -140,6 +133,7 @@ function nodeOf(changes: Changes, seq: number, ref: Ref): Node {
   changes.put(premises, [node], { name: ref.name, version: ref.version });
   changes.put(premiseNodes, [ref.name, ref.version], node);
   versionsOf.add(changes, [ref.name], seq, node);
-  if (strikesOn(changes, node, seq).length > 0) standings.add(changes, [node], seq, STANDINGS.indexOf("withdrawn"));
+  strikeNewPremise(changes, seq, node, ref.name);
+  if (isStruck(changes, node, seq)) standings.add(changes, [node], seq, STANDINGS.indexOf("withdrawn"));
   return node;
 }

@@ -7,15 +7,18 @@
  * 1. Each stage reads only the stages before it, and a verdict rests only on earlier events. So a node is settled
  *    once, after all that it rests on, and never passes through a standing that it does not end with.
  * 2. Nothing recurses: chains may be of any depth.
+ * 3. Settling an item looks only at the supports that are new or have changed.
  */
-import { type Entry, isLaterVersion, joinScopes, type Standing, statusOfSet, statusOfVerdict } from "@minutebook/core";
+import { type Entry, isLaterVersion, joinScopes, type Scope, type Standing, statusOfVerdict } from "@minutebook/core";
 import TinyQueue from "tinyqueue";
 import { entryAt } from "../ledger/read.js";
 import type { Changes } from "../runtime/table.js";
 import { reviewPremises } from "./premises.js";
-import { chainHeadAt, chainOf, invalidationsOn, scopeAt, standingAt, supportsOf } from "./standing.js";
+import { chainHeadAt, chainOf, isWaiting, lateSupportsOf, scopeAt, standingAt, supportsOf } from "./standing.js";
+import { isStruck } from "./strikes.js";
 import {
   chainHeads,
+  chainMembers,
   dependants,
   isPremise,
   type Node,
@@ -25,6 +28,7 @@ import {
   standings,
   transitions,
 } from "./tables.js";
+import { recount, statusOfSupports } from "./tally.js";
 
 export function settle(changes: Changes, seq: number, touched: readonly Node[]): void {
   new Settling(changes, seq).run(touched);
@@ -37,6 +41,8 @@ class Settling {
   readonly #messages: Entry[] = [];
   readonly #records: Entry[] = [];
   readonly #verdicts = new TinyQueue<Entry>([], (a, b) => a.seq - b.seq);
+  /** The new scopes of each item's supports. */
+  readonly #narrowing = new Map<number, Scope[]>();
 
   constructor(changes: Changes, seq: number) {
     this.#changes = changes;
@@ -65,7 +71,7 @@ class Settling {
   #settleChains(marked: readonly Entry[]): void {
     const chains = new Map<number, Map<number, boolean>>();
     for (const { seq, chain = seq } of marked) {
-      const supported = supportsOf(this.#changes, seq, this.#seq).all.every((each) => this.#standing(each) === "valid");
+      const supported = statusOfSupports(this.#changes, seq) === "valid";
       chains.set(chain, (chains.get(chain) ?? new Map()).set(seq, supported && !this.#invalidated(seq)));
     }
     for (const [chain, intact] of chains) this.#elect(chain, intact);
@@ -75,9 +81,9 @@ class Settling {
   #elect(chain: number, reviewed: ReadonlyMap<number, boolean>): void {
     const isIntact = (seq: number): boolean => reviewed.get(seq) ?? this.#standing(seq) !== "withdrawn";
     const before = chainHeadAt(this.#changes, chain, this.#seq);
-    // While the version in force stays intact, only a marked one can displace it.
-    const heldGood = this.#standing(before) === "valid" && isIntact(before);
-    const candidates = heldGood ? [before, ...reviewed.keys()] : chainOf(this.#changes, chain, this.#seq);
+    // Unless the version in force has just fallen, only a marked one can displace it.
+    const hasFallen = this.#standing(before) === "valid" && !isIntact(before);
+    const candidates = [...(hasFallen ? this.#successors(chain, before, isIntact) : [before]), ...reviewed.keys()];
     let latest: Entry | undefined;
     for (const seq of candidates.filter(isIntact)) {
       const entry = entryAt(this.#changes, seq);
@@ -90,37 +96,55 @@ class Settling {
     }
   }
 
-  #settleVerdict(entry: Entry): void {
-    const { sets, all, waiting } = supportsOf(this.#changes, entry.seq, this.#seq);
-    const status = statusOfVerdict({
-      invalidated: this.#invalidated(entry.seq),
-      waiting,
-      sets: sets.map((set) => statusOfSet(set.map((node) => this.#standing(node)))),
-    });
-    const before = scopeAt(this.#changes, entry, this.#seq);
-    let scope = before;
-    for (const node of entry.type === "verdict" ? all : []) {
-      if (!isPremise(node)) scope = joinScopes(scope, scopeAt(this.#changes, entryAt(this.#changes, node), this.#seq));
+  /** The versions that may take the place of a fallen one. Edits go by arrival, so the nearest intact one will do. */
+  #successors(chain: number, fallen: number, isIntact: (seq: number) => boolean): number[] {
+    if (entryAt(this.#changes, chain).type === "record") return chainOf(this.#changes, chain, this.#seq);
+    for (const { seq } of chainMembers.backwards(this.#changes, [chain], { through: fallen })) {
+      if (isIntact(seq)) return [seq];
     }
-    const narrowed = scope.length > before.length;
-    if (narrowed) {
-      scopeChanges.add(this.#changes, [entry.seq], this.#seq);
-      this.#changes.put(narrowedScopes, [entry.seq, this.#seq], scope);
-    }
-    if (!this.#set(entry.seq, status) && narrowed) this.#announce(entry.seq);
+    return [chain];
   }
 
-  /** Whether it changed. */
-  #set(node: Node, standing: Standing): boolean {
-    if (this.#standing(node) === standing) return false;
-    standings.add(this.#changes, [node], this.#seq, STANDINGS.indexOf(standing));
-    this.#announce(node);
+  #settleVerdict(entry: Entry): void {
+    const status = statusOfVerdict({
+      invalidated: this.#invalidated(entry.seq),
+      waiting: isWaiting(this.#changes, entry.seq, this.#seq),
+      supports: statusOfSupports(this.#changes, entry.seq),
+    });
+    const narrowed = entry.type === "verdict" && this.#narrow(entry);
+    if (!this.#set(entry.seq, status) && narrowed) transitions.add(this.#changes, [], this.#seq, entry.seq);
+  }
+
+  /** Whether fewer may now see a verdict, for its new supports or for old ones that fewer may now see. */
+  #narrow(entry: Entry): boolean {
+    const [changes, seq] = [this.#changes, this.#seq];
+    const added =
+      entry.seq === seq ? supportsOf(changes, seq, seq).all : lateSupportsOf(changes, entry.seq, seq, seq - 1);
+    const scopes = added.flatMap((node) => (isPremise(node) ? [] : [scopeAt(changes, entryAt(changes, node), seq)]));
+    const before = scopeAt(changes, entry, seq);
+    const scope = joinScopes([before, ...scopes, ...(this.#narrowing.get(entry.seq) ?? [])]);
+    if (scope.length === before.length) return false;
+    scopeChanges.add(changes, [entry.seq], seq);
+    changes.put(narrowedScopes, [entry.seq, seq], scope);
+    for (const { value } of dependants.forwards(changes, [entry.seq], { through: seq })) {
+      if (!this.#narrowing.get(value)?.push(scope)) this.#narrowing.set(value, [scope]);
+      this.#mark(value);
+    }
     return true;
   }
 
-  #announce(node: Node): void {
-    if (!isPremise(node)) transitions.add(this.#changes, [], this.#seq, node);
-    for (const { value } of dependants.forwards(this.#changes, [node], { through: this.#seq })) this.#mark(value);
+  /** Whether it changed. */
+  #set(support: Node, standing: Standing): boolean {
+    const before = this.#standing(support);
+    if (before === standing) return false;
+    standings.add(this.#changes, [support], this.#seq, STANDINGS.indexOf(standing));
+    if (!isPremise(support)) transitions.add(this.#changes, [], this.#seq, support);
+    for (const { seq, value: item } of dependants.forwards(this.#changes, [support], { through: this.#seq })) {
+      if (isPremise(item)) continue;
+      recount(this.#changes, { item, support, isLate: seq !== item }, before, standing);
+      this.#mark(item);
+    }
+    return true;
   }
 
   #standing(node: Node): Standing {
@@ -128,6 +152,6 @@ class Settling {
   }
 
   #invalidated(seq: number): boolean {
-    return invalidationsOn(this.#changes, seq, this.#seq).length > 0;
+    return isStruck(this.#changes, seq, this.#seq);
   }
 }

@@ -1,20 +1,14 @@
-import { type Entry, inRange, present, type Ref, type Scope, type Standing } from "@minutebook/core";
+import { type Entry, present, type Ref, type Scope, type Standing } from "@minutebook/core";
 import { entryAt } from "../ledger/read.js";
-import type { Pair } from "../runtime/series.js";
 import type { View } from "../runtime/table.js";
 import {
   chainHeads,
   chainMembers,
-  currentVersions,
   grounds,
-  invalidations,
   isPremise,
-  liftedAt,
   type Node,
   narrowedScopes,
   premises,
-  rangeInvalidations,
-  ranges,
   restsOn,
   STANDINGS,
   scopeChanges,
@@ -35,49 +29,25 @@ export function refOf(view: View, node: Node): Ref {
 }
 
 export interface Supports {
-  /** Each set is enough by itself. Late supports are joined to every one. None for a message. */
+  /** Each set is enough, together with the late supports. None for a message, and one empty one for a premise. */
   sets: Node[][];
-  all: Node[];
   late: Node[];
-  /** A pending verdict whose first dependency has not arrived. */
-  waiting: boolean;
+  all: Node[];
 }
 
 export function supportsOf(view: View, node: Node, position: number): Supports {
-  const late = Array.from(restsOn.forwards(view, [node], { through: position }), ({ value }) => value);
-  if (isPremise(node)) return { sets: [late], all: late, late, waiting: false };
-  const { sets = [], pending = false } = view.get(grounds, [node]) ?? {};
-  return {
-    sets: late.length > 0 ? sets.map((set) => [...set, ...late]) : sets,
-    all: [...new Set([...sets.flat(), ...late])],
-    late,
-    waiting: pending && late.length === 0,
-  };
+  const late = lateSupportsOf(view, node, position);
+  const sets = isPremise(node) ? [[]] : (view.get(grounds, [node])?.sets ?? []);
+  return { sets, late, all: [...new Set([...(sets[0] ?? []), ...late, ...sets.slice(1).flat()])] };
 }
 
-/** The live invalidations that name a node exactly. */
-export function invalidationsOn(view: View, node: Node, position: number): number[] {
-  return live(view, invalidations.forwards(view, [node], { through: position }), position);
+export function lateSupportsOf(view: View, node: Node, position: number, after = 0): Node[] {
+  return Array.from(restsOn.forwards(view, [node], { after, through: position }), ({ value }) => value);
 }
 
-/** The events that fail a node directly: live invalidations of it or its range, and a `version` that replaced it. */
-export function strikesOn(view: View, node: Node, position: number): number[] {
-  const exact = invalidationsOn(view, node, position);
-  if (!isPremise(node)) return exact;
-  const { name, version } = present(view.get(premises, [node]), "a premise");
-  const ranged = live(view, rangeInvalidations.forwards(view, [name], { through: position }), position).filter((seq) =>
-    inRange(version, present(view.get(ranges, [seq]), "a range")),
-  );
-  const current = currentVersions.last(view, [name], position);
-  return [...exact, ...ranged, ...(current && current.value !== node ? [current.seq] : [])].sort((a, b) => a - b);
-}
-
-export function isLive(view: View, invalidation: number, position: number): boolean {
-  return (view.get(liftedAt, [invalidation]) ?? Infinity) > position;
-}
-
-function live(view: View, pairs: Iterable<Pair>, position: number): number[] {
-  return Array.from(pairs, ({ seq }) => seq).filter((seq) => isLive(view, seq, position));
+/** Whether it is a pending verdict whose first dependency has not arrived. */
+export function isWaiting(view: View, node: Node, position: number): boolean {
+  return view.get(grounds, [node])?.pending === true && restsOn.count(view, [node], position) === 0;
 }
 
 /** Every version of a chain, in log order. */

@@ -1,7 +1,11 @@
 import {
   accept,
+  type CommitHead,
+  type Decision,
   type Draft,
   type Entry,
+  type Envelope,
+  type Header,
   type Impact,
   newCommitHead,
   newSecret,
@@ -13,9 +17,10 @@ import {
 } from "@minutebook/core";
 import { ledgerProjector } from "../ledger/project.js";
 import { ledgerOf } from "../ledger/read.js";
-import { envelopes } from "../ledger/tables.js";
+import { envelopes, type SpaceRow } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
 import { Overlay } from "../runtime/rows.js";
+import type { Changes } from "../runtime/table.js";
 import type { SpaceRows } from "../runtime/views.js";
 import { tetherProjector } from "./project.js";
 import { standingAt } from "./standing.js";
@@ -30,18 +35,31 @@ export function suppose(space: SpaceRows, drafts: readonly (Draft & { id: string
   const { name, row } = space;
   const secret = row.secret ?? newSecret();
   const sealed = sealEvents(drafts, { space: name, secret, appendedAt: toIso(row.recordedAtMs) });
+  const versions = versionsFor(sealed.map(({ header }) => header));
+  const head = newCommitHead(name, drafts.length, secret, true, versions);
   const changes = new Overlay(space.view);
-  const headers = sealed.map(({ header }) => header);
-  const head = newCommitHead(name, drafts.length, secret, true, versionsFor(headers));
-  const decision = accept(head, headers, ledgerOf(changes, row));
+  const decision = settleInMemory(changes, row, { head, events: sealed });
   if (!decision.accepted) throw rejectionError(decision.rejection);
-  for (const [at, { header, envelope }] of sealed.entries()) {
+  return { name, row: { ...row, head: row.head + drafts.length }, view: changes };
+}
+
+export interface Sealed {
+  head: CommitHead;
+  events: readonly { header: Header; envelope: Envelope }[];
+}
+
+/** Judges a commit and, if it is accepted, folds it into the ledger and the support graph alone. */
+export function settleInMemory(changes: Changes, row: SpaceRow, { head, events }: Sealed): Decision {
+  const headers = events.map(({ header }) => header);
+  const decision = accept(head, headers, ledgerOf(changes, row));
+  if (!decision.accepted) return decision;
+  for (const [at, { header, envelope }] of events.entries()) {
     const entry = decision.entries[at] as Entry;
     changes.put(envelopes, [entry.seq], envelope);
     for (const projector of [ledgerProjector, tetherProjector])
       projector.project({ entry, header, event: undefined }, changes);
   }
-  return { name, row: { ...row, head: row.head + drafts.length }, view: changes };
+  return decision;
 }
 
 /** What changed standing between a lens and a supposed later state of its space. */

@@ -25,9 +25,24 @@ export const restsOn = new Series<[node: Node]>(35);
 /** All edges, backwards. */
 export const dependants = new Series<[node: Node]>(37);
 export const edges = table<[from: Node, on: Node], true>(39);
+/** How many refs the graph has been given. */
+export const edgeCount = table<[], number>(127);
 
-/** The invalidations that name a node exactly, live or not. */
+export type Tally = Record<"withdrawn" | "pending", number>;
+
+// Counts at the head, for the fold alone. A row of zeros is left out.
+/** Of the supports that an item needs in any case. */
+export const neededTallies = table<[item: number], Tally>(120);
+/** Of the members of each set of an item with alternatives, and of those sets. */
+export const memberTallies = table<[item: number, set: number], Tally>(121);
+export const setTallies = table<[item: number], Tally>(122);
+/** The sets that hold a support, for an item with alternatives. */
+export const setsWith = table<[item: number, support: Node], number[]>(123);
+
+/** The invalidations that cover a node, live or not. A range that is older than the node is listed at its first mention. */
 export const invalidations = new Series<[node: Node]>(40);
+/** How many of those are live at the head. */
+export const liveStrikes = table<[node: Node], number>(124);
 export const rangeInvalidations = new Series<[name: string]>(42);
 export const ranges = table<[invalidation: number], string>(44);
 /** The seq of the first reinstatement of an invalidation. */
@@ -39,6 +54,8 @@ export const premiseCount = table<[], number>(48);
 export const versionsOf = new Series<[name: string]>(49);
 /** Each `version` event of a name, with the node that it made current. */
 export const currentVersions = new Series<[name: string]>(51);
+/** Each `version` event that took the place of a premise. */
+export const replacements = new Series<[node: Node]>(125);
 
 /** The edits or updates that joined the chain of a first version. */
 export const chainMembers = new Series<[first: number]>(53);

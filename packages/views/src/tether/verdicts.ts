@@ -4,7 +4,7 @@ import { eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
 import { collect } from "../runtime/page.js";
 import { verdictsBySubject } from "../state/tables.js";
-import { refOf, standingAt, supportsOf } from "./standing.js";
+import { lateSupportsOf, refOf, standingAt } from "./standing.js";
 import { standings } from "./tables.js";
 
 const ERASED_CLAIM = "[erased]";
@@ -15,7 +15,7 @@ export function verdictRow(lens: Lens, entry: Entry): VerdictRow | undefined {
   const event = lens.eventOf("verdict", entry) ?? remainsOf(lens, entry);
   if (!event) return undefined;
   const { id, seq, claim, subject, supports, alternatives, expiresAt, actor, recordedAt } = event;
-  const { late } = supportsOf(view, seq, position);
+  const late = lateSupportsOf(view, seq, position);
   return {
     id,
     seq,

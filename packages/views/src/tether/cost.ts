@@ -1,0 +1,83 @@
+import { type Draft, type Entry, LIMITS, MinutebookError } from "@minutebook/core";
+import type { Key } from "@minutebook/store";
+import { NEW_SPACE } from "../ledger/read.js";
+import { spaces } from "../ledger/tables.js";
+import { Overlay, StoredView } from "../runtime/rows.js";
+import type { Table } from "../runtime/table.js";
+import type { SpaceView } from "../runtime/views.js";
+import { type Sealed, settleInMemory } from "./suppose.js";
+import { edgeCount, narrowedScopes, ranges } from "./tables.js";
+
+/** A batch of no more refs than this costs at most a few passes over its space. */
+const FEW_REFS = 8;
+/** What settling takes for one edge of the graph, with room for a fall and a recovery. */
+const STEPS_PER_EDGE = 60;
+/** Beside the reading of a row. */
+const PER_CHARACTER = { parsed: 6, compared: 1 / 32 };
+
+/**
+ * Refuses a commit that would keep every node of the cluster busy. The log must be folded whatever it holds, so this
+ * is the last chance. One event costs no more than its space's graph, but a batch may go over that graph once for each
+ * of its events, as when it withdraws and reinstates a much-used premise a thousand times.
+ */
+export function checkCost(space: SpaceView, drafts: readonly Draft[], commit: Sealed, entries: readonly Entry[]): void {
+  const crowded = entries.findIndex(({ type, scope }) => type !== "certificate" && scope.length > LIMITS.audiences);
+  if (crowded >= 0) throw tooManyAudiences();
+  const mayNarrow = entries.some(({ type, scope }) => type === "dependency" && scope.length > 0);
+  if (!mayNarrow && drafts.reduce((sum, draft) => sum + refsOf(draft), 0) <= FEW_REFS) return;
+  // Other commits may have been folded since `space` was looked up.
+  const row = new StoredView(space.view.file, 0).get(spaces, [space.name]) ?? NEW_SPACE;
+  const view = row.number ? new StoredView(space.view.file, row.number) : space.view;
+  const allowed = LIMITS.commitSteps + STEPS_PER_EDGE * (view.get(edgeCount, []) ?? 0);
+  settleInMemory(new Metered(view, allowed), row, commit);
+}
+
+/** How often an event may set off a pass over the graph, or over the ranges of a name. */
+function refsOf(draft: Draft): number {
+  if (draft.type === "verdict") return draft.supports.length + (draft.alternatives?.flat().length ?? 0);
+  if (draft.type === "dependency") return 1 + draft.on.length;
+  if (draft.type === "invalidation") return "range" in draft.target ? 1 + draft.target.range.length / 64 : 1;
+  if (draft.type === "message" || draft.type === "record") return draft.supersedes === undefined ? 0 : 1;
+  return draft.type === "version" || draft.type === "reinstatement" ? 1 : 0;
+}
+
+/** Counts work, not time, so that a batch gets the same answer on any machine. */
+class Metered extends Overlay {
+  #left: number;
+  readonly #parsed = new Set<string>();
+
+  constructor(view: StoredView, allowed: number) {
+    super(view);
+    this.#left = allowed;
+  }
+
+  override get<K extends Key, V>(table: Table<K, V>, key: NoInfer<K>): V | undefined {
+    const row = super.get(table, key);
+    this.#spend(1);
+    if (table.id === ranges.id && typeof row === "string") {
+      this.#spend(row.length * (this.#parsed.has(row) ? PER_CHARACTER.compared : PER_CHARACTER.parsed));
+      this.#parsed.add(row);
+    }
+    return row;
+  }
+
+  override put<K extends Key, V>(table: Table<K, V>, key: NoInfer<K>, value: NoInfer<V>): void {
+    if (table.id === narrowedScopes.id && Array.isArray(value)) {
+      if (value.length > LIMITS.audiences) throw tooManyAudiences();
+      this.#spend(value.length);
+    }
+    super.put(table, key, value);
+  }
+
+  #spend(steps: number): void {
+    this.#left -= steps;
+    if (this.#left >= 0) return;
+    const fault = `working out what it withdraws or restores is over the limit of ${LIMITS.commitSteps} steps`;
+    throw new MinutebookError("too_large", `The batch was not appended: ${fault}. Split it.`);
+  }
+}
+
+function tooManyAudiences(): MinutebookError {
+  const fault = `an item would rest on private messages of more than the limit of ${LIMITS.audiences} audiences`;
+  return new MinutebookError("too_large", `Nothing was appended: ${fault}. Make one for each group of them.`);
+}

@@ -1,0 +1,91 @@
+/*
+ * Counts of the fallen and the pending among an item's supports, kept up as they change. So the fall of one support
+ * costs the same however many others there are.
+ *
+ *   needed: the late supports, and `supports` if there are no alternatives ─────────┐
+ *   each set of an item with alternatives ─► how many of the sets are in each state ─┴─► the status of its supports
+ */
+import { type Standing, type Status, statusOf, statusOfSet } from "@minutebook/core";
+import type { Changes, Table, View } from "../runtime/table.js";
+import { standingAt } from "./standing.js";
+import {
+  dependants,
+  edges,
+  grounds,
+  isPremise,
+  memberTallies,
+  type Node,
+  neededTallies,
+  restsOn,
+  setsWith,
+  setTallies,
+  type Tally,
+} from "./tables.js";
+
+const NONE: Tally = { withdrawn: 0, pending: 0 };
+
+/** Rests a new item on its sets of supports, each of which is enough by itself. */
+export function addSupports(changes: Changes, item: number, sets: Node[][], pending: boolean): void {
+  changes.put(grounds, [item], pending ? { sets, pending } : { sets });
+  const places = new Map<Node, number[]>();
+  for (const [index, set] of sets.entries()) {
+    for (const support of new Set(set)) {
+      if (!places.get(support)?.push(index)) places.set(support, [index]);
+    }
+  }
+  for (const [support, indexes] of places) {
+    dependants.add(changes, [support], item, item);
+    if (sets.length > 1) changes.put(setsWith, [item, support], indexes);
+    recount(changes, { item, support, isLate: false }, "valid", standingAt(changes, support, item));
+  }
+}
+
+/** Adds a support that a premise or an earlier item needs from `seq` on. Settle the item afterwards. */
+export function addLateSupport(changes: Changes, seq: number, item: Node, support: Node): void {
+  if (changes.get(edges, [item, support])) return;
+  changes.put(edges, [item, support], true);
+  restsOn.add(changes, [item], seq, support);
+  dependants.add(changes, [support], seq, item);
+  if (!isPremise(item)) recount(changes, { item, support, isLate: true }, "valid", standingAt(changes, support, seq));
+}
+
+/** Notes that one support of an item has changed its standing. */
+export function recount(
+  changes: Changes,
+  { item, support, isLate }: { item: number; support: Node; isLate: boolean },
+  before: Standing,
+  after: Standing,
+): void {
+  const change = [statusOf(before), statusOf(after)] as const;
+  if (change[0] === change[1]) return;
+  const sets = isLate ? undefined : changes.get(setsWith, [item, support]);
+  if (!sets) shift(changes, neededTallies, [item], change);
+  for (const set of sets ?? []) shift(changes, setTallies, [item], shift(changes, memberTallies, [item, set], change));
+}
+
+/** The status of an item's supports at the head: that of its best set, with the late supports joined to it. */
+export function statusOfSupports(view: View, item: number): Status {
+  const needed = worstOf(view.get(neededTallies, [item]));
+  const sets = view.get(setTallies, [item]);
+  const count = sets && view.get(grounds, [item])?.sets.length;
+  if (!sets || sets.withdrawn + sets.pending !== count) return needed;
+  return statusOfSet([needed, sets.pending > 0 ? "pending" : "withdrawn"]);
+}
+
+type Change = readonly [before: Status, after: Status];
+
+/** Moves one member from a count to another, and returns what that does to the worst of them. */
+function shift<K extends number[]>(changes: Changes, table: Table<K, Tally>, key: K, [before, after]: Change): Change {
+  const old = changes.get(table, key) ?? NONE;
+  const tally = { ...old };
+  if (before !== "valid") tally[before]--;
+  if (after !== "valid") tally[after]++;
+  if (worstOf(tally) === "valid") changes.remove(table, key);
+  else changes.put(table, key, tally);
+  return [worstOf(old), worstOf(tally)];
+}
+
+function worstOf({ withdrawn, pending }: Tally = NONE): Status {
+  if (withdrawn > 0) return "withdrawn";
+  return pending > 0 ? "pending" : "valid";
+}
