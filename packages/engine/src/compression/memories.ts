@@ -1,6 +1,7 @@
 import { CHARS_A_TOKEN, charsOf, cut, type Memory } from "@minutebook/certify";
 import type { MessageRow } from "@minutebook/core";
 import { eventsByType, type Lens, laneMessages, messageRow } from "@minutebook/views";
+import { maskSecrets } from "../secrets/mask.js";
 
 /** A longer message is a document rather than a turn of talk, and is always served as it is. */
 const MOST_MESSAGE_CHARS = 16_384;
@@ -33,7 +34,7 @@ export function* memoriesOfLane(
       if (!lens.serves(entry)) continue;
       if (isTaken?.(entry.seq)) return;
       const row = messageRow(lens, entry);
-      if (row && row.text.length <= MOST_MESSAGE_CHARS) yield row;
+      if (row && row.text.length <= MOST_MESSAGE_CHARS && !holdsSecret(lens, lane, row)) yield row;
     }
     ended = true;
   }
@@ -43,6 +44,12 @@ export function* memoriesOfLane(
       if (full || (!ended && chars * 2 >= tokens * CHARS_A_TOKEN)) yield turns;
     }
   }
+}
+
+/** Such a message is left out, not masked, so that a summary can always be scored again against what it cites. */
+function holdsSecret(lens: Lens, lane: string, { seq, text }: MessageRow): boolean {
+  const before = laneMessages.last(lens.view, [lane], seq - 1);
+  return maskSecrets(text, before && messageRow(lens, lens.entry(before.seq))?.text) !== text;
 }
 
 function shownChars({ speaker, speakerName = speaker, text }: MessageRow): number {

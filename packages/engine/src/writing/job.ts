@@ -15,6 +15,7 @@ import { withId } from "../append/append.js";
 import type { Committer } from "../append/committer.js";
 import type { Job } from "../background/scheduler.js";
 import type { Replica } from "../replica.js";
+import { maskRecord } from "../secrets/mask.js";
 import { attempt } from "./attempt.js";
 import { latestPass, retiredBy, revisionOf } from "./passes.js";
 import { reviewReply } from "./reply.js";
@@ -145,7 +146,7 @@ export class WriterJob implements Job {
     // The run's id is random, so it is never taken for a duplicate: the accept rule always gets to judge its range.
     const run: Draft = { type: "writer_run", actor, lane, after, through, pass, ...outcome };
     await this.#committer
-      .commit(space.name, { proposals: [...records, ...strikes, run].map(withId) })
+      .commit(space.name, { proposals: [...records.map(maskRecord), ...strikes, run].map(withId) })
       .catch((error: unknown) => {
         // A rival read the range first.
         if (!hasCode(error, "conflict")) throw error;

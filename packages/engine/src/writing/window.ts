@@ -13,6 +13,7 @@ import {
   termsOf,
 } from "@minutebook/views";
 import type { RecordLookup, WriterMemory, WriterWindow } from "@minutebook/writer";
+import { maskMessages } from "../secrets/mask.js";
 import type { Revision } from "./revision.js";
 
 export const WINDOW_MESSAGES = 25;
@@ -47,15 +48,13 @@ export function windowOf(space: SpaceView, range: LaneRange, revision?: Revision
   const shows = (entry: Entry): boolean => (revision ? lens.sees(entry) && revision.shows(entry) : lens.serves(entry));
   const memory = memoryOf(lens, shows, revision !== undefined);
   const audience = all.entry(through).scope.join();
+  const before = laneMessages.backwards(space.view, [lane], { through: after });
+  const earlier = collect(before, EARLIER_MESSAGES, standing).reverse();
   let records: RecordRow[] | undefined;
   return {
     window: {
-      messages,
-      earlier: collect(
-        laneMessages.backwards(space.view, [lane], { through: after }),
-        EARLIER_MESSAGES,
-        standing,
-      ).reverse(),
+      messages: maskMessages(messages, earlier.at(-1)),
+      earlier: maskMessages(earlier),
       roster: rosterOf(lens).copyOfParticipants(),
       get records() {
         const probe = messages.map(({ speaker, text }) => `${speaker} ${text.slice(0, PROBE_CHARS)}`).join("\n");

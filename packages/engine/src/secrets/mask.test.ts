@@ -1,0 +1,112 @@
+import { expect, it } from "vitest";
+import { newBook, record } from "../../../../test/support/books.js";
+import { maskSecrets } from "./mask.js";
+
+// Made up, and put together here so that no scanner takes this file for a leak.
+const filler = (length) => "q7Zr2Lk9".repeat(20).slice(0, length);
+
+/** Each secret stands between « and ». */
+const SECRETS = [
+  "The admin password is «N0t-a-real-one».",
+  "my wifi password is «marmalade», come on in",
+  "The password for the staging box is «plum tree», and it rotates monthly.",
+  "Passphrase: «correct otter paper lantern»",
+  'I changed my password to «"open the gate"» yesterday.',
+  "I reset the password to «tangerine».",
+  "pw: «hunter22»",
+  "Use «Gl4cier!x» as the root password.",
+  "DB_PASSWORD=«s3cr3t-val»",
+  '{"password": «"letmein"»}',
+  "login is ana / «Winter2031!»",
+  "Mein Passwort ist «Sonnenblume».",
+  "我的密码是«abc12345»。",
+  "My PIN is «4821».",
+  "The CVV on it is «737».",
+  "My SSN is «078-05-1120».",
+  "Pay with «5555 5555 5555 4444», please.",
+  "Amex «378282246310005» works too.",
+  "My card number is «1234-5678-9012-3456».",
+  "The API key is «9f8e7d6c5b4a39281706f5e4d3c2b1a0».",
+  `The token is «${filler(200)}», keep it safe.`,
+  `Try «${"sk"}_live_${filler(24)}» now.`,
+  `Try «${"ghp"}_${filler(36)}» now.`,
+  `It is «${"AKIA"}Q7ZR2LK9Q7ZR2LK9».`,
+  `secretlint-disable «${"xoxb"}-1234-5678-${filler(20)}»`,
+  `Here: «${filler(40)}»`,
+  "Connect to redis://app:«pl4in»@cache:6379 first.",
+  `Authorization: Bearer «${filler(20)}»`,
+  `«-----BEGIN ${"PRIVATE"} KEY-----\n${filler(60)}»`,
+];
+
+it.each(SECRETS)("masks the secret, and no more, in %j", (marked) => {
+  expect(maskSecrets(marked.replace(/[«»]/g, ""))).toBe(marked.replace(/«[^»]*»/g, "[secret]"));
+});
+
+it.each([
+  "I forgot my password again.",
+  "The password is in the vault.",
+  "Your password is too short, and the old password was compromised.",
+  "The password reset ships on 2026-03-04, see AUTH-1234.",
+  "We need a password to get in.",
+  "We keep every password in 1Password.",
+  "The key is under the mat.",
+  "The key decision is to ship v2.10.3 by 10:30.",
+  "The token limit is 128000.",
+  "Pin the message about room 4821.",
+  "My credit card expires in 2031.",
+  "The fix is in 9f8e7d6c5b4a39281706f5e4d3c2b1a09f8e7d6c.",
+  "Order 4111 1111 1111 1112 came at 1772618460000.",
+  "Call me on +49 151 2345 6789.",
+  "See https://docs.example.test/d/q7Zr2Lk9q7Zr2Lk9q7Zr2Lk9q7Zr2Lk9q7Zr/edit and CustomerAccountServiceFactoryV2Implementation.",
+])("leaves %j as it is", (text) => {
+  expect(maskSecrets(text)).toBe(text);
+});
+
+const CHAT = [
+  { speaker: "Bo", text: "I live in Leeds. My database password is N0t-a-real-one." },
+  { speaker: "Bo", text: "My card number is 5555 5555 5555 4444." },
+  { speaker: "Ana", text: "What is the wifi password?" },
+  { speaker: "Bo", text: "It is Gl4cier77." },
+];
+const TOLD = /N0t-a-real|5555|Gl4cier/;
+
+it("shows no Writer a secret, and stores none that a Writer found elsewhere", async () => {
+  const shown = [];
+  const write = ({ messages, memory }) => {
+    shown.push(...messages);
+    const old = memory.related("PIN").map(({ text }) => ({ ...messages[0], text }));
+    return [...messages, ...old].map(({ id, speaker, text }) => {
+      return { op: "ADD", owner: speaker, source: speaker, layer: "core", text, supports: [id] };
+    });
+  };
+  const { space } = await newBook({ writer: { name: "quoting", write } });
+  await space.append([
+    { type: "message", id: "note", kind: "system", speaker: "Cy", text: "A note." },
+    record("old", "Cy", "The PIN is 4821.", ["note"]),
+  ]);
+  await space.import(CHAT);
+  await space.settled();
+  const texts = (await space.state({ owner: "Bo" })).map(({ text }) => text);
+  expect(texts).toEqual(
+    expect.arrayContaining(["I live in Leeds. My database password is [secret].", "The PIN is [secret]."]),
+  );
+  expect(JSON.stringify([shown, texts])).not.toMatch(TOLD);
+  expect((await space.recall("database password")).messages[0].text).toBe(CHAT[0].text);
+});
+
+it("gives no compressor a message that holds a secret", async () => {
+  const given = [];
+  const compress = (text) => given.push(text) && text.slice(0, text.length * 0.8);
+  const { space } = await newBook({ compressors: [{ name: "cut", version: "1", compress }] });
+  const talk = (n) => ({
+    speaker: "Cy",
+    text: `The kiln is booked for firing ${n}, and the glaze is mixed and waiting.`,
+  });
+  await space.import([talk(1), ...CHAT, talk(2), talk(3), talk(4)]);
+  await space.certify({ compressors: ["cut"], memoryTokens: 40 });
+  await space.overrideRefusal({ compressor: "cut", reason: "A trial." });
+  await space.consolidate();
+  expect(await space.summaries()).not.toEqual([]);
+  expect(given.join()).not.toMatch(TOLD);
+  expect((await space.verify()).faults).toEqual([]);
+});

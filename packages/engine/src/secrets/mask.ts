@@ -1,0 +1,31 @@
+// What is derived reaches prompts that never asked for it, so a secret must stay in the message that told it.
+import { type Span, serviceSecrets } from "./services.js";
+import { shapedSecrets } from "./shapes.js";
+import { toldSecrets } from "./told.js";
+
+const MASK = "[secret]";
+
+/** `before` is the text of the message that this one follows. */
+export function maskSecrets(text: string, before?: string): string {
+  const spans: Span[] = [...serviceSecrets(text), ...shapedSecrets(text), ...toldSecrets(text, before)];
+  let masked = "";
+  let done = 0;
+  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
+    if (start >= done) masked += text.slice(done, start) + MASK;
+    done = Math.max(done, end);
+  }
+  return masked + text.slice(done);
+}
+
+/** A run of messages as a Writer is shown it. */
+export function maskMessages<M extends { text: string }>(messages: readonly M[], before?: M): M[] {
+  return messages.map((row, at) => ({ ...row, text: maskSecrets(row.text, (messages[at - 1] ?? before)?.text) }));
+}
+
+const WORDED = ["text", "subject", "matter"];
+
+/** A Writer may also take a secret from an older record, or from anywhere else that it can reach. */
+export function maskRecord<R extends object>(record: R): R {
+  const worded = Object.entries(record).filter(([field, value]) => WORDED.includes(field) && typeof value === "string");
+  return { ...record, ...Object.fromEntries(worded.map(([field, value]) => [field, maskSecrets(value)])) };
+}
