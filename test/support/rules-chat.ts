@@ -43,6 +43,7 @@ export async function chat(lines: readonly Line[], windowSize = 25, known: Parti
       roster: [...known, ...others.map((id) => ({ id, name: id, aliases: [], spoke: true }))],
       records,
       memory: {
+        recent: (limit) => records.slice(-limit),
         byMatter: (owner, matter) => records.filter((each) => each.owner === owner && each.matter === matter),
         related: (text, { owner } = {}) =>
           records.filter(
@@ -52,17 +53,22 @@ export async function chat(lines: readonly Line[], windowSize = 25, known: Parti
       },
     };
     const reply = await rulesWriter().write(window, new AbortController().signal);
-    const valid = validateActions(reply, window, (id) => {
-      const record = records.find((each) => each.id === id);
-      return record && { ...record, updatable: true };
+    const valid = validateActions(reply, window, {
+      record(id) {
+        const record = records.find((each) => each.id === id);
+        return record && { ...record, supports: record.supports.map((each) => each.id), said: { timeMs: 0, seq: 0 } };
+      },
+      worded: () => records.map(({ id }) => id),
+      textOfMessage: () => undefined,
+      isStruck: () => false,
     });
     dropped.push(...valid.dropped);
     const first = history.length;
-    for (const action of valid.actions) {
+    for (const action of valid.records) {
       const { owner, source, layer, text, matter, supports } = action;
       const id = `r${history.length}`;
       const target =
-        action.op === "ADD" ? id : typeof action.target === "number" ? `r${first + action.target}` : action.target;
+        typeof action.supersedes === "number" ? `r${first + action.supersedes}` : (action.supersedes ?? id);
       const chain = history.find((each) => each.id === target)?.chain ?? id;
       const time =
         messages

@@ -32,3 +32,8 @@ const BRACKET_START = /\[(?=\/?g?[A-Z_]{4,64}\])/g;
 export function withoutTurnMarks(json: string): string {
   return json.replace(TAG_START, "\\u003c").replace(BRACKET_START, "\\u005b");
 }
+
+/** The form in which two statements are compared: case, spacing and a closing full stop do not matter. */
+export function foldStatement(text: string): string {
+  return foldName(text).replace(/\s+/g, " ").replace(/[.!]$/, "");
+}

@@ -2,45 +2,75 @@
  * The one gate between any Writer and the log.
  *
  * 1. The group layers, and only they, have the owner GROUP. What one person says of another is `profile`.
- * 2. An action cites messages of the window, and its source spoke at least one of them. An UPDATE may also cite
- *    the supports of its target.
- * 3. An UPDATE keeps the owner. One that may not replace its target (hearsay over another's words, private news of
- *    a public matter) is kept as an ADD beside it.
- * 4. A statement that is already current adds nothing.
- * 5. A reason for a drop names the action's index and the rule, never a value, since reasons outlive erasure.
+ * 2. A statement is made by messages of the window, of which its source spoke one. For context it may also cite earlier
+ *    messages, and the supports of the records that it names. Each quotation is in its message.
+ * 3. Of two linked statements, the one that was said later is the newer, whichever the Writer read first. If it has no
+ *    authority over the older, the link is only a doubt.
+ * 4. Only records of one audience share a chain. Others are joined by a link, which only those who see both can see.
+ * 5. A statement that is already current is a repeat. Words whose record a caller has struck add nothing.
+ * 6. A reason for a drop names the action's index and the rule, never a value, since reasons outlive erasure.
  */
-import { foldName, GROUP, isGroupLayer, MinutebookError, type RecordRow } from "@minutebook/core";
-import { actionSchema, foldText, looksLikeAction, REPLY_LIMITS, type ValidAction } from "./actions.js";
-import type { WriterWindow } from "./contract.js";
+import { foldStatement, GROUP, isGroupLayer, type MessageRow, MinutebookError, type RecordRow } from "@minutebook/core";
+import { actionSchema, looksLikeAction, REPLY_LIMITS, type RepeatAction, type ValidAction } from "./actions.js";
+import { type Authority, authorityOver, isSamePerson, WITHDRAWING_CONFIDENCE } from "./authority.js";
+import type { ActionTarget, WriterWindow } from "./contract.js";
 
-/** A visible current record. It is not `updatable` when its audience is wider than the window's. */
-export type RecordLookup = (id: string) => (RecordRow & { updatable: boolean }) | undefined;
+type Content = Pick<
+  RecordRow,
+  "owner" | "source" | "layer" | "text" | "kind" | "subject" | "due" | "progress" | "matter"
+>;
+
+/** A record that is stored, or is about to be. */
+export interface Version extends Content {
+  supports: string[];
+  /** When it was said: the time, and the seq that tells two sayings of one instant apart. */
+  said: { timeMs: number; seq: number };
+  /** `locked` when no Writer may change it, and `wider` when its audience is not the window's. */
+  access?: "locked" | "wider";
+}
+
+/** What the validator asks of the space. It answers with current records that the window's audience may see. */
+export interface Stored {
+  record(id: string): Version | undefined;
+  /** The ids of the records with this text. */
+  worded(text: string): string[];
+  textOfMessage(id: string): string | undefined;
+  /** Whether a caller struck a record of this source that had these words, or came from a message that had. */
+  isStruck(source: string, text: string): boolean;
+}
+
+/** In all of these, a numeric target is an index into `records`. */
+export interface ValidRecord extends Content {
+  supports: string[];
+  statedBy: string[];
+  supersedes?: ActionTarget;
+  confidence?: number;
+  links: ValidLink[];
+}
+
+export interface ValidLink {
+  target: ActionTarget;
+  relation: "replaces" | "outdates";
+  confidence?: number;
+  withdraws?: boolean;
+}
 
 export interface ValidatedReply {
-  /** A numeric UPDATE target is an index into this list. */
-  actions: ValidAction[];
+  records: ValidRecord[];
+  /** One for each record that was said again, with the messages that did. */
+  repeats: { target: ActionTarget; supports: string[] }[];
   dropped: string[];
 }
 
-/** A stored record's id, or an index into the accepted actions. */
-type Target = string | number;
-
-interface Version {
-  owner: string;
-  source: string;
-  supports: string[];
-  updatable: boolean;
-}
-
 /** Keeps the actions of a Writer's reply that obey the rules. Throws `invalid` if the reply holds no actions at all. */
-export function validateActions(reply: unknown, window: WriterWindow, recordOf: RecordLookup): ValidatedReply {
+export function validateActions(reply: unknown, window: WriterWindow, stored: Stored): ValidatedReply {
   if (!Array.isArray(reply) || (reply.length > 0 && !reply.some(looksLikeAction))) {
     throw new MinutebookError(
       "invalid",
-      "The Writer's reply is not a list of actions. Return an array of ADD, UPDATE or NOOP actions, or [] for none.",
+      "The Writer's reply is not a list of actions. Return an array of ADD, UPDATE, REPEAT or NOOP actions, or [] for none.",
     );
   }
-  const review = new Review(window, recordOf);
+  const review = new Review(window, stored);
   const dropped: string[] = [];
   for (const [index, action] of reply.slice(0, REPLY_LIMITS.actions).entries()) {
     const fault = review.take(action, index);
@@ -48,94 +78,210 @@ export function validateActions(reply: unknown, window: WriterWindow, recordOf: 
   }
   const excess = reply.length - REPLY_LIMITS.actions;
   if (excess > 0) dropped.push(`${excess} actions are past the limit of ${REPLY_LIMITS.actions} a reply`);
-  return { actions: review.actions, dropped };
+  const repeats = Array.from(review.repeats, ([target, supports]) => ({ target, supports: [...supports] }));
+  return { records: review.records, repeats, dropped };
+}
+
+/** The end of the reason for dropping an action that would undo a caller's correction or removal. */
+export const STRUCK = "repeats a record that was retracted";
+
+/** A record that an action names. */
+interface Named {
+  target: ActionTarget;
+  version: Version;
+  isSure: boolean;
+  confidence?: number;
 }
 
 class Review {
-  readonly actions: ValidAction[] = [];
-  private readonly speakers: Map<string, string>;
-  /** What each index of the reply came to: its own accepted action, or the record or action that it repeated. */
-  private readonly outcomes = new Map<number, Target>();
-  private readonly superseded = new Set<Target>();
-  private bytes = 0;
+  readonly records: ValidRecord[] = [];
+  readonly repeats = new Map<ActionTarget, Set<string>>();
+  readonly #window: WriterWindow;
+  readonly #stored: Stored;
+  readonly #messages: Map<string, MessageRow>;
+  readonly #versions: Version[] = [];
+  /** What each index of the reply came to: its own record, or the one that it repeated. */
+  readonly #outcomes = new Map<number, ActionTarget>();
+  readonly #replaced = new Set<ActionTarget>();
+  #bytes = 0;
+  #links = 0;
 
-  constructor(
-    private readonly window: WriterWindow,
-    private readonly recordOf: RecordLookup,
-  ) {
-    this.speakers = new Map(window.messages.map(({ id, speaker }) => [id, speaker]));
+  constructor(window: WriterWindow, stored: Stored) {
+    this.#window = window;
+    this.#stored = stored;
+    this.#messages = new Map(window.messages.map((message) => [message.id, message]));
   }
 
   /** Accepts the action, or returns why not. */
   take(input: unknown, index: number): string | undefined {
     const parsed = actionSchema.safeParse(input);
     if (!parsed.success) return `has no valid ${String(parsed.error.issues[0]?.path[0] ?? "shape")}`;
-    if (parsed.data.op === "NOOP") return undefined;
-    const { owner, source, layer, text, matter } = parsed.data;
-    if ((owner === GROUP) !== isGroupLayer(layer)) return "has a layer that does not fit its owner";
-
-    const named = parsed.data.op === "UPDATE" ? parsed.data.target : undefined;
-    if (typeof named === "number" && named >= index) return "updates an action that is not an earlier one";
-    // When the action that it names was dropped, an UPDATE is the first version of its matter.
-    const target = typeof named === "number" ? this.outcomes.get(named) : named;
-    const old = target === undefined ? undefined : this.versionAt(target);
-    if (target !== undefined && !old) return "updates a record that is not current or not visible";
-    if (old && old.owner !== owner) return "changes the owner of the record that it updates";
-
-    const supports = [...new Set(parsed.data.supports)];
-    if (!supports.every((id) => this.speakers.has(id) || old?.supports.includes(id))) {
-      return "cites a message outside the window";
+    const action = parsed.data;
+    if (action.op === "NOOP") return undefined;
+    if (action.op !== "ADD") {
+      const verb = action.op === "UPDATE" ? "updates" : "names";
+      if (typeof action.target === "number" && action.target >= index)
+        return `${verb} an action that is not an earlier one`;
+      // When the action that it names was dropped, an UPDATE is the first version of its matter.
+      const needsTarget = action.op === "REPEAT" || typeof action.target === "string";
+      if (needsTarget && !this.#find(action.target)) return `${verb} a record that is not current or not visible`;
     }
-    if (!supports.some((id) => this.speakers.get(id) === source)) return "cites no message that its source spoke";
+    return action.op === "REPEAT" ? this.#takeRepeat(action, index) : this.#takeStatement(action, index);
+  }
 
-    const hearsay = owner !== GROUP && !this.isSamePerson(owner, source);
-    const replaces = old?.updatable && (!hearsay || old.source === source) ? target : undefined;
-    const statement = { owner, source, layer: hearsay ? "profile" : layer, text: text.trim(), supports } as const;
-    const body = matter === undefined ? statement : { ...statement, matter };
-    const action: ValidAction =
-      replaces === undefined ? { op: "ADD", ...body } : { op: "UPDATE", target: replaces, ...body };
-
-    const repeated = this.findRepeat(action);
-    if (repeated !== undefined) {
-      this.outcomes.set(index, repeated);
-      return typeof repeated === "number" ? "repeats an earlier action" : "repeats a current record";
-    }
-    const bytes = Buffer.byteLength(JSON.stringify(action));
-    if (this.bytes + bytes > REPLY_LIMITS.bytes) return `is past the limit of ${REPLY_LIMITS.bytes} bytes a reply`;
-    this.bytes += bytes;
-    if (replaces !== undefined) this.superseded.add(replaces);
-    this.outcomes.set(index, this.actions.push(action) - 1);
+  #takeRepeat(action: RepeatAction, index: number): string | undefined {
+    const { target, version } = this.#find(action.target) as Named;
+    const supports = action.supports.filter((id) => {
+      const source = this.#messages.get(id)?.speaker;
+      return source !== undefined && authorityOver(version, { ...version, source }, this.#window.roster) === "replace";
+    });
+    if (supports.length === 0) return "cites no message of the window whose speaker can vouch for the record";
+    this.#repeat(index, target, version, supports);
     return undefined;
   }
 
-  private versionAt(target: Target): Version | undefined {
-    if (typeof target === "number") {
-      const action = this.actions[target];
-      return action && { ...action, updatable: true };
+  #takeStatement(action: ValidAction, index: number): string | undefined {
+    if ((action.owner === GROUP) !== isGroupLayer(action.layer)) return "has a layer that does not fit its owner";
+    const named = this.#namedBy(action);
+    const supports = [...new Set(action.supports)];
+    const context = new Set(named.flatMap(({ version }) => version.supports));
+    const fault = this.#faultInCitations(action, context);
+    if (fault) return fault;
+
+    const spoken = supports.filter((id) => this.#messages.get(id)?.speaker === action.source);
+    const fresh = spoken.filter((id) => !context.has(id));
+    const statedBy = [...new Set(action.statedBy ?? (fresh.length > 0 ? fresh : spoken))];
+    if (!statedBy.some((id) => spoken.includes(id))) return "cites no message that its source spoke";
+    const stating = statedBy.map((id) => this.#messages.get(id) as MessageRow);
+    const updated = action.op === "UPDATE" ? this.#find(action.target)?.version : undefined;
+    const content = this.#contentOf(action, updated);
+    const version: Version = { ...content, supports, said: latestOf(stating) };
+
+    const same = this.#findSame(content);
+    // Going back to the words of a record that is still current beside its target is a change, and no repeat.
+    const undone = named.filter(({ isSure, target }) => isSure && target !== same?.target);
+    if (same && undone.every((each) => isLater(same.version, each.version))) {
+      this.#repeat(index, same.target, same.version, statedBy);
+      return undefined;
     }
-    const record = this.recordOf(target);
-    return record && { ...record, supports: record.supports.map(({ id }) => id) };
+    if (same && !named.some(({ target }) => target === same.target)) named.push(same);
+    if ([content, ...stating].some(({ text }) => this.#stored.isStruck(action.source, text))) return STRUCK;
+
+    const record: ValidRecord = { ...content, supports, statedBy, links: [] };
+    for (const each of named) this.#join(record, version, each);
+    const bytes = Buffer.byteLength(JSON.stringify(record));
+    if (this.#bytes + bytes > REPLY_LIMITS.bytes) return `is past the limit of ${REPLY_LIMITS.bytes} bytes a reply`;
+    if (this.#links + record.links.length > REPLY_LIMITS.links)
+      return `is past the limit of ${REPLY_LIMITS.links} links a reply`;
+    this.#bytes += bytes;
+    this.#links += record.links.length;
+    const at = this.records.push(record) - 1;
+    this.#versions.push(version);
+    this.#outcomes.set(index, at);
+    for (const { target, version: other } of named) {
+      const isSure = (link: ValidLink): boolean => link.target === target && link.relation === "replaces";
+      if (target === record.supersedes || record.links.some(isSure))
+        this.#replaced.add(isLater(other, version) ? at : target);
+    }
+    return undefined;
   }
 
-  /** Superseded versions do not count, so that going back to an earlier value is a change. */
-  private findRepeat({ owner, source, text, matter }: ValidAction): Target | undefined {
-    const folded = foldText(text);
-    const repeats = (other: ValidAction | RecordRow, at: Target): boolean =>
-      other.owner === owner &&
-      (owner === GROUP || other.source === source) &&
-      !this.superseded.has(at) &&
-      foldText(other.text) === folded;
-    const earlier = this.actions.findIndex(repeats);
-    if (earlier >= 0) return earlier;
-    const { memory } = this.window;
-    const isRepeat = (record: RecordRow): boolean => repeats(record, record.id);
-    const filed = matter === undefined ? undefined : memory.byMatter(owner, matter).find(isRepeat);
-    return (filed ?? memory.related(text, { owner }).find(isRepeat))?.id;
+  #faultInCitations(
+    { supports, statedBy = [], quotes = [], text }: ValidAction,
+    context: Set<string>,
+  ): string | undefined {
+    const inSight = new Map([...this.#window.earlier.map((each) => [each.id, each] as const), ...this.#messages]);
+    if (!supports.every((id) => inSight.has(id) || context.has(id))) return "cites a message outside the window";
+    if (!statedBy.every((id) => supports.includes(id) && this.#messages.has(id)))
+      return "is stated by a message that is not a support in the window";
+    const isTrue = ({ message, text: words }: (typeof quotes)[number]): boolean =>
+      supports.includes(message) &&
+      text.includes(words) &&
+      (inSight.get(message)?.text ?? this.#stored.textOfMessage(message) ?? "").includes(words);
+    return quotes.every(isTrue) ? undefined : "has a quotation that is not in its message or not in its text";
   }
 
-  private isSamePerson(owner: string, source: string): boolean {
-    const speaker = this.window.roster.find(({ id }) => id === source);
-    const names = [source, ...(speaker ? [speaker.name, ...speaker.aliases] : [])];
-    return names.some((name) => foldName(name) === foldName(owner));
+  #contentOf(action: ValidAction, updated: Version | undefined): Content {
+    const { owner, source, matter, subject = updated?.subject } = action;
+    const kind = action.kind ?? (action.progress ? "commitment" : updated?.kind);
+    const isHearsay = owner !== GROUP && !isSamePerson(owner, source, this.#window.roster);
+    const content = { owner, source, layer: isHearsay ? "profile" : action.layer, text: action.text.trim() };
+    const commitment = kind === "commitment" && {
+      due: action.due ?? updated?.due,
+      progress: action.progress ?? "open",
+    };
+    return { ...content, kind, subject, matter, ...commitment };
   }
+
+  /** The sure ones first, and each once. A link to a record that is not there is passed over. */
+  #namedBy(action: ValidAction): Named[] {
+    const sure = action.op === "UPDATE" ? [action.target, ...(action.replaces ?? [])] : [];
+    const confidence = action.op === "UPDATE" ? action.confidence : undefined;
+    const named = new Map<ActionTarget, Named>();
+    for (const link of [
+      ...sure.map((target) => ({ target, confidence, isSure: true })),
+      ...(action.outdates ?? []).map((doubt) => ({ ...doubt, isSure: false })),
+    ]) {
+      const found = this.#find(link.target);
+      if (found && !named.has(found.target)) named.set(found.target, { ...found, ...link, target: found.target });
+    }
+    return [...named.values()];
+  }
+
+  #join(record: ValidRecord, version: Version, { target, version: other, isSure, confidence }: Named): void {
+    if (other.access === "locked") return;
+    const [older, newer] = isLater(other, version) ? [version, other] : [other, version];
+    const authority: Authority = authorityOver(older, newer, this.#window.roster);
+    if (!isSure || authority !== "replace") {
+      const withdraws = authority !== "mark" && (confidence ?? 1) >= WITHDRAWING_CONFIDENCE;
+      record.links.push({ target, relation: "outdates", confidence, withdraws });
+    } else if (record.supersedes === undefined && other.access !== "wider") {
+      record.supersedes = target;
+      record.confidence = confidence;
+    } else {
+      record.links.push({ target, relation: "replaces", confidence });
+    }
+  }
+
+  #repeat(index: number, target: ActionTarget, version: Version, messages: readonly string[]): void {
+    this.#outcomes.set(index, target);
+    for (const id of messages) {
+      if (!version.supports.includes(id)) this.repeats.set(target, (this.repeats.get(target) ?? new Set()).add(id));
+    }
+  }
+
+  /** From a target as the reply names it. */
+  #find(named: ActionTarget): Named | undefined {
+    const target = typeof named === "number" ? this.#outcomes.get(named) : named;
+    return target === undefined ? undefined : this.#at(target);
+  }
+
+  #at(target: ActionTarget): Named | undefined {
+    const version = typeof target === "number" ? this.#versions[target] : this.#stored.record(target);
+    return version && { target, version, isSure: true };
+  }
+
+  /** Replaced versions do not count, so that going back to an earlier value is a change. */
+  #findSame({ owner, source, text, progress, due }: Content): Named | undefined {
+    const folded = foldStatement(text);
+    for (const target of [...this.#versions.keys(), ...this.#stored.worded(text)]) {
+      const found = this.#replaced.has(target) ? undefined : this.#at(target);
+      const other = found?.version;
+      if (other?.owner !== owner || (owner !== GROUP && other.source !== source)) continue;
+      const isSameStep = !progress || ((other.progress ?? "open") === progress && other.due === (due ?? other.due));
+      if (isSameStep && foldStatement(other.text) === folded) return found;
+    }
+    return undefined;
+  }
+}
+
+function latestOf(messages: readonly MessageRow[]): Version["said"] {
+  return {
+    timeMs: Math.max(...messages.map(({ time }) => Date.parse(time))),
+    seq: Math.max(...messages.map(({ seq }) => seq)),
+  };
+}
+
+function isLater({ said: a }: Version, { said: b }: Version): boolean {
+  return (a.timeMs - b.timeMs || a.seq - b.seq) > 0;
 }

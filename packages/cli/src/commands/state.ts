@@ -1,4 +1,4 @@
-import { layerSchema, quote, type StateOptions } from "@minutebook/core";
+import { layerSchema, progressSchema, quote, recordKindSchema, type StateOptions } from "@minutebook/core";
 import { type Command, Option } from "commander";
 import { command, name, paged } from "../flags.js";
 import { Session } from "../session.js";
@@ -17,6 +17,11 @@ export function stateCommand(program: Command): void {
     .option("--history", "earlier versions too")
     .option("--withdrawn", "records that have lost their support too")
     .option("--source <name>", "only what this person said", name)
+    .option("--subject <thing>", "only what is about this thing", name)
+    .addOption(new Option("--kind <kind>", "only this kind").choices(recordKindSchema.options))
+    .addOption(
+      new Option("--progress <progress>", "only commitments that have come this far").choices(progressSchema.options),
+    )
     .addOption(new Option("--layer <layer>", "only this layer").choices(layerSchema.options))
     .action(async (owner: string | undefined, flags: StateOptions, self: Command) => {
       const session = new Session(self);

@@ -15,6 +15,10 @@ function gistOf(event: StoredEvent): string {
       return `${event.speaker} is also ${event.name}`;
     case "record":
       return `${event.owner}: ${event.text}`;
+    case "link":
+      return `${event.relation}: ${event.between.join(" and ")}`;
+    case "repeat":
+      return `${event.target.id} is said again in ${some(event.supports.map(showRef), 5)}`;
     case "verdict":
       return event.claim;
     case "dependency":

@@ -10,6 +10,10 @@ export function gistOf(event: StoredEvent, nameOf: (id: string) => string): stri
       return `${nameOf(event.speaker)} is also ${event.name}`;
     case "record":
       return event.text;
+    case "link":
+      return `Link (${event.relation}) between ${event.between.join(" and ")}`;
+    case "repeat":
+      return `${event.target.id} is said again in ${count(event.supports.length, "message")}`;
     case "verdict":
       return event.claim;
     case "dependency":

@@ -8,10 +8,16 @@ export const GROUP = "GROUP";
 
 export const kindSchema = z.enum(["speech", "tool_call", "tool_result", "system"]);
 export const layerSchema = z.enum(["core", "profile", "interaction", "insight"]);
+export const recordKindSchema = z.enum(["fact", "preference", "instruction", "commitment", "decision", "norm"]);
+export const progressSchema = z.enum(["open", "done", "dropped"]);
+export const relationSchema = z.enum(["replaces", "outdates", "unrelated"]);
 export const reasonSchema = z.enum(["revoked", "failed", "superseded", "expired", "retracted"]);
 
 export type MessageKind = z.infer<typeof kindSchema>;
 export type Layer = z.infer<typeof layerSchema>;
+export type RecordKind = z.infer<typeof recordKindSchema>;
+export type Progress = z.infer<typeof progressSchema>;
+export type Relation = z.infer<typeof relationSchema>;
 export type Reason = z.infer<typeof reasonSchema>;
 
 export function isGroupLayer(layer: Layer): boolean {
@@ -55,6 +61,17 @@ const aliasSchema = z.strictObject({
   name: nameSchema.describe("Another name for the same participant."),
 });
 
+/** What sort of statement a record is, in its event, its row and a Writer's action alike. */
+export const recordTraits = {
+  kind: recordKindSchema.optional(),
+  subject: nameSchema.optional().describe("The thing that it is about, when that is not its owner."),
+  due: z.iso.date("must be a date such as 2026-03-01").optional().describe("When a commitment is due."),
+  progress: progressSchema.optional().describe("Of a commitment, whose owner is to keep it."),
+};
+
+export const confidenceSchema = z.number().min(0).max(1);
+const noteSchema = z.string().max(LIMITS.statementChars).optional();
+
 export const recordSchema = z
   .strictObject({
     type: z.literal("record"),
@@ -63,14 +80,43 @@ export const recordSchema = z
     source: nameSchema.describe("Who said it."),
     layer: layerSchema,
     text: statementSchema,
+    ...recordTraits,
     matter: nameSchema.optional().describe('A key for what the record is about, such as "home".'),
     supports: z.array(eventRefSchema).min(1, "must cite at least one message").max(LIMITS.listItems),
+    statedBy: z
+      .array(storedIdSchema)
+      .min(1)
+      .max(LIMITS.listItems)
+      .optional()
+      .describe("The ids of the supports that state it. The others are only context. All of them if absent."),
+    confidence: confidenceSchema.optional().describe("How sure its Writer was that it replaces `supersedes`."),
     supersedes: storedIdSchema.optional().describe("A record of the chain that this one joins."),
   })
   .refine(({ owner, layer }) => (owner === GROUP) === isGroupLayer(layer), {
     path: ["layer"],
     message: 'must be interaction or insight when the owner is "GROUP", and core or profile otherwise',
+  })
+  .refine(({ kind, due, progress }) => kind === "commitment" || (due === undefined && progress === undefined), {
+    path: ["kind"],
+    message: 'must be "commitment" for a record with due or progress',
   });
+
+export const linkSchema = z.strictObject({
+  type: z.literal("link"),
+  ...commonFields,
+  between: z.array(storedIdSchema).length(2).describe("Two records. The one that was said later is the newer."),
+  relation: relationSchema.describe("The newer surely replaces the older, perhaps outdates it, or is unrelated to it."),
+  confidence: confidenceSchema.optional(),
+  withdraws: z.boolean().optional().describe("With `outdates`: the doubt is enough to withdraw verdicts."),
+  note: noteSchema,
+});
+
+export const repeatSchema = z.strictObject({
+  type: z.literal("repeat"),
+  ...commonFields,
+  target: eventRefSchema.describe("A record."),
+  supports: z.array(eventRefSchema).min(1).max(LIMITS.listItems).describe("Messages, each of which says it again."),
+});
 
 export const verdictSchema = z
   .strictObject({
@@ -115,7 +161,7 @@ export const invalidationSchema = z.strictObject({
   ...commonFields,
   target: targetSchema,
   reason: reasonSchema,
-  note: z.string().max(LIMITS.statementChars).optional(),
+  note: noteSchema,
   effectiveAt,
 });
 
@@ -123,13 +169,15 @@ export const reinstatementSchema = z.strictObject({
   type: z.literal("reinstatement"),
   ...commonFields,
   invalidation: storedIdSchema,
-  note: z.string().max(LIMITS.statementChars).optional(),
+  note: noteSchema,
 });
 
 export const APPENDABLE = [
   messageSchema,
   aliasSchema,
   recordSchema,
+  linkSchema,
+  repeatSchema,
   verdictSchema,
   dependencySchema,
   versionSchema,

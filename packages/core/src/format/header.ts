@@ -6,8 +6,10 @@ import { nameSchema, storedIdSchema } from "../events/fields.js";
 import {
   dependencySchema,
   invalidationSchema,
+  linkSchema,
   recordSchema,
   reinstatementSchema,
+  repeatSchema,
   verdictSchema,
   versionSchema,
 } from "../events/inputs.js";
@@ -37,7 +39,9 @@ const run = writerRunSchema.shape;
 const HEADER_FIELDS = {
   message: { time: utcTime.optional(), supersedes: storedIdSchema.optional() },
   alias: {},
-  record: { supports: record.supports, supersedes: record.supersedes },
+  record: { supports: record.supports, statedBy: record.statedBy, supersedes: record.supersedes },
+  link: linkSchema.pick({ between: true, relation: true, withdraws: true }).shape,
+  repeat: repeatSchema.pick({ target: true, supports: true }).shape,
   verdict: {
     supports: verdict.supports,
     alternatives: verdict.alternatives,
@@ -72,6 +76,8 @@ export const headerSchema = z.discriminatedUnion("type", [
   }),
   z.strictObject({ type: z.literal("alias"), ...envelope }),
   z.strictObject({ type: z.literal("record"), ...envelope, ...HEADER_FIELDS.record }),
+  z.strictObject({ type: z.literal("link"), ...envelope, ...HEADER_FIELDS.link }),
+  z.strictObject({ type: z.literal("repeat"), ...envelope, ...HEADER_FIELDS.repeat }),
   z.strictObject({ type: z.literal("verdict"), ...envelope, ...HEADER_FIELDS.verdict }),
   z.strictObject({ type: z.literal("dependency"), ...envelope, ...HEADER_FIELDS.dependency }),
   z.strictObject({ type: z.literal("version"), ...envelope, ...HEADER_FIELDS.version }),

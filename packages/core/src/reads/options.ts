@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { metadataSchema, nameSchema, seqSchema, storedIdSchema, timeSchema } from "../events/fields.js";
-import { kindSchema, layerSchema } from "../events/inputs.js";
+import { kindSchema, layerSchema, progressSchema, recordKindSchema } from "../events/inputs.js";
 import { LIMITS } from "../limits.js";
 import { sightSchema } from "./sight.js";
 import { statusSchema } from "./tethers.js";
@@ -48,6 +48,9 @@ export const stateOptionsSchema = readOptionsSchema.extend({
   owner: nameSchema.optional(),
   source: nameSchema.optional(),
   layer: layerSchema.optional(),
+  kind: recordKindSchema.optional(),
+  subject: nameSchema.optional().describe("The thing that the records are about, in any letter case."),
+  progress: progressSchema.optional().describe("Only commitments that have come this far."),
   matter: nameSchema.optional(),
   history: z.boolean().optional().describe("Earlier versions too."),
   withdrawn: z.boolean().optional().describe("Records that have lost their support too, marked so."),

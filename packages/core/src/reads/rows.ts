@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { kindSchema, layerSchema, messageSchema } from "../events/inputs.js";
+import { kindSchema, layerSchema, messageSchema, recordTraits } from "../events/inputs.js";
 import { eventRefSchema } from "../events/refs.js";
 import { staleSchema } from "./stale.js";
 
@@ -20,8 +20,11 @@ export const recordRowSchema = z.object({
   source: z.string(),
   layer: layerSchema,
   text: z.string(),
-  time: z.string().describe("The time of its latest support."),
+  ...recordTraits,
+  time: z.string().describe("The time of the latest message that states it."),
   supports: z.array(eventRefSchema),
+  statedBy: z.array(z.string()).optional().describe("The supports that state it, if the others are only context."),
+  outdatedBy: z.array(z.string()).optional().describe("Ids of later records that may have replaced it."),
   status: z.enum(["current", "superseded", "withdrawn"]),
   chain: z.string().describe("The id of the first recorded version of this matter."),
   matter: z.string().optional(),

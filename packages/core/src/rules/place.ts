@@ -19,6 +19,8 @@ export interface Entry {
   scope: Scope;
   /** The first version of the chain that an edit or update joined. */
   chain?: number;
+  /** The seqs of the supports that state a record, in order, if it names them. Its time is theirs. */
+  statedBy?: number[];
   /** The lane of a speech message. */
   lane?: string;
   /** The seq of the erasure that named it. The one field that is set later. */
@@ -59,6 +61,12 @@ export function placeEvent(header: Header, seq: number, recordedAtMs: number, ru
       return placeMessage(header, entry, find);
     case "record":
       return placeRecord(header, entry, find);
+    case "link":
+      return placeLink(header, entry, find);
+    case "repeat": {
+      const record = resolve(header.target.id, "target", ["record"], find);
+      return { ...entry, scope: scopeOf([record, ...resolveAll(header.supports, "supports", ["message"], find)]) };
+    }
     case "verdict":
       return placeVerdict(header, entry, find);
     case "certificate":
@@ -98,7 +106,11 @@ function placeMessage(header: HeaderOf<"message">, entry: Entry, find: Find): En
 
 function placeRecord(header: HeaderOf<"record">, entry: Entry, find: Find): Entry {
   const supports = resolveAll(header.supports, "supports", ["message"], find);
-  const timeMs = latestTime(supports);
+  const statedBy = header.statedBy && new Set(header.statedBy);
+  const stating = statedBy ? supports.filter(({ id }) => statedBy.delete(id)) : supports;
+  if (statedBy?.size) throw new Refusal("statedBy", "names a message that is not among the supports");
+  if (statedBy) entry.statedBy = stating.map(({ seq }) => seq).sort((a, b) => a - b);
+  const timeMs = latestTime(stating);
   const scope = scopeOf(supports);
   if (header.supersedes === undefined) return { ...entry, timeMs, scope };
   const target = resolve(header.supersedes, "supersedes", ["record"], find);
@@ -107,6 +119,11 @@ function placeRecord(header: HeaderOf<"record">, entry: Entry, find: Find): Entr
     throw new Refusal("supersedes", fault);
   }
   return { ...entry, timeMs, scope: target.scope, chain: target.chain ?? target.seq };
+}
+
+function placeLink({ between }: HeaderOf<"link">, entry: Entry, find: Find): Entry {
+  if (between[0] === between[1]) throw new Refusal("between", "names one record twice");
+  return { ...entry, scope: scopeOf(between.map((id) => resolve(id, "between", ["record"], find))) };
 }
 
 function placeVerdict(header: HeaderOf<"verdict">, entry: Entry, find: Find): Entry {

@@ -36,12 +36,20 @@ export interface ChainMember {
   type: string;
   seq: number;
   timeMs: number;
+  statedBy?: readonly number[];
 }
 
 /**
  * Whether `a` comes after `b` in their chain. Records go by conversation time, so that a backfilled message does
- * not overrule a newer one. Edits go by arrival, since an edit often carries the time of what it edits.
+ * not overrule a newer one. Within one instant they go by the order of the messages that state them, whichever a
+ * Writer read first. Edits go by arrival, since an edit often carries the time of what it edits.
  */
 export function isLaterVersion(a: ChainMember, b: ChainMember): boolean {
-  return a.type === "record" && a.timeMs !== b.timeMs ? a.timeMs > b.timeMs : a.seq > b.seq;
+  const bySaying = a.type === "record" ? a.timeMs - b.timeMs || saidAt(a) - saidAt(b) : 0;
+  return (bySaying || a.seq - b.seq) > 0;
+}
+
+/** The seq of a message, or of the last one that states a record. */
+export function saidAt({ seq, statedBy }: Pick<ChainMember, "seq" | "statedBy">): number {
+  return statedBy?.at(-1) ?? seq;
 }

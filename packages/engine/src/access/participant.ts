@@ -78,7 +78,17 @@ function misspoken(lens: Lens, draft: Draft, participant: string): string | unde
 }
 
 /** The fields that name an event which must exist. `replyTo` is not one: it may name anything. */
-const CITING = ["supersedes", "supports", "alternatives", "basedOn", "from", "on", "target", "invalidation"] as const;
+const CITING = [
+  "supersedes",
+  "supports",
+  "alternatives",
+  "basedOn",
+  "from",
+  "on",
+  "target",
+  "invalidation",
+  "between",
+] as const;
 
 function* citations(draft: Draft): Generator<[field: string, id: string]> {
   const fields = draft as Partial<Record<(typeof CITING)[number], string | Target | (string | Target | Target[])[]>>;

@@ -1,6 +1,5 @@
-import { type Draft, type DraftOf, hasCode, messageOf, quote, randomToken } from "@minutebook/core";
+import { type Draft, type DraftOf, hasCode, messageOf, quote } from "@minutebook/core";
 import {
-  entryById,
   eventsByType,
   failedRanges,
   type LaneRange,
@@ -10,18 +9,20 @@ import {
   unreadInPass,
   unreadLanes,
 } from "@minutebook/views";
-import type { ValidAction, Writer } from "@minutebook/writer";
+import type { ValidatedReply, Writer } from "@minutebook/writer";
 import { withId } from "../append/append.js";
 import type { Committer } from "../append/committer.js";
 import type { Job } from "../background/scheduler.js";
 import type { Replica } from "../replica.js";
 import { maskRecord } from "../secrets/mask.js";
 import { attempt } from "./attempt.js";
+import { draftsOf } from "./drafts.js";
 import { latestPass, retiredBy, revisionOf } from "./passes.js";
 import { reviewReply } from "./reply.js";
 import { cutRange, WINDOW_MESSAGES, windowOf } from "./window.js";
 
 const ERROR_CHARS = 300;
+const NOTHING: ValidatedReply = { records: [], repeats: [], dropped: [] };
 
 export interface WriterSettings {
   /** How long a lane must be quiet before a window that is not full is read. */
@@ -55,13 +56,13 @@ export class WriterJob implements Job {
     let waitMs: number | undefined;
     // These are the oldest, so new messages are read against the new records.
     for (const lane of this.#toReadAgain(space, space.row.head)) {
-      if (!oldest || firstOf(space, lane) < firstOf(space, oldest)) oldest = lane;
+      if (!oldest || isSaidBefore(lens, lane, oldest)) oldest = lane;
     }
     for (const lane of unreadLanes(space)) {
       // The absolute value, so that a clock that was set back does not hold a lane up.
       const quietMs = Math.abs(Date.now() - lens.entry(lane.through).recordedAtMs);
       if (hurry || lane.unread >= WINDOW_MESSAGES || quietMs >= this.#settings.pauseMs) {
-        if (!oldest || firstOf(space, lane) < firstOf(space, oldest)) oldest = lane;
+        if (!oldest || isSaidBefore(lens, lane, oldest)) oldest = lane;
       } else {
         waitMs = Math.min(waitMs ?? Infinity, this.#settings.pauseMs - quietMs);
       }
@@ -98,21 +99,22 @@ export class WriterJob implements Job {
   async #read(space: SpaceView, range: LaneRange, signal: AbortSignal): Promise<void> {
     const revision = revisionOf(space, range);
     const shown = windowOf(space, range, revision);
-    if (!shown) return this.#commit(space, range, [], { outcome: "noop" });
+    if (!shown) return this.#commit(space, range, NOTHING, { outcome: "noop" });
     try {
-      const { actions, dropped } = await attempt(
+      const reply = await attempt(
         async (cutOff) => reviewReply(await this.#writer.write(shown.window, cutOff), shown, revision),
         this.#settings.timeoutMs,
         signal,
       );
       signal.throwIfAborted();
-      const outcome = actions.length > 0 ? "written" : "noop";
-      await this.#commit(space, range, actions, dropped.length > 0 ? { outcome, dropped } : { outcome });
+      const { records, repeats, dropped } = reply;
+      const outcome = records.length + repeats.length > 0 ? "written" : "noop";
+      await this.#commit(space, range, reply, dropped.length > 0 ? { outcome, dropped } : { outcome });
     } catch (cause) {
       signal.throwIfAborted();
       // If the log is what failed, this fails too, and the range stays unread.
       const error = messageOf(cause).slice(0, ERROR_CHARS);
-      await this.#commit(space, range, [], { outcome: "failed", error });
+      await this.#commit(space, range, NOTHING, { outcome: "failed", error });
       const where = `messages up to seq ${range.through} of space ${quote(space.name)}`;
       this.#settings.notify(
         `The Writer failed on ${where}. See "minutebook status"; "minutebook retry" reads them again.`,
@@ -120,25 +122,14 @@ export class WriterJob implements Job {
     }
   }
 
-  async #commit(space: SpaceView, range: LaneRange, actions: readonly ValidAction[], outcome: Outcome): Promise<void> {
+  async #commit(space: SpaceView, range: LaneRange, reply: ValidatedReply, outcome: Outcome): Promise<void> {
     const { lane, after, through, pass } = range;
     // The Writer may have been shown words that are now erased. The range stays unread, and is read again without them.
     const now = await this.#replica.fresh(space.name);
     if ((eventsByType.last(now.view, ["erasure"], now.row.head)?.seq ?? 0) > space.row.head) return;
-    const retired = outcome.outcome === "failed" ? [] : retiredBy(space, now, range, actions);
+    const retired = outcome.outcome === "failed" ? [] : retiredBy(space, now, range, reply.records);
     if (!retired) return;
     const actor = this.#writer.name;
-    const ids = actions.map((_, at) => {
-      const id = `rec-${through}-${at + 1}${pass ? `-p${pass}` : ""}`;
-      return entryById(space.view, id) ? `rec-${randomToken()}` : id;
-    });
-    const records = actions.map((action, at): Draft => {
-      const { owner, source, layer, text, matter } = action;
-      const target = action.op === "UPDATE" ? action.target : undefined;
-      const supersedes = typeof target === "number" ? ids[target] : target;
-      const supports = action.supports.map((id) => ({ id }));
-      return { type: "record", id: ids[at], actor, owner, source, layer, text, matter, supports, supersedes };
-    });
     const note = `Derived again by the Writer ${quote(actor)}, in pass ${pass}.`;
     const strikes = retired.map(
       (id): Draft => ({ type: "invalidation", actor, target: { id }, reason: "superseded", note }),
@@ -146,7 +137,9 @@ export class WriterJob implements Job {
     // The run's id is random, so it is never taken for a duplicate: the accept rule always gets to judge its range.
     const run: Draft = { type: "writer_run", actor, lane, after, through, pass, ...outcome };
     await this.#committer
-      .commit(space.name, { proposals: [...records.map(maskRecord), ...strikes, run].map(withId) })
+      .commit(space.name, {
+        proposals: [...draftsOf(now, range, reply, actor).map(maskRecord), ...strikes, run].map(withId),
+      })
       .catch((error: unknown) => {
         // A rival read the range first.
         if (!hasCode(error, "conflict")) throw error;
@@ -154,7 +147,13 @@ export class WriterJob implements Job {
   }
 }
 
-function firstOf({ view }: SpaceView, range: LaneRange): number {
+function firstOf({ view }: Pick<Lens, "view">, range: LaneRange): number {
   const [first] = laneMessages.forwards(view, [range.lane], range);
   return first?.seq ?? range.through;
+}
+
+/** By conversation time, so that a change in one channel is read after what it changes in another. */
+function isSaidBefore(lens: Lens, a: LaneRange, b: LaneRange): boolean {
+  const [one, other] = [lens.entry(firstOf(lens, a)), lens.entry(firstOf(lens, b))];
+  return (one.timeMs - other.timeMs || one.seq - other.seq) < 0;
 }

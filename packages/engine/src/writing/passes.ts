@@ -1,5 +1,5 @@
 import { type LaneRange, Lens, laneMessages, type Pass, passAt, type SpaceView } from "@minutebook/views";
-import type { ValidAction } from "@minutebook/writer";
+import type { ValidRecord } from "@minutebook/writer";
 import { Revision } from "./revision.js";
 
 /** The latest pass of a space, with the name of the Writer that it is for. */
@@ -24,7 +24,7 @@ export function retiredBy(
   then: SpaceView,
   now: SpaceView,
   range: LaneRange,
-  actions: readonly ValidAction[],
+  records: readonly ValidRecord[],
 ): string[] | undefined {
   const revision = revisionOf(now, range);
   if (!revision) return [];
@@ -36,7 +36,7 @@ export function retiredBy(
       if (earlier?.isClosed(seq) !== revision.isClosed(seq)) return undefined;
       if (before.serves(message) !== after.serves(message)) return undefined;
     }
-    if (actions.some((action) => revision.revives(action) && !earlier?.revives(action))) return undefined;
+    if (records.some((record) => revision.revives(record) && !earlier?.revives(record))) return undefined;
   }
   return revision.retired.map(({ id }) => id);
 }

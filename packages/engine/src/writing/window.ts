@@ -1,18 +1,21 @@
-import { type Entry, type MessageRow, membersOf, type RecordRow } from "@minutebook/core";
+import { type Entry, type MessageRow, membersOf, type RecordRow, saidAt } from "@minutebook/core";
 import {
   collect,
   type LaneRange,
   Lens,
   laneMessages,
+  latestRecords,
   listRecords,
   messageRow,
+  overruledAt,
   recordRow,
+  recordsSharingWords,
+  recordsStruckFor,
+  recordsWorded,
   rosterOf,
   type SpaceView,
-  searchWords,
-  termsOf,
 } from "@minutebook/views";
-import type { RecordLookup, WriterMemory, WriterWindow } from "@minutebook/writer";
+import type { Stored, WriterMemory, WriterWindow } from "@minutebook/writer";
 import { maskMessages } from "../secrets/mask.js";
 import type { Revision } from "./revision.js";
 
@@ -30,7 +33,7 @@ export function cutRange({ view }: SpaceView, range: LaneRange): LaneRange {
 
 export interface Shown {
   window: WriterWindow;
-  recordOf: RecordLookup;
+  stored: Stored;
 }
 
 /** What a Writer is shown of a range. Undefined if none of its messages still stands. */
@@ -63,30 +66,49 @@ export function windowOf(space: SpaceView, range: LaneRange, revision?: Revision
       },
       memory,
     },
-    recordOf(id) {
-      const entry = lens.find(id);
-      const row = entry && shows(entry) ? recordRow(lens, entry) : undefined;
-      return (
-        entry && row && { ...row, updatable: entry.scope.join() === audience && (revision?.mayUpdate(entry) ?? true) }
-      );
+    stored: {
+      record(id) {
+        const entry = lens.find(id);
+        const row = entry && shows(entry) ? recordRow(lens, entry) : undefined;
+        if (!entry || !row) return undefined;
+        const said = { timeMs: entry.timeMs, seq: saidAt(entry) };
+        const access =
+          revision?.mayUpdate(entry) === false ? "locked" : entry.scope.join() === audience ? undefined : "wider";
+        return { ...row, supports: row.supports.map((each) => each.id), said, access };
+      },
+      worded: (text) => [...recordsWorded(lens, text)].filter(shows).map(({ id }) => id),
+      textOfMessage(id) {
+        const entry = lens.find(id);
+        const row = entry && messageRow(lens, entry);
+        return row && maskMessages([row])[0]?.text;
+      },
+      isStruck: (source, text) =>
+        [...recordsStruckFor(lens, text)].some(
+          (record) =>
+            lens.sees(record) &&
+            overruledAt(lens, record) !== undefined &&
+            lens.eventOf("record", record)?.source === source,
+        ),
     },
   };
 }
 
 function memoryOf(lens: Lens, shows: (record: Entry) => boolean, history: boolean): WriterMemory {
+  const rows = new Map<number, RecordRow | undefined>();
+  const rowOf = (entry: Entry): RecordRow | undefined => {
+    if (!rows.has(entry.seq)) rows.set(entry.seq, shows(entry) ? recordRow(lens, entry) : undefined);
+    return rows.get(entry.seq);
+  };
   return {
     byMatter: (owner, matter) =>
       listRecords(lens, { owner, matter, history }).filter(({ seq }) => shows(lens.entry(seq))),
+    recent: (limit) => collect(latestRecords(lens, limit), limit, rowOf),
     related(text, { owner, limit = 10 } = {}) {
       const owners = owner === undefined ? undefined : rosterOf(lens).identitiesOf(owner);
-      const rows: RecordRow[] = [];
-      const accepts = (seq: number): boolean => {
-        const entry = lens.entry(seq);
-        const row = shows(entry) ? recordRow(lens, entry) : undefined;
-        return row !== undefined && (owners?.includes(row.owner) ?? true) && rows.push(row) > 0;
-      };
-      searchWords(lens, "record", { terms: new Map(termsOf(text).map((term) => [term, 1])), limit, accepts });
-      return rows;
+      return collect(recordsSharingWords(lens, text), limit, (entry) => {
+        const row = rowOf(entry);
+        return row && (owners?.includes(row.owner) ?? true) ? row : undefined;
+      });
     },
   };
 }

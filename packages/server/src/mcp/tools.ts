@@ -72,7 +72,16 @@ const TOOLS: Readonly<Record<string, Tool>> = {
   }),
   state: tool({
     description: `What is currently known about a person, or "GROUP", with who said it. ${STATE_PAGE} records a page.`,
-    input: stateOptionsSchema.pick({ owner: true, source: true, history: true, asOf: true, after: true }),
+    input: stateOptionsSchema.pick({
+      owner: true,
+      source: true,
+      kind: true,
+      subject: true,
+      progress: true,
+      history: true,
+      asOf: true,
+      after: true,
+    }),
     run: async (space, options) => ({ records: await space.state({ ...options, limit: STATE_PAGE }) }),
   }),
   record_verdict: tool({

@@ -17,7 +17,7 @@ import {
 /** Keeps what the accept rule reads: ids, entries, and how far Writers have come. */
 export const ledgerProjector: Projector = {
   name: "ledger",
-  version: 4,
+  version: 5,
   project({ entry, header }, changes) {
     changes.put(entries, [entry.seq], entry);
     changes.put(seqById, [entry.id], entry.seq);

@@ -34,13 +34,13 @@ export const wholePartitions = table<[partition: number], true>(130);
 export const expiries = table<[expiresAtMs: number, space: number, seq: number], { space: string; id: string }>(6);
 
 export const entries = table<[seq: number], Entry>(10, {
-  encode: ({ seq, id, type, rules, recordedAtMs, timeMs, scope, chain, lane, erasedAt }) =>
-    JSON.stringify([seq, id, type, rules, recordedAtMs, timeMs, scope, chain ?? 0, lane ?? "", erasedAt ?? 0]),
+  encode({ seq, id, type, rules, recordedAtMs, timeMs, scope, chain = 0, lane = "", erasedAt = 0, statedBy = [] }) {
+    return JSON.stringify([seq, id, type, rules, recordedAtMs, timeMs, scope, chain, lane, erasedAt, ...statedBy]);
+  },
   decode(bytes) {
-    type Fields = [number, string, EventType, number, number, number, string[], number, string, number];
-    const [seq, id, type, rules, recordedAtMs, timeMs, scope, chain, lane, erasedAt] = JSON.parse(
-      bytes.toString(),
-    ) as Fields;
+    type Fields = [number, string, EventType, number, number, number, string[], number, string, number, ...number[]];
+    const fields = JSON.parse(bytes.toString()) as Fields;
+    const [seq, id, type, rules, recordedAtMs, timeMs, scope, chain, lane, erasedAt, ...statedBy] = fields;
     const entry: Entry = {
       seq,
       id,
@@ -53,6 +53,7 @@ export const entries = table<[seq: number], Entry>(10, {
       lane: lane || undefined,
     };
     if (erasedAt) entry.erasedAt = erasedAt;
+    if (statedBy.length > 0) entry.statedBy = statedBy;
     return entry;
   },
 });

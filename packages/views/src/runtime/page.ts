@@ -1,7 +1,7 @@
 /** The first `limit` results of `pick` that are not undefined. */
 export function collect<T, R>(items: Iterable<T>, limit: number, pick: (item: T) => R | undefined): R[] {
   const rows: R[] = [];
-  for (const item of items) {
+  for (const item of limit > 0 ? items : []) {
     const row = pick(item);
     if (row !== undefined && rows.push(row) >= limit) break;
   }

@@ -1,17 +1,44 @@
+import { type Entry, openEvent } from "@minutebook/core";
+import { entryById, envelopeAt, headerAt } from "../ledger/read.js";
 import type { Projector } from "../runtime/projector.js";
-import { recordsByMatter, recordsByOwner, recordsBySource, verdictsBySubject } from "./tables.js";
+import type { Changes } from "../runtime/table.js";
+import { statingMessages } from "../tether/links.js";
+import {
+  keyOfWords,
+  recordsByKind,
+  recordsByMatter,
+  recordsByOwner,
+  recordsBySource,
+  recordsBySubject,
+  recordsByWording,
+  struckWordings,
+  verdictsBySubject,
+} from "./tables.js";
 
 /** Indexes records and verdicts by whom and what they are about. Which of them stand is the tether view's matter. */
 export const stateProjector: Projector = {
   name: "state",
-  version: 1,
-  project({ entry: { seq }, event }, changes) {
+  version: 2,
+  project({ entry: { seq }, header, event }, changes) {
     if (event?.type === "record") {
       recordsByOwner.add(changes, [event.owner], seq);
       recordsBySource.add(changes, [event.source], seq);
+      recordsByWording.add(changes, [keyOfWords(event.text)], seq);
+      if (event.kind !== undefined) recordsByKind.add(changes, [event.kind], seq);
+      if (event.subject !== undefined) recordsBySubject.add(changes, [keyOfWords(event.subject)], seq);
       if (event.matter !== undefined) recordsByMatter.add(changes, [event.owner, event.matter], seq);
     } else if (event?.type === "verdict" && event.subject !== undefined) {
       verdictsBySubject.add(changes, [event.subject], seq);
+    } else if (header.type === "invalidation" && header.reason !== "superseded" && "id" in header.target) {
+      const target = entryById(changes, header.target.id);
+      if (target?.type === "record") noteStruck(changes, seq, target);
     }
   },
 };
+
+function noteStruck(changes: Changes, seq: number, record: Entry): void {
+  for (const each of [record.seq, ...statingMessages(changes, record)]) {
+    const event = openEvent(headerAt(changes, each), envelopeAt(changes, each).body);
+    if ("text" in event && event.text) struckWordings.add(changes, [keyOfWords(event.text)], seq, record.seq);
+  }
+}

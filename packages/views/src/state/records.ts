@@ -1,18 +1,25 @@
-import { type Entry, isLaterVersion, type Layer, type RecordRow, toIso } from "@minutebook/core";
+import { type Entry, foldStatement, isLaterVersion, type RecordRow, type StateOptions, toIso } from "@minutebook/core";
 import { eventsByType } from "../ledger/tables.js";
 import { rosterOf } from "../people/roster.js";
 import type { Lens } from "../runtime/lens.js";
 import { collect, merge } from "../runtime/page.js";
-import type { Pair, Window } from "../runtime/series.js";
+import type { Pair } from "../runtime/series.js";
 import { chainOf } from "../tether/standing.js";
 import { dependants } from "../tether/tables.js";
-import { recordsByMatter, recordsByOwner, recordsBySource } from "./tables.js";
+import {
+  keyOfWords,
+  recordsByKind,
+  recordsByMatter,
+  recordsByOwner,
+  recordsBySource,
+  recordsBySubject,
+} from "./tables.js";
 
 /** Undefined if it is not a record, or its body is gone. */
 export function recordRow(lens: Lens, entry: Entry): RecordRow | undefined {
   const event = lens.eventOf("record", entry);
   if (!event) return undefined;
-  const { id, seq, owner, source, layer, text, supports, matter, supersedes } = event;
+  const { id, seq, owner, source, layer, text, supports, statedBy, matter, supersedes, kind, subject, due } = event;
   const standing = lens.standing(entry);
   return {
     id,
@@ -21,8 +28,13 @@ export function recordRow(lens: Lens, entry: Entry): RecordRow | undefined {
     source,
     layer,
     text,
+    ...(kind !== undefined && { kind }),
+    ...(subject !== undefined && { subject }),
+    ...(due !== undefined && { due }),
+    ...(kind === "commitment" && { progress: event.progress ?? "open" }),
     time: toIso(entry.timeMs),
     supports,
+    ...(statedBy && statedBy.length < supports.length && { statedBy }),
     status: standing === "valid" ? "current" : standing === "superseded" ? standing : "withdrawn",
     chain: entry.chain === undefined ? id : lens.entry(entry.chain).id,
     ...(matter !== undefined && { matter }),
@@ -30,42 +42,42 @@ export function recordRow(lens: Lens, entry: Entry): RecordRow | undefined {
   };
 }
 
-export interface RecordQuery {
-  owner?: string;
-  source?: string;
-  layer?: Layer;
-  matter?: string;
-  history?: boolean;
-  withdrawn?: boolean;
-  after?: number;
-  limit?: number;
-}
+type Filter = "owner" | "source" | "layer" | "kind" | "subject" | "progress" | "matter";
+export type RecordQuery = Pick<StateOptions, Filter | "history" | "withdrawn" | "after" | "limit">;
 
 /** In log order. */
 export function listRecords(lens: Lens, query: RecordQuery = {}): RecordRow[] {
-  const { layer, matter, history = false, withdrawn = false, after, limit = Infinity } = query;
-  const [owners, sources] = [query.owner, query.source].map((name) => name && rosterOf(lens).identitiesOf(name));
-  const lists = indexesFor(lens, owners || undefined, sources || undefined, matter, { after, through: lens.position });
+  const { history = false, withdrawn = false, limit = Infinity } = query;
+  const [owners, sources] = [query.owner, query.source].map((name) =>
+    name === undefined ? undefined : rosterOf(lens).identitiesOf(name),
+  );
+  const subject = query.subject && foldStatement(query.subject);
+  const matches = (row: RecordRow): boolean =>
+    (owners?.includes(row.owner) ?? true) &&
+    (sources?.includes(row.source) ?? true) &&
+    (subject === undefined || subject === (row.subject && foldStatement(row.subject))) &&
+    (["layer", "kind", "progress", "matter"] as const).every((field) => (query[field] ?? row[field]) === row[field]);
   const listed = { valid: true, superseded: history, withdrawn, pending: false };
-  return collect(merge(lists, 1), limit, ({ seq }) => {
+  return collect(merge(indexesFor(lens, query, owners, sources), 1), limit, ({ seq }) => {
     const entry = lens.entry(seq);
     const row = lens.reaches(entry) && listed[lens.standing(entry)] ? recordRow(lens, entry) : undefined;
-    if (!row || (sources && !sources.includes(row.source))) return undefined;
-    return (layer ?? row.layer) === row.layer && (matter ?? row.matter) === row.matter ? row : undefined;
+    return row && matches(row) ? row : undefined;
   });
 }
 
 function indexesFor(
-  { view }: Lens,
+  { view, position }: Lens,
+  { subject, matter, progress, kind = progress && "commitment", after }: RecordQuery,
   owners: string[] | undefined,
   sources: string[] | undefined,
-  matter: string | undefined,
-  window: Window,
 ): Iterable<Pair>[] {
+  const window = { after, through: position };
+  if (subject !== undefined) return [recordsBySubject.forwards(view, [keyOfWords(subject)], window)];
   if (owners && matter !== undefined)
     return owners.map((owner) => recordsByMatter.forwards(view, [owner, matter], window));
   if (owners) return owners.map((owner) => recordsByOwner.forwards(view, [owner], window));
   if (sources) return sources.map((source) => recordsBySource.forwards(view, [source], window));
+  if (kind) return [recordsByKind.forwards(view, [kind], window)];
   return [eventsByType.forwards(view, ["record"], window)];
 }
 

@@ -1,6 +1,19 @@
+import { bodyDigest, foldStatement, type RecordKind } from "@minutebook/core";
 import { Series } from "../runtime/series.js";
 
 export const recordsByOwner = new Series<[owner: string]>(80);
 export const recordsBySource = new Series<[source: string]>(82);
 export const recordsByMatter = new Series<[owner: string, matter: string]>(84);
 export const verdictsBySubject = new Series<[subject: string]>(86);
+export const recordsByKind = new Series<[kind: RecordKind]>(200);
+/** By the `keyOfWords` of their subjects. */
+export const recordsBySubject = new Series<[words: string]>(202);
+/** By the `keyOfWords` of their texts. */
+export const recordsByWording = new Series<[words: string]>(204);
+/** Records that were struck as wrong, by the `keyOfWords` of their texts and of the messages that stated them. */
+export const struckWordings = new Series<[words: string]>(206);
+
+/** Equal for texts that differ only in case, spacing or a closing full stop. */
+export function keyOfWords(text: string): string {
+  return bodyDigest(foldStatement(text)).slice(0, 16);
+}

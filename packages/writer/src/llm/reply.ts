@@ -97,13 +97,13 @@ function keepsParticulars(text: string, old: string, sources: readonly string[])
 /** The reply that `parseLlmReply` reads as these actions: what a model is trained to say. */
 export function formatLlmReply(actions: readonly WriterAction[], window: LlmWindow): string {
   const labels = new Labels(window);
-  const places = actions.flatMap((action, at) => (action.op === "NOOP" ? [] : [at]));
+  const places = actions.flatMap((action, at) => (action.op === "NOOP" || action.op === "REPEAT" ? [] : [at]));
   const labelOf = (target: string | number): string | undefined =>
     typeof target === "number"
       ? `a${places.indexOf(target) + 1}`
       : labels.records.find((record) => record.target === target)?.label;
   const said = actions.flatMap((action) => {
-    if (action.op === "NOOP") return [];
+    if (action.op === "NOOP" || action.op === "REPEAT") return [];
     const target = (action.op === "UPDATE" && labelOf(action.target)) || null;
     const cites = action.supports.flatMap((id) => labels.ofMessage(id) ?? (target?.startsWith("r") ? target : []));
     const [owner, source] = [labels.ofPerson(action.owner), labels.ofPerson(action.source)];

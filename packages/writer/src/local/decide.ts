@@ -6,7 +6,7 @@
  * A choice changes what later clauses of the window may update, so they are made in order.
  */
 import { GROUP } from "@minutebook/core";
-import { foldText, REPLY_LIMITS, type ValidAction } from "../actions.js";
+import { foldStatement, REPLY_LIMITS, type ValidAction } from "../actions.js";
 import type { WriterWindow } from "../contract.js";
 import { datesIn, gistOf } from "../rules/gist.js";
 import { type Candidate, candidatesOf } from "./candidates.js";
@@ -90,7 +90,7 @@ function optionsOf(
   near: readonly Near[],
   proposed: string | number | undefined,
 ): Option[] {
-  if (near.some((each) => foldText(each.text) === foldText(text))) return [];
+  if (near.some((each) => foldStatement(each.text) === foldStatement(text))) return [];
   const shape = textCues(text);
   const cues = { ...own, ...shape, ...prefixed(layer, shape), [`${form} as ${layer}`]: 1, [layer]: 1 };
   const option = (more: Cues, target?: string | number): Option => ({
