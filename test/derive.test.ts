@@ -109,7 +109,7 @@ describe("deriving again", () => {
   test("does not draw a retracted fact from a repetition, unless that came afterwards", async () => {
     const { space: before, reopen } = await written(said(["pet=cat", "pet=cat", "job=nurse", "city=Oslo"]));
     for (const text of ["pet cat", "job nurse"]) await before.invalidate({ id: await idOf(before, text) }, "retracted");
-    await before.append([...said(["job=nurse"], 9), invalidation("gone", "m4")]);
+    await before.append([...said(["really, job=nurse"], 9), invalidation("gone", "m4")]);
     const { space } = await reopen(clerk("new"));
     await space.settled();
     await space.derive();

@@ -5,8 +5,8 @@
  *
  * A choice changes what later clauses of the window may update, so they are made in order.
  */
-import { GROUP } from "@minutebook/core";
-import { foldStatement, REPLY_LIMITS, type ValidAction } from "../actions.js";
+import { foldStatement, GROUP } from "@minutebook/core";
+import { REPLY_LIMITS, type ValidAction } from "../actions.js";
 import type { WriterWindow } from "../contract.js";
 import { datesIn, gistOf } from "../rules/gist.js";
 import { type Candidate, candidatesOf } from "./candidates.js";

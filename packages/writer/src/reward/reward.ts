@@ -1,4 +1,5 @@
-import { actionSchema, foldStatement, REPLY_LIMITS } from "../actions.js";
+import { foldStatement } from "@minutebook/core";
+import { actionSchema, REPLY_LIMITS } from "../actions.js";
 
 const DISCOUNT = 0.95;
 const ADVANTAGE_CLIP = 3;
@@ -20,9 +21,7 @@ export function validityScore(reply: Step["reply"]): number {
   if (reply.length === 0) return 1;
   const parsed = reply.map((action) => actionSchema.safeParse(action).data);
   const keys = parsed.map((action, at) =>
-    JSON.stringify(
-      action && action.op !== "NOOP" ? [action.owner, action.source, foldStatement(action.text)] : reply[at],
-    ),
+    JSON.stringify(action && "text" in action ? [action.owner, action.source, foldStatement(action.text)] : reply[at]),
   );
   const fitting = parsed.filter(Boolean).length / reply.length;
   const lastIsNew = keys.indexOf(keys.at(-1) ?? "") === keys.length - 1;
