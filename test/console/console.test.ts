@@ -208,10 +208,15 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await page.keyboard.press("Tab");
     await text("dialog .facts").toContain("3 Apr 2026, 10:00");
     expect(await book.spaces()).toEqual([]);
+    await text("dialog .facts").toContain("It is public");
+    await page.getByLabel("Only these may see it").fill("Ana, Bo");
+    await page.keyboard.press("Tab");
+    await text("dialog .facts").toContain("It is private to Ana, Bo");
     await press("Import 2 messages");
     await page.getByRole("link", { name: "Open the conversation" }).click();
     await texts(SAID).toEqual(["Hi", "Hello"]);
     expect(await book.spaces()).toEqual(["a/b #1"]);
+    expect(await book.space("a/b #1").messages({ viewer: "Cy" })).toEqual([]);
   });
 
   it("asks for a key, offers only what it allows, and asks again when it is revoked", async () => {

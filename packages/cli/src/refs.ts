@@ -1,4 +1,4 @@
-import type { Ref, Target } from "@minutebook/core";
+import { hasCode, type Ref, type Target } from "@minutebook/core";
 import type { Space } from "@minutebook/engine";
 
 const RANGE = /[<>=^~*|\s]|^x$|\.x(?:\.|$)/i;
@@ -7,8 +7,10 @@ const RANGE = /[<>=^~*|\s]|^x$|\.x(?:\.|$)/i;
 export async function targetOf(space: Space, text: string): Promise<Target> {
   const at = text.lastIndexOf("@");
   if (at < 1) return { id: text };
-  const { findEvent } = await import("@minutebook/formats");
-  if (await findEvent(space, text)) return { id: text };
+  const event = await space
+    .get(text)
+    .catch((error: unknown) => (hasCode(error, "not_found") ? undefined : Promise.reject(error)));
+  if (event) return { id: text };
   const [name, version] = [text.slice(0, at), text.slice(at + 1)];
   return RANGE.test(version) ? { name, range: version } : { name, version };
 }

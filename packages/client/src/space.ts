@@ -31,14 +31,14 @@ export class RemoteSpace {
   /** `onProgress` is called once, at the end. */
   async import(
     messages: Iterable<ImportedMessage> | AsyncIterable<ImportedMessage>,
-    options: { onProgress?(progress: core.ImportResult): void } = {},
+    { onProgress, ...audience }: core.ImportAudience & { onProgress?(progress: core.ImportResult): void } = {},
   ): Promise<core.ImportResult> {
-    const result = await importMessages(this.#transport, this.#path("import"), messages);
-    options.onProgress?.({ ...result });
+    const result = await importMessages(this.#transport, this.#path("import"), messages, audience);
+    onProgress?.({ ...result });
     return result;
   }
 
-  /** Has the server read a chat export, or a zip of one, as `minutebook import` does. In the client only. */
+  /** Has the server read a chat export, or a zip of one, as `minutebook import` does. */
   importFile(file: Blob, options: core.FileImportOptions = {}): Promise<core.FileImportResult> {
     const upload = { body: file, type: "application/octet-stream", query: options, patient: true } as const;
     return this.#transport.json({ method: "POST", path: this.#path("import-file"), ...upload, writes: "idempotent" });

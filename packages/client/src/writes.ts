@@ -1,6 +1,7 @@
 import {
   type AppendOptions,
   type EventInput,
+  type ImportAudience,
   type ImportResult,
   MinutebookError,
   type Receipt,
@@ -39,6 +40,7 @@ export async function importMessages(
   transport: Transport,
   path: Request["path"],
   messages: Iterable<unknown> | AsyncIterable<unknown>,
+  query: ImportAudience,
 ): Promise<ImportResult> {
   if (typeof messages !== "object" || !messages || !(Symbol.iterator in messages || Symbol.asyncIterator in messages)) {
     throw new MinutebookError("invalid", "The messages must be an array or an iterable.");
@@ -47,6 +49,6 @@ export async function importMessages(
   const body = (): ReadableStream<Uint8Array> => toLines(messages, (error) => faults.push(error));
   const writes = Array.isArray(messages) ? "idempotent" : "once";
   return transport
-    .json<ImportResult>({ method: "POST", path, body, writes, patient: true })
+    .json<ImportResult>({ method: "POST", path, query, body, writes, patient: true })
     .catch((error: unknown) => Promise.reject(faults[0] ?? error));
 }

@@ -39,6 +39,8 @@ export type {
   Exposure,
   FactType,
   Fault,
+  FileImportOptions,
+  FileImportResult,
   Impact,
   ImportResult,
   InvalidationInput,

@@ -29,6 +29,8 @@ import {
   type EventsOptions,
   type Explanation,
   type Exposure,
+  type FileImportOptions,
+  type FileImportResult,
   type Impact,
   type ImportResult,
   type InvalidationInput,
@@ -71,7 +73,7 @@ import {
   verdictsOptionsSchema,
   type WhyOptions,
 } from "@minutebook/core";
-import type { LockfileOptions } from "@minutebook/formats";
+import type { Chat, LockfileOptions } from "@minutebook/formats";
 import {
   digestOf,
   listCertificates,
@@ -95,6 +97,7 @@ import { contextIn } from "./compression/context.js";
 import type { Place } from "./engine.js";
 import { getEvent, readEvents } from "./events.js";
 import { changesOf, spaceFeed } from "./feed/feeds.js";
+import { type ChatImportOptions, type ChatImportResult, importChats, importFile } from "./importing/files.js";
 import { look } from "./look.js";
 import { importAdvisories, importLockfile } from "./premises.js";
 import { recallIn } from "./recall.js";
@@ -134,6 +137,21 @@ export class Space {
     options: ImportOptions = {},
   ): Promise<ImportResult> {
     return importMessages(this.#place, messages, options);
+  }
+
+  /**
+   * Reads a chat export, a folder or a zip archive as `minutebook import` does, and stores each message once.
+   *
+   * @example
+   * const { chats, notices } = await team.importFile("WhatsApp Chat.txt", { audience: ["Ana", "Bo"] });
+   */
+  importFile(path: string, options?: FileImportOptions): Promise<FileImportResult>;
+  /** @internal For the command, which checks all its files before it opens the store. */
+  importFile(chats: readonly Chat[], options: ChatImportOptions): Promise<ChatImportResult>;
+  importFile(file: string | readonly Chat[], options: ChatImportOptions = {}): Promise<ChatImportResult> {
+    return Array.isArray(file)
+      ? importChats(this.#place, file, options)
+      : importFile(this.#place, file as string, options);
   }
 
   /** Stores the dependency graph of a parsed npm lock file as edges between premises. Importing twice stores once. */

@@ -17,3 +17,12 @@ export function faultAt(
 ): MinutebookError {
   return new MinutebookError(code, `${showWhere(where)}: ${message}`, { field, cause });
 }
+
+/** Makes the engine's "Event 3: …" name the file and line instead. */
+export function located(error: unknown, whereOf: (index: number) => Where | undefined, afterword = ""): unknown {
+  if (!(error instanceof MinutebookError)) return error;
+  const { code, field, index, message } = error;
+  const where = index === undefined ? undefined : whereOf(index);
+  if (!where) return new MinutebookError(code, message + afterword, { cause: error, field });
+  return faultAt(where, message.replace(/^(?:Event|Message) \d+: /, "") + afterword, { code, field, cause: error });
+}

@@ -1,4 +1,4 @@
-import { type EventInput, hasCode, type ImportResult, MinutebookError } from "@minutebook/core";
+import { type EventInput, hasCode, type ImportAudience, type ImportResult, MinutebookError } from "@minutebook/core";
 import type { ImportedMessage, Space } from "@minutebook/engine";
 import { z } from "zod";
 import type { Line } from "./http/lines.js";
@@ -53,7 +53,7 @@ export async function ingest(
 }
 
 /** `Space.import` of a stream. */
-export async function importLines(space: Space, lines: Lines): Promise<ImportResult> {
+export async function importLines(space: Space, lines: Lines, audience: ImportAudience): Promise<ImportResult> {
   let stored = 0;
   const messages = async function* (): AsyncGenerator<ImportedMessage> {
     for await (const line of lines) if (line !== "pause") yield line.value as ImportedMessage;
@@ -61,7 +61,9 @@ export async function importLines(space: Space, lines: Lines): Promise<ImportRes
   const onProgress = ({ imported, duplicates }: ImportResult): void => {
     stored = imported + duplicates;
   };
-  return space.import(messages(), { onProgress }).catch((error: unknown) => Promise.reject(withStored(error, stored)));
+  return space
+    .import(messages(), { ...audience, onProgress })
+    .catch((error: unknown) => Promise.reject(withStored(error, stored)));
 }
 
 function renumbered(error: unknown, before: number): unknown {

@@ -52,13 +52,19 @@ function operationOf(route: Route): object {
   }));
   const body = route.bytes
     ? { [BYTES_TYPE]: {} }
-    : { ...(input && content(JSON_TYPE, input, "input")), ...(lines && content(LINES_TYPE, lines, "input")) };
+    : {
+        ...(input && !route.onlyLines && content(JSON_TYPE, input, "input")),
+        ...(lines && content(LINES_TYPE, lines, "input")),
+      };
   return {
     operationId: name,
     summary,
     ...(role !== "anyone" && { description: `Needs the role ${role}${everySpace ? ", in every space" : ""}.` }),
     security: role === "anyone" ? [] : [{ key: [role] }],
-    parameters: [...inPath, ...(input && (method !== "POST" || route.bytes) ? queryParameters(input) : [])],
+    parameters: [
+      ...inPath,
+      ...(input && (method !== "POST" || route.bytes || route.onlyLines) ? queryParameters(input) : []),
+    ],
     ...(method === "POST" && (input || lines) && { requestBody: { required: true, content: body } }),
     responses: {
       200: { description: "Success.", content: content(produces, output, "output") },

@@ -3,9 +3,9 @@ import { mkdtemp, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { type ChatPreview, type FileImportOptions, type FileImportResult, MinutebookError } from "@minutebook/core";
+import { type FileImportOptions, type FileImportResult, MinutebookError } from "@minutebook/core";
 import type { Space } from "@minutebook/engine";
-import * as formats from "@minutebook/formats";
+import { chatOptionsOf } from "@minutebook/formats";
 
 type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -13,31 +13,16 @@ type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 export async function importUpload(
   space: Space,
   bytes: Bytes,
-  { dryRun, name = "The file", columns, ...reading }: FileImportOptions,
+  { name = "The file", ...options }: FileImportOptions,
   { mostBytes, beforeStoring }: { mostBytes: number; beforeStoring(): Promise<unknown> },
 ): Promise<FileImportResult> {
-  const census = new formats.IdCensus();
-  const options: formats.ChatOptions = {
-    ...reading,
-    name,
-    columns: formats.checkReading({ ...reading, columns }),
-    onMessage: (message, where) => census.note(message, where),
-  };
+  chatOptionsOf(options);
   const folder = await mkdtemp(join(tmpdir(), "minutebook-"));
   try {
     const path = join(folder, "upload");
     await pipeline(upTo(mostBytes, bytes), createWriteStream(path, { mode: 0o600 }));
-    const { chats, close } = await formats.openChats(path, options);
-    try {
-      const previews: ChatPreview[] = [];
-      for (const chat of chats) previews.push(await formats.previewOf(chat));
-      if (dryRun) return { imported: 0, duplicates: 0, skipped: 0, head: await space.head(), chats: previews };
-      await formats.preflight(chats, census, space);
-      await beforeStoring();
-      return { ...(await formats.storeChats(chats, space)), chats: previews };
-    } finally {
-      close();
-    }
+    await beforeStoring();
+    return await space.importFile(path, { ...options, name });
   } finally {
     await rm(folder, { recursive: true, force: true });
   }

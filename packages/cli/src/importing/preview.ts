@@ -14,6 +14,7 @@ export function showPreview(preview: ChatPreview): string[] {
     `${count(messages, "message")}, ${preview.private} private, ${first && last ? `from ${minute(first)} to ${minute(last)} UTC` : "with no times"}.`,
     ...(speakers.length > 0 ? [`Speakers: ${some(speakers, 20)}`] : []),
     ...(channels.length > 0 ? [`Channels: ${some(channels, 20)}`] : []),
+    ...(messages > 0 ? [preview.access] : []),
     ...showSkipped(preview.skipped),
     ...preview.notes,
     ...section("It begins:", sample),

@@ -20,11 +20,25 @@ const FIELDS = {
   format: { flag: "--format", label: "Format", example: "detected" },
   encoding: { flag: "--encoding", label: "Encoding", example: "detected" },
   columns: { flag: "--columns", label: "Columns", example: "speaker=Who,text=What" },
-} satisfies Record<keyof Reading, unknown>;
+  user: { flag: "--user", label: "The assistant's user", example: "a made-up name" },
+} satisfies Partial<Record<keyof Reading, unknown>>;
+
+const AUDIENCE = { flag: "--audience", label: "Only these may see it" };
+const SWITCHES = {
+  public: { flag: "--public", label: "Everyone may see it" },
+  replace: { flag: "--replace", label: "Replace earlier copies" },
+  force: { flag: "--force", label: "Even if verdicts rest on them" },
+  separate: { flag: "--separate", label: "It is another chat" },
+} satisfies Partial<Record<keyof Reading, unknown>>;
 
 function reworded(text: string): string {
-  const fields = [...Object.values(FIELDS), { flag: "--space", label: "Into the space" }];
+  const fields = [...Object.values({ ...FIELDS, ...SWITCHES }), AUDIENCE, { flag: "--space", label: "Into the space" }];
   return fields.reduce((last, { flag, label }) => last.replaceAll(flag, `“${label}”`), text);
+}
+
+function namesIn(text: string): string[] | undefined {
+  const names = text.split(",").flatMap((name) => name.trim() || []);
+  return names.length > 0 ? names : undefined;
 }
 
 async function send(
@@ -33,13 +47,14 @@ async function send(
   options: Omit<FileImportOptions, "name">,
 ): Promise<FileImportResult[]> {
   const results: FileImportResult[] = [];
+  const audience = options.public ? undefined : options.audience;
   for (const file of files) {
     // A dropped folder looks like a file until it is read.
     await file
       .slice(0, 1)
       .arrayBuffer()
       .catch(() => Promise.reject(new Error(`${file.name} cannot be read. If it is a folder, zip it first.`)));
-    results.push(await space.importFile(file, { ...options, name: file.name }));
+    results.push(await space.importFile(file, { ...options, audience, name: file.name }));
   }
   return results;
 }
@@ -79,11 +94,13 @@ function ImportForm({ session: { book, grant }, space, files, done, close }: Pro
   const [name, setName] = useState(space ?? grant.spaces[0] ?? `${grant.prefixes[0] ?? ""}default`);
   const preview = useLoad(() => send(book.space(name), files, { ...reading, dryRun: true }), [reading]);
   const storing = useAction<FileImportResult[]>();
+  const [seen, setSeen] = useState<FileImportResult[]>();
   const chats = preview.value?.flatMap((result) => result.chats) ?? [];
   const messages = chats.reduce((sum, chat) => sum + chat.messages, 0);
   const error = preview.error ?? storing.error;
 
-  if (storing.value) {
+  if (storing.value && storing.value !== seen) {
+    const notices = storing.value.flatMap((each) => each.notices);
     const total = (field: "imported" | "duplicates" | "skipped"): number =>
       storing.value?.reduce((sum, each) => sum + each[field], 0) ?? 0;
     return (
@@ -92,7 +109,17 @@ function ImportForm({ session: { book, grant }, space, files, done, close }: Pro
           Imported {count(total("imported"), "message")} into {name}: {count(total("duplicates"), "duplicate")},{" "}
           {figure(total("skipped"))} skipped.
         </p>
+        {notices.map((notice) => (
+          <p key={notice} class="notice">
+            {reworded(notice)}
+          </p>
+        ))}
         <footer>
+          {notices.length > 0 && (
+            <button type="button" onClick={() => setSeen(storing.value)}>
+              Import it another way
+            </button>
+          )}
           <a
             class="button primary"
             href={hrefToSpace(name, "conversation")}
@@ -105,6 +132,16 @@ function ImportForm({ session: { book, grant }, space, files, done, close }: Pro
       </>
     );
   }
+  const toggle = (field: keyof typeof SWITCHES): VNode => (
+    <label class="check">
+      <input
+        type="checkbox"
+        checked={reading[field]}
+        onChange={(event) => setReading({ ...reading, [field]: event.currentTarget.checked || undefined })}
+      />{" "}
+      {SWITCHES[field].label}
+    </label>
+  );
   const store = (): void => storing.run(() => send(book.space(name), files, reading).finally(done));
   return (
     <div class="stack">
@@ -119,6 +156,16 @@ function ImportForm({ session: { book, grant }, space, files, done, close }: Pro
         Into the space
         <input defaultValue={name} onInput={(event) => setName(event.currentTarget.value)} />
       </label>
+      <label class="field">
+        {AUDIENCE.label}
+        <input
+          placeholder="as the file implies; or names, such as Ana, Bo"
+          disabled={reading.public}
+          defaultValue={[reading.audience ?? []].flat().join(", ")}
+          onChange={(event) => setReading({ ...reading, audience: namesIn(event.currentTarget.value) })}
+        />
+      </label>
+      {toggle("public")}
       <details open={preview.error !== undefined || Object.keys(reading).length > 0}>
         <summary>How to read it</summary>
         <div class="fields">
@@ -127,11 +174,15 @@ function ImportForm({ session: { book, grant }, space, files, done, close }: Pro
               {label}
               <input
                 placeholder={example}
+                defaultValue={reading[field as keyof typeof FIELDS]}
                 onChange={(event) => setReading({ ...reading, [field]: event.currentTarget.value.trim() || undefined })}
               />
             </label>
           ))}
         </div>
+        {toggle("replace")}
+        {reading.replace && toggle("force")}
+        {toggle("separate")}
       </details>
       <footer>
         <button type="button" disabled={storing.isBusy} onClick={close}>
@@ -161,6 +212,7 @@ function Preview({ chat }: { chat: ChatPreview }): VNode {
       <Facts
         of={{
           Messages: `${figure(chat.messages)}, of which ${figure(chat.private)} private`,
+          "Seen by": chat.access,
           Said: first && last ? `${moment(first)} to ${moment(last)}` : undefined,
           Speakers: clip(chat.speakers.join(", "), 200),
           Channels: clip(chat.channels.join(", "), 200),

@@ -2,8 +2,15 @@ import { z } from "zod";
 import { nameSchema } from "../events/fields.js";
 import { messageSchema } from "../events/inputs.js";
 import { importResultSchema } from "./rows.js";
+import { sightSchema } from "./sight.js";
 
-export const fileImportOptionsSchema = z.strictObject({
+/** Who may see what is imported. */
+export const importAudienceSchema = z.strictObject({
+  public: z.boolean().optional().describe("Everyone may see it, whatever it says or implies."),
+  audience: sightSchema.shape.audience.describe("Who may see it beside each speaker, whatever it says or implies."),
+});
+
+export const fileImportOptionsSchema = importAudienceSchema.extend({
   name: nameSchema.optional().describe("The file's name, for errors and as a hint of its format."),
   dryRun: z.boolean().optional().describe("Say how it would be read, and store nothing."),
   format: nameSchema.optional().describe("Detected if absent."),
@@ -12,6 +19,10 @@ export const fileImportOptionsSchema = z.strictObject({
   columns: z.string().optional().describe('Which column holds each field, such as "speaker=Who,text=What".'),
   encoding: nameSchema.optional().describe("Detected if absent."),
   channel: nameSchema.optional().describe("The channel of messages that name none."),
+  user: nameSchema.optional().describe("The speaker of the person in a chat with an assistant."),
+  replace: z.boolean().optional().describe("Erase copies that were stored otherwise, and store this reading."),
+  force: z.boolean().optional().describe("Replace even what verdicts or hand-written records rest on."),
+  separate: z.boolean().optional().describe("It is another chat than a stored one that it resembles."),
 });
 
 const chatPreviewSchema = z.object({
@@ -19,6 +30,7 @@ const chatPreviewSchema = z.object({
   format: z.string(),
   encoding: z.string(),
   notes: z.array(z.string()).describe("What was assumed in reading it."),
+  access: z.string().describe("Who may see it, in a sentence."),
   messages: z.int(),
   skipped: z.record(z.string(), z.int()).describe("How many were left out, by reason."),
   speakers: z.array(z.string()),
@@ -31,8 +43,10 @@ const chatPreviewSchema = z.object({
 
 export const fileImportResultSchema = importResultSchema.extend({
   chats: z.array(chatPreviewSchema).describe("How each chat in the file was read."),
+  notices: z.array(z.string()).describe("How it differs from what the space already held."),
 });
 
+export type ImportAudience = z.input<typeof importAudienceSchema>;
 export type FileImportOptions = z.input<typeof fileImportOptionsSchema>;
 export type ChatPreview = z.infer<typeof chatPreviewSchema>;
 export type FileImportResult = z.infer<typeof fileImportResultSchema>;

@@ -1,5 +1,7 @@
 import {
   type Draft,
+  EVERYONE,
+  type ImportAudience,
   type ImportResult,
   LIMITS,
   type MessageInput,
@@ -7,6 +9,7 @@ import {
   parseEvent,
   type Receipt,
 } from "@minutebook/core";
+import { chatOptionsOf } from "@minutebook/formats";
 import type { Place } from "../engine.js";
 import { withId } from "./append.js";
 import { ContentKeys } from "./content-keys.js";
@@ -19,22 +22,40 @@ const ENVELOPE_BYTES = 320;
 /** A message whose `type` may be left out. */
 export type ImportedMessage = Omit<MessageInput, "type"> & { type?: "message" };
 
-export interface ImportOptions {
+export interface ImportOptions extends ImportAudience {
   /** Called after each commit with the counts so far. */
   onProgress?(progress: ImportResult): void;
 }
 
 /** Stores one chat of any length as a series of commits. Those before a refused one stay; importing again is safe. */
 export async function importMessages(
-  { engine, space, key, participant }: Place,
+  place: Place,
   messages: Iterable<ImportedMessage> | AsyncIterable<ImportedMessage>,
-  { onProgress }: ImportOptions,
+  { onProgress, public: isPublic, audience }: ImportOptions,
 ): Promise<ImportResult> {
   if (typeof messages !== "object" || !messages || !(Symbol.iterator in messages || Symbol.asyncIterator in messages)) {
     throw new MinutebookError("invalid", "The messages must be an array or an iterable.");
   }
+  const chosen = chatOptionsOf({ public: isPublic, audience }).audience;
+  async function* proposals(): AsyncGenerator<Proposal> {
+    const keys = new ContentKeys();
+    let index = 0;
+    for await (const message of messages) {
+      const given = parseMessage(message, index++);
+      const contentKey = keys.next(given);
+      const draft = chosen ? { ...given, audience: chosen === EVERYONE ? undefined : chosen } : given;
+      yield draft.id === undefined ? { draft, contentKey } : withId(draft);
+    }
+  }
+  return commitInBatches(place, proposals(), onProgress);
+}
+
+export async function commitInBatches(
+  { engine, space, key, participant }: Place,
+  stream: AsyncIterable<Proposal>,
+  onProgress: ImportOptions["onProgress"],
+): Promise<ImportResult> {
   const result = { imported: 0, duplicates: 0, skipped: 0, head: 0 };
-  const keys = new ContentKeys();
   const overhead = ENVELOPE_BYTES + Buffer.byteLength(JSON.stringify([space, key]));
   let proposals: Proposal[] = [];
   let bytes = overhead;
@@ -52,13 +73,10 @@ export async function importMessages(
     onProgress?.({ ...result });
   };
 
-  let index = 0;
-  for await (const message of messages) {
-    const draft = parseMessage(message, index++);
-    const size = overhead + Buffer.byteLength(JSON.stringify(draft));
+  for await (const proposal of stream) {
+    const size = overhead + Buffer.byteLength(JSON.stringify(proposal.draft));
     if (proposals.length === BATCH_EVENTS || (proposals.length > 0 && bytes + size > LIMITS.commitBytes)) await flush();
-    const contentKey = keys.next(draft);
-    proposals.push(draft.id === undefined ? { draft, contentKey } : withId(draft));
+    proposals.push(proposal);
     bytes += size;
   }
   await flush();

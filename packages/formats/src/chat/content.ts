@@ -31,7 +31,8 @@ export function piecesOf(content: unknown): Piece[] {
     const part: Fields = isFields(value) ? value : { text: value };
     const type = nameOf(part.type) ?? "";
     if (isReasoning(type) || part.thought === true) continue;
-    if (CALL.test(type) || part.functionCall) pieces.push(callOf(part));
+    if (part.toolInvocation || ("toolCallId" in part && "state" in part)) pieces.push(...invocationOf(part, type));
+    else if (CALL.test(type) || part.functionCall) pieces.push(callOf(part));
     else if (RESULT.test(type) || part.functionResponse) pieces.push(resultOf(part));
     else addSpeech(pieces, part);
   }
@@ -44,6 +45,18 @@ export function callOf(part: Fields): Piece {
   const input = call.arguments ?? call.input ?? call.args ?? "";
   const text = `${tool ?? "tool"}(${typeof input === "string" ? input : canonicalJson(input)})`;
   return { kind: "tool_call", tool, text, callId: nameOf(part.call_id ?? part.toolCallId ?? part.id ?? call.id) };
+}
+
+/** The AI SDK's interface keeps a call and its result in one part, whose type may name the tool. */
+function invocationOf(part: Fields, type: string): Piece[] {
+  const call: Fields = { toolName: type.replace(/^tool-/, ""), ...fieldsOf(part.toolInvocation ?? part) };
+  const output = call.output ?? call.result ?? call.errorText;
+  return output === undefined ? [callOf(call)] : [callOf(call), resultOf({ ...call, output })];
+}
+
+/** Whether content is a list of tools' results, each naming its call, and not one tool's output. */
+export function holdsResults(content: unknown): boolean {
+  return [content].flat().some((part) => RESULT.test(nameOf(fieldsOf(part).type) ?? ""));
 }
 
 function resultOf(part: Fields): Piece {
@@ -60,7 +73,10 @@ function resultOf(part: Fields): Piece {
 export function outputText(output: unknown): string {
   if (output === undefined || output === null) return "";
   if (typeof output === "string") return output;
-  const isPart = (part: unknown): boolean => /text$|image/.test(nameOf(fieldsOf(part).type) ?? "");
+  // The AI SDK says of which sort an output is.
+  const { type, value } = fieldsOf(output);
+  if (value !== undefined && /^(?:(?:error-)?(?:text|json)|content)$/.test(String(type))) return outputText(value);
+  const isPart = (part: unknown): boolean => /text$|image|^media$/.test(nameOf(fieldsOf(part).type) ?? "");
   if (!Array.isArray(output) || output.length === 0 || !output.every(isPart)) return canonicalJson(output);
   return piecesOf(output)[0]?.text ?? "";
 }

@@ -23,7 +23,7 @@ export async function* readCues(file: TextFile, { note }: Context): AsyncGenerat
   const { decodeHTMLStrict } = await import("entities/decode");
   const clean = (text: string): string => decodeHTMLStrict(text).replace(/\s+/g, " ").trim();
   const usesLabels = await isLabelled(file);
-  for await (const { where, startMs, endMs, text } of cuesOf(file)) {
+  for await (const { where, startMs, endMs, text } of cuesOf(file, note)) {
     const turns = voicesOf(
       text.replace(MARKUP, (tag) => (/^<\/?v/i.test(tag) ? tag : "")),
       usesLabels,
@@ -38,14 +38,22 @@ export async function* readCues(file: TextFile, { note }: Context): AsyncGenerat
   }
 }
 
-async function* cuesOf(file: TextFile): AsyncGenerator<Cue> {
+async function* cuesOf(file: TextFile, note?: Context["note"]): AsyncGenerator<Cue> {
   const entries = entriesOf(file, ({ text, line }) => {
     const timing = TIMING.exec(text);
     if (timing || !/^\s*[\d:.,]{5,}\s*-+>/.test(text)) return timing ?? undefined;
     throw faultAt({ file: file.name, line }, "is not a cue's timing. Write it like 00:01:02.500 --> 00:01:04.000.");
   });
   for await (const { where, head, rest, isLast } of entries) {
-    if (!head) continue;
+    if (!head) {
+      const stray = rest
+        .replace(/\n[^\n]+$/, "")
+        .split(/\n{2,}/)
+        .slice(1);
+      const paragraphs = stray.filter((block) => block.trim() && !/^(?:NOTE|STYLE|REGION)\b/.test(block)).length;
+      if (paragraphs > 0) note?.(`Paragraphs before the first cue were not read (${paragraphs}).`);
+      continue;
+    }
     // The line just above the next timing is that cue's name or number. Any other blank line in the text is a slip.
     const own = isLast ? rest : rest.replace(/\n\n[^\n]+$|\n\n\d+\n+$|(?<=.)\n\d+$/, "");
     const blocks = own.split(/\n{2,}/).filter((block, at) => at === 0 || !/^(?:NOTE|STYLE|REGION)\b/.test(block));

@@ -39,8 +39,10 @@ export async function detectFormat(file: TextFile, columns: ColumnMap): Promise<
   };
   if (lines.length === 0 || JSON_START.test(start) || /\.(?:jsonl?|ndjson)$/i.test(file.name)) {
     sample.json = { fields: {}, wrapper: {} };
-    // Only a ChatGPT conversation may be larger than a row.
-    const maxChars = /"(?:mapping|create_time)"/.test(start) ? READ_LIMITS.documentChars : READ_LIMITS.rowChars;
+    // Only a conversation with an assistant may be larger than a row.
+    const maxChars = /"(?:mapping|create_time|chat_messages)"/.test(start)
+      ? READ_LIMITS.documentChars
+      : READ_LIMITS.rowChars;
     for await (const { fields, wrapper = {} } of jsonRows(file, { ...messageLayout(columns), maxChars })) {
       sample.json = { fields, wrapper };
       break;
@@ -62,12 +64,13 @@ export interface Member {
 /** The chats of a folder or an archive: the main files of a known export, or else every text file. */
 export function membersOf(bundle: Bundle, chosen: ChatFormat | undefined): Member[] {
   for (const format of chosen ? [chosen] : CHAT_FORMATS) {
-    const main = new Set(format.mainFiles?.([...bundle.keys()]));
-    const members = [...bundle].flatMap(([path, source]): Member[] => {
-      if (!main.has(path)) return [];
-      // A name such as result.json proves nothing, so the content still decides.
-      if (!format.readsFolder) return [{ source, format: chosen, beside: new Map() }];
+    const members = (format.mainFiles?.([...bundle.keys()]) ?? []).flatMap((path): Member[] => {
       const folder = path.slice(0, path.lastIndexOf("/") + 1);
+      const [source, companion] = [bundle.get(path), bundle.get(folder + format.companion)];
+      if (!source) return [];
+      // A name such as result.json proves nothing, so the content still decides.
+      if (!format.readsFolder)
+        return [{ source, format: chosen, beside: new Map(companion && [[format.companion ?? "", companion]]) }];
       const below = [...bundle].filter(([other]) => other.startsWith(folder));
       return [{ source, format, beside: new Map(below.map(([other, each]) => [other.slice(folder.length), each])) }];
     });

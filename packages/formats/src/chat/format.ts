@@ -9,7 +9,8 @@ import type { ColumnMap } from "./columns.js";
 /** A message as a format found it. Its values are checked afterwards, in one place. */
 export type Found = { [K in Exclude<keyof MessageInput, "type">]?: unknown };
 
-export type Item<M = Found> = { where: Where; message: M } | { where: Where; skipped: string };
+/** `formerId` is the id that the message has in a lesser export of the same chat. */
+export type Item = { where: Where; message: Found; formerId?: string } | { where: Where; skipped: string };
 
 /** What a format is recognised by. */
 export interface Sample {
@@ -24,10 +25,12 @@ export interface Sample {
 export interface Context {
   times: TimeReader;
   columns: ColumnMap;
-  /** The files beside and below this one, by relative path, for a format that `readsFolder`. */
+  /** The files beside and below this one, by relative path, for a format that `readsFolder`; else its `companion`. */
   beside: Bundle;
   /** Says how something was read, for the user to see. */
   note(text: string): void;
+  /** The audience of a private chat that lists no members: all who show up in it, earlier or later in the file. */
+  members(chat: string, ...present: (string | undefined)[]): string[] | undefined;
 }
 
 /** One kind of chat file. To add another, write one of these in `chats/` and list it in `chats/index.ts`. */
@@ -40,6 +43,12 @@ export interface ChatFormat {
   mainFiles?(paths: readonly string[]): string[];
   /** The chat is spread over the files beside the main one. */
   readsFolder?: boolean;
+  /** The name of a file beside the main one that says whose export it is. */
+  companion?: string;
+  /** Rows state their own audience, which is then part of what they say. */
+  statesAudience?: boolean;
+  /** Written by a phone, in its own calendar. */
+  anyCalendar?: boolean;
   /** Messages come oldest first, which can settle the date order. */
   chronological?: boolean;
   /** A later export shows the same ids with today's names, members and edited texts. */

@@ -4,7 +4,7 @@ import { type Fields, fieldsOf, isBlank, isFields, nameOf } from "../json/values
 import type { TimeReader } from "../time/reader.js";
 import { faultAt, type Where } from "../where.js";
 import { type ColumnMap, type Field, foldKey } from "./columns.js";
-import { callOf, isReasoning, isToolItem, outputText, type Piece, piecesOf } from "./content.js";
+import { callOf, holdsResults, isReasoning, isToolItem, outputText, type Piece, piecesOf } from "./content.js";
 import type { Found, Item } from "./format.js";
 import { Row } from "./row-values.js";
 
@@ -67,7 +67,7 @@ function piecesOfRow(row: Row, kind: string | undefined, where: Where): Piece[] 
   const calls = [row.take("toolCalls") ?? []].flat().map((call) => callOf(fieldsOf(call)));
   const content = row.take("text");
   if (!row.has("text") && calls.length === 0 && !row.has("attachments")) throw missing(row, "text", where);
-  if (kind === "tool_result") return [{ text: outputText(content) }];
+  if (kind === "tool_result" && !holdsResults(content)) return [{ text: outputText(content) }];
   const pieces = isBlank(content) ? [] : piecesOf(content);
   const isUnread = [content]
     .flat()

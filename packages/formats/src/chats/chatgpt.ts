@@ -1,6 +1,8 @@
 // ChatGPT's conversations.json. Each conversation is a tree, in which every regenerated answer starts a branch.
 import type { MessageKind } from "@minutebook/core";
-import type { ChatFormat } from "../chat/format.js";
+import { channelOf, itemsOfTurn, userOf } from "../chat/assistants.js";
+import type { ChatFormat, Context } from "../chat/format.js";
+import { openText, type TextFile } from "../files/text.js";
 import { jsonRows } from "../json/rows.js";
 import { type Fields, fieldsOf, isFields, listOf, nameOf } from "../json/values.js";
 import { READ_LIMITS } from "../limits.js";
@@ -16,7 +18,9 @@ export const chatgpt: ChatFormat = {
     paths.some((path) => /(?:^|\/)user\.json$/.test(path))
       ? paths.filter((path) => /(?:^|\/)conversations(?:-\d+)?\.json$/.test(path))
       : [],
-  async *read(file, { times }) {
+  companion: "user.json",
+  async *read(file, context) {
+    const user = userOf(await ownerOf(file, context));
     for await (const { fields: conversation, where } of jsonRows(file, LAYOUT)) {
       if (!isFields(conversation.mapping)) throw faultAt(where, '"mapping" is missing.', { field: "mapping" });
       const nodes = new Map(Object.entries(conversation.mapping).map(([id, node]) => [id, fieldsOf(node)]));
@@ -25,34 +29,53 @@ export const chatgpt: ChatFormat = {
         if (node.message && !shown.has(id)) yield { where, skipped: "messages on abandoned branches" };
       }
       const conversationId = nameOf(conversation.conversation_id ?? conversation.id);
+      const channel = channelOf(conversation.title) ?? conversationId;
       let created = conversation.create_time;
-      for (const id of [...shown].reverse()) {
-        const turn = nodes.get(id)?.message;
+      for (const node of [...shown].reverse()) {
+        const turn = nodes.get(node)?.message;
         if (!isFields(turn)) continue;
         const content = fieldsOf(turn.content);
-        const text = textOf(content);
+        const text = withoutMarks(textOf(content));
         if (/thoughts|reasoning/.test(String(content.content_type))) yield { where, skipped: "a model's reasoning" };
         else if (text.trim() === "") yield { where, skipped: "messages with no text" };
         else {
           created = turn.create_time || created;
           const { role, name } = fieldsOf(turn.author);
-          const message = {
-            id: conversationId && `chatgpt:${conversationId}:${id}`,
-            speaker: (role === "tool" && nameOf(name)) || role,
-            text,
-            time: created ? times.read(created, where, "create_time") : undefined,
-            channel:
-              nameOf(conversation.title)
-                ?.slice(0, 200)
-                .replace(/\p{Cs}/gu, "") ?? conversationId,
-            kind: kindOf(role, nameOf(turn.recipient) ?? "all"),
-          };
-          yield { where, message };
+          const id = conversationId && `chatgpt:${conversationId}:${node}`;
+          const time = created ? context.times.read(created, where, "create_time") : undefined;
+          const piece = { text, tool: nameOf(name), kind: kindOf(role, nameOf(turn.recipient) ?? "all") };
+          yield* itemsOfTurn({ where, id, user, role, time, channel }, [piece], context);
         }
       }
     }
   },
 };
+
+/** The account, or else the oldest conversation, which later exports still have. */
+async function ownerOf(file: TextFile, { beside }: Context): Promise<string> {
+  const account = beside.get("user.json");
+  for await (const { fields } of account ? jsonRows(await openText(account), LAYOUT) : []) {
+    if (nameOf(fields.id)) return String(fields.id);
+  }
+  let oldest = { at: Infinity, mark: "" };
+  for await (const { fields } of jsonRows(file, LAYOUT)) {
+    const at = Number(fields.create_time) || Number.MAX_VALUE;
+    if (at < oldest.at) oldest = { at, mark: nameOf(fields.conversation_id ?? fields.id) ?? JSON.stringify(fields) };
+  }
+  return oldest.mark;
+}
+
+/** Citations and widgets stand between private-use characters, or in 【】. A name or a link among them is part of the sentence. */
+function withoutMarks(text: string): string {
+  return text
+    .replace(/( ?)\ue200([^\ue200\ue201]*)\ue201/g, (_, space: string, mark: string) => {
+      const [type = "", first = "", second = ""] = mark.split("\ue202");
+      if (/^(?:url|link|video)/.test(type)) return space + (second.startsWith("http") ? `${first} (${second})` : first);
+      if (!type.endsWith("entity")) return "";
+      return space + (/^\["[^"]*", ?"((?:[^"\\]|\\.)*)"/.exec(first)?.[1]?.replace(/\\(["\\/])/g, "$1") ?? first);
+    })
+    .replace(/ ?【[^【】†]{1,40}†[^【】]{0,200}】|[\ue200-\ue206]/g, "");
+}
 
 /** The branch that the user last saw, from its leaf to the root. */
 function branchOf(nodes: ReadonlyMap<string, Fields>, current: string | undefined): Set<string> {

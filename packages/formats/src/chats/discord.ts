@@ -1,6 +1,6 @@
 // The JSON of DiscordChatExporter: { guild, channel, messages }.
 import type { ChatFormat } from "../chat/format.js";
-import { withAudience } from "../chat/members.js";
+import { forwarded, markLongQuote, quoted, stacked } from "../chat/quote.js";
 import { jsonRows } from "../json/rows.js";
 import { compact, type Fields, fieldsOf, isFields, listOf, nameOf } from "../json/values.js";
 
@@ -12,18 +12,17 @@ export const discord: ChatFormat = {
   name: "discord",
   snapshot: true,
   recognises: ({ json }) => isFields(json?.wrapper.guild) && isFields(json.fields.author),
-  async *read(file, { times }) {
-    const rows = withAudience(
-      () => jsonRows(file, LAYOUT),
-      (row, { channel }) => (/direct|private/i.test(String(fieldsOf(channel).type)) ? [speakerOf(row)] : undefined),
-    );
-    for await (const { fields, where, chat, audience } of rows) {
+  async *read(file, { times, members }) {
+    for await (const { fields, where, wrapper: chat = {} } of jsonRows(file, LAYOUT)) {
+      // An export does not say who may read a server's channel.
+      const audience = members(String(fieldsOf(chat.channel).id), speakerOf(fields));
       if (!SPOKEN.test(nameOf(fields.type) ?? "default")) {
         yield { where, skipped: "system notices" };
         continue;
       }
-      const text = textOf(fields);
-      const attachments = listOf(fields.attachments).flatMap((each) => {
+      const forward = fieldsOf(fields.forwardedMessage);
+      const text = stacked([textOf(fields, fieldsOf(fields.author).isBot === true), forwarded(textOf(forward, true))]);
+      const attachments = [...listOf(fields.attachments), ...listOf(forward.attachments)].flatMap((each) => {
         const { url, fileSizeBytes: size } = fieldsOf(each);
         return nameOf(url) ? [compact({ uri: nameOf(url), size: Number(size) || undefined })] : [];
       });
@@ -40,7 +39,7 @@ export const discord: ChatFormat = {
         time: timestamp ? times.read(timestamp, where, "timestamp") : undefined,
         channel: nameOf(fieldsOf(chat.channel).name),
         audience,
-        replyTo: idOf(fieldsOf(fields.reference).messageId),
+        replyTo: isFields(fields.forwardedMessage) ? undefined : idOf(fieldsOf(fields.reference).messageId),
         attachments: attachments.length > 0 ? attachments : undefined,
         metadata: compact({ editedAt: edited ? times.read(edited, where, "timestampEdited") : undefined }),
       };
@@ -61,10 +60,21 @@ function shownName(person: unknown): string | undefined {
   return nameOf(fieldsOf(person).nickname) ?? nameOf(fieldsOf(person).name);
 }
 
-function textOf({ content, mentions, embeds }: Fields): string {
+/** A bot speaks through embeds. Under a person's message they are previews of other people's pages. */
+function textOf({ content, mentions, embeds }: Fields, ownsEmbeds: boolean): string {
   const names = new Map(listOf(mentions).map((each) => [nameOf(fieldsOf(each).id), shownName(each)]));
-  const embedded = listOf(embeds).flatMap((each) => [fieldsOf(each).title, fieldsOf(each).description].filter(nameOf));
-  return (nameOf(content) ?? embedded.join("\n"))
+  const embedded = stacked(
+    listOf(embeds)
+      .map(fieldsOf)
+      .flatMap(({ author, title, description, fields, footer }) => [
+        fieldsOf(author).name,
+        title,
+        description,
+        ...listOf(fields).map((field) => [fieldsOf(field).name, fieldsOf(field).value].filter(nameOf).join(": ")),
+        fieldsOf(footer).text,
+      ]),
+  );
+  return stacked([markLongQuote(nameOf(content) ?? ""), ownsEmbeds ? embedded : quoted(embedded)])
     .replace(/<@!?(\d+)>/g, (_, id: string) => `@${names.get(id) ?? id}`)
     .replace(/<a?(:\w+:)\d+>/g, "$1");
 }

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { dataSet } from "../../../../test/support/needs.js";
 import { fixture, read, rowsOf, saved, zip } from "../../test/read.js";
-import { newsOf } from "../chat/revise.js";
 
 const said = (rows) => rows.map(({ speaker, speakerName, text }) => `${speakerName ?? speaker}: ${text}`);
 const slackFiles = readdirSync(fixture("slack"), { recursive: true })
@@ -32,9 +31,9 @@ test("Slack: names, threads, edits and audiences, from a folder or an archive", 
 });
 
 test("Slack: a conversation whose members are not known is not made public", async () => {
-  await expect(rowsOf(zip(slackFiles.filter(([path]) => !path.endsWith("dms.json"))))).rejects.toThrow(
-    /D01.*who may see it/,
-  );
+  const rows = await rowsOf(zip(slackFiles.filter(([path]) => !path.endsWith("dms.json"))));
+  expect(rows[0]).toMatchObject({ channel: "D01", audience: [rows[0].speaker] });
+  expect((await read(fixture("slack/D01/2026-03-13.json"))).rows).toMatchObject([{ audience: [rows[0].speaker] }]);
 });
 
 test("Discord", async () => {
@@ -71,10 +70,10 @@ test("ChatGPT: the branch that was shown", async () => {
   ]);
   const { rows, skipped } = await read(saved(archive));
   expect(rows.map(({ speaker, kind, text }) => [speaker, kind, text])).toEqual([
-    ["user", undefined, "How hot is cone six?"],
-    ["assistant", "tool_call", "cone(6)"],
-    ["python", "tool_result", "1222"],
-    ["assistant", undefined, "About 1222 °C."],
+    [expect.stringMatching(/^user-\w{10}$/), undefined, "How hot is cone six?"],
+    ["agent:assistant", "tool_call", "cone(6)"],
+    ["agent:python", "tool_result", "1222"],
+    ["agent:assistant", undefined, "About 1222 °C."],
   ]);
   expect(rows[1]).toMatchObject({ channel: "Cone six", time: "2026-03-13T09:05:01.500Z" });
   expect(skipped).toEqual({ "messages on abandoned branches": 1, "messages with no text": 1 });
@@ -85,7 +84,7 @@ describe("WhatsApp", () => {
     { speaker: "Inês", text: "The kiln is booked for Friday, don’t be late", time: "2026-03-13T09:05:00.000Z" },
     { speaker: "Tomás", text: "I'll bring:\nglaze: the blue one", time: "2026-03-13T09:07:00.000Z" },
     { speaker: "Wren", text: "Café after?", time: "2026-04-02T18:40:00.000Z" },
-  ];
+  ].map((row) => ({ ...row, audience: ["Inês", "Tomás", "Wren"] }));
 
   test("Android", async () => {
     const { rows, skipped } = await read(fixture("whatsapp.txt"));
@@ -106,7 +105,14 @@ describe("WhatsApp", () => {
           ["_chat.txt", chat],
         ]),
       ),
-    ).toEqual(expected);
+    ).toEqual(
+      expected.toSpliced(2, 0, {
+        ...expected[1],
+        text: "",
+        time: "2026-03-13T09:08:00.000Z",
+        attachments: [{ uri: "1.jpg" }],
+      }),
+    );
   });
 
   test("the order of messages can settle the order of dates", async () => {
@@ -194,21 +200,6 @@ test("an archive past the limit, or one that lies about its size, is refused", a
   await expect(rowsOf(zip([["a.txt", "A: x"]]).subarray(0, 50))).rejects.toMatchObject({ code: "invalid" });
 });
 
-test("a later export adds edits, and an earlier one nothing", async () => {
-  const store = new Map();
-  const offer = async (text, day, more) => {
-    const metadata = day && { editedAt: `2026-03-0${day}T00:00:00Z` };
-    const news = await newsOf({ id: "m", speaker: "U1", text, metadata, ...more }, async (id) => store.get(id));
-    if (news) store.set(news.id, news);
-    return news && [news.id, news.supersedes, news.audience];
-  };
-  expect(await offer("a", 0, { audience: ["U2"] })).toEqual(["m", undefined, ["U2"]]);
-  expect(await offer("a", 0, { speakerName: "New name" })).toBeUndefined();
-  expect(await offer("c", 3, { audience: ["U2", "U3"] })).toEqual(["m#1", "m", ["U2"]]);
-  expect([await offer("c", 3), await offer("b", 2), await offer("a", 0)]).toEqual([undefined, undefined, undefined]);
-  expect(await offer("a", 4)).toEqual(["m#2", "m#1", ["U2"]]);
-});
-
 const samples = dataSet("public export samples", "exports");
 describe.runIf(samples)("public samples", () => {
   const filesOf = (folder) =>
@@ -239,7 +230,13 @@ describe.runIf(samples)("public samples", () => {
 
   test("ChatGPT's, which names no current branch, follows the latest", async () => {
     const { rows } = await read(join(samples, "chatgpt/conversations.json"));
-    expect(rows.map(({ id, speaker, time }) => [id.split(":").at(-1), speaker, Date.parse(time) / 1000])).toEqual([
+    expect(
+      rows.map(({ id, speaker, time }) => [
+        id.split(":").at(-1),
+        speaker.match(/user|assistant/)[0],
+        Date.parse(time) / 1000,
+      ]),
+    ).toEqual([
       ["msg-1", "user", 1700000001],
       ["msg-2", "assistant", 1700000010],
       ["msg-a", "user", 1700001001],

@@ -26,6 +26,7 @@ export function messageLayout(chosen: ColumnMap = {}): Layout {
 
 export const native: ChatFormat = {
   name: "json",
+  statesAudience: true,
   recognises: ({ json }) => json !== undefined,
   async *read(file, { columns: chosen, times }) {
     let [shape, columns]: [string, ColumnMap] = ["", {}];

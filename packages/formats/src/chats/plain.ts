@@ -13,6 +13,13 @@ const BEFORE = new RegExp(
 );
 const AFTER = new RegExp(`^([^:[(]{1,80}?) ${BRACKETED}(:.*)$`, "s");
 
+/** How IRC programs mark joins, new names and the like. */
+const NOTICE = /^(?:===|-!-|\*\*\*|-->|<--|--- (?=Log|Day)|\* (?=\S+ (?:has|is now) ))\s*[\p{L}\p{N}[\\_^{|`]/u;
+/** What stands before a colon in a mail's header or a page, and is nobody's name. */
+const NO_NAME =
+  /^(?:from|to|cc|bcc|date|sent|subject|received|\w+(?:-\w+)*-(?:id|to|type|version|path|encoding)|x-[\w-]+|note|warning|caution|important|tip|todo|example|step \d+|title|owner|author|status|scope|summary|description|tags|version|usage)$/i;
+const MARKDOWN = /^(?:#{1,6} \S|```|---\s*$)/;
+
 interface Head {
   speaker?: string;
   text: string;
@@ -22,31 +29,38 @@ interface Head {
 export const plain: ChatFormat = {
   name: "text",
   chronological: true,
-  recognises({ lines }) {
-    const speakers = lines.flatMap((line) => headOf(line)?.speaker ?? []);
+  recognises({ name, lines }) {
+    const heads = lines.flatMap((line) => headOf(line) ?? []);
+    const speakers = heads.flatMap(({ speaker }) => speaker ?? []);
+    const isMailbox = /^From \S+ +\w{3} \w{3} /.test(lines[0] ?? "");
+    if (isMailbox || speakers.filter((speaker) => NO_NAME.test(speaker)).length * 2 >= speakers.length) return false;
     // Prose has the odd colon too, but its labels do not come back.
-    return (
-      speakers.length * 2 > lines.length || (speakers.length > 2 && new Set(speakers).size * 1.5 <= speakers.length)
-    );
+    if (speakers.length > 2 && new Set(speakers).size * 1.5 <= speakers.length) return true;
+    const isPage = /\.(?:md|markdown)$/i.test(name) || lines.some((line) => MARKDOWN.test(line));
+    return heads.length * 2 > lines.length && (!isPage || heads.some(({ stamp }) => stamp));
   },
   async *read(file, { times, note }) {
     // Where messages have times, a line without one continues a message, even if it holds a colon.
-    let [stamped, labelled] = [0, 0];
+    let [stamped, labelled, isIrc] = [0, 0, false];
     for await (const { text } of linesOf(file)) {
       const head = headOf(text);
       if (head?.speaker !== undefined) [stamped, labelled] = [stamped + (head.stamp ? 1 : 0), labelled + 1];
+      isIrc ||= head?.speaker !== undefined && text.includes(`${head.speaker}>`);
       if (labelled >= 200) break;
     }
     const isStamped = stamped * 2 > labelled;
     const entries = entriesOf(file, ({ text }) => {
       const head = headOf(text);
+      if (NOTICE.test(text) && (!text.startsWith("*") || isIrc)) return { text };
       return (isStamped ? head?.stamp : head?.speaker) === undefined ? undefined : head;
     });
     for await (const { where, head, rest } of entries) {
       const text = `${head?.text}${rest}`.trim();
       if (!head) yield { where, skipped: "text before the first message" };
-      else if (head.speaker === undefined) yield { where, skipped: "system notices" };
-      else if (text === "") yield { where, skipped: "messages with no text" };
+      else if (head.speaker === undefined) {
+        yield { where, skipped: "system notices" };
+        if (rest.trim() !== "") yield { where, skipped: "text that belongs to no message" };
+      } else if (text === "") yield { where, skipped: "messages with no text" };
       else if (head.stamp === undefined || ONLY_CLOCK.test(head.stamp)) {
         if (head.stamp) note('Times of day with no date were kept in the metadata, as "at".');
         yield { where, message: { speaker: head.speaker, text, metadata: head.stamp && { at: head.stamp } } };
@@ -60,6 +74,7 @@ function headOf(raw: string): Head | undefined {
   const line = raw.replace(/^[\ufeff\u200b\u200e]+/, "");
   const before = BEFORE.exec(line);
   if (before) return { text: "", ...splitLabel(before[3] ?? ""), stamp: before[1] ?? before[2] };
+  if (line.startsWith("=== ")) return { text: line };
   const after = AFTER.exec(line);
   const label = splitLabel(after ? `${after[1]}${after[3]}` : line);
   return label && { ...label, stamp: after?.[2] };

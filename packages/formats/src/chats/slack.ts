@@ -3,21 +3,30 @@ import type { ChatFormat, Context, Item } from "../chat/format.js";
 import { openText, type TextFile } from "../files/text.js";
 import { type JsonRow, jsonRows } from "../json/rows.js";
 import { compact, type Fields, fieldsOf, listOf, nameOf } from "../json/values.js";
-import { faultAt } from "../where.js";
+import { slackText } from "./slack-text.js";
 
 const FLAT = {
   holdsRows: (key: string) => key === "messages" || key === "members",
   isRow: (row: Fields) => "id" in row,
 };
 const LISTINGS = ["channels", "groups", "mpims", "dms"];
-const INDEX_FILE = /(?:^|\/)(?:users|channels|groups|mpims|dms)\.json$/;
+const INDEX_FILE = /(?:^|\/)(?:(?:org_)?users|channels|groups|mpims|dms)\.json$/;
 const DAY_FILE = /^([^/]+)\/\d{4}-\d\d-\d\d\.json$/;
-const SPOKEN = new Set(["bot_message", "me_message", "thread_broadcast", "file_share", "message_changed"]);
+const SPOKEN = new Set([
+  "bot_message",
+  "me_message",
+  "thread_broadcast",
+  "file_share",
+  "file_comment",
+  "message_changed",
+]);
 
 interface Conversation {
   id?: string;
   name?: string;
   audience?: string[];
+  /** Nothing says who may see it. */
+  unlisted?: boolean;
 }
 
 export const slack: ChatFormat = {
@@ -36,13 +45,15 @@ export const slack: ChatFormat = {
   async *read(file, context) {
     const { beside, note } = context;
     if (beside.size === 0) {
-      note("A Slack day file alone names no channel or audience. Import the whole export to keep them.");
-      return yield* readDay(file, {}, new Map(), new Set(), context);
+      note("A Slack day file alone names no channel or members. Import the whole export to keep them.");
+      return yield* readDay(file, { unlisted: true }, new Map(), new Set(), context);
     }
     const names = new Map<string, string>();
-    for await (const { fields } of listing("users", context)) {
-      const name = realName(fieldsOf(fields.profile)) ?? realName(fields);
-      if (name) names.set(String(fields.id), name);
+    for (const people of ["org_users", "users"]) {
+      for await (const { fields } of listing(people, context)) {
+        const name = realName(fieldsOf(fields.profile)) ?? realName(fields);
+        if (name) names.set(String(fields.id), name);
+      }
     }
     const conversations = await conversationsOf(context, names);
     let [folder, seen] = ["", new Set<string>()];
@@ -50,14 +61,10 @@ export const slack: ChatFormat = {
       const name = DAY_FILE.exec(path)?.[1]?.normalize();
       if (name === undefined) continue;
       if (name !== folder) [folder, seen] = [name, new Set()];
-      const conversation = conversations.get(name);
-      if (!conversation) {
-        const lists = LISTINGS.map((each) => `${each}.json`).join(", ");
-        throw faultAt(
-          { file: source.name },
-          `its folder is in none of ${lists}, so who may see it is not known. Import that folder by itself if it is public.`,
-        );
-      }
+      // The comments on a file or a canvas are in a folder `FC:<id>:<title>`, which no listing has.
+      const id = /^FC\W?_?(F[A-Z\d]+)/.exec(name)?.[1] ?? name.slice(0, 100);
+      const conversation = conversations.get(name) ?? { id, name: name.slice(0, 200), unlisted: true };
+      if (conversation.unlisted) note("A folder that no listing names is private to those who wrote in it.");
       yield* readDay(await openText(source), conversation, names, seen, context);
     }
   },
@@ -89,20 +96,21 @@ async function conversationsOf(context: Context, names: Map<string, string>): Pr
 
 async function* readDay(
   file: TextFile,
-  { id: channelId, name: channel, audience }: Conversation,
+  { id: channelId, name: channel, audience, unlisted }: Conversation,
   names: ReadonlyMap<string, string>,
   seen: Set<string>,
-  { times }: Context,
+  { times, members }: Context,
 ): AsyncGenerator<Item> {
   const idOf = (ts: string): string => `slack:${channelId ? `${channelId}:` : ""}${ts}`;
   for await (const { fields: row, where } of jsonRows(file, FLAT)) {
     const subtype = nameOf(row.subtype);
+    if (unlisted) members(channelId ?? "", nameOf(row.user));
     if (subtype !== undefined && !SPOKEN.has(subtype)) {
       yield { where, skipped: /deleted|tombstone/.test(subtype) ? "deleted messages" : "system notices" };
       continue;
     }
     const fields = { ...row, ...fieldsOf(row.message) };
-    const text = plainText(typeof fields.text === "string" ? fields.text : "", names) || botText(fields, names);
+    const text = slackText(fields, names);
     // A file's own address carries an access token.
     const attachments = listOf(fields.files).flatMap((each) => {
       const uri = nameOf(fieldsOf(each).permalink ?? fieldsOf(each).name);
@@ -126,13 +134,13 @@ async function* readDay(
       text,
       time: times.read(ts, where, "ts"),
       channel,
-      audience: audience?.length === 0 ? [speaker] : audience,
+      audience: unlisted ? members(channelId ?? "", speaker) : audience?.length === 0 ? [speaker] : audience,
       replyTo: thread !== undefined && thread !== (edits ?? ts) ? idOf(thread) : undefined,
       supersedes: edits !== undefined && edits !== ts && seen.has(edits) ? idOf(edits) : undefined,
       attachments: attachments.length > 0 ? attachments : undefined,
       metadata: compact({ editedAt: editedTs ? times.read(editedTs, where, "edited.ts") : undefined }),
     };
-    yield { where, message };
+    yield { where, message, formerId: channelId && `slack:${ts}` };
   }
 }
 
@@ -142,24 +150,4 @@ function stampOf(ts: unknown): string | undefined {
 
 function realName(person: Fields): string | undefined {
   return nameOf(person.real_name) ?? nameOf(person.display_name) ?? nameOf(person.name);
-}
-
-/** Integrations often leave `text` empty, and speak through `attachments`. */
-function botText(fields: Fields, names: ReadonlyMap<string, string>): string {
-  const parts = listOf(fields.attachments).flatMap(
-    (each) => nameOf(fieldsOf(each).text ?? fieldsOf(each).fallback) ?? [],
-  );
-  return plainText(parts.join("\n"), names);
-}
-
-function plainText(text: string, names: ReadonlyMap<string, string>): string {
-  return text
-    .replace(/<([@#!]|(?=[a-z]+:))([^<>|]+)(?:\|([^<>]*))?>/g, (_, sign: string, target: string, label?: string) => {
-      if (sign === "!") return label || `@${target}`;
-      if (sign) return `${sign}${names.get(target) ?? (label || target)}`;
-      return !label || target.endsWith(label) ? (label ?? target) : `${label} (${target})`;
-    })
-    .replaceAll("&lt;", "<")
-    .replaceAll("&gt;", ">")
-    .replaceAll("&amp;", "&");
 }

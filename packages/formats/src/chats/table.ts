@@ -13,6 +13,7 @@ const TITLE_LINES = 50;
 
 export const table: ChatFormat = {
   name: "csv",
+  statesAudience: true,
   // "Ana: send me id, name, text" is speech.
   recognises: ({ name, lines, columns }) =>
     /\.[ct]sv$/i.test(name) ||
@@ -24,6 +25,8 @@ export const table: ChatFormat = {
     const lines = (await startOf(file, 65_536)).split("\n", TITLE_LINES);
     const header = findHeader(lines, chosen);
     if (!header) throw noHeader(file, lines);
+    const titles = lines.slice(0, header.index).filter((line) => /[\p{L}\p{N}]/u.test(line)).length;
+    if (titles > 0) note(`Lines above the header were not read (${titles}).`);
     let names: string[] | undefined;
     let [keys, columns]: [string[], ColumnMap] = [[], {}];
     for await (const { cells, where } of recordsOf(file, header.separator, header.index)) {

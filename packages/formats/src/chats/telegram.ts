@@ -1,6 +1,6 @@
 // Telegram Desktop's result.json: one chat, or a whole account under chats.list.
 import type { ChatFormat } from "../chat/format.js";
-import { withAudience } from "../chat/members.js";
+import { forwarded, quoted } from "../chat/quote.js";
 import { jsonRows } from "../json/rows.js";
 import { compact, type Fields, fieldsOf, isFields, nameOf } from "../json/values.js";
 
@@ -8,7 +8,6 @@ const LAYOUT = {
   holdsRows: (key: string) => ["chats", "left_chats", "list", "messages"].includes(key),
   describesRows: (key: string) => ["id", "name", "type"].includes(key),
 };
-const PRIVATE = /^(?:personal_chat|bot_chat|saved_messages|replies|private_\w+)$/;
 
 export const telegram: ChatFormat = {
   name: "telegram",
@@ -19,14 +18,25 @@ export const telegram: ChatFormat = {
       "text_entities" in json.fields ||
       ("date" in json.fields && /_(?:chat|group|supergroup|channel|messages)$/.test(String(json.wrapper.type)))),
   mainFiles: (paths) => paths.filter((path) => /(?:^|\/)result\.json$/.test(path)),
-  async *read(file, { times }) {
-    for await (const { fields, where, chat, audience } of withAudience(() => jsonRows(file, LAYOUT), membersOf)) {
+  async *read(file, { times, members }) {
+    let [last, number]: [Fields | undefined, number] = [undefined, 0];
+    for await (const { fields, where, wrapper } of jsonRows(file, LAYOUT)) {
+      if (wrapper !== last) [last, number] = [wrapper, number + 1];
+      const chat = wrapper ?? {};
+      const audience = /^public_/.test(String(chat.type))
+        ? undefined
+        : members(String(number), ...presentIn(fields, chat));
       if (fields.type === "service") {
         yield { where, skipped: "system notices" };
         continue;
       }
-      const text = [fields.text ?? ""].flat().map(partText).join("") || (nameOf(fieldsOf(fields.poll).question) ?? "");
-      if (text.trim() === "") {
+      const said = textOf(fields);
+      const text = "forwarded_from" in fields ? forwarded(said, nameOf(fields.forwarded_from)) : said;
+      // In place of the path of a file that was left out, there is a remark in brackets.
+      const uri = [fields.photo, fields.file, fields.file_name]
+        .map(nameOf)
+        .find((each) => each && !each.startsWith("("));
+      if (text.trim() === "" && !uri) {
         yield { where, skipped: "messages with no text" };
         continue;
       }
@@ -39,10 +49,12 @@ export const telegram: ChatFormat = {
       };
       const message = {
         id: idOf(fields.id),
-        speaker: speakerOf(fields) ?? (fields.from === null ? "Deleted Account" : undefined),
+        speaker: speakerOf(fields),
         speakerName: nameOf(fields.from_id) && nameOf(fields.from),
         text,
         time: timeOf("date"),
+        utcOffsetMinutes: offsetOf(fields),
+        attachments: uri && [{ uri }],
         channel: nameOf(chat.name) ?? nameOf(chat.id),
         audience,
         replyTo: fields.reply_to_peer_id ? undefined : idOf(fields.reply_to_message_id),
@@ -54,18 +66,34 @@ export const telegram: ChatFormat = {
 };
 
 function speakerOf(row: Fields): string | undefined {
-  return nameOf(row.from_id) ?? nameOf(row.from);
+  return nameOf(row.from_id) ?? nameOf(row.from) ?? (row.from === null ? "Deleted Account" : undefined);
 }
 
-function membersOf(row: Fields, { type, id }: Fields): (string | undefined)[] | undefined {
-  if (!PRIVATE.test(String(type))) return undefined;
+function presentIn(row: Fields, { type, id }: Fields): (string | undefined)[] {
   // A one-to-one chat has the id of the other person, who may never have written.
   const other =
     type === "personal_chat" && nameOf(id) && String(row.from_id).startsWith("user") ? `user${id}` : undefined;
   return [speakerOf(row), nameOf(row.actor_id), other];
 }
 
-function partText(part: unknown): string {
-  if (!isFields(part)) return String(part);
-  return part.href ? `${part.text} (${part.href})` : String(part.text ?? "");
+/** `date` is the exporter's clock at the instant `date_unixtime`. */
+function offsetOf({ date, date_unixtime: seconds }: Fields): number | undefined {
+  const minutes = (Date.parse(`${date}Z`) / 1000 - Number(seconds)) / 60;
+  return minutes !== 0 && minutes % 15 === 0 && Math.abs(minutes) <= 14 * 60 ? minutes : undefined;
+}
+
+function textOf({ text, poll }: Fields): string {
+  let whole = "";
+  let isAfterQuote = false;
+  for (const each of [text ?? ""].flat()) {
+    const part: Fields = isFields(each) ? each : { text: each };
+    const isQuote = part.type === "blockquote";
+    const words = part.href ? `${part.text} (${part.href})` : String(part.text ?? "");
+    if (words === "") continue;
+    if ((isQuote || isAfterQuote) && /[^\n]/.test(whole.slice(-1)) && (isQuote || !words.startsWith("\n")))
+      whole += "\n";
+    whole += isQuote ? quoted(words) : words;
+    isAfterQuote = isQuote;
+  }
+  return whole || (nameOf(fieldsOf(poll).question) ?? "");
 }

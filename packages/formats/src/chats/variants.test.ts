@@ -15,7 +15,10 @@ const VARIANTS = Object.entries({
   "UTF-16 big-endian with no mark": (text) => Buffer.from(text, "utf16le").swap16(),
   "Windows-1252": (text) => Buffer.from([...text].map((char) => CP1252.get(char) ?? expect.unreachable(char))),
 });
-const FILES = "chatgpt.json discord.json log.txt meeting.srt table.csv teams.vtt telegram.json whatsapp.txt".split(" ");
+const FILES =
+  "claude.json claude-code.jsonl codex.jsonl messenger.json zoom.txt chatgpt.json discord.json log.txt meeting.srt table.csv teams.vtt telegram.json whatsapp.txt".split(
+    " ",
+  );
 const textOf = (name) => readFileSync(fixture(name), "utf8");
 
 describe.each(VARIANTS)("with %s", (_, save) => {

@@ -1,48 +1,105 @@
 // "Export chat". Android writes `1/29/18, 12:24 - Name: text`; iOS writes `[29.01.18, 12:24:03] Name: text`.
+// The date and the time are in the phone's own digits, words, order and calendar.
 import { entriesOf } from "../chat/entries.js";
 import type { ChatFormat } from "../chat/format.js";
+import { readSpelling } from "../time/spelling.js";
 
-const STAMP = String.raw`\d{1,4}[./-] ?\d\d?[./-] ?\d{1,4}\.?,?\s(?:\p{L}{1,3}\.?\s)?\d\d?[:.]\d\d(?:[:.]\d\d)?(?:\s?[ap]\.?\s?m\.?)?`;
-const STYLES = [String.raw`\[(${STAMP})\]\s?`, String.raw`(${STAMP})\s[-–]\s`].map(
-  (style) => new RegExp(String.raw`^[\s\p{Cf}]*${style}(.*)$`, "isu"),
-);
+const DOT = String.raw`\p{Cf}?[./-] ?\p{Cf}?`;
+const DATE = String.raw`(?<date>\p{Nd}{1,4}${DOT}\p{Nd}{1,2}${DOT}\p{Nd}{1,4})`;
+const CLOCK = String.raw`(?<clock>\p{Nd}{1,2}(?:[:.]| h )\p{Nd}{2}(?:(?:[:.]| min )\p{Nd}{2})?)`;
+const WORDS = String.raw`[^\p{Nd}[\]:]{0,40}?`;
+const BETWEEN = String.raw`(?<between>(?=[^\p{Nd}]{0,12}[\s,])${WORDS})`;
+const STYLES = [
+  `${DATE}${BETWEEN}${CLOCK}(?<after>${WORDS})`,
+  `(?<before>${WORDS})${CLOCK}${BETWEEN}${DATE}(?<after>${WORDS})`,
+]
+  .flatMap((stamp) => [String.raw`\[\p{Cf}*${stamp}\]\s?`, String.raw`${stamp}\s[-–]\s`])
+  .map((style) => new RegExp(String.raw`^[\s\p{Cf}]{0,20}${style}(?<said>.*)$`, "su"));
 const MARKS = /[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]/g;
-const MEDIA =
-  /^(?:<(?:attached: [^<>\n]+|(?:medi|m[ií]dia|multimedia|média|se omitió|arquivo|video note)[^<>\n]*)>|\S+\.\w{2,4} \(file attached\)|(?:image|video|audio|sticker|gif|document) omitted)(?=\n|$)/i;
+const OMITTED =
+  /^(?:<(?:[\p{L}\p{M}'’]+(?: [\p{L}\p{M}'’]+){1,5}|[^\p{ASCII}]{2,30})>|(?:image|video|audio|sticker|gif|document) omitted)(?=\n|$)/iu;
 const DELETED = /^(?:This message was deleted|You deleted this message)\.?$/;
-const EDITED = /<This message was edited>$/;
+const EDITED = /(?:<This message was edited>|\u200e<[^<>:\n]{2,60}>)$/;
+const IOS_FILE =
+  /(?:^[^\n]{1,300} • [^\n<]{1,40})?<\s?[\p{L}\p{M} ]{1,30}\s?(?::\s|：)\p{Cf}?([^<>\n]{1,300}\.\w{2,5})\p{Cf}?\s?>/u;
+const ANDROID_FILE = /^([^\n]{1,300}\.\w{2,5}) ?[(（]([^()\n]{2,40})[)）](?:\n\1(?=\n|$))?(?=\n|$)/;
+const MADE_BY_WHATSAPP = /^[A-Z]{3}-\d{8}-WA\d+/;
+const SAYS_ATTACHED =
+  /file attached|angehängt|adjunt|fichier joint|allegato|anex|bijgevoegd|bifoga|załącz|ekli|terlampir|файл|مرفق|پیوست|מצורף|แนบ|đính kèm|添付|附件|附檔|첨부/i;
+
+interface Head {
+  /** In the order date, time, words. */
+  stamp: string;
+  said: string;
+}
 
 export const whatsapp: ChatFormat = {
   name: "whatsapp",
   chronological: true,
-  recognises: ({ lines }) => lines.slice(0, 5).some((line) => STYLES.some((style) => style.test(line))),
+  anyCalendar: true,
+  recognises: ({ lines }) =>
+    lines.slice(0, 5).some((line) => STYLES.some((style) => isReadable(headOf(line, style)))) &&
+    !lines.some((line) => /^[^<]{0,30}[\]\d] <[^\s<>]+> /.test(line)),
   mainFiles: (paths) => paths.filter((path) => /(?:^|\/)(?:_chat|[^/]*whatsapp[^/]*)\.txt$/i.test(path)),
-  async *read(file, { times }) {
-    // One export has one style, so a line in the other was pasted into a message.
+  async *read(file, { times, members, note }) {
+    // One export has one style, so a line in another was pasted into a message.
     let style: RegExp | undefined;
+    let doubtful = 0;
     const entries = entriesOf(file, ({ text }) => {
-      style ??= STYLES.find((each) => each.test(text));
-      return style?.exec(text) ?? undefined;
+      style ??= STYLES.find((each) => isReadable(headOf(text, each)));
+      const head = style && headOf(text, style);
+      // A stamp of numbers alone that is no date is refused below.
+      if (!head || !/\p{L}/u.test(head.stamp) || isReadable(head)) return head;
+      doubtful++;
+      return undefined;
     });
+    const phrases = new Set<string>();
     for await (const { where, head, rest } of entries) {
       if (!head) {
         yield { where, skipped: "text before the first message" };
         continue;
       }
-      const time = times.read(head[1], where, "time");
-      const [, name = "", first = ""] = /^(.+?):(?:\s|$)(.*)$/s.exec(head[2] ?? "") ?? [];
-      const said = (first + rest).replace(MARKS, "").trim();
-      const text = said.replace(MEDIA, "").replace(EDITED, "").trim();
-      if (isNotice(name)) yield { where, skipped: "system notices" };
-      else if (DELETED.test(said)) yield { where, skipped: "deleted messages" };
-      else if (text === "") yield { where, skipped: "messages with no text" };
+      const time = times.read(head.stamp, where, "time");
+      const [, name = "", first = ""] = /^(.+?)(?::(?:\s|$)|：)(.*)$/s.exec(head.said) ?? [];
+      const said = (first + rest).trim().replace(EDITED, "").replace(MARKS, "").trim();
+      const { text, uri } = splitFile(said, phrases, first.startsWith("\u200e"));
       // iOS files a notice under a name, and sets it off with a left-to-right mark.
-      else if (first.startsWith("\u200e") && rest.trim() === "" && !MEDIA.test(said))
+      const isMarked = first.startsWith("\u200e") && rest.trim() === "" && text === said && !DELETED.test(said);
+      if (isNotice(name) || (isMarked && text !== "")) {
         yield { where, skipped: "system notices" };
-      else yield { where, message: { speaker: speakerOf(name), text, time } };
+        continue;
+      }
+      const speaker = speakerOf(name);
+      const audience = members("", speaker);
+      if (DELETED.test(said)) yield { where, skipped: "deleted messages" };
+      else if (text === "" && !uri) yield { where, skipped: "messages with no text" };
+      else yield { where, message: { speaker, text, time, audience, attachments: uri && [{ uri }] } };
     }
+    if (doubtful > 0)
+      note(`Lines that begin with a time in unknown words were read as part of the message above (${doubtful}).`);
   },
 };
+
+function headOf(line: string, style: RegExp): Head | undefined {
+  const { date, clock = "", before = "", between = "", after = "", said = "" } = style.exec(line)?.groups ?? {};
+  const words = `${before} ${between} ${after}`.replace(/[^\p{L}\p{M}]+/gu, " ");
+  return date ? { stamp: `${date} ${clock.replace(/\.| h | min /g, ":")}${words}`.trim(), said } : undefined;
+}
+
+function isReadable(head: Head | undefined): boolean {
+  return head !== undefined && readSpelling(head.stamp, true) !== undefined;
+}
+
+/** Android follows a file's name with a phrase in brackets, as people also do. `phrases` are those that proved to be its own. */
+function splitFile(said: string, phrases: Set<string>, isMarked: boolean): { text: string; uri?: string } {
+  const ios = IOS_FILE.exec(said);
+  if (ios) return { text: said.replace(IOS_FILE, "").trim(), uri: ios[1] };
+  const [whole = "", uri = "", phrase = ""] = ANDROID_FILE.exec(said) ?? [];
+  if (whole && (isMarked || MADE_BY_WHATSAPP.test(uri) || SAYS_ATTACHED.test(phrase))) phrases.add(phrase);
+  return phrases.has(phrase)
+    ? { text: said.slice(whole.length).trim(), uri }
+    : { text: said.replace(OMITTED, "").trim() };
+}
 
 /** In `Ana changed the subject to "Trip: May"`, the colon is inside the quotation marks. */
 function isNotice(name: string): boolean {

@@ -19,12 +19,15 @@ const SPREADSHEET_EPOCH_DAYS = 25_569;
 /** Turns the times of one file into ISO 8601. With no date order given, `survey` gathers what the file shows of it. */
 export class TimeReader {
   readonly survey = new DateSurvey();
-  /** Some time named no zone, and none was given. */
-  assumedUtc = false;
+  /** Some time named no zone. */
+  zoneless = false;
   readonly #zone: Zone | undefined;
+  readonly #recent: boolean;
   readonly #order: DateOrder | undefined;
 
-  constructor({ timezone, dateOrder }: TimeOptions) {
+  /** `recent` says that no date is from before smartphones, so that a year such as 1403 shows another calendar. */
+  constructor({ timezone, dateOrder }: TimeOptions, recent = false) {
+    this.#recent = recent;
     this.#zone = timezone === undefined ? undefined : zoneNamed(timezone);
     this.#order = dateOrder;
   }
@@ -51,7 +54,7 @@ export class TimeReader {
   }
 
   #spelled(text: string, where: Where, field: string): string | undefined {
-    const spelling = readSpelling(text);
+    const spelling = readSpelling(text, this.#recent);
     if (!spelling) return undefined;
     const { wallMs: readings, offsetMinutes, dotted = false } = spelling;
     let wallMs: number | undefined;
@@ -65,7 +68,7 @@ export class TimeReader {
   }
 
   #wall(wallMs: number): string {
-    this.assumedUtc ||= !this.#zone;
+    this.zoneless = true;
     const epochMs = this.#zone ? instantOfWall(wallMs, this.#zone) : wallMs;
     return isoWithOffset(epochMs, this.#zone?.(epochMs) ?? 0);
   }

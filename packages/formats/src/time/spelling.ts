@@ -1,5 +1,6 @@
 // Date libraries guess: they read 03/04/25 one way without saying that there is another, or match part of a value.
 // Here every word of the value must be accounted for, and every possible reading is returned.
+import { asciiDigits, calendarOf, hourDuring, msOfCalendarDate, wordsOf, wordsOfClocks } from "./locales.js";
 import { fixedOffset } from "./zone.js";
 
 export const DATE_ORDERS = ["dmy", "mdy", "ymd"] as const;
@@ -20,7 +21,7 @@ const TIME = new RegExp(
 );
 const DOTTED_TIME = /(?<=\d[, ]+(?:klo |kl\. )?)(\d\d?)\.(\d\d)(?:\.(\d\d))?(?= ?[ap]\.? ?m\.?$|$)/;
 const COMPACT = /^(\d{4})(\d\d)(\d\d)(?:[t _-]?(\d\d)(\d\d)(\d\d)?(?!\d))?(?!\d)/;
-const FILLERS = new Set("at on of the de del à um uhr om klo kl t 年 月 日".split(" "));
+const FILLERS = new Set("at on of the de del à às um uhr om klo kl t น 年 月 日".split(" "));
 const LANGUAGES = ["en", "de", "fr", "es", "pt", "it", "nl"];
 
 let calendarWords: { months: Map<string, number>; weekdays: Set<string> } | undefined;
@@ -42,10 +43,10 @@ function calendar(): NonNullable<typeof calendarWords> {
   return calendarWords;
 }
 
-/** Reads a date with an optional time of day and zone, in any usual spelling. */
-export function readSpelling(value: string): Spelling | undefined {
+/** Reads a date with an optional time of day and zone, in any usual spelling. A `recent` one may be of any calendar. */
+export function readSpelling(value: string, recent = false): Spelling | undefined {
   if (value.length > 100) return undefined;
-  const text = value
+  const text = asciiDigits(value)
     .normalize("NFKC")
     .toLowerCase()
     .replace(/\p{Cf}|\([\p{L} ]*\)\s*$|\[[\w/+-]+\]\s*$/gu, "")
@@ -55,40 +56,74 @@ export function readSpelling(value: string): Spelling | undefined {
     .replace(/(?<=\/\d{4}):/, " ");
   const timed = text.includes(":") ? text : text.replace(DOTTED_TIME, (_, h, m, s) => `${h}:${m}:${s ?? "00"}`);
   const time = TIME.exec(timed);
-  const dayMs = time ? msOfDay(time) : 0;
   let offsetMinutes = time?.[6] ? fixedOffset(time[6].trim()) : undefined;
-  if (dayMs === undefined || (time?.[6] && offsetMinutes === undefined)) return undefined;
+  if (time?.[6] && offsetMinutes === undefined) return undefined;
 
   const rest = timed.replace(TIME, " ").replace(/(?<=\d)(?:st|nd|rd|th|er)\b/g, "");
   const numbers: string[] = rest.match(/\d+/g) ?? [];
+  let words = wordsOf(rest);
+  let period: ReadonlySet<number> | undefined;
+  // Hungarian for "a.m." is "de.", which is a filler only beside the name of a month. Vietnamese is "SA", which
+  // is Saturday except on a phone.
+  const isForeign = (word: string): boolean =>
+    word === "de" || !(FILLERS.has(word) || (!recent && isCalendarWord(word)));
+  if (time && numbers.length === 3 && words.some(isForeign)) ({ period, words } = splitPeriod(words));
   let month: number | undefined;
-  for (const word of rest.match(/\p{L}+/gu) ?? []) {
+  for (const word of words) {
     if (FILLERS.has(word)) continue;
-    if (fixedOffset(word) !== undefined) offsetMinutes ??= fixedOffset(word);
-    else if (calendar().months.has(word)) month = calendar().months.get(word);
-    else if (!calendar().weekdays.has(word)) return undefined;
+    if (!isCalendarWord(word)) return undefined;
+    offsetMinutes ??= fixedOffset(word);
+    month = calendar().months.get(word) ?? month;
   }
+  const dayMs = time ? msOfDay(time, period) : 0;
 
   const [a = "", b = "", c = ""] = numbers;
-  if (numbers.length !== (month ? 2 : 3)) return undefined;
+  if (dayMs === undefined || numbers.length !== (month ? 2 : 3)) return undefined;
+  const dateOf = recent ? msOfRecentDate : msOfDate;
   if (month || a.length === 4) {
-    const dateMs = !month ? msOfDate(a, b, c) : a.length === 4 ? msOfDate(a, month, b) : msOfDate(b, month, a);
+    const dateMs = !month ? dateOf(a, b, c) : a.length === 4 ? dateOf(a, month, b) : dateOf(b, month, a);
     return dateMs === undefined ? undefined : { wallMs: dateMs + dayMs, offsetMinutes };
   }
-  const dates = { dmy: msOfDate(c, b, a), mdy: msOfDate(c, a, b), ymd: msOfDate(a, b, c) };
+  const dates = { dmy: dateOf(c, b, a), mdy: dateOf(c, a, b), ymd: dateOf(a, b, c) };
   const wallMs = new Map(
     DATE_ORDERS.flatMap((order) => (dates[order] === undefined ? [] : [[order, dates[order] + dayMs]])),
   );
   return wallMs.size > 0 ? { wallMs, offsetMinutes, dotted: /\d\. ?\d+\. ?\d/.test(rest) } : undefined;
 }
 
+function isCalendarWord(word: string): boolean {
+  return fixedOffset(word) !== undefined || calendar().months.has(word) || calendar().weekdays.has(word);
+}
+
+/** Takes out the longest phrase that names a time of day in some language, and all languages' fillers. */
+function splitPeriod(words: string[]): { period?: ReadonlySet<number>; words: string[] } {
+  const { periods, fillers } = wordsOfClocks();
+  const isLeft = (word: string): boolean => !fillers.has(word);
+  for (let length = words.length; length > 0; length--) {
+    for (let at = words.length - length; at >= 0; at--) {
+      const period = periods.get(words.slice(at, at + length).join(""));
+      if (period) return { period, words: [...words.slice(0, at), ...words.slice(at + length)].filter(isLeft) };
+    }
+  }
+  return { words: words.filter(isLeft) };
+}
+
 /** Minute 60 and 24:00 roll over: programs that round write them. */
-function msOfDay([, h, m = "0", s = "0", fraction = "", half]: RegExpExecArray): number | undefined {
+function msOfDay(
+  [, h, m = "0", s = "0", fraction = "", half]: RegExpExecArray,
+  period?: ReadonlySet<number>,
+): number | undefined {
   const [hour, minute, second] = [Number(h), Number(m), Number(s)];
   if (hour > 24 || minute > 60 || second > 60 || (hour === 24 && minute + second > 0)) return undefined;
   if (half === "a" && hour > 12) return undefined;
-  const hours = half ? (hour % 12) + (half === "p" ? 12 : 0) : hour;
+  const hours = half ? (hour % 12) + (half === "p" ? 12 : 0) : period ? hourDuring(hour, period) : hour;
+  if (hours === undefined) return undefined;
   return ((hours * 60 + minute) * 60 + second) * 1000 + Number(fraction.slice(0, 3).padEnd(3, "0"));
+}
+
+function msOfRecentDate(year: string, month: string | number, day: string): number | undefined {
+  const other = day.length > 2 ? undefined : calendarOf(year);
+  return other ? msOfCalendarDate(other.calendar, other.year, Number(month), Number(day)) : msOfDate(year, month, day);
 }
 
 function msOfDate(year: string, month: string | number, day: string): number | undefined {

@@ -24,8 +24,8 @@ export function handlerOf(
   gate: Gate,
 ): (request: FastifyRequest, reply: FastifyReply) => Promise<unknown> {
   const schema = route.envelope ?? route.input ?? NOTHING;
-  const readQuery = queryReader(route.method === "POST" && !route.bytes ? NOTHING : schema);
-  const types = [...(route.input || !route.lines ? [JSON_TYPE] : []), ...(route.lines ? [LINES_TYPE] : [])];
+  const readQuery = queryReader(route.method === "POST" && !route.bytes && !route.onlyLines ? NOTHING : schema);
+  const types = [JSON_TYPE, ...(route.lines ? [LINES_TYPE] : [])];
 
   return async (request, reply) => {
     const { raw, headers } = request;
@@ -58,17 +58,19 @@ export function handlerOf(
       checkKey: () => gate.identify(headers),
     };
     try {
-      if (route.method !== "POST" || route.bytes) {
+      if (route.method !== "POST" || route.bytes || route.onlyLines) {
         call.input = readQuery(query);
         // A health check may add anything to defeat a cache.
         if (route.role !== "anyone") validate(schema, call.input, "The query");
         if (route.bytes && bodyType(raw, [BYTES_TYPE]))
           call.bytes = readBytes(raw, service.settings.bodyTimeoutMs, service.draining);
+        if (route.onlyLines && bodyType(raw, [LINES_TYPE]))
+          call.lines = readLines(raw, holding, service.draining, call.checkKey);
       } else {
         if (Object.keys(query).length > 0) {
           throw new MinutebookError("invalid", "A POST takes its options in the body. Move them out of the query.");
         }
-        const type = hasBody(raw) || (route.lines && !route.input) ? bodyType(raw, types) : undefined;
+        const type = hasBody(raw) ? bodyType(raw, types) : undefined;
         if (type === LINES_TYPE) call.lines = readLines(raw, holding, service.draining, call.checkKey);
         else {
           if (type) call.input = parseJson(await readBody(raw, holding, service.settings.bodyTimeoutMs), "The body");

@@ -51,6 +51,8 @@ export interface Route<S extends z.ZodType = z.ZodType> {
   lines?: z.ZodType;
   /** The body of this POST is bytes of any length, so `input` is its query. */
   bytes?: true;
+  /** The body of this POST is JSON Lines alone, so `input` is its query. */
+  onlyLines?: true;
   output: z.ZodType;
   /** The media type of the response, if it is not JSON. */
   produces?: string;

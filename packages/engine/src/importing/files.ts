@@ -1,0 +1,105 @@
+/*
+ *   check every file ─► preflight ─► for each chat: find its copies ─► store what is new ─► erase what that replaces
+ */
+import {
+  type ChatPreview,
+  type FileImportOptions,
+  type FileImportResult,
+  MinutebookError,
+  oneLine,
+} from "@minutebook/core";
+import { type Chat, chatOptionsOf, openChats, previewOf } from "@minutebook/formats";
+import { Lens } from "@minutebook/views";
+import type { Place } from "../engine.js";
+import { heldOf, indexOf, type Line, linesOf } from "./copies.js";
+import { preflight } from "./preflight.js";
+import { eraseOutdated, planReplacement, refuseLosses } from "./replace.js";
+import { type Differences, storeChat } from "./store.js";
+
+export interface ChatImportOptions extends Pick<FileImportOptions, "replace" | "force" | "separate"> {
+  /** Called after each commit, with how many messages of a chat are stored. */
+  onStored?(messages: number, of: Chat): void;
+}
+
+export type ChatImportResult = Omit<FileImportResult, "chats">;
+
+export async function importFile(place: Place, path: string, options: FileImportOptions): Promise<FileImportResult> {
+  if (typeof path !== "string") throw new MinutebookError("invalid", "The file must be given by its path.");
+  const { chats, close } = await openChats(path, chatOptionsOf(options));
+  try {
+    const previews: ChatPreview[] = [];
+    for (const chat of chats) previews.push(await previewOf(chat));
+    return { ...(await importChats(place, options.dryRun ? [] : chats, options)), chats: previews };
+  } finally {
+    close();
+  }
+}
+
+/** Each chat is stored by itself, so that its messages get the same ids whatever it is imported with. */
+export async function importChats(
+  place: Place,
+  chats: readonly Chat[],
+  { replace, force, separate, onStored }: ChatImportOptions,
+): Promise<ChatImportResult> {
+  const { engine, space, role = "admin", participant } = place;
+  if (replace && (role !== "admin" || participant !== undefined)) {
+    throw new MinutebookError("forbidden", "Replacing erases, which needs a key with the role admin.", {
+      field: "replace",
+    });
+  }
+  const look = async (): Promise<{ lens: Lens; secret?: string }> => {
+    const rows = await engine.replica.fresh(space);
+    return { lens: new Lens(rows, { viewer: participant }), secret: rows.row.secret };
+  };
+  const first = await look();
+  await preflight(chats, first.lens, replace);
+  const known: Line[][] = [];
+  if (first.secret) for (const chat of chats) known.push(await linesOf(chat, first.secret));
+  const index = await indexOf((await look()).lens, separate ? [] : known);
+
+  const total: ChatImportResult = { imported: 0, duplicates: 0, skipped: 0, head: first.lens.position, notices: [] };
+  for (const [at, chat] of chats.entries()) {
+    const { lens, secret } = await look();
+    const lines = known[at] ?? (secret ? await linesOf(chat, secret) : []);
+    const held = heldOf(lens, lines, chat, index);
+    const replacement = replace
+      ? await planReplacement(lens, chat, lines, held)
+      : { again: new Set<number>(), outdated: [], unwanted: [] };
+    if (replacement.outdated.length > 0 && !force) refuseLosses(lens, chat, replacement);
+    const { result, differences } = await storeChat(
+      place,
+      chat,
+      { lens, lines, held, again: replacement.again },
+      { before: total.imported, onProgress: ({ imported, duplicates }) => onStored?.(imported + duplicates, chat) },
+    );
+    if (replacement.outdated.length > 0) await eraseOutdated(place, replacement);
+    total.imported += result.imported;
+    total.duplicates += chat.messages - result.imported;
+    total.skipped += Object.values(chat.skipped).reduce((sum, each) => sum + each, 0);
+    total.head = (await look()).lens.position;
+    const erased = held.filter(({ isErased }) => isErased).length;
+    const notices = noticesOf(replace ? undefined : differences, erased, replacement.outdated.length);
+    total.notices.push(...notices.map((notice) => `${oneLine(chat.name)}: ${notice}`));
+  }
+  return total;
+}
+
+function noticesOf(differences: Differences | undefined, erased: number, replaced: number): string[] {
+  const fields = [...(differences?.fields ?? [])].join(", ");
+  const notices: [number | undefined, string][] = [
+    [
+      differences?.public,
+      "The space already holds # as public, and everyone may see them. --replace makes them private.",
+    ],
+    [differences?.audience, "The space already holds # with another audience. --replace changes it."],
+    [
+      differences?.reading,
+      `The space already holds #, read another way (${fields}). --replace stores this reading in their place; --separate says that it is another chat.`,
+    ],
+    [erased, "What had been erased was not stored again: #."],
+    [replaced, "The old copies of # were erased."],
+  ];
+  return notices.flatMap(([count, text]) =>
+    count ? [text.replace("#", `${count.toLocaleString("en")} of its messages`)] : [],
+  );
+}

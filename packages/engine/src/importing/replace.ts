@@ -1,0 +1,82 @@
+// A message's audience is fixed, and a retracted one can still be read as of an earlier position. So the only way to
+// take words back from those who should not have had them is to erase the copy, and store another.
+import { type Entry, MinutebookError, quote } from "@minutebook/core";
+import type { Chat } from "@minutebook/formats";
+import { doomedWith, Lens, runOf, verdictsFallingWith } from "@minutebook/views";
+import { importMessages } from "../append/import.js";
+import type { Place } from "../engine.js";
+import type { Held, Line } from "./copies.js";
+import { differencesOf } from "./edits.js";
+
+export interface Replacement {
+  /** The indexes of the messages to store again. */
+  again: Set<number>;
+  outdated: Entry[];
+  /** The ids that this reading gives to messages that were erased or retracted under others. */
+  unwanted: string[];
+}
+
+export async function planReplacement(
+  lens: Lens,
+  chat: Chat,
+  lines: readonly Line[],
+  held: readonly Held[],
+): Promise<Replacement> {
+  // Erasing a message takes all its edits, so they are replaced together.
+  const chains = new Set<number>();
+  const chainOf = ({ seq, chain = seq }: Entry): number => chain;
+  let [at, isMoving] = [0, false];
+  for await (const item of chat.items()) {
+    if ("skipped" in item) continue;
+    const { copies = [] } = held[at++] ?? {};
+    const right = copies.findLast((entry) => {
+      const copy = lens.eventOf("message", entry);
+      return copy && differencesOf(item.message, copy).length === 0;
+    });
+    // Messages with no time have only their order, so those after a replaced one follow it.
+    isMoving ||= item.message.time === undefined && copies.length > 0 && !right;
+    for (const entry of copies) if (entry !== right || isMoving) chains.add(chainOf(entry));
+  }
+  const isOutdated = (entry: Entry): boolean => chains.has(chainOf(entry));
+  const plan: Replacement = { again: new Set(), outdated: [], unwanted: [] };
+  for (const [index, { copies, isErased, freeId }] of held.entries()) {
+    plan.outdated.push(...copies.filter(isOutdated));
+    if (!isErased && (copies.length === 0 || !copies.every(isOutdated))) continue;
+    if (copies.some((entry) => lens.standing(entry) !== "withdrawn")) plan.again.add(index);
+    else if (freeId === lines[index]?.id) plan.unwanted.push(freeId);
+  }
+  return plan;
+}
+
+/** A Writer draws its records again. Nobody would make a verdict again, or a record written by hand. */
+export function refuseLosses(lens: Lens, chat: Chat, { outdated }: Replacement): void {
+  const erased = doomedWith(
+    lens,
+    outdated.map(({ seq }) => seq),
+  );
+  const own = erased.filter(
+    (entry) => entry.type === "verdict" || (entry.type === "record" && !runOf(lens, entry.seq)),
+  );
+  const lost = [...new Set([...own.map(({ id }) => id), ...verdictsFallingWith(lens, erased)])];
+  if (lost.length === 0) return;
+  const some = lost.slice(0, 5).map(quote).join(", ") + (lost.length > 5 ? ` and ${lost.length - 5} more` : "");
+  const message = `Replacing the messages of ${quote(chat.name)} would take with them what rests on them: ${some}. Pass --force to accept that.`;
+  throw new MinutebookError("conflict", message, { field: "replace" });
+}
+
+export async function eraseOutdated(place: Place, { outdated, unwanted }: Replacement): Promise<void> {
+  const { engine, space, key } = place;
+  // With those ids used up, a later import does not bring the messages back.
+  const blank = { type: "message", kind: "system", speaker: "agent:system", text: "" } as const;
+  await importMessages(
+    place,
+    unwanted.map((id) => ({ ...blank, audience: [blank.speaker], id })),
+    {},
+  );
+  for (let ids = [...unwanted, ...outdated.map(({ id }) => id)]; ids.length > 0; ) {
+    await engine.eraser.log(space, { type: "erasure", ids, note: "Replaced by an import." }, key);
+    const lens = new Lens(await engine.replica.fresh(space));
+    ids = ids.filter((id) => lens.find(id)?.erasedAt === undefined);
+  }
+  await engine.eraser.finish();
+}

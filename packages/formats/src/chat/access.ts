@@ -1,0 +1,52 @@
+import { type DraftOf, foldName, oneLine, quote } from "@minutebook/core";
+import { isUnnamedUser } from "./assistants.js";
+
+const NAMES_SHOWN = 8;
+
+/** Gathers who is in a file and who may see it, to tell the user. */
+export class AccessSurvey {
+  readonly #shownNames = new Map<string, string | undefined>();
+  /** Two are enough to know that they differ. An audience from `Context.members` is still growing. */
+  readonly #audiences: (readonly string[])[] = [];
+  #public = 0;
+  #private = 0;
+
+  note({ speaker, speakerName }: DraftOf<"message">, audience: readonly string[] | undefined): void {
+    this.#shownNames.set(speaker, speakerName ?? this.#shownNames.get(speaker));
+    if (!audience) {
+      this.#public++;
+      return;
+    }
+    this.#private++;
+    const [first, second] = this.#audiences;
+    if (!second && first !== audience && first?.join() !== audience.join()) this.#audiences.push(audience);
+  }
+
+  /** Who may see it, in a sentence. */
+  sentence(): string {
+    const [first, second] = this.#audiences;
+    if (!first) return "It is public: everyone who reads the space may see it.";
+    const names = first.slice(0, NAMES_SHOWN).map((id) => {
+      const name = this.#shownNames.get(id);
+      return oneLine(name && name !== id ? `${name} (${id})` : id);
+    });
+    const more = first.length > NAMES_SHOWN ? ` and ${first.length - NAMES_SHOWN} more` : "";
+    const to = second ? "the members of each chat" : names.join(", ") + more;
+    return this.#public === 0
+      ? `It is private to ${to}.`
+      : `Of its messages, ${this.#private} private to ${to}, and ${this.#public} public.`;
+  }
+
+  /** What the user should know about the names. */
+  *notes(): Generator<string> {
+    const spellings = new Map<string, string>();
+    let unnamed: string | undefined;
+    for (const speaker of this.#shownNames.keys()) {
+      if (isUnnamedUser(speaker)) unnamed ??= speaker;
+      const other = spellings.get(foldName(speaker));
+      if (other === undefined) spellings.set(foldName(speaker), speaker);
+      else yield `${quote(other)} and ${quote(speaker)} were read as two people. If they are one, append an alias.`;
+    }
+    if (unnamed) yield `It does not name its user, who was filed under ${quote(unnamed)}; --user names them.`;
+  }
+}

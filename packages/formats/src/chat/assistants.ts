@@ -1,0 +1,61 @@
+// What the exports of all assistants share: one person, private to them, and a model with its tools.
+import { bodyDigest, LIMITS } from "@minutebook/core";
+import { nameOf } from "../json/values.js";
+import type { Where } from "../where.js";
+import type { Piece } from "./content.js";
+import type { Context, Found, Item } from "./format.js";
+
+const ASSISTANT = "agent:assistant";
+/** A character takes up to three bytes. */
+const TOOL_CHARS = Math.floor(LIMITS.textBytes / 3) - 1;
+
+/** A speaker for the owner of an export, from the account or else from something that no other export has. */
+export function userOf(unique: string): string {
+  return `user-${Buffer.from(bodyDigest(unique), "base64url").toString("hex", 0, 5)}`;
+}
+
+/** Whether a speaker is only a role, or was made up by `userOf`. */
+export function isUnnamedUser(speaker: string): boolean {
+  return /^(?:user|human|user-[\da-f]{10})$/.test(speaker);
+}
+
+export function channelOf(title: unknown): string | undefined {
+  return nameOf(title)
+    ?.slice(0, 200)
+    .replace(/\p{Cs}/gu, "");
+}
+
+export interface Turn extends Pick<Found, "time" | "channel"> {
+  where: Where;
+  id: string | undefined;
+  user: string;
+  role: unknown;
+}
+
+/** One message for each piece of a turn. What was said in words has the turn's own id. */
+export function itemsOfTurn({ where, id, user, role, ...rest }: Turn, pieces: Piece[], { note }: Context): Item[] {
+  const said = pieces.filter(
+    ({ text, kind, attachments }) => text.trim() !== "" || attachments || kind === "tool_result",
+  );
+  if (said.length === 0) return [{ where, skipped: "messages with no text" }];
+  const main = Math.max(
+    0,
+    said.findIndex(({ kind }) => !kind),
+  );
+  return said.map(({ tool, text, ...piece }, index) => {
+    const isUser = !piece.kind && (role === "user" || role === "human");
+    const agent = piece.kind === "tool_result" ? (tool ?? "tool") : piece.kind === "system" ? "system" : "assistant";
+    const isCut = piece.kind !== undefined && Buffer.byteLength(text) > LIMITS.textBytes;
+    if (isCut) note("What tools were sent or answered was cut where it passed the limit of a message.");
+    const message = {
+      ...rest,
+      ...piece,
+      id: id && (index === main ? id : `${id}#part${index}`),
+      speaker: isUser ? user : `agent:${agent}`,
+      speakerName: isUser ? undefined : agent,
+      text: isCut ? `${text.slice(0, TOOL_CHARS)}…` : text,
+      audience: [user, ASSISTANT],
+    };
+    return { where, message };
+  });
+}

@@ -1,0 +1,102 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "vitest";
+import { fixture, jsonl, read, rowsOf, saved, zip } from "../../test/read.js";
+
+const textOf = (name) => readFileSync(fixture(name), "utf8");
+const turns = (rows) => rows.map(({ speakerName = "user", kind = "speech", text }) => `${speakerName} ${kind} ${text}`);
+
+test("Claude: a channel for each conversation, and a file's text is not its sender's", async () => {
+  const archive = zip([
+    ["conversations.json", textOf("claude.json")],
+    ["users.json", '[{"uuid":"acct-1"}]'],
+  ]);
+  const { rows, format } = await read(saved(archive));
+  expect([format, turns(rows)]).toEqual([
+    "claude",
+    [
+      "user speech Why does celadon craze?",
+      "attachment tool_result I use 30 parts feldspar.",
+      'assistant tool_call lookup({"q":"crazing"})',
+      "lookup tool_result Expansion mismatch",
+      "assistant speech It shrinks more than the clay.",
+      "user speech Convert 1222 C",
+    ],
+  ]);
+  expect([...new Set(rows.map(({ channel }) => channel))]).toEqual(["Glazes", "k2"]);
+  expect(rows.filter(({ kind }) => !kind).map(({ id }) => id)).toEqual(["t1", "t2", "t3"]);
+});
+
+test("Claude Code: what the program adds is not the user's speech", async () => {
+  const { rows, format } = await read(fixture("claude-code.jsonl"));
+  expect([format, turns(rows)]).toEqual([
+    "claude-code",
+    [
+      "user speech Count the firings",
+      "system system <system-reminder>I live in /srv.</system-reminder>",
+      'assistant tool_call Bash({"command":"wc -l log"})',
+      "tool tool_result 41 log",
+      "assistant speech There were 41.",
+    ],
+  ]);
+  expect([rows[2].callId, rows[3].callId]).toEqual(["t1", "t1"]);
+});
+
+test("Codex: each message once, from events or else from the model's items", async () => {
+  const expected = [
+    "user speech Count the firings",
+    "assistant tool_call shell(wc -l log)",
+    "tool tool_result 41 log",
+    "assistant speech There were 41.",
+  ];
+  const without = (type) => textOf("codex.jsonl").replace(new RegExp(`.*${type}.*\n`, "g"), "");
+  expect(turns(await rowsOf(textOf("codex.jsonl")))).toEqual(expected);
+  expect(turns(await rowsOf(without("event_msg")))).toEqual([
+    expect.stringMatching(/^system system <env/),
+    ...expected,
+  ]);
+  expect(turns(await rowsOf(without("(?:response_item|session_meta)")))).toEqual([expected[0], expected[3]]);
+});
+
+test.each([
+  ["claude.json", "acct-1"],
+  ["claude-code.jsonl", "s9"],
+  ["codex.jsonl", "r7"],
+  ["chatgpt.json", "c1"],
+])("%s is private to its own user, whom no other export has", async (name, mark) => {
+  const [own, other] = [await rowsOf(textOf(name)), await rowsOf(textOf(name).replaceAll(`"${mark}"`, '"another"'))];
+  expect(own[0].speaker).not.toBe(other[0].speaker);
+  for (const { audience } of own) expect(audience).toEqual([own[0].speaker, "agent:assistant"]);
+  expect((await rowsOf(textOf(name), { user: "Wren" }))[0]).toMatchObject({
+    speaker: "Wren",
+    audience: ["Wren", "agent:assistant"],
+  });
+});
+
+test.each([
+  ["Cone six is 1222 °C. \ue200cite\ue202turn1search0\ue202turn1view2\ue201", "Cone six is 1222 °C."],
+  ['Ask \ue200entity\ue202["people","Bernard Leach",0]\ue201 first.', "Ask Bernard Leach first."],
+  ["\ue203It crazes\ue204【4:0†glazes.pdf】 when 【cold】.", "It crazes when 【cold】."],
+])("ChatGPT's marks go: %j", async (marked, text) => {
+  const message = { author: { role: "assistant" }, content: { parts: [marked] } };
+  expect(await rowsOf(JSON.stringify([{ id: "c", mapping: { n: { message } } }]))).toMatchObject([{ text }]);
+});
+
+test("the AI SDK's results are tied to their calls", async () => {
+  const result = (toolCallId, output) => ({ type: "tool-result", toolCallId, toolName: "rota", output });
+  const used = { type: "tool-rota", toolCallId: "k3", state: "output-available", input: {}, output: "full" };
+  const rows = await rowsOf(
+    jsonl(
+      {
+        role: "tool",
+        content: [result("k1", { type: "text", value: "free" }), result("k2", { type: "json", value: { n: 1 } })],
+      },
+      { role: "assistant", parts: [used] },
+    ),
+  );
+  expect(rows.map(({ kind, callId, text }) => [kind, callId, text])).toEqual([
+    ["tool_result", "k1", "free"],
+    ["tool_result", "k2", '{"n":1}'],
+    ["tool_call", "k3", "rota({})"],
+    ["tool_result", "k3", "full"],
+  ]);
+});

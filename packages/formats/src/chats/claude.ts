@@ -1,0 +1,66 @@
+// The conversations.json of Claude's data export: [{ uuid, name, account, chat_messages }].
+import { channelOf, itemsOfTurn, userOf } from "../chat/assistants.js";
+import { type Piece, piecesOf } from "../chat/content.js";
+import type { ChatFormat } from "../chat/format.js";
+import { stacked } from "../chat/quote.js";
+import type { TextFile } from "../files/text.js";
+import { jsonRows } from "../json/rows.js";
+import { type Fields, fieldsOf, listOf, nameOf } from "../json/values.js";
+import { READ_LIMITS } from "../limits.js";
+import { faultAt } from "../where.js";
+
+const LAYOUT = { holdsRows: (key: string) => key === "conversations", maxChars: READ_LIMITS.documentChars };
+
+export const claude: ChatFormat = {
+  name: "claude",
+  snapshot: true,
+  recognises: ({ json }) =>
+    Array.isArray(json?.wrapper.chat_messages) && /^(?:human|assistant)$/.test(String(json.fields.sender)),
+  mainFiles: (paths) =>
+    paths.some((path) => /(?:^|\/)users\.json$/.test(path))
+      ? paths.filter((path) => /(?:^|\/)conversations\.json$/.test(path))
+      : [],
+  async *read(file, context) {
+    let oldest: string | undefined;
+    for await (const { fields: conversation, where } of jsonRows(file, LAYOUT)) {
+      const { chat_messages: turns, account, name, uuid } = conversation;
+      if (!Array.isArray(turns)) throw faultAt(where, '"chat_messages" is missing.', { field: "chat_messages" });
+      // A team's export holds the conversations of many accounts.
+      const owner = nameOf(fieldsOf(account).uuid);
+      if (!owner) oldest ??= await oldestOf(file);
+      const chat = { where, user: userOf(owner ?? oldest ?? ""), channel: channelOf(name) ?? nameOf(uuid) };
+      for (const turn of turns.map(fieldsOf)) {
+        const time = turn.created_at ? context.times.read(turn.created_at, where, "created_at") : undefined;
+        yield* itemsOfTurn({ ...chat, id: nameOf(turn.uuid), role: turn.sender, time }, piecesOfTurn(turn), context);
+      }
+    }
+  },
+};
+
+/** Stands for the owner where no account is named, since later exports still have it. */
+async function oldestOf(file: TextFile): Promise<string> {
+  let oldest: string | undefined;
+  for await (const { fields } of jsonRows(file, LAYOUT)) {
+    const first = fieldsOf(listOf(fields.chat_messages)[0]);
+    const mark = JSON.stringify([fields.created_at ?? first.created_at, fields.uuid, first.text]);
+    if (oldest === undefined || mark < oldest) oldest = mark;
+  }
+  return oldest ?? "";
+}
+
+/** The text of an attached file is not its sender's speech. `text` repeats `content`, with the model's reasoning. */
+function piecesOfTurn({ content, text, attachments, files }: Fields): Piece[] {
+  const pieces = piecesOf(listOf(content).length > 0 ? content : text);
+  const attached = [...listOf(attachments), ...listOf(files)].map(fieldsOf);
+  const uris = new Set(attached.flatMap(({ file_name }) => nameOf(file_name) ?? []));
+  return [
+    ...pieces.filter(({ kind }) => kind),
+    {
+      text: stacked(pieces.filter(({ kind }) => !kind).map((piece) => piece.text)),
+      attachments: uris.size > 0 ? [...uris].map((uri) => ({ uri })) : undefined,
+    },
+    ...attached
+      .flatMap(({ extracted_content }) => nameOf(extracted_content) ?? [])
+      .map((extract): Piece => ({ kind: "tool_result", tool: "attachment", text: extract })),
+  ];
+}

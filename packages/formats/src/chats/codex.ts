@@ -1,0 +1,58 @@
+// A session of Codex: JSON Lines of { timestamp, type, payload }. Most of what is said is there twice: as an
+// `event_msg`, as the user saw it, and as a `response_item`, among all that the program told the model.
+import { itemsOfTurn, userOf } from "../chat/assistants.js";
+import { isToolItem, type Piece, piecesOf } from "../chat/content.js";
+import type { ChatFormat } from "../chat/format.js";
+import type { TextFile } from "../files/text.js";
+import { jsonRows } from "../json/rows.js";
+import { type Fields, fieldsOf, isFields, nameOf } from "../json/values.js";
+
+const LAYOUT = { holdsRows: () => false };
+const SPOKEN = /^(?:user|agent)_message$/;
+const INJECTED = /^\s*(?:<[a-z]+_[a-z_]+>|# AGENTS\.md)/;
+
+export const codex: ChatFormat = {
+  name: "codex",
+  snapshot: true,
+  recognises: ({ json }) =>
+    isFields(json?.fields.payload) &&
+    /^(?:session_meta|turn_context|event_msg|response_item)$/.test(String(json.fields.type)),
+  async *read(file, context) {
+    const hasEvents = await showsSpeech(file);
+    let session: { user: string; id: string } | undefined;
+    let number = 0;
+    for await (const { fields, where } of jsonRows(file, LAYOUT)) {
+      const payload = fieldsOf(fields.payload);
+      if (!session) {
+        const id = fields.type === "session_meta" ? nameOf(payload.id) : undefined;
+        const user = userOf(id ?? JSON.stringify(fields));
+        session = { user, id: id ?? user.replace("user", "session") };
+      }
+      const id = `codex:${session.id}:${++number}`;
+      const pieces = piecesOfPayload(payload, hasEvents);
+      if (!pieces) {
+        yield { where, skipped: "events that are not messages, or that repeat one" };
+        continue;
+      }
+      const role = payload.type === "user_message" ? "user" : payload.role;
+      const time = fields.timestamp ? context.times.read(fields.timestamp, where, "timestamp") : undefined;
+      yield* itemsOfTurn({ where, id, user: session.user, role, time, channel: session.id }, pieces, context);
+    }
+  },
+};
+
+async function showsSpeech(file: TextFile): Promise<boolean> {
+  for await (const { fields } of jsonRows(file, LAYOUT))
+    if (SPOKEN.test(String(fieldsOf(fields.payload).type))) return true;
+  return false;
+}
+
+function piecesOfPayload(payload: Fields, hasEvents: boolean): Piece[] | undefined {
+  const type = String(payload.type);
+  if (SPOKEN.test(type)) return piecesOf(payload.message);
+  if (isToolItem(type)) return piecesOf(payload);
+  if (type !== "message" || hasEvents) return undefined;
+  const isSpeech = ({ text }: Piece): boolean =>
+    payload.role === "assistant" || (payload.role === "user" && !INJECTED.test(text));
+  return piecesOf(payload.content).map((piece) => (isSpeech(piece) ? piece : { ...piece, kind: "system" }));
+}

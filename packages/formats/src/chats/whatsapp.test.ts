@@ -1,0 +1,66 @@
+import { expect, test } from "vitest";
+import { read, rowsOf, saved } from "../../test/read.js";
+
+const heard = async (lines, options) =>
+  (await rowsOf(lines.join("\n"), options)).map(
+    ({ time, speaker, text }) => `${time.slice(0, 16)} ${speaker}: ${text}`,
+  );
+
+test.each([
+  ["German", "21.06.24, 8:40 vorm.", "21.06.24, 4:20 nachm.", "21.06.24, 10:15 abends"],
+  ["older German", "21.06.24, 8:40 vorm.", "21.06.24, 4:20 nachm.", "21.06.24, 10:15 nachm."],
+  ["Thai", "21/6/67 08:40", "21/6/67 16:20", "21/6/67 22:15 น."],
+  ["Arabic", "\u200f٢١\u200f/٦\u200f/٢٠٢٤، ٨:٤٠ ص", "\u200f٢١\u200f/٦\u200f/٢٠٢٤، ٤:٢٠ م", "٢١/٦/٢٠٢٤، ١٠:١٥ م"],
+  ["Persian", "۱۴۰۳/۴/۱، ۸:۴۰", "۱۴۰۳/۴/۱، ۱۶:۲۰", "۱۴۰۳/۴/۱، ۲۲:۱۵"],
+  ["Korean", "2024. 6. 21. 오전 8:40", "2024. 6. 21. 오후 4:20", "2024. 6. 21. 오후 10:15"],
+  ["Chinese", "2024/6/21 上午8:40", "2024/6/21 下午4:20", "2024/6/21 晚上10:15"],
+  ["Vietnamese", "08:40, 21/06/2024", "16:20, 21/06/2024", "22:15, 21/06/2024"],
+  ["Finnish", "21.6.2024 klo 8.40", "21.6.2024 klo 16.20", "21.6.2024 klo 22.15"],
+  ["Hungarian", "2024. 06. 21. de. 8:40", "2024. 06. 21. du. 4:20", "2024. 06. 21. du. 10:15"],
+  ["Spanish", "21/6/24, 8:40 a. m.", "21/6/24, 4:20 de la tarde", "21/6/24, 10:15 de la noche"],
+])("%s stamps", async (_, ...stamps) => {
+  const expected = ["08:40", "16:20", "22:15"].map((clock) => `2024-06-21T${clock} Noor: hi`);
+  expect(await heard(stamps.map((stamp) => `${stamp} - Noor: hi`))).toEqual(expected);
+  expect(await heard(stamps.map((stamp) => `[${stamp}] Noor: hi`))).toEqual(expected);
+});
+
+const LOCALES = `af am ar ar-EG ar-SA az bg bn ca cs da de el en en-CA en-GB en-IN es es-MX et fa fi fil fr fr-CA ga gu he hi
+  hr hu id it ja kk kn ko lo lt lv mk ml mr ms my nb ne nl pa pl pt pt-PT ro ru sk sl sq sr sv sw ta te th tr uk ur uz vi zh zh-TW`;
+
+test.each(LOCALES.split(/\s+/))("what Intl writes for %s, on both clocks", async (locale) => {
+  const instants = [0.5, 6.25, 11.75, 12.5, 15, 19.5, 23.25].map((hour) => Date.UTC(2024, 5, 21) + hour * 3_600_000);
+  for (const clock of [{ hourCycle: "h23" }, { hourCycle: "h12" }, { hourCycle: "h12", dayPeriod: "short" }]) {
+    const parts = { year: "numeric", month: "numeric", day: "numeric", hour: "numeric", minute: "2-digit" };
+    const { format } = new Intl.DateTimeFormat(locale, { ...parts, ...clock, timeZone: "UTC" });
+    const rows = await rowsOf(instants.map((ms) => `${format(ms)} - Noor: hi`).join("\n"), { format: "whatsapp" });
+    expect(
+      rows.map(({ time }) => Date.parse(time)),
+      format(instants[0]),
+    ).toEqual(instants);
+  }
+});
+
+test("a line of a message that only looks like a stamp stays in it, and is reported", async () => {
+  const { rows, notes } = await read(saved("21/06/24, 08:40 - Noor: plan:\n22/06/24 picnic 10:00 - bring: bread"));
+  expect(rows.map(({ text }) => text)).toEqual(["plan:\n22/06/24 picnic 10:00 - bring: bread"]);
+  expect(notes).toContainEqual(expect.stringMatching(/unknown words.*\(1\)/));
+});
+
+test.each([
+  ["Tide table 2024.pdf (file attached)", "", "Tide table 2024.pdf"],
+  ["Gezeiten.pdf (Datei angehängt)\nGezeiten.pdf", "", "Gezeiten.pdf"],
+  ["IMG-20240621-WA0007.jpg (fájl csatolva)\nThe pier at dawn", "The pier at dawn", "IMG-20240621-WA0007.jpg"],
+  ["\u200e<Anhang: 00000012-PHOTO-2024-06-21.jpg>", "", "00000012-PHOTO-2024-06-21.jpg"],
+  ["Look \u200e< pièce jointe : 00000013-PHOTO.jpg >", "Look", "00000013-PHOTO.jpg"],
+  ["Tides.pdf • \u200e3 pages \u200e<attached: 00000014-Tides.pdf>", "", "00000014-Tides.pdf"],
+  ["try tides.org (the new site)", "try tides.org (the new site)", undefined],
+])("the attachment of %j", async (said, text, uri) => {
+  const [row] = await rowsOf(`21/06/24, 08:40 - Noor: ${said}`);
+  expect([row.text, row.attachments?.[0].uri]).toEqual([text, uri]);
+});
+
+test("media that were left out, in any language, are counted", async () => {
+  const lines = ["<Medien ausgeschlossen>", "<Без медиафайлов>", "<省略多媒体文件>", "<3"];
+  const { rows, skipped } = await read(saved(lines.map((line) => `21/06/24, 08:40 - Noor: ${line}`).join("\n")));
+  expect([rows.map(({ text }) => text), skipped]).toEqual([["<3"], { "messages with no text": 3 }]);
+});
