@@ -33,11 +33,11 @@ export async function planReplacement(
       const copy = lens.eventOf("message", entry);
       return copy && differencesOf(item.message, copy).length === 0;
     });
-    // Messages with no time have only their order, so those after a replaced one follow it.
     isMoving ||= item.message.time === undefined && copies.length > 0 && !right;
-    for (const entry of copies) if (entry !== right || isMoving) chains.add(chainOf(entry));
+    for (const entry of copies) if (entry !== right) chains.add(chainOf(entry));
   }
-  const isOutdated = (entry: Entry): boolean => chains.has(chainOf(entry));
+  // Messages with no time have only their order, so all move if one does.
+  const isOutdated = (entry: Entry): boolean => isMoving || chains.has(chainOf(entry));
   const plan: Replacement = { again: new Set(), outdated: [], unwanted: [] };
   for (const [index, { copies, isErased, freeId }] of held.entries()) {
     plan.outdated.push(...copies.filter(isOutdated));
