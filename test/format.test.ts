@@ -45,7 +45,7 @@ it("keeps the stored schemas of a format as they are", () => {
       repeat: "507e0ea5b24d",
       reinstatement: "7dd8d5113039",
       summary: "3f224ed01256",
-      verdict: "cf720811a1fc",
+      verdict: "7c71924d874a",
       version: "46b16075a78d",
       writer_pass: "ed220ed05a4c",
       writer_run: "b6ef651436e6",

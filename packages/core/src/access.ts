@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { nameSchema } from "./events/fields.js";
 import { LIMITS } from "./limits.js";
+import type { Sight } from "./reads/sight.js";
 
 /** Spaces whose names start so are the engine's own. */
 export const RESERVED_PREFIX = "minutebook:";
@@ -46,7 +47,11 @@ export const apiKeySchema = z.object({
 export type KeyInput = z.input<typeof keyInputSchema>;
 export type ApiKey = z.infer<typeof apiKeySchema>;
 /** What a caller may do. One with no `id` is not a key, but the operator's own process. */
-export type Grant = Pick<ApiKey, "role" | "spaces" | "prefixes" | "participant"> & { id?: string };
+export type Grant = Pick<ApiKey, "role" | "spaces" | "prefixes" | "participant"> & {
+  id?: string;
+  /** Who gets all that it reads. */
+  audience?: Sight["audience"];
+};
 
 /** Every role reads, and an admin may do anything. */
 export function hasRole({ role }: Pick<Grant, "role">, needed: Role): boolean {

@@ -1,6 +1,6 @@
 import { setMaxListeners } from "node:events";
 import { join, resolve } from "node:path";
-import { MinutebookError, messageOf, type Role } from "@minutebook/core";
+import { MinutebookError, messageOf, type Role, type Sight } from "@minutebook/core";
 import { ChatClient, DEFAULT_MODEL } from "@minutebook/models";
 import type { Writer } from "@minutebook/writer";
 import { Committer } from "./append/committer.js";
@@ -26,6 +26,8 @@ export interface Place {
   role?: Role;
   /** The speaker that the key is bound to. */
   participant?: string;
+  /** Who gets all that the caller reads. */
+  audience?: Sight["audience"];
   /** Told when a read is answered from views that may be behind the log. */
   onStale?(): void;
 }

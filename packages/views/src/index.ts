@@ -8,6 +8,7 @@ export { failedRanges, type LaneRange, readLanes, unreadLanes } from "./ledger/l
 export { type Pass, passAt, passEnd, unreadInPass } from "./ledger/passes.js";
 export { entryById, envelopeAt, headerAt, ledgerOf } from "./ledger/read.js";
 export { eventsByType, laneMessages } from "./ledger/tables.js";
+export { lookOf } from "./people/look-alikes.js";
 export { type Roster, rosterOf } from "./people/roster.js";
 export { markOf } from "./runtime/fold.js";
 export { Lens, type LensOptions } from "./runtime/lens.js";
@@ -29,6 +30,7 @@ export { explain } from "./tether/explain.js";
 export { exposures } from "./tether/exposure.js";
 export { statingMessages } from "./tether/links.js";
 export { recheck } from "./tether/recheck.js";
+export { noticeLiftedBy } from "./tether/strikes.js";
 export { impactOf, suppose } from "./tether/suppose.js";
 export { listVerdicts, verdictRow, withdrawnVerdicts } from "./tether/verdicts.js";
 export * from "./text/index.js";

@@ -36,12 +36,23 @@ export function jsonOf(value: unknown, what: string): string {
   }
 }
 
-/** The events that store a document. What its message cannot hold goes before it, so it is never seen incomplete. */
-export function documentEvents(message: MessageInput, json: string): EventInput[] {
+/**
+ * The events that store a document. What its message cannot hold goes before it, so it is never seen incomplete. With
+ * `apart` all of it does, so that it can be erased without its message.
+ */
+export function documentEvents(message: MessageInput, json: string, apart = false): EventInput[] {
   const id = newId();
-  const [first = "", ...rest] = piecesOf(json, PART_CHARS);
-  const { speaker, audience } = message;
-  const part = { type: "message", speaker, audience, kind: "system", text: "", channel: PARTS_CHANNEL } as const;
+  const [first = "", ...rest] = [...(apart ? [""] : []), ...piecesOf(json, PART_CHARS)];
+  const { speaker, audience, byAgent } = message;
+  const part = {
+    type: "message",
+    speaker,
+    audience,
+    byAgent,
+    kind: "system",
+    text: "",
+    channel: PARTS_CHANNEL,
+  } as const;
   const metadata = { ...message.metadata, json: first, ...(rest.length > 0 && { parts: rest.length }) };
   return [
     ...rest.map((piece) => ({ ...part, id: newId(), callId: id, metadata: { json: piece } })),

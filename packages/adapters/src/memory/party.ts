@@ -1,24 +1,57 @@
-import { type MessageInput, type MessageKind, nameSchema, recallOptionsSchema, validate } from "@minutebook/core";
+/*
+ * Who takes part in a conversation, and so who may read what is said and recalled in it.
+ *
+ * 1. One audience serves both ways: what is stored is for it, and what is recalled is what all of it may see.
+ * 2. It holds people alone. An agent talks to many, so whoever bore its name would read every chat.
+ */
+import {
+  audienceSchema,
+  bodyDigest,
+  EVERYONE,
+  type MessageInput,
+  type MessageKind,
+  nameSchema,
+  randomToken,
+  recallOptionsSchema,
+  type Sight,
+  validate,
+} from "@minutebook/core";
 import { z } from "zod";
 import type { ConversationOptions, PartyOptions } from "./options.js";
 import { checkSpace, type MemorySpace } from "./space.js";
 
-/** A viewer who is in no audience, and so sees what is public and nothing else. */
-const ANYONE = "(anyone)";
+/** What is shown for a user who has no name. */
+export const NAMELESS = "user";
+/** Speakers that stores hold for agents, as members of their chats' audiences. */
+const AGENT_NAME = /^(?:person:)*(?:assistant|langgraph|agent:.*)$/s;
+const PERSON = "person:";
 
-const partySchema = z.strictObject({
-  user: nameSchema.default("user"),
-  agent: nameSchema.default("assistant"),
-  shared: z.boolean().default(false),
-  recall: recallOptionsSchema.pick({ k: true, budget: true, where: true }).default({}),
-  // So that one object can configure both a conversation and its tools.
-  conversation: nameSchema.optional(),
-});
+const partySchema = z
+  .strictObject({
+    user: nameSchema.optional(),
+    agent: nameSchema.default("assistant"),
+    audience: audienceSchema.optional(),
+    shared: z.boolean().default(false),
+    recall: recallOptionsSchema.pick({ k: true, budget: true, where: true }).default({}),
+    // So that one object can configure both a conversation and its tools.
+    conversation: nameSchema.optional(),
+  })
+  .refine(({ audience, shared }) => !(audience && shared), {
+    path: ["audience"],
+    message: 'cannot be given with "shared", which is for everyone',
+  });
 
 /** A user and an agent, and the space in which they talk. */
-export interface Party extends z.output<typeof partySchema> {
+export interface Party extends Pick<z.output<typeof partySchema>, "agent" | "recall"> {
   space: MemorySpace;
-  viewer: string;
+  /** The speaker of the user's turns. */
+  user: string;
+  /** What is shown for them, if not that. */
+  userName?: string;
+  /** Undefined when it is everyone. */
+  audience: string[] | undefined;
+  /** The options of every read. */
+  sight: Sight;
 }
 
 export interface Conversation extends Party {
@@ -34,8 +67,23 @@ export interface Turn {
 }
 
 export function partyOf(space: MemorySpace, options: PartyOptions): Party {
-  const party = validate(partySchema, options, "Options");
-  return { ...party, space: checkSpace(space), viewer: party.shared ? ANYONE : party.user };
+  const { user: name, agent, shared, recall, ...given } = validate(partySchema, options, "Options");
+  const speakerOf = (person: string): string =>
+    person === agent || AGENT_NAME.test(person) ? PERSON + person : person;
+  const nameless = `${NAMELESS}-${bodyDigest(given.conversation ?? randomToken()).slice(0, 16)}`;
+  const user = name === undefined ? nameless : speakerOf(name);
+  const others = (given.audience ?? []).filter((member) => member !== agent).map(speakerOf);
+  const audience = shared ? undefined : [...new Set([user, ...others])];
+  const userName = user === name ? undefined : (name ?? NAMELESS);
+  return {
+    space: checkSpace(space),
+    user,
+    userName,
+    agent,
+    audience,
+    sight: { audience: audience ?? EVERYONE },
+    recall,
+  };
 }
 
 export function conversationOf(space: MemorySpace, options: ConversationOptions): Conversation {
@@ -43,14 +91,17 @@ export function conversationOf(space: MemorySpace, options: ConversationOptions)
   return { ...partyOf(space, options), conversation };
 }
 
-export function messageOfTurn({ user, agent, shared, conversation }: Conversation, turn: Turn): MessageInput {
+export function messageOfTurn(
+  { user, userName, agent, audience, conversation }: Conversation,
+  turn: Turn,
+): MessageInput {
   return {
     type: "message",
-    speaker: turn.by === "user" ? user : agent,
+    ...(turn.by === "user" ? { speaker: user, speakerName: userName } : { speaker: agent, byAgent: true }),
     text: turn.text,
     kind: turn.kind,
     callId: turn.callId?.trim() ? turn.callId.slice(0, nameSchema.maxLength ?? undefined) : undefined,
     channel: conversation,
-    audience: shared ? undefined : [user, agent],
+    audience,
   };
 }

@@ -31,14 +31,14 @@ export interface RecalledItem {
 
 /** Framed memory for a prompt, less the items whose text the prompt has anyway. Empty if nothing is left. */
 export async function recallFor(party: Party, question: string, known: readonly string[] = []): Promise<string> {
-  const { space, user, viewer, recall } = party;
+  const { space, user, sight, recall } = party;
   const asked = question.trim().slice(0, QUESTION_CHARS);
   if (asked === "") return "";
   const { context } = await space.recall(asked, {
     ...recall,
     budget: recall.budget ?? BUDGET_TOKENS,
     asker: user,
-    viewer,
+    ...sight,
   });
   const inPrompt = new Set<string | undefined>(known);
   const lines = context.split("\n").filter((line) => !inPrompt.has(itemOf(line)?.text));
@@ -82,9 +82,9 @@ async function withoutItems(party: Party, text: string): Promise<string> {
   return own.filter((line) => !HEADING.test(line) && !REMARK.test(line)).join("\n");
 }
 
-async function isStored({ space, viewer }: Party, { id, text }: RecalledItem): Promise<boolean> {
+async function isStored({ space, sight }: Party, { id, text }: RecalledItem): Promise<boolean> {
   try {
-    const event = await space.get(id, { viewer });
+    const event = await space.get(id, sight);
     return ("claim" in event ? event.claim : "text" in event ? event.text : undefined)?.includes(text) ?? false;
   } catch (error) {
     if (hasCode(error, "not_found") || hasCode(error, "invalid") || hasCode(error, "too_large")) return false;

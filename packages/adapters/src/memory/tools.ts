@@ -1,9 +1,9 @@
-import { type Cause, oneLine, showRef } from "@minutebook/core";
+import { type Cause, oneLine, showRef, withoutTurnMarks } from "@minutebook/core";
 import { z } from "zod";
 import type { Party } from "./party.js";
 import { frame, recallFor } from "./recalled.js";
 
-/** The space, the viewer and the actor are fixed by the application: no argument lets a model choose them. */
+/** The space, the audience and the actor are fixed by the application: no argument lets a model choose them. */
 export interface MemoryTool<Input extends z.ZodObject = z.ZodObject> {
   description: string;
   /** Every field is required, as strict function calling demands. */
@@ -31,12 +31,12 @@ export const TOOLS = {
       evidence: z.array(z.string()).describe("Ids of the messages, records and verdicts that it rests on."),
       premises: z.array(premise).describe("Exact versions of outside things that it rests on."),
     }),
-    async run({ space, agent, viewer }, { claim, evidence, premises }) {
-      // What the viewer may not see must fail as what does not exist does.
-      for (const id of evidence) await space.check(id, { viewer });
+    async run({ space, agent, audience, sight }, { claim, evidence, premises }) {
+      // What the audience may not see must fail as what does not exist does.
+      for (const id of evidence) await space.check(id, sight);
       const supports = [...evidence.map((id) => ({ id })), ...premises];
-      const [receipt] = await space.append([{ type: "verdict", claim, supports, actor: agent }]);
-      const { id, status } = await space.check(receipt?.id ?? "", { viewer });
+      const [receipt] = await space.append([{ type: "verdict", claim, supports, audience, actor: agent }]);
+      const { id, status } = await space.check(receipt?.id ?? "", sight);
       return JSON.stringify({ id, status });
     },
   }),
@@ -44,18 +44,20 @@ export const TOOLS = {
   check_verdict: define({
     description: "Find out whether a verdict still stands. Call it just before acting, and act only if it is valid.",
     input: z.object({ id: z.string() }),
-    async run({ space, viewer }, { id }) {
-      const { status, causes } = await space.check(id, { viewer });
-      return JSON.stringify({ id, status, causes: causes.map(showCause) });
+    async run({ space, sight }, { id }) {
+      const { status, causes } = await space.check(id, sight);
+      return withoutTurnMarks(JSON.stringify({ id, status, causes: causes.map(showCause) }));
     },
   }),
 
   invalidate_premise: define({
     description: "Report that one version of an outside thing has failed. Every verdict that rests on it is withdrawn.",
     input: premise.extend({ note: z.string().describe("What went wrong.") }),
-    async run({ space, agent }, { name, version, note }) {
+    async run({ space, agent, audience }, { name, version, note }) {
       const target = { name, version };
-      const [receipt] = await space.append([{ type: "invalidation", target, reason: "failed", note, actor: agent }]);
+      // The failure is news for everyone, but the model's words about it come from this chat.
+      const fields = { target, note, noteAudience: audience, actor: agent };
+      const [receipt] = await space.append([{ type: "invalidation", reason: "failed", ...fields }]);
       return JSON.stringify({ id: receipt?.id, invalidated: showRef(target) });
     },
   }),

@@ -1,3 +1,4 @@
+import type { MessageRow } from "@minutebook/core";
 import type { AgentInputItem } from "@openai/agents";
 import { jsonOf } from "../memory/documents.js";
 import type { Turn } from "../memory/party.js";
@@ -28,6 +29,13 @@ function wordsOf(content: unknown): string {
   if (Array.isArray(content)) return content.map(wordsOf).filter(Boolean).join("\n");
   const { text, refusal, transcript } = (content ?? {}) as Record<string, unknown>;
   return [text, refusal, transcript].find((field) => typeof field === "string") ?? "";
+}
+
+/** What is replayed once the copy of an item has been erased for the words that it repeated. */
+export function itemOfRow({ kind, text, byAgent }: MessageRow): AgentInputItem | undefined {
+  if (kind !== "speech") return undefined;
+  if (!byAgent) return { type: "message", role: "user", content: text };
+  return { type: "message", role: "assistant", status: "completed", content: [{ type: "output_text", text }] };
 }
 
 /** An item as it is stored. Memory replayed from the history would still be served after its withdrawal or erasure. */

@@ -1,13 +1,13 @@
-import { type EventInput, type MessageRow, type MessagesOptions, validate } from "@minutebook/core";
+import { type EventInput, type MessageRow, membersOf, validate } from "@minutebook/core";
 import type { AgentInputItem, CallModelInputFilter, Session } from "@openai/agents";
 import { z } from "zod";
 import { appendAll } from "../memory/commits.js";
 import { documentEvents, newestFirst, readDocument, withdrawal } from "../memory/documents.js";
 import type { ConversationOptions } from "../memory/options.js";
-import { type Conversation, conversationOf, messageOfTurn, type Turn } from "../memory/party.js";
+import { type Conversation, conversationOf, messageOfTurn, NAMELESS, type Turn } from "../memory/party.js";
 import { itemsIn, ownWords, type RecalledItem, recallFor } from "../memory/recalled.js";
 import type { MemorySpace } from "../memory/space.js";
-import { SILENT, storedForm, textOf, turnOf } from "./items.js";
+import { itemOfRow, SILENT, storedForm, textOf, turnOf } from "./items.js";
 
 const MARK = { adapter: "openai-agents" };
 const itemsSchema = z.array(z.object({}));
@@ -21,14 +21,11 @@ const itemsSchema = z.array(z.object({}));
  */
 export class MinutebookSession implements Session {
   readonly #talk: Conversation;
-  readonly #query: MessagesOptions;
   /** What the model has been given since it last had its turns stored. */
   #served: RecalledItem[] = [];
 
   constructor(space: MemorySpace, options: ConversationOptions) {
     this.#talk = conversationOf(space, options);
-    // The viewer keeps one user out of another's private history, should they ever share a conversation's id.
-    this.#query = { channel: this.#talk.conversation, metadata: MARK, viewer: this.#talk.viewer };
   }
 
   /** A `callModelInputFilter` that adds to the instructions what the space knows about the user's last turn. */
@@ -76,7 +73,7 @@ export class MinutebookSession implements Session {
   async clearSession(): Promise<void> {
     const { space, agent } = this.#talk;
     const events: EventInput[] = [];
-    for await (const row of newestFirst(space, this.#query)) events.push(withdrawal(row, "retracted", agent));
+    for await (const row of this.#history()) events.push(withdrawal(row, "retracted", agent));
     await appendAll(space, events);
   }
 
@@ -93,7 +90,21 @@ export class MinutebookSession implements Session {
   #eventsOf(item: AgentInputItem, turn: Turn, restart = false): EventInput[] {
     const message = messageOfTurn(this.#talk, turn.text === "" ? { ...turn, kind: "system" } : turn);
     const metadata = restart ? { ...MARK, restart } : MARK;
-    return documentEvents({ ...message, metadata }, JSON.stringify(storedForm(item)));
+    const stored = storedForm(item);
+    const repeatsOthers = message.kind === "speech" && textOf(stored) !== turn.text;
+    return documentEvents({ ...message, metadata }, JSON.stringify(stored), repeatsOthers);
+  }
+
+  /** Newest first. One user is kept out of another's private history, should they ever share a conversation's id. */
+  async *#history(first?: number): AsyncGenerator<MessageRow> {
+    const { space, conversation, audience, userName } = this.#talk;
+    // Stores hold the earlier turns of a user with no name under the speaker "user".
+    const isNameless = audience?.length === 1 && userName === NAMELESS;
+    for await (const row of newestFirst(space, { channel: conversation, metadata: MARK }, first)) {
+      const members = membersOf(row);
+      const isOwn = audience?.every((member) => members?.includes(member));
+      if (!members || isOwn || (isNameless && members.includes(NAMELESS))) yield row;
+    }
   }
 
   /** Newest first. */
@@ -101,8 +112,8 @@ export class MinutebookSession implements Session {
     const { space } = this.#talk;
     const found: { row: MessageRow; item: AgentInputItem }[] = [];
     if (!(limit >= 1)) return found;
-    for await (const row of newestFirst(space, this.#query, Math.floor(limit))) {
-      const item = await readDocument<AgentInputItem>(space, row);
+    for await (const row of this.#history(Math.floor(limit))) {
+      const item = (await readDocument<AgentInputItem>(space, row)) ?? itemOfRow(row);
       if (item) found.push({ row, item });
       if (found.length + 1 > limit || row.metadata?.restart) break;
     }

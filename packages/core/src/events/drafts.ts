@@ -80,9 +80,11 @@ export function parseEvents(inputs: unknown): Draft[] {
   return Array.from(inputs, (input, index) => parseEvent(input, `Event ${index + 1}`, index));
 }
 
-/** Everyone who may see a private message, sorted. Speakers always see their own words. */
-export function membersOf({ speaker, audience }: Pick<MessageInput, "speaker" | "audience">): string[] | undefined {
-  return audience && [...new Set([speaker, ...audience])].sort();
+type Addressed = Pick<MessageInput, "audience" | "byAgent"> & { speaker?: string };
+
+/** Everyone who may see a private message or verdict, sorted. People always see their own words. */
+export function membersOf({ speaker, audience, byAgent }: Addressed): string[] | undefined {
+  return audience && [...new Set(speaker === undefined || byAgent ? audience : [speaker, ...audience])].sort();
 }
 
 /** The first field in which two events with one id say different things, if any. */
@@ -94,7 +96,7 @@ export function differingField(a: Draft, b: Draft): string | undefined {
 /** A retry may carry a new trace, and may spell a default or a zone another way. */
 function contentOf(draft: Draft): Record<string, unknown> {
   const content = { ...draft, id: undefined, traceId: undefined };
-  if (draft.type === "verdict") return { ...content, pending: draft.pending ?? false };
+  if (draft.type === "verdict") return { ...content, pending: draft.pending ?? false, audience: membersOf(draft) };
   if (draft.type !== "message") return content;
   return { ...content, kind: draft.kind ?? "speech", audience: membersOf(draft), utcOffsetMinutes: undefined };
 }

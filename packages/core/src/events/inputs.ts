@@ -37,6 +37,8 @@ const attachmentSchema = z.strictObject({
   size: z.int().min(0).optional(),
 });
 
+export const audienceSchema = z.array(nameSchema).min(1).max(LIMITS.listItems);
+
 export const messageSchema = z.strictObject({
   type: z.literal("message"),
   ...commonFields,
@@ -47,7 +49,13 @@ export const messageSchema = z.strictObject({
   utcOffsetMinutes: z.int().min(-1139).max(1139).optional().describe("The speaker's zone. Taken from `time`."),
   channel: nameSchema.optional(),
   replyTo: storedIdSchema.optional(),
-  audience: z.array(nameSchema).min(1).max(LIMITS.listItems).optional().describe("Who may see it, beside the speaker."),
+  audience: audienceSchema.optional().describe("Who may see it, beside the speaker."),
+  byAgent: z
+    .literal(true)
+    .optional()
+    .describe(
+      "A model said it. Its speaker is then no member of the audience, so a person of that name gains nothing.",
+    ),
   supersedes: storedIdSchema.optional().describe("The message that this one edits."),
   kind: kindSchema.optional(),
   callId: nameSchema.optional().describe("Joins a tool call to its result."),
@@ -130,6 +138,7 @@ export const verdictSchema = z
       .optional(),
     supports: refsSchema.default([]),
     alternatives: z.array(refsSchema.min(1)).max(LIMITS.listItems).optional(),
+    audience: audienceSchema.optional().describe("Who may see it, if they may also see its supports."),
     pending: z.boolean().optional().describe("Not served until its first dependency arrives."),
     expiresAt: timeSchema.optional(),
     basedOn: z.array(storedIdSchema).max(LIMITS.listItems).optional(),
@@ -162,6 +171,7 @@ export const invalidationSchema = z.strictObject({
   target: targetSchema,
   reason: reasonSchema,
   note: noteSchema,
+  noteAudience: audienceSchema.optional().describe("Who may see the note. Whoever sees the target, if absent."),
   effectiveAt,
 });
 

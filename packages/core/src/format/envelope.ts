@@ -52,11 +52,11 @@ export function sealEvents(
       const value = draft[field as keyof Draft];
       if (value !== undefined) (isHeaderField(draft.type, field) ? header : fields)[field] = value;
     }
-    if (draft.type === "message") {
+    if (draft.type === "message" || draft.type === "verdict") {
       const members = membersOf(draft);
       const audienceId = members ? recurringId(secret, "audience", members) : null;
       if (audienceId) header.audienceId = audienceId;
-      if ((draft.kind ?? "speech") === "speech") {
+      if (draft.type === "message" && (draft.kind ?? "speech") === "speech") {
         const channel = draft.channel ?? null;
         if (lane?.channel !== channel || lane.audienceId !== audienceId) {
           lane = { channel, audienceId, id: recurringId(secret, "lane", [channel, audienceId]) };

@@ -18,6 +18,8 @@ import { LIMITS } from "../limits.js";
 const utcTime = z.iso.datetime({ precision: 3 });
 const opaqueId = z.string().regex(/^[\w-]{22}$/);
 
+const audienceId = opaqueId.optional().describe("A keyed hash of the members. Absent when it names none.");
+
 const envelope = {
   id: storedIdSchema,
   space: nameSchema,
@@ -71,14 +73,14 @@ export const headerSchema = z.discriminatedUnion("type", [
     type: z.literal("message"),
     ...envelope,
     ...HEADER_FIELDS.message,
-    audienceId: opaqueId.optional().describe("A keyed hash of the members. Absent when everyone may see it."),
+    audienceId,
     laneId: opaqueId.optional().describe("A keyed hash of channel and audience. Present on speech alone."),
   }),
   z.strictObject({ type: z.literal("alias"), ...envelope }),
   z.strictObject({ type: z.literal("record"), ...envelope, ...HEADER_FIELDS.record }),
   z.strictObject({ type: z.literal("link"), ...envelope, ...HEADER_FIELDS.link }),
   z.strictObject({ type: z.literal("repeat"), ...envelope, ...HEADER_FIELDS.repeat }),
-  z.strictObject({ type: z.literal("verdict"), ...envelope, ...HEADER_FIELDS.verdict }),
+  z.strictObject({ type: z.literal("verdict"), ...envelope, ...HEADER_FIELDS.verdict, audienceId }),
   z.strictObject({ type: z.literal("dependency"), ...envelope, ...HEADER_FIELDS.dependency }),
   z.strictObject({ type: z.literal("version"), ...envelope, ...HEADER_FIELDS.version }),
   z.strictObject({ type: z.literal("invalidation"), ...envelope, ...HEADER_FIELDS.invalidation }),

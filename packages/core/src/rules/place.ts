@@ -132,7 +132,8 @@ function placeVerdict(header: HeaderOf<"verdict">, entry: Entry, find: Find): En
   const supports = resolveAll(header.supports, "supports", SUPPORTS, find);
   const alternatives = resolveAll(header.alternatives?.flat() ?? [], "alternatives", SUPPORTS, find);
   const cited = [...supports, ...alternatives];
-  return { ...entry, timeMs: cited.length > 0 ? latestTime(cited) : entry.timeMs, scope: scopeOf(cited) };
+  const scope = joinScopes([scopeOf(cited), header.audienceId === undefined ? PUBLIC : [header.audienceId]]);
+  return { ...entry, timeMs: cited.length > 0 ? latestTime(cited) : entry.timeMs, scope };
 }
 
 /** It holds nothing of its certificate's sample, so its messages alone say who may see it. */

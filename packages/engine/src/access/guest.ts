@@ -4,17 +4,19 @@ import {
   opens,
   quote,
   type Restoration,
+  readOptionsSchema,
   type SpacesOptions,
   spaceNameSchema,
   spacesOptionsSchema,
   type VerifyOptions,
   validate,
 } from "@minutebook/core";
-import { collect } from "@minutebook/views";
+import { collect, statisticsOf } from "@minutebook/views";
 import type { BundleSource } from "../audit/bundle.js";
 import { restore } from "../audit/restore.js";
 import type { Engine, Place } from "../engine.js";
 import { bookFeed, type FeedPages, spaceFeed } from "../feed/feeds.js";
+import { look } from "../look.js";
 import { Space } from "../space.js";
 
 /** Whoever can open the store. */
@@ -45,6 +47,12 @@ export class Guest {
     );
   }
 
+  /** How many messages of a space are hidden from it. The gaps between seqs tell as much. */
+  async hiddenMessages(name: string): Promise<number> {
+    const { lens } = await look(this.#place(name), readOptionsSchema, {});
+    return statisticsOf(lens, "message").hidden?.reduce((sum, isHidden) => sum + isHidden, 0) ?? 0;
+  }
+
   /** The feed of one space, or of many if none is named, in pages of JSON. */
   feed(space: string | undefined, query: unknown, signal: AbortSignal): FeedPages {
     if (space === undefined) return bookFeed(this.#engine, this.grant, query, signal);
@@ -57,9 +65,9 @@ export class Guest {
 
   #place(name: string): Place {
     const space = validate(spaceNameSchema, name, "The name of the space");
-    const { id: key, role, participant } = this.grant;
+    const { id: key, role, participant, audience } = this.grant;
     const onStale = (): void => this.onStale?.();
-    if (opens(this.grant, space)) return { engine: this.#engine, space, key, role, participant, onStale };
+    if (opens(this.grant, space)) return { engine: this.#engine, space, key, role, participant, audience, onStale };
     throw new MinutebookError("forbidden", `This key does not open the space ${quote(space)}. Use one that does.`);
   }
 }

@@ -1,101 +1,105 @@
 /*
- * A key that is bound to a participant speaks and views as them alone.
+ * A caller may be held to a participant, as a bound key is, or to an audience, as a model with no identity is.
  *
- * 1. Every read has them as its viewer.
+ * 1. Every read has the participant as its viewer, and the audience as its audience.
  * 2. To an append, an event that they cannot see is one that is not there, in the same words.
  * 3. The one thing that cannot be hidden is that an id is taken. Nothing more is said: not whether the content matches.
+ * 4. A participant speaks as themselves alone, and alters only what is their own.
  */
 import {
   type Draft,
-  type Entry,
+  GROUP,
+  type Grant,
   MinutebookError,
   quote,
   rejectionError,
-  type Target,
+  type Sight,
   unknownRef,
 } from "@minutebook/core";
-import { entryById, Lens, rosterOf, type SpaceRows } from "@minutebook/views";
+import { Lens, lookOf, rosterOf, type SpaceRows } from "@minutebook/views";
+import { type Trespass, trespassOf } from "./ownership.js";
+import { idsIn } from "./refs.js";
 
-/** A read's options, with the bound participant as the viewer. */
-export function asViewer<O extends { viewer?: string }>({ participant }: { participant?: string }, options: O): O {
-  if (participant === undefined) return options;
-  if ((options.viewer ?? participant) === participant) return { ...options, viewer: participant };
-  const message = `This key views as ${quote(participant)} alone. Leave "viewer" out.`;
-  throw new MinutebookError("forbidden", message, { field: "viewer" });
+export type Bounds = Pick<Grant, "participant" | "audience">;
+
+/** The fields that name an event which must exist. `replyTo` is not one: it may name anything. */
+const CITING = "supersedes supports alternatives basedOn from on target invalidation between".split(" ");
+
+/** A read's options, within the caller's bounds. */
+export function asViewer<O extends Sight>({ participant, audience }: Bounds, options: O): O {
+  if (participant !== undefined && (options.viewer ?? participant) !== participant) {
+    const message = `This key views as ${quote(participant)} alone. Leave "viewer" out.`;
+    throw new MinutebookError("forbidden", message, { field: "viewer" });
+  }
+  return { ...options, ...(participant !== undefined && { viewer: participant }), ...(audience && { audience }) };
 }
 
-/** Throws unless a participant may append these events. It runs before any check that could tell them more. */
+/** Throws unless the caller may append these events. It runs before any check that could tell them more. */
 export function checkBound(
   space: SpaceRows,
-  participant: string,
-  drafts: readonly Draft[],
+  { participant, audience, key }: Bounds & { key?: string },
+  proposals: readonly { draft: Draft }[],
   requires: readonly string[],
 ): void {
-  const lens = new Lens(space, { viewer: participant });
+  if (participant === undefined && audience === undefined) return;
+  const [lens, whole] = [new Lens(space, { viewer: participant, audience }), new Lens(space)];
   for (const id of requires) {
     if (lens.find(id)) continue;
     const reason = `it requires ${quote(id)}, which is not a verdict of this space`;
     throw rejectionError({ code: "conflict", reason, field: "requires" });
   }
   const batch = new Set<string | undefined>();
-  for (const [index, draft] of drafts.entries()) {
-    const field = misspoken(lens, draft, participant);
-    if (field) {
-      const message = `Event ${index + 1}: "${field}" names someone else, but this key speaks as ${quote(participant)} alone.`;
-      throw new MinutebookError("forbidden", message, { index, field });
-    }
-    for (const [field, id] of citations(draft)) {
-      if (!batch.has(id) && !lens.find(id) && !(field === "basedOn" && isOwnReceipt(lens, id, participant)))
+  const isOthersName = othersNames(lens, participant);
+  for (const [index, { draft }] of proposals.entries()) {
+    for (const [field, id] of idsIn(draft, CITING)) {
+      if (!batch.has(id) && !lens.find(id) && !(field === "basedOn" && isOwnReceipt(whole, id, participant)))
         throw rejectionError({ code: "invalid", reason: unknownRef(id), index, field });
     }
-    if (isHidden(lens, draft.id === undefined ? undefined : entryById(space.view, draft.id))) {
+    const trespass =
+      participant !== undefined &&
+      (misspoken(draft, participant, isOthersName) ?? trespassOf(whole, draft, { participant, key }));
+    if (trespass) {
+      const rule = `This key speaks as ${quote(participant)} alone, and alters only what is theirs`;
+      const { field, fault } = trespass;
+      throw new MinutebookError("forbidden", `Event ${index + 1}: "${field}" ${fault}. ${rule}.`, { index, field });
+    }
+    if (draft.id !== undefined && whole.find(draft.id) && !lens.find(draft.id)) {
       throw rejectionError({ code: "conflict", reason: "is already taken; use another", index, field: "id" });
     }
     batch.add(draft.id);
   }
 }
 
-function isOwnReceipt(lens: Lens, id: string, participant: string): boolean {
-  const entry = entryById(lens.view, id);
-  return entry !== undefined && lens.eventOf("receipt", entry)?.reader === participant;
+function isOwnReceipt(whole: Lens, id: string, participant: string | undefined): boolean {
+  const entry = whole.find(id);
+  const receipt = entry && whole.eventOf("receipt", entry);
+  return receipt !== undefined && receipt.reader === participant;
 }
 
-function isHidden(lens: Lens, entry: Entry | undefined): boolean {
-  return entry !== undefined && !lens.sees(entry);
-}
-
-/** The field in which an event is put in another's mouth, if any. */
-function misspoken(lens: Lens, draft: Draft, participant: string): string | undefined {
-  if ((draft.actor ?? participant) !== participant) return "actor";
-  if ("speaker" in draft && draft.speaker !== participant) return "speaker";
-  if (draft.type === "record" && draft.source !== participant) return "source";
+/** Where an event is put in another's mouth, if anywhere. */
+function misspoken(draft: Draft, participant: string, isOthersName: (name: string) => boolean): Trespass | undefined {
+  const fault = "names someone else";
+  if ((draft.actor ?? participant) !== participant) return { field: "actor", fault };
+  if ("speaker" in draft && draft.speaker !== participant) return { field: "speaker", fault };
+  if (draft.type === "record" && draft.source !== participant) return { field: "source", fault };
   const name = draft.type === "alias" ? draft.name : draft.type === "message" ? draft.speakerName : undefined;
-  if (name === undefined || name === participant) return undefined;
-  const isTaken = rosterOf(lens)
-    .participants()
-    .some(({ id, spoke }) => spoke && id === name);
-  return isTaken ? (draft.type === "alias" ? "name" : "speakerName") : undefined;
+  if (name === undefined || name === participant || !isOthersName(name)) return undefined;
+  return { field: draft.type === "alias" ? "name" : "speakerName", fault: "is, or looks like, someone else's name" };
 }
 
-/** The fields that name an event which must exist. `replyTo` is not one: it may name anything. */
-const CITING = [
-  "supersedes",
-  "supports",
-  "alternatives",
-  "basedOn",
-  "from",
-  "on",
-  "target",
-  "invalidation",
-  "between",
-] as const;
-
-function* citations(draft: Draft): Generator<[field: string, id: string]> {
-  const fields = draft as Partial<Record<(typeof CITING)[number], string | Target | (string | Target | Target[])[]>>;
-  for (const field of CITING) {
-    for (const ref of [fields[field] ?? []].flat(2)) {
-      if (typeof ref === "string") yield [field, ref];
-      else if ("id" in ref) yield [field, ref.id];
+/** A namesake keeps the name that they already bear. */
+function othersNames(lens: Lens, participant: string | undefined): (name: string) => boolean {
+  let known: { own: Set<string>; taken: Set<string> } | undefined;
+  return (name) => {
+    if (!known) {
+      known = { own: new Set(), taken: new Set([lookOf(GROUP)]) };
+      for (const person of rosterOf(lens).participants()) {
+        for (const each of [person.id, person.name, ...person.aliases]) {
+          if (person.id === participant) known.own.add(each);
+          else if (person.spoke) known.taken.add(lookOf(each));
+        }
+      }
     }
-  }
+    return !known.own.has(name) && known.taken.has(lookOf(name));
+  };
 }

@@ -17,7 +17,7 @@ export function withId(draft: Draft): Proposal {
 
 /** Validates a caller's batch and commits it whole. */
 export async function append(
-  { engine, space, key, participant }: Place,
+  { engine, space, key, participant, audience }: Place,
   events: unknown,
   options: AppendOptions,
 ): Promise<Receipt[]> {
@@ -26,5 +26,5 @@ export async function append(
   const requires = [...new Set(required.map((each) => (typeof each === "string" ? each : each.id)))];
   // The fold has no clock, so an expiry counts against `requires` only once it is in the log.
   if (requires.length > 0) await engine.expiry.flush(space);
-  return engine.committer.commit(space, { proposals, requires, key, participant });
+  return engine.committer.commit(space, { proposals, requires, key, participant, audience });
 }

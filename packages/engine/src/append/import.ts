@@ -51,7 +51,7 @@ export async function importMessages(
 }
 
 export async function commitInBatches(
-  { engine, space, key, participant }: Place,
+  { engine, space, key, participant, audience }: Place,
   stream: AsyncIterable<Proposal>,
   onProgress: ImportOptions["onProgress"],
 ): Promise<ImportResult> {
@@ -63,7 +63,7 @@ export async function commitInBatches(
   const flush = async (): Promise<void> => {
     const before = result.imported + result.duplicates;
     const receipts = await engine.committer
-      .commit(space, { proposals, key, participant })
+      .commit(space, { proposals, key, participant, audience })
       .catch((error: unknown): Receipt[] => {
         throw renumbered(error, before);
       });

@@ -20,18 +20,16 @@ import {
   versionsFor,
 } from "@minutebook/core";
 import { checkCost, Lens, ledgerOf, type SpaceView } from "@minutebook/views";
-import { checkBound } from "../access/participant.js";
+import { type Bounds, checkBound } from "../access/participant.js";
 
 /** An event to append. One with a `contentKey` takes its id from that, under the space's secret. */
 export type Proposal = { draft: Draft & { id: string } } | { draft: Draft; contentKey: string };
 
-export interface Submission {
+export interface Submission extends Bounds {
   proposals: readonly Proposal[];
   requires?: readonly string[];
   /** The API key that asks. */
   key?: string;
-  /** The speaker that the key is bound to. */
-  participant?: string;
   /** For a commit that needs later rules than its events show. */
   versions?: Versions;
 }
@@ -49,14 +47,8 @@ type Identified = Draft & { id: string };
 
 /** Works out the commit for a submission against a space as it stands, or throws why the ledger would refuse it. */
 export function planCommit(space: SpaceView, submission: Submission, secret: string, appendedAt: string): Plan {
-  const { proposals, requires = [], key, participant } = submission;
-  if (participant !== undefined)
-    checkBound(
-      space,
-      participant,
-      proposals.map(({ draft }) => draft),
-      requires,
-    );
+  const { proposals, requires = [], key } = submission;
+  checkBound(space, submission, proposals, requires);
   const { outcomes, batch, places } = sortOut(new Lens(space), proposals, secret);
   const fresh = [...batch.values()];
   const ledger = ledgerOf(space.view, space.row);
@@ -135,5 +127,5 @@ function asEditOf(edit: DraftOf<"message">, target: Draft | undefined, index: nu
     throw new MinutebookError("invalid", message, { index, field: "speaker" });
   }
   const { audience = target.audience, channel = target.channel, replyTo = target.replyTo, kind = target.kind } = edit;
-  return { ...edit, audience, channel, replyTo, kind };
+  return { ...edit, audience, channel, replyTo, kind, byAgent: target.byAgent };
 }

@@ -40,7 +40,9 @@ const [REACH_CHARS, VALUE_CHARS] = [120, 1000];
 
 /** `before` is the message that this one follows, which may have asked for the secret or announced it. */
 export function* toldSecrets(text: string, before = ""): Generator<Span> {
+  let done = 0;
   for (const { 0: noun, index, groups = {} } of text.matchAll(NOUN)) {
+    if (index < done) continue;
     const from = index + noun.length;
     const rest = text.slice(from, from + REACH_CHARS).split(/(?<=[.!]) |(?<![:=])\n/)[0] as string;
     const isPassword = Boolean(groups.password ?? groups.unspaced);
@@ -48,6 +50,7 @@ export function* toldSecrets(text: string, before = ""): Generator<Span> {
     for (const [start, end] of [...spans, ...(groups.password ? wordsAfterLink(rest) : [])]) {
       // A long value runs on past the reach.
       const more = end === REACH_CHARS ? text.slice(from + end, from + VALUE_CHARS).search(/[.,;]?(?:\s|$)/) : 0;
+      done = Math.max(done, from + end + more);
       yield [from + start, from + end + more];
     }
     if (!isPassword) continue;

@@ -24,7 +24,7 @@ export function queryReader(schema: z.ZodType): (query: Record<string, unknown>)
     );
 }
 
-function asJson(text: string): unknown {
+export function asJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

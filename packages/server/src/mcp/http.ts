@@ -1,11 +1,18 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import type { Call } from "../http/route.js";
+import { seatOf } from "./seat.js";
 import { mcpServerOf } from "./tools.js";
 
+const REMEDY =
+  'Connect with a key made with --participant NAME, or send the header "Minutebook-View: all" to show everything';
+
 /** One exchange of Streamable HTTP. No session is kept, so any node can answer the next, and each shows its key anew. */
-export async function answerMcp({ guest, request, reply, input, signal }: Call, name: string): Promise<Response> {
-  const space = guest.space(name);
-  const handler = createMcpHandler(() => mcpServerOf(space, guest.grant));
+export async function answerMcp(
+  { guest, service, request, reply, input, signal }: Call,
+  name: string,
+): Promise<Response> {
+  const seat = seatOf(service.book, name, guest.grant, request.headers["minutebook-view"] === "all", REMEDY);
+  const handler = createMcpHandler(() => mcpServerOf(seat));
   const headers = new Headers();
   for (const [header, value] of Object.entries(request.headers)) {
     if (typeof value === "string" && header !== "authorization") headers.set(header, value);

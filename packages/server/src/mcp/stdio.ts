@@ -1,10 +1,9 @@
 import { PassThrough } from "node:stream";
 import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
-import type { Grant } from "@minutebook/core";
-import type { Space } from "@minutebook/engine";
 import type { JSONRPCMessage } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import type { Seat } from "./seat.js";
 import { mcpServerOf } from "./tools.js";
 
 const DRAIN = { stepMs: 20, steps: 1000 };
@@ -31,11 +30,11 @@ class CountingTransport extends StdioServerTransport {
   }
 }
 
-export async function serveOverStdio(space: Space, grant: Grant, signal: AbortSignal): Promise<void> {
+export async function serveOverStdio(seat: Seat, signal: AbortSignal): Promise<void> {
   // The SDK drops the calls under way when its input ends, so the end is kept from it until they are answered.
   const input = new PassThrough();
   const transport = new CountingTransport(input);
-  const connection = serveStdio(() => mcpServerOf(space, grant), { transport });
+  const connection = serveStdio(() => mcpServerOf(seat), { transport });
   process.stdin.pipe(input, { end: false });
   await finished(process.stdin, { signal, writable: false }).catch(() => undefined);
   process.stdin.destroy();

@@ -11,11 +11,14 @@ import {
   stateOptionsSchema,
   storedIdSchema,
   verdictSchema,
+  withoutTurnMarks,
 } from "@minutebook/core";
 import type { Space } from "@minutebook/engine";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
+import { lenient } from "./arguments.js";
+import type { Seat } from "./seat.js";
 
 const INSTRUCTIONS = `Minutebook is the shared memory of a group. Recall before you answer from what was said earlier. \
 Record a conclusion as a verdict with its supports, and check it before you act on it: it is withdrawn when a support \
@@ -34,13 +37,20 @@ interface Tool<S extends z.ZodObject = z.ZodObject> {
   description: string;
   input: S;
   writes?: "adds" | "withdraws";
-  run(space: Space, input: z.input<S>, participant: string | undefined): Promise<object>;
+  /** Its result could be taken for all that there is. */
+  searches?: true;
+  run(space: Space, input: z.input<S>, grant: Grant): Promise<object>;
   /** What the model reads, if not the JSON. */
   show?(result: Record<string, unknown>): string;
 }
 
 function tool<S extends z.ZodObject>(definition: Tool<S>): Tool {
   return definition as Tool;
+}
+
+/** What a model writes for a group of people is for them alone, since it may repeat what it read for them. */
+function listenersOf({ participant, audience }: Grant): string[] | undefined {
+  return Array.isArray(audience) ? [...audience, ...(participant === undefined ? [] : [participant])] : undefined;
 }
 
 /** No tool takes a space or a viewer: a model can be talked into any argument. */
@@ -52,9 +62,11 @@ const TOOLS: Readonly<Record<string, Tool>> = {
       requires,
     }),
     writes: "adds",
-    async run(space, { requires, ...message }, participant) {
-      const speaker = message.speaker ?? participant ?? "assistant";
-      const [receipt] = await space.append([{ ...message, type: "message", speaker }], { requires });
+    async run(space, { requires, ...message }, grant) {
+      const speaker = message.speaker ?? grant.participant ?? "assistant";
+      const audience = message.audience ?? listenersOf(grant);
+      const byAgent = audience && !message.speaker && !grant.participant ? true : undefined;
+      const [receipt] = await space.append([{ ...message, type: "message", speaker, audience, byAgent }], { requires });
       return { ...receipt };
     },
   }),
@@ -63,6 +75,7 @@ const TOOLS: Readonly<Record<string, Tool>> = {
     input: recallOptionsSchema
       .pick({ k: true, budget: true, asOf: true, until: true })
       .extend({ question: statementSchema }),
+    searches: true,
     async run(space, { question, ...options }) {
       const { asOf, context, cited, weak, receipt, stale } = await space.recall(question, options);
       return { asOf, context, cited, weak, receipt, ...(stale && { stale }) };
@@ -82,14 +95,16 @@ const TOOLS: Readonly<Record<string, Tool>> = {
       asOf: true,
       after: true,
     }),
+    searches: true,
     run: async (space, options) => ({ records: await space.state({ ...options, limit: STATE_PAGE }) }),
   }),
   record_verdict: tool({
     description: "Record a conclusion with what it rests on: events by id, or exact versions of outside things.",
     input: z.strictObject({ claim, supports, id, subject, alternatives, expiresAt, basedOn, requires }),
     writes: "adds",
-    async run(space, { requires, ...verdict }, actor) {
-      const receipt = await space.verdict({ ...verdict, actor }, { requires });
+    async run(space, { requires, ...verdict }, grant) {
+      const fields = { ...verdict, actor: grant.participant, audience: listenersOf(grant) };
+      const receipt = await space.verdict(fields, { requires });
       const { status: standing, causes } = await space.check(receipt.id);
       return { ...receipt, standing, causes };
     },
@@ -103,7 +118,8 @@ const TOOLS: Readonly<Record<string, Tool>> = {
     description: "Withdraw an event, or a version of an outside thing, and with it all that rests on it.",
     input: invalidationSchema.pick({ target: true, reason: true, note: true, id: true }),
     writes: "withdraws",
-    run: (space, { target, reason, ...fields }, actor) => space.invalidate(target, reason, { ...fields, actor }),
+    run: (space, { target, reason, ...fields }, grant) =>
+      space.invalidate(target, reason, { ...fields, actor: grant.participant, noteAudience: listenersOf(grant) }),
   }),
   explain: tool({
     description: "What a verdict or record rests on, and if it has fallen, each step to the event that broke it.",
@@ -112,19 +128,25 @@ const TOOLS: Readonly<Record<string, Tool>> = {
   }),
 };
 
-/** The tools that a grant may use, over a space that was opened with it. */
-export function mcpServerOf(space: Space, grant: Grant): McpServer {
+const INPUTS = new Map(Object.values(TOOLS).map(({ input }) => [input, lenient(input)]));
+
+const asPromptJson = (result: object): string => withoutTurnMarks(JSON.stringify(result));
+
+/** The tools that a seat's grant may use. */
+export function mcpServerOf({ space, grant, notice }: Seat): McpServer {
   const server = new McpServer({ name: "minutebook", version: manifest.version }, { instructions: INSTRUCTIONS });
-  for (const [name, { description, input, writes, run, show = JSON.stringify }] of Object.entries(TOOLS)) {
+  for (const [name, { description, input, writes, searches, run, show = asPromptJson }] of Object.entries(TOOLS)) {
     if (writes && !hasRole(grant, "writer")) continue;
     const annotations = { readOnlyHint: !writes, destructiveHint: writes === "withdraws", openWorldHint: false };
     server.registerTool(
       name,
-      { description, inputSchema: input, annotations },
+      { description, inputSchema: INPUTS.get(input) as typeof input, annotations },
       async (args): Promise<CallToolResult> => {
         try {
-          const result = { ...(await run(space, args, grant.participant)) };
-          return { content: [{ type: "text", text: show(result) }], structuredContent: result };
+          const result = { ...(await run(space, args, grant)) };
+          const hidden = searches ? await notice() : "";
+          const text = [show(result), ...(hidden ? [hidden] : [])].join("\n\n");
+          return { content: [{ type: "text", text }], structuredContent: { ...result, ...(hidden && { hidden }) } };
         } catch (error) {
           const text = error instanceof MinutebookError ? `${error.code}: ${error.message}` : "The server failed.";
           return { content: [{ type: "text", text }], isError: true };

@@ -7,10 +7,12 @@ import { audiences, lastSeen, type Sighting, sightingSeqs, sightings } from "./t
 export const peopleProjector: Projector = {
   name: "people",
   version: 1,
-  project({ entry, event }, changes) {
+  project({ entry, header, event }, changes) {
+    const audience = "audienceId" in header ? header.audienceId : undefined;
+    if (audience && (event?.type === "message" || event?.type === "verdict") && !changes.get(audiences, [audience])) {
+      changes.put(audiences, [audience], membersOf(event) ?? []);
+    }
     if (event?.type === "message") {
-      const [audience] = entry.scope;
-      if (audience && !changes.get(audiences, [audience])) changes.put(audiences, [audience], membersOf(event) ?? []);
       noteIfNew(changes, entry, { id: event.speaker, name: event.speakerName, how: "spoke" });
     } else if (event?.type === "record" && event.owner !== GROUP) {
       noteIfNew(changes, entry, { id: event.owner, how: "discussed" });

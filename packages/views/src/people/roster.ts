@@ -2,6 +2,7 @@ import { foldName, GROUP, type Participant, present } from "@minutebook/core";
 import type { Lens } from "../runtime/lens.js";
 import { StoredView } from "../runtime/rows.js";
 import { standingAt } from "../tether/standing.js";
+import { lookOf } from "./look-alikes.js";
 import { sightingSeqs, sightings } from "./tables.js";
 
 interface Person {
@@ -82,15 +83,15 @@ export class Roster {
       });
   }
 
-  /** How many participants have this id or display name, letter case aside. */
+  /** How many participants have this id or display name, or one that looks like it. */
   bearersOf(name: string): number {
     if (!this.#bearers) {
       this.#bearers = new Map();
-      for (const each of this.participants().flatMap(({ id, name }) => [...new Set([id, name].map(foldName))])) {
+      for (const each of this.participants().flatMap(({ id, name }) => [...new Set([id, name].map(lookOf))])) {
         this.#bearers.set(each, (this.#bearers.get(each) ?? 0) + 1);
       }
     }
-    return this.#bearers.get(foldName(name)) ?? 0;
+    return this.#bearers.get(lookOf(name)) ?? 0;
   }
 
   /** What is shown for a speaker or owner. */

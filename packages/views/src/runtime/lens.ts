@@ -78,7 +78,12 @@ export class Lens {
     // A public event may have required a private verdict.
     if (header.requires && this.viewers) header.requires = header.requires.filter((id) => this.find(id));
     if (header.requires?.length === 0) header.requires = undefined;
-    return stampEvent(openEvent(header, envelope.body), header, entry.seq, toIso(entry.recordedAtMs));
+    const draft = openEvent(header, envelope.body);
+    if (draft.type === "invalidation" && draft.noteAudience && !this.#areAllIn(draft.noteAudience)) {
+      delete draft.note;
+      delete draft.noteAudience;
+    }
+    return stampEvent(draft, header, entry.seq, toIso(entry.recordedAtMs));
   }
 
   eventOf<T extends EventType>(type: T, entry: Entry): StoredEventOf<T> | undefined {
@@ -87,17 +92,15 @@ export class Lens {
 
   /** Whether the viewer may see it. */
   sees(entry: Entry): boolean {
-    return this.viewers === undefined || this.admits(this.#scopeOf(entry));
+    return this.viewers === undefined || this.admits(this.scopeOf(entry));
   }
 
   admits(scope: Scope): boolean {
-    const viewers = this.viewers;
-    if (viewers === undefined) return true;
+    if (this.viewers === undefined) return true;
     return scope.every((audience) => {
       let admitted = this.#admitted.get(audience);
       if (admitted === undefined) {
-        const members = new Set(this.view.get(audiences, [audience]));
-        admitted = viewers.length > 0 && viewers.every((viewer) => members.has(viewer));
+        admitted = this.#areAllIn(this.view.get(audiences, [audience]));
         this.#admitted.set(audience, admitted);
       }
       return admitted;
@@ -143,6 +146,12 @@ export class Lens {
     return this.#inForce.get(chain);
   }
 
+  #areAllIn(audience: readonly string[] | undefined): boolean {
+    const { viewers } = this;
+    const members = new Set(audience);
+    return viewers === undefined || (viewers.length > 0 && viewers.every((viewer) => members.has(viewer)));
+  }
+
   #wasIntact({ seq, type }: Entry): boolean {
     if (standingAt(this.view, seq, this.position) !== "withdrawn") return true;
     if (this.untilMs === Infinity || type !== "record") return false;
@@ -151,11 +160,11 @@ export class Lens {
   }
 
   /** A late support can narrow who sees a verdict, and with it the events that speak of that verdict. */
-  #scopeOf(entry: Entry): Scope {
+  scopeOf(entry: Entry): Scope {
     if (entry.type === "message" || entry.type === "record") return entry.scope;
     if (entry.type === "verdict") return scopeAt(this.view, entry, this.position);
     const header = headerAt(this.view, entry.seq);
-    const of = (id: string): Scope => this.#scopeOf(this.entry(seqOf(this.view, id)));
+    const of = (id: string): Scope => this.scopeOf(this.entry(seqOf(this.view, id)));
     if (header.type === "writer_run") return this.entry(header.through).scope;
     if (header.type === "reinstatement") return of(header.invalidation);
     if (header.type === "invalidation") return "id" in header.target ? of(header.target.id) : PUBLIC;

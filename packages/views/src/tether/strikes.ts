@@ -1,4 +1,4 @@
-import { inRange, present } from "@minutebook/core";
+import { inRange, type Premise, present } from "@minutebook/core";
 import type { Changes, View } from "../runtime/table.js";
 import {
   currentVersions,
@@ -7,6 +7,7 @@ import {
   liftedAt,
   liveStrikes,
   type Node,
+  premiseNodes,
   premises,
   rangeInvalidations,
   ranges,
@@ -59,6 +60,12 @@ export function strikesOn(view: View, node: Node, position: number, most = Infin
   const strikes = invalidationsOn(view, node, position, most);
   const replacement = replacementOf(view, node, position);
   return replacement === undefined ? strikes : [...strikes, replacement].sort((a, b) => a - b).slice(0, most);
+}
+
+/** The `version` event that has replaced a premise, and that making the premise current again would undo. */
+export function noticeLiftedBy(view: View, { name, version }: Premise, position: number): number | undefined {
+  const node = view.get(premiseNodes, [name, version]);
+  return node === undefined ? undefined : replacementOf(view, node, position);
 }
 
 function replacementOf(view: View, node: Node, position: number): number | undefined {

@@ -1,0 +1,64 @@
+/*
+ * A bound key alters only what is its own: what it appended, or what is in its participant's name.
+ *
+ * 1. To edit, update, retract, reinstate, link or add a support to an event is to alter it.
+ * 2. So is to hide it: a private support narrows a verdict, and with it all that others have built on that verdict.
+ * 3. Outside premises are nobody's. Anyone may report that one has failed, and only the reporter may take that back.
+ */
+import { type Draft, type DraftOf, type Entry, isWithin, quote } from "@minutebook/core";
+import { citing, headerAt, type Lens, noticeLiftedBy } from "@minutebook/views";
+import { idsIn } from "./refs.js";
+
+const ALTERING = ["supersedes", "target", "invalidation", "from", "between"] as const;
+
+export interface Owner {
+  participant: string;
+  key?: string;
+}
+
+export interface Trespass {
+  field: string;
+  /** It continues a sentence that starts with the field. */
+  fault: string;
+}
+
+/** `whole` hides nothing. */
+export function trespassOf(whole: Lens, draft: Draft, owner: Owner): Trespass | undefined {
+  const isOthers = (entry: Entry | undefined): boolean => entry !== undefined && !isOwn(whole, entry, owner);
+  for (const [field, id] of idsIn(draft, ALTERING)) {
+    const entry = whole.find(id);
+    if (isOthers(entry)) return { field, fault: `names ${quote(id)}, which is someone else's` };
+    // An update joins the chain, and so also takes the place of whichever version is in force.
+    const current = entry && field === "supersedes" ? whole.currentVersion(entry) : undefined;
+    if (current !== undefined && isOthers(whole.entry(current)))
+      return { field, fault: `names ${quote(id)}, which someone else has updated` };
+  }
+  if (draft.type === "dependency" && narrowedBy(whole, draft).some(isOthers)) {
+    return { field: "on", fault: "would hide what others have built on the verdict" };
+  }
+  const notice = draft.type === "version" ? noticeLiftedBy(whole.view, draft, whole.position) : undefined;
+  if (notice === undefined || !isOthers(whole.entry(notice))) return undefined;
+  return { field: "version", fault: "would bring back a version that someone else has replaced" };
+}
+
+function isOwn(whole: Lens, entry: Entry, { participant, key }: Owner): boolean {
+  if (key !== undefined && headerAt(whole.view, entry.seq).key === key) return true;
+  const event = whole.event(entry);
+  return (
+    participant === (event && ("speaker" in event ? event.speaker : "source" in event ? event.source : event.actor))
+  );
+}
+
+/** All that rests on a verdict, if these late supports leave fewer people who may see it. */
+function narrowedBy(whole: Lens, { from, on }: DraftOf<"dependency">): Entry[] {
+  const verdict = "id" in from ? whole.find(from.id) : undefined;
+  if (!verdict) return [];
+  const narrows = (id: string): boolean => {
+    const support = whole.find(id);
+    return !support || !isWithin(whole.scopeOf(support), whole.scopeOf(verdict));
+  };
+  if (!on.some((ref) => "id" in ref && narrows(ref.id))) return [];
+  const above = new Map([[verdict.seq, verdict]]);
+  for (const seq of above.keys()) for (const entry of citing(whole, seq)) above.set(entry.seq, entry);
+  return [...above.values()];
+}
