@@ -23,6 +23,7 @@ describe("a file as people save it", () => {
     ["a Markdown fence", `\`\`\`jsonl\n${text}\`\`\``],
     ["an array", JSON.stringify(objects, null, 2)],
     ["a wrapper", JSON.stringify({ exported: 3, messages: objects })],
+    ["rows cut out of an array", text.replaceAll("}\n", "},\n")],
     ["trailing commas", `[${text.replaceAll("}\n", ",},\n")}]`],
     [
       "numeric ids and nulls",
@@ -112,7 +113,7 @@ describe("a fault names the file, line and field", () => {
       [`${line}\n{"speaker":"Bo","text":"hi","sent":"soon"}`, "invalid", /line 2: "sent" is "soon"/],
       [`${line}\n{"speaker":"Bo","text":"hi","audience":[]}`, "invalid", /line 2: "audience" must not be empty/],
       [`${line}\n{"speaker":"Bo","text":"hi\n${line}`, "invalid", /line 2: is not valid JSON \(a string is not closed/],
-      [`${line}\n{"speaker":"Bo","text":"hi"\n${line}`, "invalid", /line 2: is not valid JSON/],
+      [`${line}\n{"speaker":"Bo","text":"hi"\n${line}`, "invalid", /line 3: is not valid JSON.*begins on line 2/],
       [`${line}\n"hi"`, "invalid", /line 2: must be a JSON object/],
       [`[\n${line},\n${line}`, "invalid", /line 1: .*ends before this \[ is closed/],
       [`{"messages":[\n${line},\n{"speaker":Bo}]}`, "invalid", /line 3: is not valid JSON/],
@@ -152,3 +153,17 @@ test("a wrapper too large to hold is streamed", async () => {
   );
   expect((await rows.next()).value).toMatchObject({ fields: { text: "hi" }, wrapper: { name: "big" } });
 });
+
+test.each([30, 70, 150, 10_000])(
+  "wrappers within wrappers give the same rows when %i characters are held",
+  async (maxChars) => {
+    const chat = (id) => ({ id, messages: [1, 2, 3, 4, 5, 6].map((n) => ({ n })) });
+    async function* chunks() {
+      yield JSON.stringify({ chats: { list: [chat("a"), chat("b")] }, list: [chat("c")] }, null, 1);
+    }
+    const layout = { holdsRows: (key) => ["chats", "list", "messages"].includes(key), maxChars: maxChars + 60 };
+    let seen = "";
+    for await (const { fields, wrapper } of jsonRows({ name: "nested", chunks }, layout)) seen += wrapper.id + fields.n;
+    expect(seen).toBe("a1a2a3a4a5a6b1b2b3b4b5b6c1c2c3c4c5c6");
+  },
+);

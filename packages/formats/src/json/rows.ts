@@ -1,9 +1,10 @@
 import { quote } from "@minutebook/core";
+import { Assembler } from "stream-json/core/assembler.js";
 import { type TextFile, tooLong } from "../files/text.js";
 import { READ_LIMITS } from "../limits.js";
 import { faultAt, type Where } from "../where.js";
-import { JsonCursor } from "./cursor.js";
-import { type Fields, isFields, parseJson } from "./values.js";
+import { tokenLines } from "./tokens.js";
+import { type Fields, isFields } from "./values.js";
 
 /** Where the rows are in a JSON file. */
 export interface Layout {
@@ -23,93 +24,106 @@ export interface JsonRow {
   wrapper?: Fields;
 }
 
-/** Streams the objects of JSON Lines, of a JSON array, or of arrays inside wrappers such as `{ "messages": [] }`. */
+/** An array or object that has begun and not ended. */
+interface Level {
+  value: Fields | unknown[];
+  /** Its key in the level above. */
+  key: string | null;
+  where: Where;
+  wrapper?: Fields;
+  /** Its rows are given out as they end, not held until it does. */
+  streams: boolean;
+}
+
+/**
+ * Streams the objects of JSON Lines, of a JSON array, or of arrays inside wrappers such as `{ "messages": [] }`.
+ * A wrapper is held whole if it fits the limit, since what it says of its rows may come after them.
+ */
 export async function* jsonRows(file: TextFile, layout: Layout): AsyncGenerator<JsonRow> {
-  const cursor = new JsonCursor(file, layout.maxChars ?? READ_LIMITS.rowChars);
-  try {
-    while ((await cursor.peek()) !== "") {
-      if (!(await cursor.take(","))) yield* rowsOfValue(cursor, layout, 1);
+  const { maxChars = READ_LIMITS.rowChars } = layout;
+  const assembler = new Assembler();
+  const levels: Level[] = [];
+  const places = new WeakMap<object, Where>();
+  let heldChars = 0;
+
+  function* rowsIn(value: unknown, at: Where, wrapper?: Fields): Generator<JsonRow> {
+    const where = (isFields(value) && places.get(value)) || at;
+    if (Array.isArray(value)) for (const each of value.splice(0)) yield* rowsIn(each, where, wrapper);
+    else if (isFields(value)) {
+      if (listsOf(value, layout).length === 0 || layout.isRow?.(value)) yield { fields: value, where, wrapper };
+      else yield* rowsUnder(value, where);
+    } else if (value !== null) throw faultAt(where, `must be a JSON object, not ${quote(String(value))}.`);
+  }
+  function* rowsUnder(wrapper: Fields, where: Where): Generator<JsonRow> {
+    for (const key of listsOf(wrapper, layout)) {
+      const rows = wrapper[key];
+      wrapper[key] = [];
+      yield* rowsIn(rows, where, wrapper);
     }
-  } finally {
-    await cursor.close();
+  }
+  /** Gives out what the outermost held level has so far, or throws if that is one row. */
+  function* startStreaming(where: Where): Generator<JsonRow> {
+    const first = levels.findIndex(({ streams }) => !streams);
+    const [level, inner] = [levels[first], levels[first + 1]];
+    const isWrapper =
+      level && inner && isFields(level.value) && layout.holdsRows(inner.key ?? "") && !layout.isRow?.(level.value);
+    if (!isWrapper || !isOnPath(first)) throw tooLong(file.name, (level?.where ?? where).line ?? 1, maxChars);
+    level.streams = true;
+    yield* rowsUnder(level.value as Fields, level.where);
+    for (const each of levels.slice(first + 1)) {
+      if (!Array.isArray(each.value)) break;
+      each.streams = true;
+      yield* rowsIn(each.value, each.where, each.wrapper);
+    }
+    heldChars = 0;
+  }
+  /** Whether what stands at this depth is a row or holds rows, in a level that streams. */
+  const isOnPath = (depth: number, key = levels[depth]?.key): boolean =>
+    depth === 0 || (levels[depth - 1]?.streams === true && (typeof key !== "string" || layout.holdsRows(key)));
+
+  for await (const lines of tokenLines(file, () => levels.at(-1)?.where.line)) {
+    for (const { tokens, where, chars } of lines) {
+      heldChars += chars;
+      if (heldChars > maxChars && levels.length > 0) yield* startStreaming(where);
+      for (const token of tokens) {
+        const [above, key] = [levels.at(-1), assembler.key];
+        if (token.name === "keyValue" && above?.streams && layout.describesRows?.(token.value)) {
+          const message = `${quote(token.value)} comes after the messages that it describes, in an object that cannot be read whole. Move it above them.`;
+          throw faultAt(where, message, { field: token.value });
+        }
+        // A 64-bit id would be rounded.
+        if (token.name === "numberValue" && isTooLong(token.value)) assembler.stringValue(token.value);
+        else assembler.consume(token as Parameters<typeof assembler.consume>[0]);
+        if (token.name === "startObject" || token.name === "startArray") {
+          const value = assembler.current as Level["value"];
+          const wrapper = isFields(above?.value) ? above.value : above?.wrapper;
+          if (!above || key === null || layout.holdsRows(key)) places.set(value, where);
+          const streams = Array.isArray(value) && isOnPath(levels.length, key);
+          levels.push({ value, key, where, wrapper, streams });
+          continue;
+        }
+        if (token.name === "keyValue") continue;
+        const ended = token.name === "endObject" || token.name === "endArray" ? levels.pop() : undefined;
+        const parent = levels.at(-1);
+        if (!isOnPath(levels.length, ended ? ended.key : key)) continue;
+        if (!parent) yield* rowsIn(assembler.current, where);
+        else if (isFields(parent.value)) yield* rowsUnder(parent.value, where);
+        else yield* rowsIn(parent.value, where, parent.wrapper);
+        heldChars = 0;
+      }
+    }
+  }
+  const open = levels.at(-1);
+  if (open) {
+    const mark = Array.isArray(open.value) ? "[" : "{";
+    throw faultAt(open.where, `is not valid JSON (the file ends before this ${mark} is closed). Mend or remove it.`);
   }
 }
 
-async function* rowsOfValue(
-  cursor: JsonCursor,
-  layout: Layout,
-  depth: number,
-  wrapper?: Fields,
-): AsyncGenerator<JsonRow> {
-  cursor.checkDepth(depth);
-  const first = await cursor.peek();
-  const where = { file: cursor.file, line: cursor.line };
-  if (first === "[") {
-    for await (const _ of members(cursor, "[", "]")) yield* rowsOfValue(cursor, layout, depth + 1, wrapper);
-    return;
-  }
-  if (first !== "{") {
-    const { value } = await cursor.value();
-    if (value === null) return;
-    throw faultAt(where, `must be a JSON object, not ${quote(String(value))}.`);
-  }
-
-  const text = await cursor.lookAhead();
-  const whole = text.length <= cursor.maxChars ? tryParse(text) : undefined;
-  if (whole && !isWrapper(whole, layout)) {
-    cursor.skip(text);
-    yield { fields: whole, where, wrapper };
-    return;
-  }
-
-  // A wrapper, or an object that is huge or broken: going member by member streams the one and locates the fault.
-  const fields: Fields = whole ?? Object.create(null);
-  let [heldChars, wraps] = [0, false];
-  for await (const _ of members(cursor, "{", "}")) {
-    if ((await cursor.peek()) !== '"') throw cursor.malformed("a key in double quotes must come next");
-    const key = String((await cursor.value()).value);
-    if (!(await cursor.take(":"))) throw cursor.malformed(`a colon must follow ${quote(key)}`);
-    if (layout.holdsRows(key) && /[[{]/.test(await cursor.peek()) && (whole || !layout.isRow?.(fields))) {
-      wraps = true;
-      yield* rowsOfValue(cursor, layout, depth + 1, fields);
-      continue;
-    }
-    if (wraps && !whole && layout.describesRows?.(key)) {
-      const message = `${quote(key)} comes after the messages that it describes, in an object that cannot be read whole. Move it above them.`;
-      throw faultAt({ file: cursor.file, line: cursor.line }, message, { field: key });
-    }
-    const { value, chars } = await cursor.value();
-    heldChars += chars + key.length;
-    if (heldChars > cursor.maxChars) throw tooLong(cursor.file, where.line, cursor.maxChars);
-    if (!whole) fields[key] = value;
-  }
-  if (!wraps) yield { fields, where, wrapper };
+function listsOf(fields: Fields, layout: Layout): string[] {
+  return Object.keys(fields).filter((key) => typeof fields[key] === "object" && !!fields[key] && layout.holdsRows(key));
 }
 
-/** Stops at the start of each member of an array or object. A trailing comma is let pass. */
-async function* members(cursor: JsonCursor, open: string, close: string): AsyncGenerator<void> {
-  const start = cursor.line;
-  await cursor.take(open);
-  while (!(await cursor.take(close))) {
-    if ((await cursor.peek()) === "") throw cursor.malformed(`the file ends before this ${open} is closed`, start);
-    yield;
-    const end = cursor.line;
-    if (!(await cursor.take(",")) && ![close, ""].includes(await cursor.peek())) {
-      throw cursor.malformed(`a comma or ${close} must come next`, end);
-    }
-  }
-}
-
-function isWrapper(fields: Fields, layout: Layout): boolean {
-  const wraps = (key: string): boolean => typeof fields[key] === "object" && !!fields[key] && layout.holdsRows(key);
-  return Object.keys(fields).some(wraps) && !layout.isRow?.(fields);
-}
-
-function tryParse(text: string): Fields | undefined {
-  try {
-    const value = parseJson(text);
-    return isFields(value) ? value : undefined;
-  } catch {
-    return undefined;
-  }
+function isTooLong(number: string): boolean {
+  return number.length > 15 && /^-?\d+$/.test(number) && !Number.isSafeInteger(Number(number));
 }

@@ -3,7 +3,6 @@ import { join } from "node:path";
 import { isBundle, openPath } from "../files/bundle.js";
 import { fileSource } from "../files/source.js";
 import { openText, startOf } from "../files/text.js";
-import { JsonCursor } from "../json/cursor.js";
 import { jsonRows } from "../json/rows.js";
 import type { Fields } from "../json/values.js";
 import { READ_LIMITS } from "../limits.js";
@@ -16,14 +15,14 @@ export async function readLockfile(path: string, name = path): Promise<unknown> 
   if (/\.(?:lockb?|ya?ml)$/.test(name)) {
     throw faultAt({ file: name }, 'is not an npm lock file. "npm install --package-lock-only" writes one.');
   }
-  const cursor = new JsonCursor(await openText(fileSource(path, name)), READ_LIMITS.documentChars);
-  try {
-    const { value } = await cursor.value();
-    if ((await cursor.peek()) !== "") throw cursor.malformed("more follows the end of the document");
-    return value;
-  } finally {
-    await cursor.close();
+  const layout = { holdsRows: () => false, maxChars: READ_LIMITS.documentChars };
+  let lock: Fields | undefined;
+  for await (const { fields, where } of jsonRows(await openText(fileSource(path, name)), layout)) {
+    if (lock) throw faultAt(where, "is not valid JSON (more follows the end of the document). Mend or remove it.");
+    lock = fields;
   }
+  if (lock) return lock;
+  throw faultAt({ file: name }, "is empty. Fetch it again.");
 }
 
 /** The checked advisories of a file (one, an array, JSON Lines or `{ "vulns": [] }`), a folder or a zip archive. */

@@ -1,8 +1,9 @@
 import { quote } from "@minutebook/core";
+import type { Zone } from "luxon";
 import { faultAt, type Where } from "../where.js";
 import { DateSurvey } from "./order.js";
 import { type DateOrder, readSpelling } from "./spelling.js";
-import { instantOfWall, isoWithOffset, type Zone, zoneNamed } from "./zone.js";
+import { isoOfInstant, isoOfWall, zoneNamed } from "./zone.js";
 
 export interface TimeOptions {
   /** The zone of times that name none. UTC if absent. */
@@ -21,14 +22,14 @@ export class TimeReader {
   readonly survey = new DateSurvey();
   /** Some time named no zone. */
   zoneless = false;
-  readonly #zone: Zone | undefined;
+  readonly #zone: Zone | number;
   readonly #recent: boolean;
   readonly #order: DateOrder | undefined;
 
   /** `recent` says that no date is from before smartphones, so that a year such as 1403 shows another calendar. */
   constructor({ timezone, dateOrder }: TimeOptions, recent = false) {
     this.#recent = recent;
-    this.#zone = timezone === undefined ? undefined : zoneNamed(timezone);
+    this.#zone = timezone === undefined ? 0 : zoneNamed(timezone);
     this.#order = dateOrder;
   }
 
@@ -49,8 +50,7 @@ export class TimeReader {
     // The one unit, of seconds to nanoseconds, that gives a date between 1973 and 2286.
     const epochMs = [number * 1e3, number, number / 1e3, number / 1e6].find((ms) => ms >= 1e11 && ms < 1e13);
     if (epochMs === undefined) return undefined;
-    const wholeMs = Math.floor(epochMs + 0.0005);
-    return isoWithOffset(wholeMs, this.#zone?.(wholeMs) ?? 0);
+    return isoOfInstant(Math.floor(epochMs + 0.0005), this.#zone);
   }
 
   #spelled(text: string, where: Where, field: string): string | undefined {
@@ -62,14 +62,11 @@ export class TimeReader {
     else if (this.#order) wallMs = readings.get(this.#order);
     else wallMs = this.survey.note({ readings, dotted, text, where, field });
     if (wallMs === undefined || Math.abs(wallMs) > 2_900_000 * DAY_MS) return undefined;
-    return offsetMinutes === undefined
-      ? this.#wall(wallMs)
-      : isoWithOffset(wallMs - offsetMinutes * 60_000, offsetMinutes);
+    return offsetMinutes === undefined ? this.#wall(wallMs) : isoOfWall(wallMs, offsetMinutes);
   }
 
-  #wall(wallMs: number): string {
+  #wall(wallMs: number): string | undefined {
     this.zoneless = true;
-    const epochMs = this.#zone ? instantOfWall(wallMs, this.#zone) : wallMs;
-    return isoWithOffset(epochMs, this.#zone?.(epochMs) ?? 0);
+    return isoOfWall(wallMs, this.#zone);
   }
 }

@@ -1,7 +1,5 @@
 import { MinutebookError, quote } from "@minutebook/core";
-
-/** Minutes east of UTC at an instant. */
-export type Zone = (epochMs: number) => number;
+import { DateTime, FixedOffsetZone, IANAZone, type Zone } from "luxon";
 
 // Only the abbreviations with one usual meaning. RFC 2822 fixes the American ones; IST and BST have several.
 const HOURS_EAST: ReadonlyMap<string, number> = new Map(
@@ -12,7 +10,6 @@ const HOURS_EAST: ReadonlyMap<string, number> = new Map(
   }),
 );
 const OFFSET = /^(?:utc|gmt)?\s?([+-])(\d\d?)(?::?(\d\d))?(?::\d\d)?$/;
-const [QUARTER_HOUR_MS, DAY_MS] = [900_000, 86_400_000];
 
 /** Reads "+05:30", "GMT-4" or "CET" as minutes east of UTC. */
 export function fixedOffset(text: string): number | undefined {
@@ -25,36 +22,20 @@ export function fixedOffset(text: string): number | undefined {
 
 export function zoneNamed(name: string): Zone {
   const fixed = fixedOffset(name);
-  if (fixed !== undefined) return () => fixed;
-  let format: Intl.DateTimeFormat;
-  try {
-    format = new Intl.DateTimeFormat("en-US", { timeZone: name, timeZoneName: "longOffset" });
-  } catch (cause) {
-    const message = `--timezone ${quote(name)} is not known. Give a name such as Europe/Lisbon, or an offset such as +05:30.`;
-    throw new MinutebookError("invalid", message, { cause });
-  }
-  // Asking Intl is slow, and clocks change only on the quarter hour.
-  const known = new Map<number, number>();
-  return (epochMs) => {
-    const quarter = Math.floor(epochMs / QUARTER_HOUR_MS);
-    if (known.size > 4096) known.clear();
-    const offset = known.get(quarter) ?? fixedOffset(format.format(epochMs).split(" ").at(-1) ?? "") ?? 0;
-    known.set(quarter, offset);
-    return offset;
-  };
-}
-
-/** The instant at which a zone's clocks show `wallMs`. Of an hour that happens twice, the first. */
-export function instantOfWall(wallMs: number, zone: Zone): number {
-  const [before, after] = [zone(wallMs - DAY_MS), zone(wallMs + DAY_MS)];
-  const offset = [before, after].find((each) => zone(wallMs - each * 60_000) === each) ?? before;
-  return wallMs - offset * 60_000;
+  const zone = fixed === undefined ? IANAZone.create(name) : FixedOffsetZone.instance(fixed);
+  if (zone.isValid) return zone;
+  const message = `--timezone ${quote(name)} is not known. Give a name such as Europe/Lisbon, or an offset such as +05:30.`;
+  throw new MinutebookError("invalid", message);
 }
 
 /** ISO 8601 with the offset kept, so that "yesterday" is later read in the speaker's own day. */
-export function isoWithOffset(epochMs: number, offsetMinutes: number): string {
-  const wall = new Date(epochMs + offsetMinutes * 60_000).toISOString();
-  if (offsetMinutes === 0) return wall;
-  const span = new Date(Math.abs(offsetMinutes) * 60_000).toISOString().slice(11, 16);
-  return `${wall.slice(0, -1)}${offsetMinutes < 0 ? "-" : "+"}${span}`;
+export function isoOfInstant(epochMs: number, zone: Zone | number): string | undefined {
+  return DateTime.fromMillis(epochMs, { zone: zone as Zone }).toISO() ?? undefined;
+}
+
+/** The same of the instant at which a zone's clocks show `wallMs`. Of an hour that happens twice, the first. */
+export function isoOfWall(wallMs: number, zone: Zone | number): string | undefined {
+  if (typeof zone === "number") return isoOfInstant(wallMs - zone * 60_000, zone);
+  const time = DateTime.fromMillis(wallMs, { zone: "utc" }).setZone(zone, { keepLocalTime: true });
+  return DateTime.min(time, ...time.getPossibleOffsets()).toISO() ?? undefined;
 }
