@@ -1,18 +1,13 @@
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { Bridge, contenderOf, exportTrajectories, loadCorpus, scoreWriter, trainCompact } from "@minutebook/training";
-import { weightsOf } from "@minutebook/writer";
+import { Bridge, contenderOf, examplesOf, exportTrajectories, loadCorpus, scoreWriter } from "@minutebook/training";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { invalidation, message, newBook, record, refusal } from "./support/books.js";
-import { chatServer } from "./support/chat-server.js";
+import { invalidation, message, newBook, refusal } from "./support/books.js";
 import { jsonLines, shell } from "./support/cli.js";
-import { letterEmbedder } from "./support/embedders.js";
-import { hasModel } from "./support/model.js";
 import { dataSet, ROOT, scratch } from "./support/needs.js";
 
 const DATA = join(ROOT, "packages/training/data");
 const texts = dataSet("the labels of public conversations", "socialmembench");
-const model = await hasModel("training by the command");
 
 const said = (speaker, text, at) => ({ id: `m${at + 1}`, speaker, text, time: `2026-03-04T10:0${at}:00Z` });
 const core = (owner, text, id, updates) => ({ owner, source: owner, layer: "core", text, supports: [id], updates });
@@ -33,17 +28,59 @@ const CHAT = {
   questions: [{ text: "Who keeps bees?", gold: ["m2"] }],
 };
 
+function folderWith(chat) {
+  const folder = scratch();
+  mkdirSync(join(folder, "train"));
+  writeFileSync(join(folder, "train", "work-1.chat"), chat);
+  return folder;
+}
+
+const TAGGED = `# A team
+== ops 2026-03-04
+ana: hi all. retro is Friday 3pm {1 d @G #retro}
+bo: who has LW-2?
+cy: me {2 f @G ^1 #LW-2}
+ana: make it 4 {3 d @G >>1}
+bo: Report:
+  - LW-3 is with Jo {4 f @G ~2 #LW-3}
+  - I shall move to Mars {x}
+cy: LW-2 is mine {5 f @G =2}
+bo: Jo took LW-2 {6 f @G >5}
+`;
+
 describe("the labelled data", () => {
-  test("every conversation is in exactly one part", () => {
-    const files = ["chats", "public"].flatMap((folder) => readdirSync(join(DATA, folder)));
-    const named = Object.values(JSON.parse(readFileSync(join(DATA, "split.json"), "utf8"))).flat();
-    expect(named.sort()).toEqual(files.map((file) => file.replace(/\.\w+$/, "")).sort());
+  test.runIf(texts)("all of it reads, and labels of public chats ask for their messages", () => {
+    const corpus = loadCorpus([DATA], { parts: ["train", "validation", "test"], texts: join(texts, "..") });
+    expect(new Set(corpus.map(({ name }) => name)).size).toBe(corpus.length);
+    expect(() => loadCorpus([DATA], { parts: ["test"] })).toThrow("--texts");
   });
 
-  test.runIf(texts)("every label cites its source, and only the parts asked for are read", () => {
-    const count = (parts) => loadCorpus([DATA], { parts, texts }).length;
-    expect([count(["train", "validation"]), count(["test"])]).toEqual([19, 4]);
-    expect(() => loadCorpus([DATA], { parts: ["train"] })).toThrow("--texts");
+  test.each([TAGGED, `\uFEFF${TAGGED.replaceAll("\n", "\r\n")}`])("tags become quoting labels, case %#", (chat) => {
+    const [{ labels, traps }] = loadCorpus([folderWith(chat)], { parts: ["train"] });
+    expect(labels.map(({ text, updates }) => [text, updates])).toEqual([
+      ["ana: “retro is Friday 3pm”", undefined],
+      ["cy: “me” (after bo: “who has LW-2?”)", undefined],
+      ["ana: “make it 4” (amending ana: “retro is Friday 3pm”)", 0],
+      ["bo: “LW-3 is with Jo”", undefined],
+      ["cy: “LW-2 is mine”", undefined],
+      ["bo: “Jo took LW-2”", 1],
+    ]);
+    expect(traps).toEqual([{ message: "m5", at: 28 }]);
+  });
+
+  test.each([
+    ["ana: hi", /line 1 needs a line/],
+    ["== a 2026-03-04\nhi", /line 2 is not "Name: text"/],
+    ["== a 2026-03-04\nana: hi {1 f >4}", /line 2 links to 4/],
+  ])("a bad chat is refused by its line: %j", (chat, why) => {
+    expect(() => loadCorpus([folderWith(chat)], { parts: ["train"] })).toThrow(why);
+  });
+
+  test("the trainer's examples mark the labelled sentences, also those that a teacher reworded", () => {
+    const [tagged, reworded] = examplesOf([...loadCorpus([folderWith(TAGGED)], { parts: ["train"] }), CHAT]);
+    const keeps = ({ passages }) => passages.flatMap(({ targets }) => targets.map(({ keep }) => Number(keep))).join("");
+    expect([keeps(tagged), keeps(reworded)]).toEqual(["0101101011", "1101"]);
+    expect(reworded.statements.at(-1).links).toEqual([{ to: 0, how: "replaces" }]);
   });
 
   test.each([
@@ -74,28 +111,26 @@ test("an export keeps UPDATEs, parts audiences, and leaves out what was retracte
   expect(await exportTrajectories(space, "test", { viewer: "Cy" })).toHaveLength(1);
 });
 
-describe("scoring", () => {
-  const score = async (name, chat) => scoreWriter(await contenderOf(name, undefined, chat), [CHAT], { window: 2 });
-
-  test("the teacher scores 1, no Writer 0, and the rules miss what they miss", async () => {
-    expect(await score("teacher")).toMatchObject({ strict: 1, chain: 1, rightOwner: 3, rightUpdates: 1 });
-    expect(await score("none")).toMatchObject({ strict: 0, records: 0, evidenceRecall: 1, messagesPerSecond: null });
-    expect(await score("rules")).toMatchObject({ strict: 0.4, paired: 2, labels: 3, rightUpdates: 1 });
-  });
-
-  test("a record under the wrong name counts against the owner", async () => {
-    const wrong = { op: "ADD", ...core("Bo", "Ana keeps bees.", "m2"), owner: "Ana", layer: "profile" };
-    const result = await scoreWriter({ name: "wrong", agentFor: () => () => [wrong] }, [CHAT]);
-    expect(result).toMatchObject({ strict: 0, paired: 1, rightOwner: 0, rightSource: 1 });
-  });
-
-  test("a model's junk is a failed window, and the rules never stand in for the compact Writer", async () => {
-    const { url } = await chatServer(() => "no idea");
-    expect(await score("llm", { url, model: "junk" })).toMatchObject({ name: "llm:junk", failures: 2, strict: 0 });
-    await expect(contenderOf("local", letterEmbedder())).rejects.toMatchObject(
-      refusal("invalid", /needs the embedder/),
+test("a score counts what a Writer keeps, follows and wrongly replaces", async () => {
+  const corpus = loadCorpus([folderWith(TAGGED)], { parts: ["train"] });
+  const score = async (contender) => {
+    const { measures } = (await scoreWriter(contender, corpus, 1)).groups[0];
+    return ["kept", "followed", "lookAlikesReplaced", "trapsKept"].map((name) =>
+      Object.values(measures[name]).join("/"),
     );
-  });
+  };
+  // Takes Bo's report, joke and all, for a change of who has LW-2.
+  const rash = ({ messages: [{ id, speaker, text }], memory }) => {
+    const said = (words) => ({ owner: "GROUP", source: speaker, layer: "interaction", text: words, supports: [id] });
+    if (id !== "m5") return id === "m3" ? [{ op: "ADD", ...said(text) }] : [];
+    return [
+      { op: "UPDATE", target: memory.recent(1)[0].id, ...said("LW-3 is with Jo") },
+      { op: "ADD", ...said("I shall move to Mars") },
+    ];
+  };
+  expect(await score(contenderOf("teacher"))).toEqual(["5/5", "2/2", "0/1", "0/1"]);
+  expect(await score(contenderOf("none"))).toEqual(["0/5", "0/2", "0/1", "0/1"]);
+  expect(await score({ name: "rash", writerFor: () => rash })).toEqual(["2/5", "1/2", "1/1", "1/1"]);
 });
 
 test("in the environment, each rollout goes on from its own writes, and the teacher's earns most", async () => {
@@ -123,18 +158,6 @@ test("in the environment, each rollout goes on from its own writes, and the teac
   await expect(step(0, "")).rejects.toMatchObject(refusal("invalid", /No rollout/));
 });
 
-test("a seed fixes the weights, GRPO moves them, and the test part changes nothing", async () => {
-  const chat = { ...CHAT, questions: [] };
-  const train = async (corpus, seed) => {
-    const { stages } = await trainCompact(corpus, letterEmbedder(), { seed, steps: 1 });
-    return [weightsOf(stages.supervised.policy), weightsOf(stages.grpo.policy)];
-  };
-  const [supervised, grpo] = await train([chat], 1);
-  expect(grpo).not.toEqual(supervised);
-  expect(await train([chat, { ...chat, name: "held", part: "test", labels: [] }], 1)).toEqual([supervised, grpo]);
-  await expect(train([{ ...chat, labels: [] }], 1)).rejects.toMatchObject(refusal("invalid", /nothing to learn/));
-});
-
 test("`writer env` answers a line with a line, and outlives a bad request", async () => {
   const { text, save } = shell();
   save("tiny.jsonl", [CHAT]);
@@ -144,27 +167,4 @@ test("`writer env` answers a line with a line, and outlives a bad request", asyn
     { error: expect.stringContaining('no conversation "other"') },
     { conversations: ["tiny"] },
   ]);
-});
-
-test.runIf(model)("a space teaches a Writer, which scores well and writes in another space", async () => {
-  const { text, json, save, data } = shell();
-  const env = { MINUTEBOOK_EMBEDDER: "Xenova/all-MiniLM-L6-v2" };
-  const messages = CHAT.messages.map((each) => ({ type: "message", ...each }));
-  const taught = await newBook({ data });
-  await taught.space.append([...messages, record("r1", "Bo", "Bo keeps bees.", ["m2"])]);
-  await taught.book.close();
-  // Once is too little evidence against the penalty on the weights.
-  save("taught.jsonl", (await text("writer export --space team")).repeat(4));
-  expect(await json("writer train taught.jsonl --out trained --steps 0", { env })).toMatchObject({
-    kept: "supervised",
-  });
-  const table = await text("writer score taught.jsonl --part train --writers rules --weights trained/weights.json", {
-    env,
-  });
-  expect(table).toMatch(/rules +0\.000 .*\n +trained\/weights\.json +1\.000 /);
-  await text("append - --space new --writer local --writer-weights trained/weights.json", {
-    env,
-    input: jsonLines(messages),
-  });
-  expect(await (await newBook({ data })).book.space("new").state()).toMatchObject([{ text: "Bo keeps bees." }]);
 });

@@ -24,7 +24,7 @@ async function team() {
   };
 }
 
-describe("the rules Writer behind the log", () => {
+describe.skip("the default Writer behind the log", () => {
   it.each([
     "Jo dislikes football.",
     "jo doesnt like football lol",

@@ -39,7 +39,7 @@ export function addCommonFlags(program: Command): void {
     new Option("--writer <name>", 'what draws records from messages: "rules", "local", "llm" or "none"').argParser(
       filled,
     ),
-    new Option("--writer-weights <file>", 'from "writer train", for the local Writer').argParser(filled),
+    new Option("--writer-weights <folder>", "your own weights for the local Writer").argParser(filled),
     new Option("--chat-url <address>", "an OpenAI-compatible endpoint; there is no default").argParser(filled),
     new Option("--chat-model <name>", "the chat model at that endpoint").argParser(filled),
     new Option("--chat-key-file <file>", "holds its key; or set MINUTEBOOK_CHAT_KEY").argParser(filled),

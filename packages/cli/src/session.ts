@@ -43,15 +43,9 @@ export class Session {
     }
   }
 
-  /** The Writer that a command which writes would run. */
-  async writerName(): Promise<string> {
-    return this.flags.writer ?? (await import("@minutebook/writer")).defaultWriterName(this.flags);
-  }
-
   async withBook<T>(work: (book: Book) => Promise<T>, needs: Needs = {}): Promise<T> {
     const { open } = await import("@minutebook/engine");
     const { data, log, partitions, peers, embedder, writer, writerWeights } = this.flags;
-    const isLocal = needs.writer && (await this.writerName()) === "local";
     const book = await open({
       data,
       log,
@@ -64,7 +58,7 @@ export class Session {
       consolidate: needs.consolidate,
       writer: needs.writer ? (writer as OpenOptions["writer"]) : "none",
       writerWeights: needs.writer ? writerWeights : undefined,
-      embedder: needs.embedder || isLocal ? embedder : "none",
+      embedder: needs.embedder ? embedder : "none",
       chat: chatOf(this.#command),
       onNotice: notice,
       logger: needs.logger,

@@ -1,8 +1,6 @@
 /** What the `writer` commands share. */
-import type { OnnxEmbedder } from "@minutebook/models";
 import { type Command, Option } from "commander";
 import { wholeNumber } from "./flags.js";
-import { clearProgress, showProgress } from "./terminal/progress.js";
 
 export function readingCorpus(command: Command): Command {
   return command
@@ -18,21 +16,4 @@ export function windowOption(): Option {
   return new Option("--window <messages>", "how many the Writer reads at once")
     .argParser(wholeNumber(1, 25))
     .default(25);
-}
-
-export async function withEmbedder<T>(
-  source: string | undefined,
-  work: (embedder: OnnxEmbedder | undefined) => Promise<T>,
-): Promise<T> {
-  if (source === "none") return work(undefined).finally(clearProgress);
-  const { DEFAULT_MODEL, loadOnnxEmbedder } = await import("@minutebook/models");
-  const embedder = await loadOnnxEmbedder(source ?? DEFAULT_MODEL, {
-    onProgress: ({ model, file }) => showProgress(`Downloading ${model}/${file}`),
-  });
-  try {
-    return await work(embedder);
-  } finally {
-    clearProgress();
-    await embedder.close();
-  }
 }

@@ -2,7 +2,7 @@ import { setMaxListeners } from "node:events";
 import { join, resolve } from "node:path";
 import { MinutebookError, messageOf, type Role, type Sight } from "@minutebook/core";
 import { ChatClient, DEFAULT_MODEL } from "@minutebook/models";
-import type { Writer } from "@minutebook/writer";
+import { LocalWriter, type Writer } from "@minutebook/writer";
 import { Committer } from "./append/committer.js";
 import { clearCaches } from "./audit/caches.js";
 import { Eraser } from "./audit/eraser.js";
@@ -45,14 +45,14 @@ export class Engine {
   readonly embedding: Embedding | undefined;
   readonly chat: ChatClient | undefined;
   readonly consolidating: Scheduler | undefined;
+  readonly #localWriter: LocalWriter | undefined;
   readonly #stopping = new AbortController();
   #closing: Promise<void> | undefined;
 
   static async open(options: OpenOptions): Promise<Engine> {
     checkEmbedder(options);
     const chat = options.chat === undefined ? undefined : new ChatClient(options.chat);
-    let engine: Engine | undefined;
-    const writer = writerOf(options, chat, async () => engine?.embedding?.lend());
+    const writer = writerOf(options, chat);
     const data = resolve(options.data ?? ".minutebook");
     const replica = await openReplica(data, options);
     try {
@@ -60,7 +60,7 @@ export class Engine {
         (error) => report(options, "views", error),
         (done, total) => options.onProgress?.({ task: "Folding the log", done, total }),
       );
-      engine = new Engine(data, options, replica, chat, writer);
+      const engine = new Engine(data, options, replica, chat, writer);
       await engine.eraser.attend();
       return engine;
     } catch (error) {
@@ -74,6 +74,7 @@ export class Engine {
     this.options = options;
     this.replica = replica;
     this.chat = chat;
+    this.#localWriter = writer instanceof LocalWriter ? writer : undefined;
     setMaxListeners(0, this.stopping);
     this.committer = new Committer(replica);
     this.growth = new Growth(replica, this.stopping);
@@ -122,7 +123,7 @@ export class Engine {
       this.consolidating?.stop();
       this.eraser.stop();
       this.writing?.scheduler.stop();
-      await Promise.all([this.embedding?.close(), this.committer.drain()]);
+      await Promise.all([this.embedding?.close(), this.#localWriter?.close(), this.committer.drain()]);
       await this.replica.close();
     })();
     return this.#closing;

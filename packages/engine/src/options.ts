@@ -25,7 +25,7 @@ export interface OpenOptions {
    * `"local"` with the default embedder, and else `"rules"`.
    */
   writer?: "none" | "rules" | "local" | "llm" | Writer;
-  /** A file from `minutebook writer train`, for the `"local"` Writer. The shipped weights if absent. */
+  /** A folder that the trainer wrote, for the `"local"` Writer. The shipped weights if absent. */
   writerWeights?: string;
   /** The chat model: an OpenAI-compatible endpoint, or your own function. There is none by default. */
   chat?: ChatOptions;

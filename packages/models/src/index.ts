@@ -5,3 +5,6 @@ export { inspectCache } from "./hub/inspect.js";
 export { checkModelSource, type DownloadProgress, locateModel } from "./hub/locate.js";
 export { type HubSettings, hubSettings } from "./hub/settings.js";
 export { loadOnnxEmbedder, type OnnxEmbedder } from "./onnx/embedder.js";
+export { InferenceProcess } from "./onnx/process.js";
+export type { GraphCall, GraphResult, Values } from "./onnx/protocol.js";
+export { missingRuntime } from "./onnx/runtime.js";

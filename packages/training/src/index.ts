@@ -1,8 +1,8 @@
-export { type Trained, trainCompact } from "./compact/train.js";
 export { exportTrajectories } from "./corpus/export.js";
 export { loadCorpus } from "./corpus/load.js";
 export type { Part } from "./corpus/trajectory.js";
 export { Bridge } from "./environment/bridge.js";
-export { type Contender, contenderOf, policyContender } from "./scoring/contenders.js";
+export { examplesOf } from "./examples/examples.js";
+export { contenderOf, localContender } from "./scoring/contenders.js";
 export { describeScores } from "./scoring/report.js";
 export { scoreWriter } from "./scoring/score.js";

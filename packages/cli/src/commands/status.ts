@@ -8,9 +8,13 @@ export function statusCommand(program: Command): void {
     "status --space acme",
   ]).action(async (_: unknown, self: Command) => {
     const session = new Session(self, []);
+    const { missingRuntime } = await import("@minutebook/models");
     // Naming the embedder does not load it. A Writer would start to work, so it is named only in the result.
     const found = await session.withSpace((space) => space.status(), { embedder: true });
-    const status = { ...found, writer: { ...found.writer, name: await session.writerName() } };
+    const status = {
+      ...found,
+      writer: { ...found.writer, name: session.flags.writer ?? (missingRuntime() ? "rules" : "local") },
+    };
     await session.print(status, ({ head, writer, embedder }) => [
       `Space ${session.flags.space}: ${count(head, "event")}.`,
       `Embedder (${embedder.name}): ${count(embedder.lag, "event")} to go.`,

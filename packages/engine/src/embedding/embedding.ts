@@ -19,8 +19,6 @@ const REST_MS = 30_000;
 const SMALL_LAG = { events: 256, waitMs: 3000 };
 /** Work left from an earlier opening is taken up once a book has stayed open this long. */
 const RESUME_MS = 500;
-/** How long a Writer waits for the model, which may have to be downloaded. */
-const LEND_MS = 90_000;
 const SETTLE_ATTEMPTS = 4;
 
 export interface EmbeddingSettings {
@@ -43,7 +41,6 @@ export class Embedding {
   readonly #stopping = new AbortController();
   #vectors: Vectors | undefined;
   #running: Running | undefined;
-  #firstLoan: Promise<unknown> | undefined;
   #error: string | undefined;
   #told = false;
   #restUntil = 0;
@@ -80,15 +77,6 @@ export class Embedding {
       this.#fail(this.#describe(error));
     }
     return this.#running;
-  }
-
-  /** The model, for a Writer. Undefined if it cannot be had in time. */
-  async lend(): Promise<Embedder | undefined> {
-    // One window waits for a slow download, not each in turn.
-    this.#firstLoan ??= within(LEND_MS, this.start(), this.#stopping.signal);
-    await this.#firstLoan;
-    this.#stopping.signal.throwIfAborted();
-    return this.#running?.embedder;
   }
 
   /** Resolves when the embedder has passed `seq`, or keeps failing. */

@@ -1,10 +1,10 @@
-import { createRequire } from "node:module";
 import { hasCode, MinutebookError, messageOf, quote } from "@minutebook/core";
 import type { Embedder, EmbeddingPurpose } from "../embedder.js";
 import { type LocateOptions, locateModel, type ModelFiles } from "../hub/locate.js";
 import { hubSettings } from "../hub/settings.js";
 import { InferenceProcess } from "./process.js";
 import type { EncoderSpec } from "./protocol.js";
+import { missingRuntime } from "./runtime.js";
 
 export interface OnnxEmbedder extends Embedder {
   /** Of the inference process, while it runs. */
@@ -30,9 +30,8 @@ export async function loadOnnxEmbedder(source: string, options: Partial<LocateOp
     new MinutebookError("unavailable", `The model ${quote(source)} cannot be used: ${messageOf(error)}. ${remedy}`, {
       cause: error,
     });
-  if (!hasRuntime()) {
-    throw unavailable("onnxruntime-node is not installed", "Run: ONNXRUNTIME_NODE_INSTALL=skip npm i onnxruntime-node");
-  }
+  const missing = missingRuntime();
+  if (missing) throw unavailable(missing.cause, missing.remedy);
   let files: ModelFiles;
   try {
     files = await locateModel(source, { ...options, hub: options.hub ?? hubSettings() });
@@ -41,9 +40,13 @@ export async function loadOnnxEmbedder(source: string, options: Partial<LocateOp
     throw unavailable(error, 'Set HF_ENDPOINT to a mirror, or the embedder to a model\'s folder or to "none".');
   }
   const usage = usageOf(files.name);
-  const child = new InferenceProcess({ weights: files.weights, tokenizer: files.tokenizer, pooling: usage.pooling });
+  const child = new InferenceProcess<string, Float32Array>({
+    weights: files.weights,
+    tokenizer: files.tokenizer,
+    pooling: usage.pooling,
+  });
   try {
-    await child.encode(["ready"], true);
+    await child.run(["ready"], true);
   } catch (error) {
     await child.close();
     throw unavailable(error, `If ${files.weights} is damaged, delete it.`);
@@ -54,19 +57,10 @@ export async function loadOnnxEmbedder(source: string, options: Partial<LocateOp
       return child.pid;
     },
     embed: (texts, purpose) =>
-      child.encode(
+      child.run(
         texts.map((text) => usage[purpose] + text),
         purpose === "query",
       ),
     close: () => child.close(),
   };
-}
-
-function hasRuntime(): boolean {
-  try {
-    createRequire(import.meta.url).resolve("onnxruntime-node");
-    return true;
-  } catch {
-    return false;
-  }
 }

@@ -2,22 +2,22 @@ import { type ChildProcess, fork } from "node:child_process";
 import { createRequire } from "node:module";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { MinutebookError, oneLine } from "@minutebook/core";
-import type { EncoderSpec, Reply, Request } from "./protocol.js";
+import type { Reply, Request, Spec } from "./protocol.js";
 
-interface Waiter {
-  resolve(vectors: Float32Array[]): void;
+interface Waiter<Output> {
+  resolve(outputs: Output[]): void;
   reject(error: Error): void;
 }
 
 /** The child that runs a model. It starts on demand, starts again after a crash, and holds its parent only while busy. */
-export class InferenceProcess {
-  readonly #spec: EncoderSpec;
-  readonly #waiters = new Map<number, Waiter>();
+export class InferenceProcess<Input, Output> {
+  readonly #spec: Spec;
+  readonly #waiters = new Map<number, Waiter<Output>>();
   #child: ChildProcess | undefined;
   #lastId = 0;
   #closed = false;
 
-  constructor(spec: EncoderSpec) {
+  constructor(spec: Spec) {
     this.#spec = spec;
   }
 
@@ -25,13 +25,13 @@ export class InferenceProcess {
     return this.#child?.pid;
   }
 
-  async encode(texts: readonly string[], urgent: boolean): Promise<Float32Array[]> {
+  async run(inputs: readonly Input[], urgent: boolean): Promise<Output[]> {
     try {
-      return await this.#send(texts, urgent);
+      return await this.#send(inputs, urgent);
     } catch (error) {
-      // A child that was killed says nothing about these texts. One that dies on them twice does.
+      // A child that was killed says nothing about these inputs. One that dies on them twice does.
       if (this.#closed || !(error instanceof Stopped)) throw error;
-      return await this.#send(texts, urgent);
+      return await this.#send(inputs, urgent);
     }
   }
 
@@ -43,11 +43,11 @@ export class InferenceProcess {
     await new Promise((resolve) => child.once("exit", resolve).once("error", resolve).kill("SIGKILL"));
   }
 
-  #send(texts: readonly string[], urgent: boolean): Promise<Float32Array[]> {
-    if (this.#closed) return Promise.reject(new MinutebookError("unavailable", "The embedder is closed."));
+  #send(inputs: readonly Input[], urgent: boolean): Promise<Output[]> {
+    if (this.#closed) return Promise.reject(new MinutebookError("unavailable", "The model is closed."));
     return new Promise((resolve, reject) => {
       const child = this.#child ?? this.#start();
-      const request: Request = { id: ++this.#lastId, texts, urgent };
+      const request: Request<Input> = { id: ++this.#lastId, inputs, urgent };
       this.#waiters.set(request.id, { resolve, reject });
       child.ref();
       child.channel?.ref();
@@ -71,16 +71,16 @@ export class InferenceProcess {
     };
     child.on("exit", (code, signal) => stopped(`ended with ${signal ?? `code ${code}`}`));
     child.on("error", (error) => stopped(`could not start (${error.message})`));
-    child.on("message", (reply: Reply) => this.#receive(child, reply));
+    child.on("message", (reply: Reply<Output>) => this.#receive(child, reply));
     this.#child = child;
     return child;
   }
 
-  #receive(child: ChildProcess, reply: Reply): void {
+  #receive(child: ChildProcess, reply: Reply<Output>): void {
     const waiter = this.#waiters.get(reply.id);
     this.#waiters.delete(reply.id);
     if ("error" in reply) waiter?.reject(new MinutebookError("unavailable", oneLine(reply.error)));
-    else waiter?.resolve(reply.vectors);
+    else waiter?.resolve(reply.outputs);
     if (this.#waiters.size > 0 || this.#closed) return;
     child.unref();
     child.channel?.unref();

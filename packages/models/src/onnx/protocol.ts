@@ -1,15 +1,35 @@
-/** What the inference process needs to run one model. It is the process's only argument, as JSON. */
+/** A sentence model, which turns each text into a vector. */
 export interface EncoderSpec {
   weights: string;
   tokenizer: string;
   pooling: "mean" | "first";
 }
 
-export interface Request {
+/** A folder of ONNX files, which are run as they are. */
+export interface GraphsSpec {
+  folder: string;
+}
+
+/** What the inference process is to run. It is the process's only argument, as JSON. */
+export type Spec = EncoderSpec | GraphsSpec;
+
+export interface Values<Data = Float32Array | Int32Array> {
+  data: Data;
+  dims: readonly number[];
+}
+
+export interface GraphCall {
+  file: string;
+  inputs: Record<string, Values>;
+}
+
+export type GraphResult = Record<string, Values<Float32Array>>;
+
+export interface Request<Input> {
   id: number;
-  texts: readonly string[];
+  inputs: readonly Input[];
   /** Someone is waiting for it, so it goes ahead of background work. */
   urgent: boolean;
 }
 
-export type Reply = { id: number; vectors: Float32Array[] } | { id: number; error: string };
+export type Reply<Output> = { id: number; outputs: Output[] } | { id: number; error: string };

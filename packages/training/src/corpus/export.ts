@@ -23,14 +23,15 @@ export async function exportTrajectories(space: Space, part: Part, at: ReadOptio
   const speakers = new Map([...lanes.values()].flatMap(({ messages }) => messages.map((m) => [m.id, m.speaker])));
   const placed = new Map<string | undefined, { lane: Trajectory; index: number }>();
   for (const record of (await space.state({ ...read, history: true })).sort((a, b) => a.seq - b.seq)) {
-    const { owner, source, layer, text } = record;
+    const { owner, source, layer, text, kind, subject } = record;
     const supports = record.supports.map(({ id }) => id);
     const lane = laneOf.get(supports[0] ?? "");
     // No Writer that reads this lane alone could have written any other record.
     if (!lane || !supports.every((id) => laneOf.get(id) === lane)) continue;
     if (!supports.some((id) => speakers.get(id) === source)) continue;
     const old = placed.get(record.supersedes);
-    const label: Label = { owner, source, layer, text, supports, updates: old?.lane === lane ? old.index : undefined };
+    const updates = old?.lane === lane ? old.index : undefined;
+    const label: Label = { owner, source, layer, text, kind, subject, supports, updates };
     placed.set(record.id, { lane, index: lane.labels.push(label) - 1 });
   }
   return [...lanes.values()];

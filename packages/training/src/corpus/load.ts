@@ -1,15 +1,9 @@
-import { existsSync, statSync } from "node:fs";
+import { existsSync, readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { MinutebookError, oneLine, quote, validate } from "@minutebook/core";
-import { loadDataset, readJson, readJsonLines, readText } from "@minutebook/eval";
-import { z } from "zod";
+import { readJsonLines, readText } from "@minutebook/eval";
 import { parseChat, parseLabels } from "./notation.js";
-import { type Part, partSchema, type Trajectory, trajectorySchema } from "./trajectory.js";
-
-const splitSchema = z.record(partSchema, z.array(z.string().regex(/^\w[\w.-]*$/))).refine((split) => {
-  const names = Object.values(split).flat();
-  return new Set(names).size === names.length;
-}, "must name each conversation once");
+import { type Part, type Trajectory, trajectorySchema } from "./trajectory.js";
 
 export interface CorpusOptions {
   parts: readonly Part[];
@@ -17,11 +11,15 @@ export interface CorpusOptions {
   texts?: string;
 }
 
+const { messages: messagesSchema } = trajectorySchema.shape;
+const UNTIMED = "2026-01-01T00:00:00Z";
+const publicMessageSchema = messagesSchema.element.extend({ time: messagesSchema.element.shape.time.default(UNTIMED) });
+
 /** Reads files of exported trajectories, and labelled folders. Of a folder, other parts are not even opened. */
 export function loadCorpus(paths: readonly string[], options: CorpusOptions): Trajectory[] {
   const all = paths.flatMap((path) =>
     statSync(path, { throwIfNoEntry: false })?.isDirectory()
-      ? readFolder(path, options)
+      ? options.parts.flatMap((part) => readPart(join(path, part), part, options.texts))
       : readJsonLines(path, trajectorySchema).filter(({ part }) => options.parts.includes(part)),
   );
   if (!all.some(({ part }) => part === options.parts[0])) {
@@ -31,28 +29,32 @@ export function loadCorpus(paths: readonly string[], options: CorpusOptions): Tr
   return all;
 }
 
-function readFolder(folder: string, { parts, texts }: CorpusOptions): Trajectory[] {
-  const split = readJson(join(folder, "split.json"), splitSchema);
-  return parts.flatMap((part) =>
-    split[part].map((name) => {
-      const chat = join(folder, "chats", `${name}.chat`);
-      const body = existsSync(chat) ? parseChat(readText(chat), chat) : readPublic(folder, name, texts);
-      return validate(trajectorySchema, { name, part, ...body }, `The conversation ${quote(name)}`);
-    }),
-  );
+function readPart(folder: string, part: Part, texts: string | undefined): Trajectory[] {
+  const files = existsSync(folder) ? readdirSync(folder, { encoding: "utf8" }).sort() : [];
+  return files.flatMap((file) => {
+    const [, name, type] = /^(.+)\.(chat|labels)$/.exec(file) ?? [];
+    if (!name) return [];
+    const path = join(folder, file);
+    const body = type === "chat" ? parseChat(readText(path), path) : readPublic(path, texts);
+    return validate(trajectorySchema, { name, part, ...body }, `The conversation ${quote(name)}`);
+  });
 }
 
-function readPublic(folder: string, name: string, texts: string | undefined): Partial<Trajectory> {
-  const file = join(folder, "public", `${name}.labels`);
+/** A `.labels` file starts with `# PATH`, or for an IRC log `# PATH FIRST-LAST`: where in `texts` its messages are. */
+function readPublic(file: string, texts: string | undefined): Partial<Trajectory> {
   const notation = readText(file);
-  if (texts === undefined) {
-    throw new MinutebookError(
-      "invalid",
-      `The labels of ${quote(name)} come without its messages. Give the folder that holds them with --texts.`,
-    );
+  const [, path, first, last] = /^# (\S+)(?: (\d+)-(\d+))?/.exec(notation) ?? [];
+  if (texts === undefined || path === undefined) {
+    const remedy = path
+      ? "Give the folder that holds them with --texts"
+      : 'Name their file in its first line, after "# "';
+    throw new MinutebookError("invalid", `${oneLine(file)} comes without its messages. ${remedy}.`);
   }
-  const messages = readJsonLines(join(texts, name, "messages.jsonl"), trajectorySchema.shape.messages.element);
-  const asked = existsSync(join(texts, name, "questions.jsonl")) ? loadDataset(join(texts, name)).conversations : [];
-  const questions = asked.flatMap((each) => each.questions).filter(({ gold }) => gold.length > 0);
-  return { messages, labels: parseLabels(notation, messages, file), questions };
+  if (first === undefined) return parseLabels(notation, readJsonLines(join(texts, path), publicMessageSchema), file);
+  const lines = [...readText(join(texts, path)).split("\n").entries()].slice(Number(first), Number(last) + 1);
+  const messages = lines.flatMap(([id, line]) => {
+    const [, speaker, text = ""] = /<([^>\s]+)> (.*)/.exec(line) ?? [];
+    return speaker ? [{ id: String(id), speaker, text, time: UNTIMED }] : [];
+  });
+  return parseLabels(notation, messages, file);
 }

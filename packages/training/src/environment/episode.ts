@@ -9,21 +9,22 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { type Book, type Embedder, open, type Space } from "@minutebook/engine";
+import type { RecordRow } from "@minutebook/core";
+import { type Book, open, type Space } from "@minutebook/engine";
 import { memoryScore, type Step, type WriterAction, type WriterWindow } from "@minutebook/writer";
-import { type Label, type Trajectory, upTo } from "../corpus/trajectory.js";
+import { type Trajectory, upTo } from "../corpus/trajectory.js";
 import { asLabels, memoryOf, rememberedFor } from "./memory.js";
 
-export const FULL_WINDOW = 25;
+const FULL_WINDOW = 25;
 /** One budget for every Writer, in tokens. `k` is high so that only the budget binds. */
-export const RETRIEVAL = { budget: 1000, k: 50 } as const;
+const RETRIEVAL = { budget: 1000, k: 50 } as const;
 const FOREVER_MS = 2 ** 31 - 1;
 
 export interface EpisodeSettings {
   /** Messages a step. */
   window?: number;
-  /** For recall. By words alone if absent. */
-  embedder?: Embedder;
+  /** Whether each step gets the score that its reward needs. True if absent. */
+  isScored?: boolean;
 }
 
 /** Undefined stands for output that could not be parsed. */
@@ -37,23 +38,24 @@ export class Episode {
 
   static async start(
     trajectory: Trajectory,
-    { window = FULL_WINDOW, embedder }: EpisodeSettings = {},
+    { window = FULL_WINDOW, isScored = true }: EpisodeSettings = {},
   ): Promise<Episode> {
     const folder = mkdtempSync(join(tmpdir(), "minutebook-episode-"));
     const seat: Seat = { write: () => Promise.resolve([]) };
     const book = await open({
       data: folder,
-      embedder: embedder ?? "none",
+      embedder: "none",
       writer: { name: "policy", write: (shown) => seat.write(shown) },
       writerPauseMs: FOREVER_MS,
       writerTimeoutMs: FOREVER_MS,
     });
-    return new Episode(trajectory, window, book, folder, seat);
+    return new Episode(trajectory, window, isScored, book, folder, seat);
   }
 
   private constructor(
     readonly trajectory: Trajectory,
     private readonly window: number,
+    private readonly isScored: boolean,
     private readonly book: Book,
     private readonly folder: string,
     private readonly seat: Seat,
@@ -63,12 +65,13 @@ export class Episode {
 
   /** The next window, or nothing when the conversation is over. */
   async observe(): Promise<WriterWindow | undefined> {
+    // One lane, so that each step is one window.
     const messages = this.trajectory.messages.slice(this.#read, this.#read + this.window);
     if (messages.length === 0) return undefined;
     this.#read += messages.length;
     return new Promise((show, fail) => {
       const settled = this.#space
-        .append(messages.map((message) => ({ type: "message", ...message })))
+        .append(messages.map((message) => ({ type: "message", ...message, channel: undefined })))
         .then(() => this.#space.settled());
       settled.then(() => fail(new Error("The engine showed its Writer no window.")), fail);
       this.seat.write = (shown) =>
@@ -88,17 +91,18 @@ export class Episode {
     this.seat.write = () => Promise.resolve([...(reply ?? [])]);
     turn.answer([...(reply ?? [])]);
     await turn.settled;
+    if (!this.isScored) return;
     let dropped = 0;
     for await (const event of this.#space.events({ after })) {
       if (event.type === "writer_run") dropped += event.outcome === "failed" ? 1 : (event.dropped?.length ?? 0);
     }
     const reference = memoryOf(upTo(this.trajectory, this.#read).labels);
-    const memory = memoryScore(memoryOf(await this.written()), reference, rememberedFor(this.trajectory));
+    const memory = memoryScore(memoryOf(asLabels(await this.history())), reference, rememberedFor(this.trajectory));
     this.steps.push({ reply, dropped, memory });
   }
 
-  async written(): Promise<Label[]> {
-    return asLabels(await this.#space.state({ history: true }));
+  history(): Promise<RecordRow[]> {
+    return this.#space.state({ history: true });
   }
 
   /** For each question, the share of its evidence that the context holds, as a message or behind a record. */

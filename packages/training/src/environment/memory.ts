@@ -1,6 +1,6 @@
 import type { RecordRow } from "@minutebook/core";
 import { type ScoredMemory, type Similarity, strictSimilarity } from "@minutebook/writer";
-import type { Label, Trajectory } from "../corpus/trajectory.js";
+import { ends, isRepeat, type Label, linksOf, type Trajectory } from "../corpus/trajectory.js";
 
 /** Every version of a space's records, in the form of labels, so that both sides of a score have one shape. */
 export function asLabels(history: readonly RecordRow[]): Label[] {
@@ -17,9 +17,14 @@ export function asLabels(history: readonly RecordRow[]): Label[] {
 }
 
 export function memoryOf(labels: readonly Label[]): ScoredMemory {
-  const replaced = new Set(labels.map(({ updates }) => updates));
+  const replaced = new Set(
+    labels
+      .flatMap(linksOf)
+      .filter(ends)
+      .map(({ to }) => to),
+  );
   return {
-    records: labels.filter((_, at) => !replaced.has(at)),
+    records: labels.filter((label, at) => !replaced.has(at) && !isRepeat(label)),
     edges: labels.flatMap((label) => {
       const old = labels[label.updates ?? -1];
       return old ? [{ ...label, replaced: old.text }] : [];

@@ -1,45 +1,44 @@
-/** A policy as JSON. */
 import { readFileSync } from "node:fs";
-import { MinutebookError, messageOf, oneLine, validate } from "@minutebook/core";
+import { join, resolve } from "node:path";
+import { fileURLToPath } from "node:url";
+import { MinutebookError, messageOf, quote, validate } from "@minutebook/core";
 import { z } from "zod";
-import { HEADS, type Policy } from "./policy.js";
 
-const weightsSchema = z.object({
-  version: z.literal(1),
-  embedder: z.string(),
-  cues: z.record(z.string(), z.number()),
-  heads: z
-    .record(z.enum(HEADS), z.array(z.number()).min(1))
-    .refine((heads) => HEADS.every((head) => heads[head].length === heads.write.length), "must be of one length"),
+/** The package's own folder of weights, from the source or from the bundle. */
+export const SHIPPED_WEIGHTS: string = fileURLToPath(
+  new URL(import.meta.url.endsWith(".ts") ? "../../../../models/writer" : "../models/writer", import.meta.url),
+);
+
+const chance = z.number().min(0).max(1);
+
+/** How sure the models must be of each step. */
+const thresholdsSchema = z.object({
+  keep: chance,
+  /** A sentence that the selector doubts is still kept from here, if it surely changes a record. */
+  consider: chance,
+  repeat: chance,
+  doubt: chance,
+  replace: chance,
 });
+export type Thresholds = z.infer<typeof thresholdsSchema>;
 
-export type Weights = z.infer<typeof weightsSchema>;
-
-export function policyOf(weights: unknown, what = "The Writer's weights"): Policy {
-  const { embedder, cues, heads } = validate(weightsSchema, weights, what);
-  const vectors = Object.fromEntries(HEADS.map((head) => [head, Float32Array.from(heads[head])]));
-  return { embedder, cues: new Map(Object.entries(cues)), heads: vectors as Policy["heads"] };
+export interface Weights {
+  folder: string;
+  thresholds: Thresholds;
 }
 
-export function weightsOf({ embedder, cues, heads }: Policy): Weights {
-  const round = (value: number): number => Math.round(value * 1e4) / 1e4 || 0;
-  const named = [...cues].sort(([a], [b]) => (a < b ? -1 : 1)).map(([name, value]) => [name, round(value)]);
-  const vectors = Object.fromEntries(HEADS.map((head) => [head, Array.from(heads[head], round)]));
-  return { version: 1, embedder, cues: Object.fromEntries(named), heads: vectors as Weights["heads"] };
-}
-
-export function readPolicy(file: string): Policy {
-  const what = `The Writer's weights in ${oneLine(file)}`;
-  let weights: unknown;
+export function readWeights(path: string = SHIPPED_WEIGHTS): Weights {
+  const folder = resolve(path);
   try {
-    const bytes = readFileSync(file);
-    weights = JSON.parse(new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-8").decode(bytes));
+    const manifest: unknown = JSON.parse(readFileSync(join(folder, "writer.json"), "utf8"));
+    const schema = z.object({ format: z.literal(2), thresholds: thresholdsSchema });
+    return { folder, thresholds: validate(schema, manifest, "writer.json").thresholds };
   } catch (cause) {
-    throw new MinutebookError("invalid", `${what} cannot be read: ${oneLine(messageOf(cause))}.`, { cause });
+    throw new MinutebookError(
+      "invalid",
+      `${quote(path)} is not a folder of Writer weights (${messageOf(cause)}). A weights.json of release 1 no longer ` +
+        'loads: leave it out to use the shipped weights, or train again with "infra/trainer/train.py local".',
+      { field: "writerWeights", cause },
+    );
   }
-  return policyOf(weights, what);
-}
-
-export async function shippedPolicy(): Promise<Policy> {
-  return policyOf((await import("./shipped.js")).weights);
 }

@@ -1,152 +1,71 @@
-/*
- * Reads one message.
- *
- *   text ─► sentences ─► clauses ─► lead, subject, verb group ─► facts
- *
- * A clause whose subject or verb cannot be told gives nothing.
- */
-import { amendmentOf } from "./amendments.js";
-import { asDecision, withCopula, withoutSubject } from "./elision.js";
-import { clausesOf } from "./english/clauses.js";
-import { isJoke, type Sentence, sentencesOf } from "./english/sentences.js";
-import { parsePredicate } from "./english/verbs.js";
-import { capitalise } from "./english/words.js";
-import type { Amendment, Fact } from "./fact.js";
-import { type Lead, leadOf } from "./leads.js";
-import { insight } from "./norms.js";
-import type { Scene } from "./scene.js";
-import { factsOf } from "./statements.js";
-import { type Reading, readingsOf, type Subject } from "./subject.js";
-import { isHeartbeat, namesSomething, pointsOutside } from "./substance.js";
-import { sentence as asSentence } from "./wording.js";
+/** Which plain English sentences are worth keeping, by their form alone. */
+import { GROUP, type Participant, type RecordKind } from "@minutebook/core";
+import { participantNamed } from "../quoting/names.js";
 
-/** `leansOn` holds the ids of other messages that gave it a name. */
-export type Finding = { fact: Fact; leansOn: string[] } | { amendment: Amendment };
-
-export const MAX_SENTENCES = 40;
-/** What follows such an opening is a story or an exercise, to the end of the message. */
-export const FICTION =
-  /^(?:imagine|pretend|suppose|hypothetically|role-?play|translate|rewrite|proofread|let us (?:say|pretend|imagine))\b/i;
-
-export function readMessage(scene: Scene): Finding[] {
-  const { text } = scene.message;
-  if (isJoke(text)) return [];
-  const findings: Finding[] = [];
-  for (const sentence of sentencesOf(text).slice(0, MAX_SENTENCES)) {
-    const words = sentence.tokens.join(" ");
-    if (FICTION.test(words)) break;
-    if (isHeartbeat(words)) continue;
-    const found = readSentence(sentence, scene);
-    const amendment = found.length === 0 ? amendmentOf(sentence, scene) : undefined;
-    findings.push(...found, ...(amendment ? [{ amendment }] : []));
-  }
-  return findings;
+export interface Read {
+  owner: string;
+  kind: RecordKind;
+  subject?: string;
+  /** Set where the owner can have only one value, so that another surely replaces it. */
+  matter?: string;
 }
 
-function readSentence(sentence: Sentence, scene: Scene): Finding[] {
-  const findings: Finding[] = [];
-  const clauses = clausesOf(sentence);
-  if (clauses.length === 0) scene.notice(sentence.tokens);
-  let carried: Partial<Lead> = {};
-  let subject: Subject | undefined;
-  let liked: string[] | undefined;
-  let opened = false;
-  for (const [at, clause] of clauses.entries()) {
-    const own = leadOf(clause, scene);
-    const lead = {
-      tokens: own.tokens,
-      when: own.when.length > 0 ? own.when : (carried.when ?? []),
-      corrects: own.corrects || carried.corrects === true,
-      label: own.label ?? carried.label,
-    };
-    carried = lead.tokens.length === 0 ? lead : { corrects: lead.corrects };
-    if (lead.tokens.length === 0) continue;
+const NOT_STATED =
+  /\?|["“]|\b(?:if|unless|suppose|imagine|wish|would|might|maybe|perhaps|jk|lol|kidding|sure|sorry|glad|check|look)\b|\/s\b/i;
+const LEAD = /^(?:(?:actually|also|and|anyway|btw|fyi|hi|hello|just|no|note|oh|ok|okay|so|update|well|yes)[,:!]? )+/i;
+const VERBS = "live|work|move|join|own|use|speak|eat|drink|play|lead|manage|stud(?:y|ie)|grew|quit|ha(?:ve|s)|had";
+const TASTES = "like|love|hate|dislike|prefer|enjoy|stand";
+const PREDICATE = new RegExp(
+  String.raw`^(?:(?:also|just|now|never|always|really|still|no longer|do(?:es)?(?: not|n'?t)|can(?:'?t|not)) )*(?:(?:am|is|'m|'s) (?!\w+ing\b(?! to| in| at)|so\b|here|back)|(?:${VERBS}|(${TASTES}))(?:s|d|ed)? (?!(?:it|that|this|you|to|no idea)\b))\S`,
+  "i",
+);
+const PROMISE = /^(?:will|'ll) \w+ .*\b(?:by|before|on|tomorrow|tonight|today)\b/i;
+const MATTERS: Readonly<Record<string, RegExp>> = {
+  home: /^(?:(?:just|now|still|have|has|'ve) )*(?:lives? in|moved to) \p{Lu}/u,
+  employer: /^(?:(?:now|still) )*works? (?:at|for) \p{Lu}/u,
+};
+/** Such as "my phone number", but not "my friend", of which there may be several. */
+const ONLY_ONE = /^my (name|address|email|phone(?: number)?|birthday|manager|favou?rite \w+) is\b/i;
+const VALUE = /^((?:the|our) ([\w -]{3,40}?)|([A-Z]+-\d+|[A-Z][a-z]+ \d+)) (?:is|are) (now )?(\S.*)/i;
+const FIGURE = /^(?:on |at )?(?:[$€£]?\d|\w+day\b)/i;
 
-    scene.leansOn.clear();
-    const readings = readingsFor(lead, subject, opened, clauses[at + 1] ?? [], scene);
-    let facts = ruleOf(lead);
-    let chosen = readings[0];
-    for (const reading of facts.length > 0 ? [] : readings) {
-      const { lemma, rest } = reading.predicate;
-      // "I love football but Jo hates it."
-      const object =
-        liked && /^(?:like|love|hate|dislike|stand)$/.test(lemma) && /^(?:it|them)$/.test(rest.join(" "))
-          ? liked
-          : rest;
-      const predicate = { ...reading.predicate, rest: [...object, ...lead.when] };
-      facts = factsOf({ ...reading, predicate }, lead.corrects, scene);
-      if (facts.length === 0) continue;
-      chosen = reading;
-      break;
-    }
-    findings.push(...facts.map((fact) => ({ fact, leansOn: [...scene.leansOn] })));
-    subject = chosen?.subject.kind === "person" ? { ...chosen.subject, tie: undefined } : chosen?.subject;
-    liked =
-      facts.length === 1 && facts[0]?.matter.startsWith("like:") && chosen?.predicate.lemma !== "be"
-        ? chosen?.predicate.rest
-        : undefined;
-    opened ||= lead.tokens.length > 2;
-    if (subject?.kind === "person" && subject.person !== scene.speaker && facts.length > 0) {
-      scene.people.introduce(subject.person.owner);
-      if (!/^(?:he|she|you)$/i.test(lead.tokens[0] ?? "")) scene.focusOn(subject.person, subject.gender);
-    } else scene.notice(lead.tokens);
+export function read(sentence: string, speaker: string, roster: readonly Participant[]): Read | undefined {
+  const text = sentence.replaceAll("’", "'").replace(LEAD, "");
+  if (NOT_STATED.test(text)) return undefined;
+  if (/^we(?:'ve| have)? (?:all )?(?:agreed|decided|chose|settled on)\b/i.test(text))
+    return { owner: GROUP, kind: "decision" };
+  if (/^we (?:never|always) /i.test(text)) return { owner: GROUP, kind: "norm" };
+  if (/^call me \p{L}+(?: from now on)?\.?$/iu.test(text))
+    return { owner: speaker, kind: "instruction", matter: "name" };
+  if (/^(?:@\S+ )?(?:please )?(?:always|never|from now on,?) \w/i.test(text))
+    return { owner: speaker, kind: "instruction" };
+  if (/^my [\w' ]{2,40} (?:is|are|has) /i.test(text)) {
+    return { owner: speaker, kind: "fact", matter: ONLY_ONE.exec(text)?.[1]?.toLowerCase() };
   }
-  return findings;
+
+  const [, , thing, named, , value = ""] = VALUE.exec(text) ?? [];
+  const subject = thing ?? named;
+  if (subject !== undefined && (named || FIGURE.test(value))) {
+    return { owner: GROUP, kind: "fact", subject, matter: thing && `${thing.toLowerCase()} ${formOf(value)}` };
+  }
+
+  const [, name = "", rest = ""] = /^(\p{L}+) ?(.+)/u.exec(text) ?? [];
+  const isName =
+    /^\p{Lu}\p{Ll}+$/u.test(name) && !/^(?:Th\w+|It|He|She|We|You|Who|What|Here|\w+(?:one|body|thing))$/.test(name);
+  const owner = /^i$/i.test(name) ? speaker : (participantNamed(name, roster) ?? (isName ? name : undefined));
+  if (owner === undefined) return undefined;
+  if (PROMISE.test(rest)) return { owner, kind: "commitment" };
+  const matter = Object.keys(MATTERS).find((key) => MATTERS[key]?.test(rest));
+  const predicate = PREDICATE.exec(rest);
+  return predicate || matter ? { owner, kind: predicate?.[1] ? "preference" : "fact", matter } : undefined;
 }
 
-function readingsFor(
-  lead: Lead,
-  before: Subject | undefined,
-  opened: boolean,
-  following: string[],
-  scene: Scene,
-): Reading[] {
-  const callMe = /^(?:you can |just |please )?call me (\S+)$/i.exec(lead.tokens.join(" "))?.[1];
-  const nickname = callMe && /^\p{Lu}/u.test(callMe) && !/day$/.test(callMe) ? ["I", "go", "by", callMe] : undefined;
-  const tokens =
-    nickname ??
-    asDecision(lead.tokens, lead.label === "decision") ??
-    withCopula(lead.tokens) ??
-    (lead.tokens.length <= 3 ? withCopula([...lead.tokens, ...following]) : undefined) ??
-    lead.tokens;
-  const readings = readingsOf(tokens, scene);
-  if (readings.some(({ subject }) => subject.kind !== "thing" && !(subject.kind === "person" && subject.guessed)))
-    return readings;
-  const predicate = parsePredicate(withoutSubject(tokens, before !== undefined) ?? []);
-  if (!predicate) return readings;
-  if (before) {
-    // "Bo is vegan, love that" has changed its subject.
-    const third = before.kind === "person" && before.person !== scene.speaker;
-    const fits = !third || predicate.agrees !== "plural" || tokens[0] !== predicate.group[0];
-    return fits && !(before.kind === "we" && before.proposal)
-      ? [{ subject: before, predicate }, ...readings]
-      : readings;
-  }
-  const mine = !opened && !scene.hasThirdPerson && predicate.agrees !== "singular";
-  return mine
-    ? [...readings, { subject: { kind: "person", person: scene.speaker, guessed: true }, predicate }]
-    : readings;
-}
-
-/** "No deploys on Fridays", or anything after "new rule:". */
-function ruleOf({ tokens, label, when }: Lead): Fact[] {
-  const text = [...tokens, ...when].join(" ");
-  const ban =
-    /^no (?:more )?\w+(?: \w+)? (?:on \w+days|on weekends|(?:after|before) \d|at the table|allowed|from now on|without )/i.test(
-      text,
-    );
-  const standsAlone =
-    !/\b(?:I|me|my|we|us|our|you|your)\b/i.test(text) && !pointsOutside(text) && (ban || namesSomething(text));
-  if (!standsAlone || !(ban || label === "rule")) return [];
-  return [
-    insight(
-      asSentence(
-        "The group has a rule:",
-        text
-          .replace(/^\p{Lu}(?=\p{Ll})/u, (first) => first.toLowerCase())
-          .replace(/\b\w{3,6}days?\b/g, (day) => (/^(?:holi|birth|week|to)/.test(day) ? day : capitalise(day))),
-      ),
-      text,
-    ),
-  ];
+/** "The party is on Friday" and "the party is at 8" are two matters. */
+function formOf(value: string): string {
+  return value
+    .toLowerCase()
+    .replace(/\w+day\b/g, "day")
+    .replace(/\d[\d.,:]*k?/g, "0")
+    .replace(/[.!]+$| now\b/g, "")
+    .slice(0, 40);
 }

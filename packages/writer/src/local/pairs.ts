@@ -1,0 +1,75 @@
+/** What the linker reads: each record's tokens, and a few plain facts about a pair of records. */
+import type { RecordKind } from "@minutebook/core";
+import { partsOf } from "../quoting/statement.js";
+import type { Vocabulary } from "./tokens.js";
+
+const OWN_TOKENS = 80;
+const CONTEXT_TOKENS = 40;
+
+/** What a pair may be. The linker's outputs are in this order. */
+export const RELATIONS = ["unrelated", "repeat", "replaces", "done", "dropped"] as const;
+export type Relation = (typeof RELATIONS)[number];
+
+/** A stored record, or one that is about to be. */
+export interface Linkable {
+  owner: string;
+  source: string;
+  text: string;
+  kind?: RecordKind;
+  supports: readonly string[];
+}
+
+/** `segments` is 0 for the record's own words, and 1 for those that it leans on. */
+export function recordTokens(text: string, vocabulary: Vocabulary): { ids: number[]; segments: number[] } {
+  const { own, context } = partsOf(text);
+  const first = [vocabulary.start, ...vocabulary.ids(own, OWN_TOKENS), vocabulary.separator];
+  const second = context ? [...vocabulary.ids(context, CONTEXT_TOKENS), vocabulary.separator] : [];
+  return { ids: [...first, ...second], segments: [...first.map(() => 0), ...second.map(() => 1)] };
+}
+
+/** Such as LW-212, Q3, #41, db-3 or v2.1. */
+const IDENTIFIER = /\b([a-z]+)-?(\d+(?:\.\d+)*)\b|(#)(\d+)/g;
+
+/** `before` is the messages before the newer record's, the latest last. Each feature is between 0 and 1. */
+export function pairFeatures(
+  newer: Linkable,
+  older: Linkable,
+  before: readonly { id: string; text: string }[],
+): number[] {
+  const [said, saidBefore] = [newer, older].map(({ text }) => text.replace(/^[^“]*“/, "").toLowerCase()) as [
+    string,
+    string,
+  ];
+  const [names, namesBefore] = [said, saidBefore].map((text) =>
+    [...text.matchAll(IDENTIFIER)].map(([, a, b, c, d]) => ({ series: a ?? c, number: b ?? d })),
+  ) as [Identifier[], Identifier[]];
+  const siblings = names.flatMap((one) =>
+    namesBefore.filter(({ series }) => series === one.series).map(({ number }) => number === one.number),
+  );
+  const distance = before.length - before.findLastIndex(({ id }) => older.supports.includes(id));
+  const isNear = (messages: number): boolean => distance <= Math.min(messages, before.length);
+  const lead = wordsOf(before.at(-1)?.text.slice(-300).toLowerCase() ?? "");
+  const shared = [...wordsOf(saidBefore)].filter((word) => lead.has(word)).length;
+  return [
+    newer.source === older.source,
+    newer.owner === older.owner,
+    newer.owner !== older.owner && newer.owner !== "GROUP" && older.owner !== "GROUP",
+    older.kind === "commitment",
+    siblings.includes(true),
+    siblings.length > 0 && !siblings.includes(true),
+    isNear(1),
+    isNear(2),
+    isNear(5),
+    isNear(1) ? 0 : Math.min(1, shared / 2),
+  ].map(Number);
+}
+
+interface Identifier {
+  series?: string;
+  number?: string;
+}
+
+/** Short words are mostly grammar, and the first five letters are mostly the stem. */
+function wordsOf(text: string): Set<string> {
+  return new Set(text.match(/[\p{L}\p{N}]{5,}/gu)?.map((word) => word.slice(0, 5)));
+}

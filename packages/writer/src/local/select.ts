@@ -1,0 +1,99 @@
+/** Turns the selector's chances into statements. */
+import { foldName, GROUP, type Participant, recordKindSchema } from "@minutebook/core";
+import { NEEDS, quotationsOf } from "../quoting/context.js";
+import { participantNamed } from "../quoting/names.js";
+import type { Spoken, Statement } from "../quoting/statement.js";
+import type { Heads } from "./models.js";
+import type { Passage, Place, ReadSentence } from "./passages.js";
+
+/** A report of many lines gives a few records, and prose a few more. */
+const MOST_A_MESSAGE = { report: 6, prose: 12 } as const;
+const REPORT_LINES = 8;
+const SUBJECT_WORDS = 7;
+
+export interface Selected extends Statement {
+  /** That it is worth keeping. */
+  chance: number;
+  /** It cannot be understood without the record that it changes. */
+  amends: boolean;
+  /** The messages before its own, the latest last. */
+  before: readonly Spoken[];
+}
+
+export interface Scene {
+  /** The window's messages, after those that came before it. */
+  messages: readonly Spoken[];
+  roster: readonly Participant[];
+}
+
+/** The sentences whose chance is at least `least`, in order. */
+export function statementsOf(
+  passages: readonly Passage[],
+  heads: readonly Heads[],
+  scene: Scene,
+  least: number,
+): Selected[] {
+  const all = passages.flatMap((passage, at) =>
+    passage.sentences.flatMap((sentence, number) => {
+      const chancesOf = (head: string): number[] => heads[at]?.(head, number) ?? [];
+      const [chance = 0] = chancesOf("keep");
+      const isKept = number >= passage.firstJudged && chance >= least && isReadable(sentence);
+      return isKept ? [{ chance, ...statementOf(sentence, chancesOf, passage.places, scene) }] : [];
+    }),
+  );
+  return all.filter(({ said: { message }, chance }) => {
+    const most = message.text.split("\n", REPORT_LINES).length < REPORT_LINES ? "prose" : "report";
+    return all.filter((other) => other.said.message === message && other.chance > chance).length < MOST_A_MESSAGE[most];
+  });
+}
+
+/** The models know English. They learn to pass over other languages, but other scripts they cannot even see. */
+function isReadable({ text }: ReadSentence): boolean {
+  const count = (letters: RegExp): number => text.match(letters)?.length ?? 0;
+  return 4 * count(/\p{sc=Latin}/gu) >= 3 * count(/\p{L}/gu);
+}
+
+function statementOf(
+  sentence: ReadSentence,
+  chancesOf: (head: string) => number[],
+  places: readonly Place[],
+  { messages, roster }: Scene,
+): Omit<Selected, "chance"> {
+  const best = (head: string): number => {
+    const chances = chancesOf(head);
+    return chances.indexOf(Math.max(...chances));
+  };
+  const { message } = sentence;
+  const before = messages.slice(0, messages.indexOf(message));
+  const need = NEEDS[best("need")] ?? "nothing";
+  const quotations = quotationsOf(sentence, message, need, before);
+  const quoted = [quotations.said.text, quotations.after?.text].join("\n");
+  const [toSpeaker = 0, toGroup = 0] = chancesOf("owner");
+  const other = best("owner") === 2 ? personAt(places[best("name")], quoted, roster) : undefined;
+  const kind = recordKindSchema.options[best("kind")] ?? "fact";
+  const isPersonal = kind === "instruction" || toSpeaker >= toGroup;
+  const owner = (kind === "instruction" ? undefined : other) ?? (isPersonal ? message.speaker : GROUP);
+  const subject = wordsBetween(places[best("subjectStart")], places[best("subjectEnd")]);
+  // A subject from a message that the record does not cite would outlive that message's erasure.
+  const isSubject = subject !== undefined && quoted.includes(subject) && foldName(subject) !== foldName(owner);
+  return { ...quotations, owner, kind, subject: isSubject ? subject : undefined, amends: need === "amended", before };
+}
+
+/** Whom a token names: a speaker by their heading, a participant, or someone who is only talked about. */
+function personAt(place: Place | undefined, quoted: string, roster: readonly Participant[]): string | undefined {
+  if (!place?.word || !place.sentence) return place?.message.speaker;
+  const { text, at } = place.word;
+  const handle = /^[\p{L}\p{N}_.-]*[\p{L}\p{N}]/u.exec(place.sentence.text.slice(at))?.[0] ?? text;
+  const known = participantNamed(handle, roster) ?? participantNamed(text, roster);
+  if (known !== undefined || !quoted.includes(text) || !/^\p{L}{2,40}$/u.test(text) || PRONOUN.test(text)) return known;
+  return text.replace(/^./u, (first) => first.toUpperCase());
+}
+
+const PRONOUN = /^(?:s?he|s?hes|they|you|we|it|his|her|him|their|them|your|my|our|the|this|that)$/i;
+
+function wordsBetween(start: Place | undefined, end: Place | undefined): string | undefined {
+  if (!start?.word || !end?.word || !start.sentence || start.sentence !== end.sentence) return undefined;
+  const words = start.sentence.text.slice(start.word.at, end.word.at + end.word.text.length).replace(/[*`]/g, "");
+  const isName = /^[\p{L}\p{N}#$/.][^\p{C}]{1,79}$/u.test(words) && words.split(" ").length <= SUBJECT_WORDS;
+  return isName && !PRONOUN.test(words) ? words : undefined;
+}

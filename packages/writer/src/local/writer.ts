@@ -1,0 +1,33 @@
+import type { Writer, WriterAction, WriterWindow } from "../contract.js";
+import type { WriterModels } from "./models.js";
+import type { Weights } from "./weights.js";
+
+/** The default Writer: one small model selects sentences, and another links them to what is known. */
+export class LocalWriter implements Writer {
+  readonly name = "local";
+  readonly #weights: Weights;
+  #models: WriterModels | undefined;
+
+  constructor(weights: Weights) {
+    this.#weights = weights;
+  }
+
+  async write(window: WriterWindow, signal: AbortSignal): Promise<WriterAction[]> {
+    // The tokenizer and the date parser are slow to load, which a command that only reads never pays.
+    const { link, passagesOf, statementsOf, WriterModels } = await import("./steps.js");
+    signal.throwIfAborted();
+    const { folder, thresholds } = this.#weights;
+    this.#models ??= new WriterModels(folder);
+    const models = this.#models;
+    const { messages, earlier, roster, memory } = window;
+    const passages = passagesOf(messages, earlier, models.vocabulary);
+    const scene = { messages: [...earlier, ...messages], roster };
+    const least = Math.min(thresholds.consider, thresholds.keep);
+    const statements = statementsOf(passages, await models.select(passages), scene, least);
+    return link(statements, memory, models, thresholds, signal);
+  }
+
+  async close(): Promise<void> {
+    await this.#models?.close();
+  }
+}
