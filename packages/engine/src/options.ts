@@ -21,8 +21,8 @@ export interface OpenOptions {
   /** `"none"`, a model's name, a folder that holds a model, or your own. */
   embedder?: string | Embedder;
   /**
-   * `"local"` (the compact trained one), `"rules"`, `"llm"` (the `chat` model), `"none"`, or your own. If absent,
-   * `"local"` with the default embedder, and else `"rules"`.
+   * `"local"` (small trained models, and the default), `"rules"`, `"llm"` (the `chat` model), `"none"`, or your own.
+   * Where onnxruntime-node is not installed, `"rules"` writes in place of `"local"`.
    */
   writer?: "none" | "rules" | "local" | "llm" | Writer;
   /** A folder that the trainer wrote, for the `"local"` Writer. The shipped weights if absent. */
