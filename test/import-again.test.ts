@@ -36,6 +36,18 @@ describe("who may see an import", () => {
     await expect(counts({ public: true, audience: ["Wren"] })).rejects.toMatchObject({ code: "invalid" });
   });
 
+  test("a model's name opens no chat, also after a round trip through its events", async () => {
+    const { book, space } = await newBook();
+    await space.importFile(fixture("claude.json"), { user: "Ivo" });
+    await space.importFile(fixture("openai.json"), { audience: ["Wren"] });
+    const copy = book.space("copy");
+    await copy.importFile(saved(await everything(space)));
+    for (const each of [space, copy]) {
+      const seen = await Promise.all(["assistant", "tool", "Ivo", "Wren"].map((viewer) => seenBy(each, viewer)));
+      expect(seen.map(({ length }) => length)).toEqual([0, 0, 6, 5]);
+    }
+  });
+
   test("over HTTP too, where only an admin may replace", async () => {
     const { client, space, withKey } = await newServer();
     const file = new Blob([CHAT.join("\n")]);
@@ -161,6 +173,16 @@ describe("importing again", () => {
     expect(await space.importFile(chat(...second))).toMatchObject({ imported: second.length, notices: [] });
   });
 
+  test("two people's exports may give one id to two messages", async () => {
+    const { space } = await newBook();
+    const paths = [1, 2].map((n) => {
+      const row = { id: 7, date_unixtime: `177339270${n}`, from_id: `user${n}`, text: `mine ${n}` };
+      return saved(JSON.stringify({ id: 9, type: "personal_chat", messages: [row] }));
+    });
+    for (const path of [...paths, ...paths]) await space.importFile(path, { replace: true });
+    expect([await seenBy(space, "user2"), await seenBy(space, "user9")]).toEqual([["mine 2"], ["mine 1", "mine 2"]]);
+  });
+
   test("a later export adds edits, and an earlier one nothing", async () => {
     const { space } = await newBook();
     const offer = async (content, day) => {
@@ -192,6 +214,8 @@ test.runIf(hasRelease1("importing again what release 1 imported"))(
         "21/06/24, 08:41 - Kai: IMG-20240621-WA0001.jpg (file attached)\nPier",
       ),
     ];
+    const turn = { uuid: "t1", sender: "human", text: "Why does it craze?", created_at: "2026-03-13T09:05:00Z" };
+    exports.push(saved(JSON.stringify([{ uuid: "k1", name: "Glazes", chat_messages: [turn] }])));
     const logs = [
       chat("[10:01] <ivo> hello", "=== wren is now known as wren_", "[10:02] <wren_> hi", "[10:02] <ivo> yo"),
       saved(

@@ -18,6 +18,8 @@ export interface Line {
   /** Its own, or the one that its content gives. */
   id: string;
   formerId?: string;
+  /** An export's ids may repeat in another person's export, so a copy must also have this time. */
+  ms?: number;
   /** These two are for a message with no id of its own. */
   sketch?: Sketch;
   audience?: string[];
@@ -37,7 +39,8 @@ export async function linesOf(chat: Chat, secret: string): Promise<Line[]> {
     if ("skipped" in item) continue;
     const { message, content, formerId } = item;
     const key = keys.next(content);
-    if (message.id !== undefined) lines.push({ id: message.id, formerId });
+    const ms = chat.snapshot && !chat.zoneless && message.time ? Date.parse(message.time) : undefined;
+    if (message.id !== undefined) lines.push({ id: message.id, formerId, ms });
     else {
       const last = lines.at(-1)?.audience;
       const audience = last?.join() === message.audience?.join() ? last : message.audience;
@@ -75,11 +78,12 @@ export async function indexOf(lens: Lens, chats: readonly Line[][]): Promise<Map
 export function heldOf(lens: Lens, lines: readonly Line[], chat: Chat, index: Map<string, number[]>): Held[] {
   const generations = lines.map(({ id }) => generationsOf(lens, id));
   const isOwn = sameChatTest(lens, lines, generations);
-  const held = lines.map(({ id, formerId }, at): Held => {
+  const held = lines.map(({ id, formerId, ms, sketch }, at): Held => {
     const all = generations[at] ?? [];
     const former = formerId === undefined ? [] : generationsOf(lens, formerId);
-    const copies = [...former, ...all].filter((entry) => isLive(entry) && (!lines[at]?.sketch || isOwn(entry)));
-    const isErased = copies.length === 0 && (all.at(-1) ?? former.at(-1))?.erasedAt !== undefined;
+    const own = [...former, ...all].filter(({ timeMs }) => ms === undefined || isZoneApart(timeMs, ms));
+    const copies = own.filter((entry) => isLive(entry) && (!sketch || isOwn(entry)));
+    const isErased = copies.length === 0 && own.at(-1)?.erasedAt !== undefined;
     return { copies, isErased, freeId: all.length > 0 ? `${id}~${all.length}` : id };
   });
   if (index.size === 0) return held;
@@ -116,7 +120,7 @@ function sameChatTest(lens: Lens, lines: readonly Line[], generations: Entry[][]
       groups.set(copy.audience?.join(), group);
       groupOf.set(entry, group);
       if (group.isSame) continue;
-      const [theirs = [], ours = []] = [membersOf(copy), membersOf({ speaker, audience })];
+      const [theirs = [], ours = []] = [membersOf(copy), membersOf({ ...copy, audience })];
       const isWithin = theirs.every((member) => ours.includes(member));
       const fits = theirs.length === 0 || (isWithin && (at === 0 || ours.length === theirs.length));
       group.isSame = fits || group.speaker !== speaker || ++group.count === lines.length;
@@ -142,6 +146,11 @@ function storedIn(lens: Lens, index: Map<string, number[]>): Stored {
 function importedAt(lens: Lens, seq: number): DraftOf<"message"> | undefined {
   const entry = lens.entry(seq);
   return CONTENT_ID.test(entry.id) && isLive(entry) && lens.sees(entry) ? lens.eventOf("message", entry) : undefined;
+}
+
+/** An older export of the same message may have named no zone. */
+function isZoneApart(a: number, b: number): boolean {
+  return (a - b) % 900_000 === 0 && Math.abs(a - b) <= 14 * 3_600_000;
 }
 
 function isLive({ type, erasedAt }: Entry): boolean {

@@ -54,8 +54,8 @@ function asFirstStored(message: Message): Message {
 function asEdit(edit: Message, known: Known | undefined, where: Where): Message {
   const refuse = (field: string, fault: string): Error => faultAt(where, `"${field}" ${fault}.`, { field });
   if (known?.message.type !== "message") throw refuse("supersedes", unknownRef(edit.supersedes ?? ""));
-  const { speaker, audience, channel, replyTo, kind } = known.message;
-  const stored = { audience, channel, replyTo, kind, ...edit };
+  const { speaker, audience, byAgent, channel, replyTo, kind } = known.message;
+  const stored = { audience, channel, replyTo, kind, ...edit, byAgent };
   if (edit.speaker !== speaker) throw refuse("speaker", "differs from that of the message it edits");
   if (JSON.stringify(membersOf(stored)) !== JSON.stringify(membersOf(known.message))) {
     throw refuse("audience", "differs from that of the message it edits");

@@ -67,12 +67,8 @@ export function refuseLosses(lens: Lens, chat: Chat, { outdated }: Replacement):
 export async function eraseOutdated(place: Place, { outdated, unwanted }: Replacement): Promise<void> {
   const { engine, space, key } = place;
   // With those ids used up, a later import does not bring the messages back.
-  const blank = { type: "message", kind: "system", speaker: "agent:system", text: "" } as const;
-  await importMessages(
-    place,
-    unwanted.map((id) => ({ ...blank, audience: [blank.speaker], id })),
-    {},
-  );
+  const blanks = unwanted.map((id) => ({ id, kind: "system" as const, speaker: "system", text: "" }));
+  await importMessages(place, blanks, {});
   for (let ids = [...unwanted, ...outdated.map(({ id }) => id)]; ids.length > 0; ) {
     await engine.eraser.log(space, { type: "erasure", ids, note: "Replaced by an import." }, key);
     const lens = new Lens(await engine.replica.fresh(space));

@@ -69,9 +69,11 @@ async function* newsOf(
     const entry = lens.find(id);
     return entry && lens.eventOf("message", entry);
   };
-  const moved = new Map(Array.from(again, (at) => [lines[at]?.id, held[at]?.freeId]));
+  const idsNow = new Map(
+    held.map(({ copies, freeId }, at) => [lines[at]?.id, (again.has(at) ? undefined : copies.at(-1)?.id) ?? freeId]),
+  );
   const idNow = (id: string | undefined): string | undefined =>
-    id && (moved.get(id) ?? generationsOf(lens, id).at(-1)?.id ?? id);
+    id && (idsNow.get(id) ?? generationsOf(lens, id).at(-1)?.id ?? id);
   const [keys, seen] = [new ContentKeys(), new Set<string>()];
   let at = -1;
   for await (const item of chat.items()) {
@@ -95,7 +97,7 @@ async function* newsOf(
     }
     // An edit that the file does not know of goes with the copy, so its words are carried over.
     const current = entry && lens.eventOf("message", lens.entry(lens.currentVersion(entry) ?? entry.seq));
-    if (copy && current && current.id !== copy.id && !moved.has(current.id.replace(/~\d+$/, ""))) {
+    if (copy && current && current.id !== copy.id && !idsNow.has(current.id.replace(/~\d+$/, ""))) {
       if (!current.id.startsWith(`${copy.id}#`) || editedAt(current) > editedAt(message)) draft.text = current.text;
     }
     const takesKey = message.id === undefined && (freeId === undefined || freeId === lines[at]?.id);

@@ -5,7 +5,6 @@ import type { Where } from "../where.js";
 import type { Piece } from "./content.js";
 import type { Context, Found, Item } from "./format.js";
 
-const ASSISTANT = "agent:assistant";
 /** A character takes up to three bytes. */
 const TOOL_CHARS = Math.floor(LIMITS.textBytes / 3) - 1;
 
@@ -28,12 +27,17 @@ export function channelOf(title: unknown): string | undefined {
 export interface Turn extends Pick<Found, "time" | "channel"> {
   where: Where;
   id: string | undefined;
+  formerId?: string;
   user: string;
   role: unknown;
 }
 
 /** One message for each piece of a turn. What was said in words has the turn's own id. */
-export function itemsOfTurn({ where, id, user, role, ...rest }: Turn, pieces: Piece[], { note }: Context): Item[] {
+export function itemsOfTurn(
+  { where, id, formerId, user, role, ...rest }: Turn,
+  pieces: Piece[],
+  { note }: Context,
+): Item[] {
   const said = pieces.filter(
     ({ text, kind, attachments }) => text.trim() !== "" || attachments || kind === "tool_result",
   );
@@ -51,11 +55,11 @@ export function itemsOfTurn({ where, id, user, role, ...rest }: Turn, pieces: Pi
       ...rest,
       ...piece,
       id: id && (index === main ? id : `${id}#part${index}`),
-      speaker: isUser ? user : `agent:${agent}`,
-      speakerName: isUser ? undefined : agent,
+      speaker: isUser ? user : agent,
+      byAgent: isUser ? undefined : true,
       text: isCut ? `${text.slice(0, TOOL_CHARS)}…` : text,
-      audience: [user, ASSISTANT],
+      audience: [user],
     };
-    return { where, message };
+    return { where, message, formerId: index === main ? formerId : undefined };
   });
 }

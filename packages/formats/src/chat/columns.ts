@@ -14,6 +14,7 @@ const SYNONYMS = {
   channel: "channel channelname channelid room conversation conversationid chat chatname chatid",
   replyTo: "replyto inreplyto replytoid replytomessageid parentid",
   audience: "audience visibleto",
+  byAgent: "byagent",
   supersedes: "supersedes",
   kind: "kind",
   callId: "callid toolcallid tooluseid",

@@ -9,7 +9,7 @@ import type { ColumnMap } from "./columns.js";
 /** A message as a format found it. Its values are checked afterwards, in one place. */
 export type Found = { [K in Exclude<keyof MessageInput, "type">]?: unknown };
 
-/** `formerId` is the id that the message has in a lesser export of the same chat. */
+/** `formerId` is the id that the message has in a lesser export or reading of the same chat. */
 export type Item = { where: Where; message: Found; formerId?: string } | { where: Where; skipped: string };
 
 /** What a format is recognised by. */

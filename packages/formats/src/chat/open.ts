@@ -170,5 +170,8 @@ function asChosen(message: Message, { audience, user }: ChatOptions): Message {
   }
   const { audience: own, ...rest } = { ...message, speaker: named(message.speaker) };
   const chosen = audience ?? own?.map(named);
-  return Array.isArray(chosen) ? { ...rest, audience: chosen } : rest;
+  if (!Array.isArray(chosen)) return rest;
+  // The turns of a chat API do not say so, but a model's name must open no chat.
+  const isModel = audience !== undefined && (rest.speaker === "assistant" || (rest.kind ?? "speech") !== "speech");
+  return { ...rest, audience: chosen, ...(isModel && { byAgent: true }) };
 }

@@ -55,6 +55,7 @@ export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, tim
       channel: row.name("channel"),
       replyTo: row.name("replyTo"),
       audience: row.names("audience"),
+      byAgent: /^(?:true|1)$/i.test(String(row.take("byAgent"))) || undefined,
       actor: row.name("actor"),
       traceId: row.name("traceId"),
       metadata: isBareTool ? undefined : row.metadata(),

@@ -3,7 +3,8 @@ import { expect, test } from "vitest";
 import { fixture, jsonl, read, rowsOf, saved, zip } from "../../test/read.js";
 
 const textOf = (name) => readFileSync(fixture(name), "utf8");
-const turns = (rows) => rows.map(({ speakerName = "user", kind = "speech", text }) => `${speakerName} ${kind} ${text}`);
+const turns = (rows) =>
+  rows.map(({ speaker, byAgent, kind = "speech", text }) => `${byAgent ? speaker : "user"} ${kind} ${text}`);
 
 test("Claude: a channel for each conversation, and a file's text is not its sender's", async () => {
   const archive = zip([
@@ -23,7 +24,11 @@ test("Claude: a channel for each conversation, and a file's text is not its send
     ],
   ]);
   expect([...new Set(rows.map(({ channel }) => channel))]).toEqual(["Glazes", "k2"]);
-  expect(rows.filter(({ kind }) => !kind).map(({ id }) => id)).toEqual(["t1", "t2", "t3"]);
+  expect(rows.filter(({ kind }) => !kind).map(({ id }) => id)).toEqual([
+    "claude:k1:t1",
+    "claude:k1:t2",
+    "claude:k2:t3",
+  ]);
 });
 
 test("Claude Code: what the program adds is not the user's speech", async () => {
@@ -65,10 +70,10 @@ test.each([
 ])("%s is private to its own user, whom no other export has", async (name, mark) => {
   const [own, other] = [await rowsOf(textOf(name)), await rowsOf(textOf(name).replaceAll(`"${mark}"`, '"another"'))];
   expect(own[0].speaker).not.toBe(other[0].speaker);
-  for (const { audience } of own) expect(audience).toEqual([own[0].speaker, "agent:assistant"]);
+  for (const { audience } of own) expect(audience).toEqual([own[0].speaker]);
   expect((await rowsOf(textOf(name), { user: "Wren" }))[0]).toMatchObject({
     speaker: "Wren",
-    audience: ["Wren", "agent:assistant"],
+    audience: ["Wren"],
   });
 });
 

@@ -15,7 +15,7 @@ export const claude: ChatFormat = {
   name: "claude",
   snapshot: true,
   recognises: ({ json }) =>
-    Array.isArray(json?.wrapper.chat_messages) && /^(?:human|assistant)$/.test(String(json.fields.sender)),
+    Array.isArray(json?.wrapper.chat_messages) && "sender" in json.fields && "uuid" in json.wrapper,
   mainFiles: (paths) =>
     paths.some((path) => /(?:^|\/)users\.json$/.test(path))
       ? paths.filter((path) => /(?:^|\/)conversations\.json$/.test(path))
@@ -31,7 +31,14 @@ export const claude: ChatFormat = {
       const chat = { where, user: userOf(owner ?? oldest ?? ""), channel: channelOf(name) ?? nameOf(uuid) };
       for (const turn of turns.map(fieldsOf)) {
         const time = turn.created_at ? context.times.read(turn.created_at, where, "created_at") : undefined;
-        yield* itemsOfTurn({ ...chat, id: nameOf(turn.uuid), role: turn.sender, time }, piecesOfTurn(turn), context);
+        // Read as plain JSON, it has the bare id.
+        const formerId = nameOf(turn.uuid);
+        const id = formerId && `claude:${nameOf(uuid)}:${formerId}`;
+        yield* itemsOfTurn(
+          { ...chat, id, formerId, role: /assistant/i.test(String(turn.sender)) ? "assistant" : "user", time },
+          piecesOfTurn(turn),
+          context,
+        );
       }
     }
   },

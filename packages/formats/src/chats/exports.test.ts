@@ -71,9 +71,9 @@ test("ChatGPT: the branch that was shown", async () => {
   const { rows, skipped } = await read(saved(archive));
   expect(rows.map(({ speaker, kind, text }) => [speaker, kind, text])).toEqual([
     [expect.stringMatching(/^user-\w{10}$/), undefined, "How hot is cone six?"],
-    ["agent:assistant", "tool_call", "cone(6)"],
-    ["agent:python", "tool_result", "1222"],
-    ["agent:assistant", undefined, "About 1222 °C."],
+    ["assistant", "tool_call", "cone(6)"],
+    ["python", "tool_result", "1222"],
+    ["assistant", undefined, "About 1222 °C."],
   ]);
   expect(rows[1]).toMatchObject({ channel: "Cone six", time: "2026-03-13T09:05:01.500Z" });
   expect(skipped).toEqual({ "messages on abandoned branches": 1, "messages with no text": 1 });

@@ -17,7 +17,7 @@ export const messenger: ChatFormat = {
     json !== undefined &&
     (("sender_name" in json.fields && "timestamp_ms" in json.fields) ||
       ("senderName" in json.fields && "threadName" in json.wrapper)) &&
-    "participants" in json.wrapper,
+    "messages" in json.wrapper,
   // The file with the highest number is the oldest.
   mainFiles: (paths) =>
     paths

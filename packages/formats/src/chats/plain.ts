@@ -29,15 +29,16 @@ interface Head {
 export const plain: ChatFormat = {
   name: "text",
   chronological: true,
-  recognises({ name, lines }) {
+  recognises({ name, lines: all }) {
+    const lines = all.filter((line) => !NOTICE.test(line));
     const heads = lines.flatMap((line) => headOf(line) ?? []);
     const speakers = heads.flatMap(({ speaker }) => speaker ?? []);
     const isMailbox = /^From \S+ +\w{3} \w{3} /.test(lines[0] ?? "");
-    if (isMailbox || speakers.filter((speaker) => NO_NAME.test(speaker)).length * 2 >= speakers.length) return false;
+    if (isMailbox || speakers.filter((speaker) => NO_NAME.test(speaker)).length * 2 > speakers.length) return false;
     // Prose has the odd colon too, but its labels do not come back.
     if (speakers.length > 2 && new Set(speakers).size * 1.5 <= speakers.length) return true;
     const isPage = /\.(?:md|markdown)$/i.test(name) || lines.some((line) => MARKDOWN.test(line));
-    return heads.length * 2 > lines.length && (!isPage || heads.some(({ stamp }) => stamp));
+    return speakers.length * 2 > lines.length && (!isPage || heads.some(({ stamp }) => stamp));
   },
   async *read(file, { times, note }) {
     // Where messages have times, a line without one continues a message, even if it holds a colon.
@@ -51,7 +52,7 @@ export const plain: ChatFormat = {
     const isStamped = stamped * 2 > labelled;
     const entries = entriesOf(file, ({ text }) => {
       const head = headOf(text);
-      if (NOTICE.test(text) && (!text.startsWith("*") || isIrc)) return { text };
+      if (NOTICE.test(text) && (isIrc || text.startsWith("=== "))) return { text };
       return (isStamped ? head?.stamp : head?.speaker) === undefined ? undefined : head;
     });
     for await (const { where, head, rest } of entries) {
@@ -74,7 +75,6 @@ function headOf(raw: string): Head | undefined {
   const line = raw.replace(/^[\ufeff\u200b\u200e]+/, "");
   const before = BEFORE.exec(line);
   if (before) return { text: "", ...splitLabel(before[3] ?? ""), stamp: before[1] ?? before[2] };
-  if (line.startsWith("=== ")) return { text: line };
   const after = AFTER.exec(line);
   const label = splitLabel(after ? `${after[1]}${after[3]}` : line);
   return label && { ...label, stamp: after?.[2] };

@@ -39,7 +39,7 @@ export const whatsapp: ChatFormat = {
   anyCalendar: true,
   recognises: ({ lines }) =>
     lines.slice(0, 5).some((line) => STYLES.some((style) => isReadable(headOf(line, style)))) &&
-    !lines.some((line) => /^[^<]{0,30}[\]\d] <[^\s<>]+> /.test(line)),
+    !lines.slice(0, 5).some((line) => /^[^<]{0,30}[\]\d] <[^\s<>]+> /.test(line)),
   mainFiles: (paths) => paths.filter((path) => /(?:^|\/)(?:_chat|[^/]*whatsapp[^/]*)\.txt$/i.test(path)),
   async *read(file, { times, members, note }) {
     // One export has one style, so a line in another was pasted into a message.

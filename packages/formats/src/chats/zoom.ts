@@ -6,7 +6,7 @@ import { quoted } from "../chat/quote.js";
 const STAMP = String.raw`(?<stamp>(?:\d{4}-\d\d-\d\d )?\d\d?:\d\d:\d\d)`;
 const TO = String.raw`\s(?:to|an|a|à|para|aan)\s`;
 const HEADS = [
-  String.raw`${STAMP}\s+(?:From|Von|De|Da|Van)\s(?<speaker>[^:]{1,200}?)(?:${TO}(?![^:]*\sto\s)(?<to>[^:]{1,200}))?:(?<text>.*)`,
+  String.raw`${STAMP}\s+(?:From|(?:Von|De|Da|Van)(?=\s\s|[^:]{1,200}${TO}))\s(?<speaker>[^:]{1,200}?)(?:${TO}(?![^:]*\sto\s)(?<to>[^:]{1,200}))?:(?<text>.*)`,
   String.raw`${STAMP}\t(?<speaker>[^:\t]{1,200}):\t(?<text>.*)`,
   String.raw`\[(?<speaker>[^\]]{1,200})\] ${STAMP}`,
 ].map((head) => new RegExp(`^${head}$`, "is"));
@@ -29,9 +29,9 @@ export const zoom: ChatFormat = {
       const text = `${head.text ?? ""}${rest}`
         .replace(/^\t/gm, "")
         .trim()
-        .replace(/^Replying to ["“](.{0,200}?)["”]:?$/ms, (_, words: string) => quoted(words));
+        .replace(/^Replying\sto\s["“](.{0,200}?)["”]:?$/ms, (_, words: string) => quoted(words));
       if (text === "") yield { where, skipped: "messages with no text" };
-      else if (REACTION.test(text)) yield { where, skipped: "reactions" };
+      else if (REACTION.test(text.replace(/\s/g, " "))) yield { where, skipped: "reactions" };
       else {
         const isDated = head.stamp?.includes("-");
         if (!isDated) note('Times of day with no date were kept in the metadata, as "at".');
