@@ -8,7 +8,7 @@ import { randomWorld } from "./support/worlds.js";
 const WORLDS = Number(process.env.MINUTEBOOK_TEST_WORLDS ?? 2000);
 
 async function compareAt(space, events, asOf, viewer, seen) {
-  const truth = oracle(events.slice(0, asOf));
+  const truth = oracle(events.slice(0, asOf), viewer);
   const shown = (type) => truth.of(type).filter(({ id }) => !viewer || truth.visible({ id }, viewer));
   const valid = ({ id }) => truth.status({ id }) === "valid";
   const verdicts = await space.verdicts({ asOf, viewer });
@@ -16,35 +16,43 @@ async function compareAt(space, events, asOf, viewer, seen) {
     {
       at: `${space.name}, seq ${asOf}`,
       verdicts: verdicts.map(({ id, status }) => [id, status]),
-      records: (await space.state({ asOf, viewer, history: true })).map(({ id, status }) => [id, status === "current"]),
+      records: (await space.state({ asOf, viewer, history: true })).map(({ id, status, outdatedBy = [] }) => [
+        id,
+        status === "current" && outdatedBy.sort(),
+      ]),
       messages: ids(await space.messages({ asOf, viewer })),
     },
     {
       at: `${space.name}, seq ${asOf}`,
       verdicts: shown("verdict").map(({ id }) => [id, truth.status({ id })]),
-      records: shown("record").flatMap((each) => (truth.intact(each) ? [[each.id, valid(each)]] : [])),
+      records: shown("record").flatMap((each) =>
+        truth.intact(each) ? [[each.id, valid(each) && truth.outdatedBy(each)]] : [],
+      ),
       messages: ids(shown("message").filter(valid)),
     },
   );
   for (const { id, status, since } of verdicts.filter((each) => each.since === asOf)) {
     seen.add(events[since - 1].type + (events[since - 1].id === id ? " born " : " made ") + status);
-    if (status === "withdrawn")
-      checkCauses(truth, id, (await space.check(id, { asOf })).causes, `${space.name}, ${id}`);
+    if (status !== "withdrawn") continue;
+    const { causes } = await space.check(id, { asOf, viewer });
+    checkCauses(truth, id, causes, `${space.name}, ${id} at ${asOf}`);
+    for (const { reason } of causes) seen.add(reason);
   }
 }
 
 function checkCauses(truth, id, causes, where) {
   const sets = truth.sets({ id });
-  const allBroken = sets.every((set) => set.some((ref) => truth.status(ref) === "withdrawn"));
+  const allBroken = sets.every((set) => set.some((ref) => truth.worth({ id }, ref) === "withdrawn"));
   deepStrictEqual(causes.length, truth.blows({ id }).length + (allBroken ? sets.length : 0), where);
-  for (const { event, path, set } of causes) {
+  for (const { event, path, set, reason } of causes) {
     deepStrictEqual(path[0], { id }, where);
-    ok(truth.blows(path.at(-1)).includes(event), where);
+    ok(reason === "private" ? event === id : truth.blows(path.at(-1), path.at(-2)).includes(event), where);
     for (const [at, step] of path.slice(1).entries()) {
       const among = at === 0 ? sets[set] : truth.sets(path[at]).flat();
-      ok(truth.status(step) === "withdrawn" && among.some((ref) => isDeepStrictEqual(ref, step)), where);
+      ok(truth.worth(path[at], step) === "withdrawn" && among.some((ref) => isDeepStrictEqual(ref, step)), where);
     }
-    if (set !== undefined) deepStrictEqual(path.length, truth.distance(sets[set]) + 2, where);
+    if (set !== undefined)
+      deepStrictEqual(path.length, truth.distance(sets[set].map((ref) => [{ id }, ref])) + 2, where);
   }
 }
 
@@ -55,7 +63,7 @@ it(`agrees with a naive oracle at every position of ${WORLDS} random worlds`, { 
     const worlds = Array.from({ length: 100 }, (_, at) => first + at).map((seed) => ({
       seed,
       space: book.space(`world ${seed}`),
-      events: randomWorld(seed, seed % 20 === 0 ? 60 : 22),
+      events: seed % 4 === 1 ? randomWorld(seed, 32, true) : randomWorld(seed, seed % 20 === 0 ? 60 : 22),
     }));
     // Two commits, so that the second builds on rows that went through the disk.
     await Promise.all(worlds.map(({ space, events, seed }) => space.append(events.slice(0, seed % 20))));
@@ -74,5 +82,13 @@ it(`agrees with a naive oracle at every position of ${WORLDS} random worlds`, { 
     "record made withdrawn",
     "message made withdrawn",
   );
+  ways.push(
+    "link made withdrawn",
+    "link made valid",
+    "repeat made withdrawn",
+    "repeat made valid",
+    "record made valid",
+  );
+  ways.push("confirmation made valid", "doubted", "private");
   expect([...seen]).toEqual(expect.arrayContaining(ways));
 });

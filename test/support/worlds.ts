@@ -7,8 +7,8 @@ const VERSIONS = ["1.0.0", "1.5.0-rc.1", "2.0.0"];
 /** Each range with the versions that it covers, so that the oracle needs no semver library. */
 export const RANGES = { "<2.0.0-0": VERSIONS.slice(0, 2), ">=1.2.0": VERSIONS.slice(1), "*": VERSIONS, "3.x": [] };
 
-/** A seeded history of valid events of every kind that bears on status. */
-export function randomWorld(seed, length) {
+/** A seeded history of valid events of every kind that bears on status. A talkative one is mostly statements and links. */
+export function randomWorld(seed, length, talkative = false) {
   let state = 1 + (createHash("sha256").update(String(seed)).digest().readUInt32BE() % 2_147_483_646);
   const below = (bound) => {
     state = (state * 48_271) % 2_147_483_647;
@@ -24,7 +24,7 @@ export function randomWorld(seed, length) {
     return event ? { id: event.id } : premise();
   };
   const text = () => some(() => `${pick(WORDS)} ${pick(WORDS)}`).join(" ");
-  const time = () => `2026-01-0${1 + below(9)}T00:00:00.000Z`;
+  const time = () => `2026-01-0${1 + below(talkative ? 4 : 9)}T00:00:00.000Z`;
   const audienceOf = (id) => events.find((event) => event.id === id).audience;
 
   const makers = {
@@ -41,7 +41,8 @@ export function randomWorld(seed, length) {
       if (citable.length === 0) return undefined;
       const supports = some(() => ({ id: pick(citable).id }));
       const owner = updated ? updated.owner : pick(PEOPLE);
-      return { owner, source: pick(PEOPLE), layer: "core", text: text(), supports, supersedes: updated?.id };
+      const statedBy = talkative && below(3) > 0 ? [pick(supports).id] : undefined;
+      return { owner, source: pick(PEOPLE), layer: "core", text: text(), supports, statedBy, supersedes: updated?.id };
     },
     verdict() {
       const pending = below(6) === 0;
@@ -66,6 +67,29 @@ export function randomWorld(seed, length) {
     alias: () => (below(3) ? undefined : { speaker: pick(PEOPLE), name: pick([...PEOPLE, "Boss"]) }),
   };
   const types = [...Object.keys(makers), "message", "record", "verdict", "verdict", "dependency", "reinstatement"];
+  const idOf = (...wanted) => pick(ofType(wanted))?.id;
+  const talk = {
+    link() {
+      const between = [idOf("record"), idOf("record")];
+      const relation = pick(["replaces", "outdates", "unrelated"]);
+      return between[0] !== between[1] && { between, relation, withdraws: below(3) > 0 };
+    },
+    repeat: () => idOf("record") && { target: { id: idOf("record") }, supports: some(() => ({ id: idOf("message") })) },
+    confirmation: () =>
+      idOf("verdict") &&
+      idOf("record") && { target: { id: idOf("verdict") }, seen: some(() => idOf("message", "record")) },
+    verdict() {
+      const said = () => ({
+        id: idOf(...pick([["message"], ["message", "record"], ["message", "record", "verdict"]])),
+      });
+      const alternatives = below(5) === 0 ? [some(said)] : undefined;
+      return idOf("message") && { claim: text(), supports: below(2) ? [said()] : some(said), alternatives };
+    },
+  };
+  if (talkative) {
+    Object.assign(makers, talk);
+    types.push("message", "message", "record", "record", "record", "link", "link", "link", "repeat", "confirmation");
+  }
   while (events.length < length) {
     const type = pick(types);
     const fields = makers[type]();

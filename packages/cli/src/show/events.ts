@@ -21,6 +21,8 @@ function gistOf(event: StoredEvent): string {
       return `${event.target.id} is said again in ${some(event.supports.map(showRef), 5)}`;
     case "verdict":
       return event.claim;
+    case "confirmation":
+      return `${event.target.id} holds in spite of ${some(event.seen, 5)}`;
     case "dependency":
       return `${showRef(event.from)} rests on ${some(event.on.map(showRef), 5)}`;
     case "version":

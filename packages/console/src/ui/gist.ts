@@ -16,6 +16,8 @@ export function gistOf(event: StoredEvent, nameOf: (id: string) => string): stri
       return `${event.target.id} is said again in ${count(event.supports.length, "message")}`;
     case "verdict":
       return event.claim;
+    case "confirmation":
+      return `${event.target.id} holds in spite of ${event.seen.join(", ")}`;
     case "dependency":
       return `${labelOf(event.from)} rests on ${event.on.map(labelOf).join(", ")}`;
     case "version":

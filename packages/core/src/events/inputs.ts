@@ -148,6 +148,18 @@ export const verdictSchema = z
     message: "must not be empty, or the verdict could never be withdrawn; set pending: true if they arrive later",
   });
 
+export const confirmationSchema = z.strictObject({
+  type: z.literal("confirmation"),
+  ...commonFields,
+  target: eventRefSchema.describe("A verdict."),
+  seen: z
+    .array(storedIdSchema)
+    .min(1)
+    .max(LIMITS.listItems)
+    .describe("Later messages or records. It holds in spite of them."),
+  note: noteSchema,
+});
+
 export const dependencySchema = z.strictObject({
   type: z.literal("dependency"),
   ...commonFields,
@@ -189,6 +201,7 @@ export const APPENDABLE = [
   linkSchema,
   repeatSchema,
   verdictSchema,
+  confirmationSchema,
   dependencySchema,
   versionSchema,
   invalidationSchema,

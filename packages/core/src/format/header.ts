@@ -4,6 +4,7 @@ import { certificateSchema, summarySchema } from "../events/compression.js";
 import { type EventType, writerPassSchema, writerRunSchema } from "../events/drafts.js";
 import { nameSchema, storedIdSchema } from "../events/fields.js";
 import {
+  confirmationSchema,
   dependencySchema,
   invalidationSchema,
   linkSchema,
@@ -51,6 +52,7 @@ const HEADER_FIELDS = {
     expiresAt: utcTime.optional(),
     basedOn: verdict.basedOn,
   },
+  confirmation: confirmationSchema.pick({ target: true, seen: true }).shape,
   dependency: { from: dependencySchema.shape.from, on: dependencySchema.shape.on },
   version: { name: versionSchema.shape.name, version: versionSchema.shape.version, effectiveAt: utcTime.optional() },
   invalidation: {
@@ -81,6 +83,7 @@ export const headerSchema = z.discriminatedUnion("type", [
   z.strictObject({ type: z.literal("link"), ...envelope, ...HEADER_FIELDS.link }),
   z.strictObject({ type: z.literal("repeat"), ...envelope, ...HEADER_FIELDS.repeat }),
   z.strictObject({ type: z.literal("verdict"), ...envelope, ...HEADER_FIELDS.verdict, audienceId }),
+  z.strictObject({ type: z.literal("confirmation"), ...envelope, ...HEADER_FIELDS.confirmation }),
   z.strictObject({ type: z.literal("dependency"), ...envelope, ...HEADER_FIELDS.dependency }),
   z.strictObject({ type: z.literal("version"), ...envelope, ...HEADER_FIELDS.version }),
   z.strictObject({ type: z.literal("invalidation"), ...envelope, ...HEADER_FIELDS.invalidation }),

@@ -39,7 +39,10 @@ const FORMAT_1 = new Map(
 );
 
 /** Events that have only fields of format 1 and still need more, for a new value or a new meaning. Each is asked of the draft and of its header. */
-const ALSO_NEEDS: { [T in EventType]?: (event: Extract<Draft | Header, { type: T }>) => Versions | undefined } = {};
+const ALSO_NEEDS: { [T in EventType]?: (event: Extract<Draft | Header, { type: T }>) => Versions | undefined } = {
+  // An update now withdraws the verdicts on the messages that it overtakes.
+  record: ({ supersedes }) => (supersedes === undefined ? undefined : LATEST),
+};
 
 /**
  * The lowest versions that can express these events. A commit names them, so that an older node serves a space for as

@@ -8,8 +8,16 @@ export const statusSchema = z.enum(["valid", "withdrawn", "pending"]);
 export const causeSchema = z.object({
   event: z.string().describe("The id of the event that did it."),
   path: z.array(refSchema).describe("From the item that was asked about to the one that the event struck."),
-  reason: z.enum([...reasonSchema.options, "pending", "erased"]),
+  reason: z.enum([...reasonSchema.options, "pending", "erased", "doubted", "private"]),
   note: z.string().optional(),
+  by: z
+    .object({
+      message: z.string(),
+      speaker: z.string(),
+      link: z.array(z.string()).describe("The older and the newer record. Reject this link if it is wrong."),
+    })
+    .optional()
+    .describe("The later statement that replaced the last item of the path, or put it in doubt."),
   set: z.int().optional().describe("Which set of supports it broke: 0 for `supports`, then each alternative."),
 });
 

@@ -69,6 +69,10 @@ export function placeEvent(header: Header, seq: number, recordedAtMs: number, ru
     }
     case "verdict":
       return placeVerdict(header, entry, find);
+    case "confirmation": {
+      const seen = header.seen.map((id) => resolve(id, "seen", ["message", "record"], find));
+      return { ...entry, scope: scopeOf([resolve(header.target.id, "target", ["verdict"], find), ...seen]) };
+    }
     case "certificate":
       return { ...entry, scope: scopeOf(resolveAll(header.drawnFrom, "drawnFrom", ["message", "certificate"], find)) };
     case "summary":

@@ -23,7 +23,7 @@ import { idsIn } from "./refs.js";
 export type Bounds = Pick<Grant, "participant" | "audience">;
 
 /** The fields that name an event which must exist. `replyTo` is not one: it may name anything. */
-const CITING = "supersedes supports alternatives basedOn from on target invalidation between".split(" ");
+const CITING = "supersedes supports alternatives basedOn from on target invalidation between seen".split(" ");
 
 /** A read's options, within the caller's bounds. */
 export function asViewer<O extends Sight>({ participant, audience }: Bounds, options: O): O {

@@ -51,7 +51,7 @@ export const CHECK: Reading<CheckResult> = { read: "check", servedBy: shownBy, c
 
 /** A cause shows its event's note. */
 function shownBy({ id, causes }: Pick<CheckResult, "id" | "causes">): string[] {
-  return [id, ...causes.map(({ event }) => event)];
+  return [id, ...causes.flatMap(({ event, by }) => (by ? [event, by.message] : event))];
 }
 
 /** Answers a read and, if it or the space asks for that, logs a receipt first. With no receipt there is no answer. */

@@ -16,6 +16,8 @@ const LISTS: Partial<Record<EventType, "said" | "learned" | "decided" | "certifi
   reinstatement: "notices",
   version: "notices",
   dependency: "notices",
+  link: "notices",
+  confirmation: "notices",
   policy: "notices",
 };
 

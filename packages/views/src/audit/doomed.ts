@@ -99,6 +99,7 @@ function isDerived({ view, position }: Lens, { seq, type }: Entry, gone: Readonl
 /** A note on an event may quote it. */
 function subjectsOf(header: Header): readonly string[] {
   if (header.type === "invalidation") return "id" in header.target ? [header.target.id] : [];
+  if (header.type === "confirmation") return [header.target.id, ...header.seen];
   if (header.type === "link") return header.between;
   if (header.type === "reinstatement") return [header.invalidation];
   if (header.type === "dependency") return [header.from, ...header.on].flatMap((ref) => ("id" in ref ? [ref.id] : []));

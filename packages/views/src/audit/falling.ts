@@ -4,14 +4,15 @@ import { Overlay } from "../runtime/rows.js";
 import { hasStatus } from "../tether/causes.js";
 import { settle } from "../tether/settle.js";
 import { standingAt } from "../tether/standing.js";
-import { invalidations, transitions } from "../tether/tables.js";
+import { strike } from "../tether/strikes.js";
+import { transitions } from "../tether/tables.js";
 
 /** The verdicts that an erasure would withdraw, by the real rules, in memory. Use it in the lens's own turn. */
 export function verdictsFallingWith(lens: Lens, doomed: readonly Entry[]): string[] {
   const changes = new Overlay(lens.view);
   const at = lens.position + 1;
   const struck = doomed.filter(hasStatus).map(({ seq }) => seq);
-  for (const seq of struck) invalidations.add(changes, [seq], at);
+  for (const seq of struck) strike(changes, at, seq);
   settle(changes, at, struck);
   const changed = transitions.forwards(changes, [], { after: lens.position, through: at });
   return Array.from(changed, ({ value }) => lens.entry(value))

@@ -31,6 +31,10 @@ function gistOf(header: Header): string | undefined {
       return `${showRef(header.target)} ${header.reason}`;
     case "reinstatement":
       return `lifts ${header.invalidation}`;
+    case "link":
+      return `${header.relation}: ${header.between.join(" and ")}`;
+    case "confirmation":
+      return `confirms ${header.target.id}`;
     case "version":
       return `${header.name} is now ${header.version}`;
     case "dependency":

@@ -7,6 +7,7 @@ import type { SpaceRows } from "../runtime/views.js";
 import { check } from "../tether/causes.js";
 import { standingAt } from "../tether/standing.js";
 import { standings } from "../tether/tables.js";
+import { standingFor } from "../tether/weighing.js";
 import { basedOnReceipt, servedIn } from "./tables.js";
 
 /** The policy in force at the head, which holds for reads of any position. */
@@ -43,7 +44,7 @@ function receiptRow(lens: Lens, entry: Entry): ReadReceipt | undefined {
   const body = lens.eventOf("receipt", entry);
   const withdrawn = served.flatMap((each) => {
     const seq = seqOf(view, each);
-    if (standingAt(view, seq, asOf) !== "valid" || standingAt(view, seq, position) === "valid") return [];
+    if (standingAt(view, seq, asOf) !== "valid" || standingFor(lens, seq) === "valid") return [];
     const [cause] = check(lens, lens.entry(seq)).causes;
     return [{ id: each, since: standings.last(view, [seq], position)?.seq ?? seq, cause }];
   });

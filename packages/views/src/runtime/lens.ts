@@ -3,6 +3,7 @@ import {
   type EventType,
   type Header,
   isLaterVersion,
+  joinScopes,
   MinutebookError,
   openEvent,
   PUBLIC,
@@ -17,11 +18,13 @@ import {
   toIso,
   viewersOf,
 } from "@minutebook/core";
-import { entryAt, entryById, headerAt, positionAt, seqOf } from "../ledger/read.js";
+import { entryById, headerAt, positionAt, seqOf } from "../ledger/read.js";
 import { envelopes } from "../ledger/tables.js";
 import { audiences } from "../people/tables.js";
-import { chainOf, scopeAt, standingAt, supportsOf } from "../tether/standing.js";
+import { replaces, successorsOf } from "../tether/links.js";
+import { chainHeadAt, chainOf, scopeAt, standingAt, supportsOf, versionAt } from "../tether/standing.js";
 import { invalidationsOn } from "../tether/strikes.js";
+import { standingFor } from "../tether/weighing.js";
 import type { View } from "./table.js";
 import type { SpaceRows } from "./views.js";
 
@@ -61,13 +64,14 @@ export class Lens {
   }
 
   entry(seq: number): Entry {
-    return entryAt(this.view, seq);
+    return versionAt(this.view, seq, this.position);
   }
 
   /** Undefined alike for an id that is unknown, later than the position, or hidden from the viewer. */
   find(id: string): Entry | undefined {
     const entry = entryById(this.view, id);
-    return entry && entry.seq <= this.position && this.sees(entry) ? entry : undefined;
+    if (!entry || entry.seq > this.position || !this.sees(entry)) return undefined;
+    return entry.chain === undefined ? entry : this.entry(entry.seq);
   }
 
   /** Undefined if its body is gone. */
@@ -126,14 +130,26 @@ export class Lens {
 
   /** Its standing at the position. With `until`, an edit or update that was made later has not yet replaced it. */
   standing(entry: Entry): Standing {
+    if (entry.type === "verdict") return standingFor(this, entry.seq);
     const inChain = entry.type === "message" || entry.type === "record";
     if (this.untilMs === Infinity || !inChain) return standingAt(this.view, entry.seq, this.position);
     if (!this.#wasIntact(entry)) return "withdrawn";
-    return this.currentVersion(entry) === entry.seq ? "valid" : "superseded";
+    const isReplaced = entry.type === "record" && successorsOf(this, entry).some(replaces);
+    return !isReplaced && this.currentVersion(entry) === entry.seq ? "valid" : "superseded";
+  }
+
+  /** The version that is in force in a chain, if any is. */
+  headOf(chain: number): Entry | undefined {
+    const head = this.currentVersion(this.entry(chain));
+    return head === undefined ? undefined : this.entry(head);
   }
 
   /** The seq of the version that is in force in the chain of a message or record, if any is. */
   currentVersion({ seq, chain = seq }: Entry): number | undefined {
+    if (this.untilMs === Infinity) {
+      const head = chainHeadAt(this.view, chain, this.position);
+      return standingAt(this.view, head, this.position) === "withdrawn" ? undefined : head;
+    }
     if (!this.#inForce.has(chain)) {
       let latest: Entry | undefined;
       for (const member of chainOf(this.view, chain, this.position)) {
@@ -166,6 +182,7 @@ export class Lens {
     const header = headerAt(this.view, entry.seq);
     const of = (id: string): Scope => this.scopeOf(this.entry(seqOf(this.view, id)));
     if (header.type === "writer_run") return this.entry(header.through).scope;
+    if (header.type === "confirmation") return joinScopes([entry.scope, of(header.target.id)]);
     if (header.type === "reinstatement") return of(header.invalidation);
     if (header.type === "invalidation") return "id" in header.target ? of(header.target.id) : PUBLIC;
     if (header.type === "dependency") return "id" in header.from ? of(header.from.id) : PUBLIC;

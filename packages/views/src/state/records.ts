@@ -4,8 +4,10 @@ import { rosterOf } from "../people/roster.js";
 import type { Lens } from "../runtime/lens.js";
 import { collect, merge } from "../runtime/page.js";
 import type { Pair } from "../runtime/series.js";
-import { chainOf } from "../tether/standing.js";
-import { dependants } from "../tether/tables.js";
+import { standingRepeatOf } from "../tether/links.js";
+import { chainOf, standingAt } from "../tether/standing.js";
+import { dependants, grounds } from "../tether/tables.js";
+import { newerStatements } from "../tether/weighing.js";
 import {
   keyOfWords,
   recordsByKind,
@@ -21,6 +23,8 @@ export function recordRow(lens: Lens, entry: Entry): RecordRow | undefined {
   if (!event) return undefined;
   const { id, seq, owner, source, layer, text, supports, statedBy, matter, supersedes, kind, subject, due } = event;
   const standing = lens.standing(entry);
+  const repeat = standing === "withdrawn" ? undefined : repeatInPlaceOfSupports(lens, entry);
+  const outdatedBy = new Set(standing === "valid" ? newerStatements(lens, entry).map(({ newer }) => newer.id) : []);
   return {
     id,
     seq,
@@ -33,13 +37,20 @@ export function recordRow(lens: Lens, entry: Entry): RecordRow | undefined {
     ...(due !== undefined && { due }),
     ...(kind === "commitment" && { progress: event.progress ?? "open" }),
     time: toIso(entry.timeMs),
-    supports,
-    ...(statedBy && statedBy.length < supports.length && { statedBy }),
+    supports: repeat ? [{ id: repeat.id }] : supports,
+    ...(!repeat && statedBy && statedBy.length < supports.length && { statedBy }),
+    ...(outdatedBy.size > 0 && { outdatedBy: [...outdatedBy] }),
     status: standing === "valid" ? "current" : standing === "superseded" ? standing : "withdrawn",
     chain: entry.chain === undefined ? id : lens.entry(entry.chain).id,
     ...(matter !== undefined && { matter }),
-    ...(supersedes !== undefined && { supersedes }),
+    ...(entry.chain !== undefined && { supersedes }),
   };
+}
+
+function repeatInPlaceOfSupports({ view, position }: Lens, record: Entry): Entry | undefined {
+  const repeat = standingRepeatOf(view, record, position);
+  const supports = repeat && view.get(grounds, [record.seq])?.sets[0];
+  return supports?.some((seq) => standingAt(view, seq, position) !== "valid") ? repeat : undefined;
 }
 
 type Filter = "owner" | "source" | "layer" | "kind" | "subject" | "progress" | "matter";

@@ -1,10 +1,23 @@
-import { type Cause, type CheckResult, type Entry, READ_BOUNDS, type Standing, statusOf } from "@minutebook/core";
+import {
+  type Cause,
+  type CheckResult,
+  type Entry,
+  isWithin,
+  oneLine,
+  READ_BOUNDS,
+  type Standing,
+  statusOf,
+} from "@minutebook/core";
 import { entryAt, headerAt } from "../ledger/read.js";
 import type { Lens } from "../runtime/lens.js";
+import { momentAt, replaces, type Successor, successorsOf } from "./links.js";
 import { shortestPaths, type Trail } from "./paths.js";
-import { chainHeadAt, isWaiting, refOf, type Supports, standingAt, supportsOf } from "./standing.js";
+import { chainHeadAt, isWaiting, refOf, type Supports, scopeAt, standingAt, supportsOf } from "./standing.js";
 import { strikesOn } from "./strikes.js";
 import { isPremise, type Node } from "./tables.js";
+import { readerOf, standingFor, tellingMessage, weighingOf } from "./weighing.js";
+
+const QUOTED_CHARS = 200;
 
 export function hasStatus({ type }: Entry): boolean {
   return ["message", "record", "verdict", "alias", "summary", "certificate"].includes(type);
@@ -23,16 +36,26 @@ export interface Trails {
 }
 
 export function resultOf(lens: Lens, { id, seq }: Entry, { trails, omitted }: Trails): CheckResult {
-  const status = statusOf(standingAt(lens.view, seq, lens.position));
+  const status = statusOf(standingFor(lens, seq));
   const causes = trails.map((trail) => causeOf(lens, trail));
   return { id, asOf: lens.position, status, causes, ...(omitted > 0 && { omittedCauses: omitted }) };
 }
 
-/** The events that bring a fallen node down directly: those that strike it, or else the version that replaced it. */
+/**
+ * The events that bring a node down directly: those that strike it, or else the version that replaced it. For a
+ * statement that stands, they are the later messages for which verdicts on it may have fallen.
+ */
 export function blowsOn(lens: Lens, node: Node, most = Infinity): number[] {
   const { view, position } = lens;
-  if (standingAt(view, node, position) === "superseded")
-    return [chainHeadAt(view, entryAt(view, node).chain ?? node, position)];
+  const standing = standingAt(view, node, position);
+  if (standing === "superseded") {
+    const head = chainHeadAt(view, lens.entry(node).chain ?? node, position);
+    return [head === node ? (knownSuccessors(lens, node).find(replaces) as Successor).newer.seq : head];
+  }
+  if (standing !== "withdrawn") {
+    const messages = knownSuccessors(lens, node).map(({ newer }) => tellingMessage(lens, newer).seq);
+    return [...new Set(messages)].slice(0, most);
+  }
   const strikes = strikesOn(view, node, position, most + 1);
   const erasedAt = strikes.length > 0 && !isPremise(node) ? entryAt(view, node).erasedAt : undefined;
   // What was erased along with its supports fell through them, and its path should lead there.
@@ -40,10 +63,19 @@ export function blowsOn(lens: Lens, node: Node, most = Infinity): number[] {
   return (fellThrough ? strikes.filter((seq) => seq !== erasedAt) : strikes).slice(0, most);
 }
 
+function knownSuccessors(lens: Lens, node: Node): Successor[] {
+  const successors = isPremise(node) ? [] : successorsOf(momentAt(lens.view, lens.position), lens.entry(node));
+  return successors.filter(({ withdraws, scope }) => withdraws && lens.admits(scope));
+}
+
 /** The fallen among a node's supports; none at all if some set stands. */
-export function fallenSupportsOf({ view, position }: Lens, node: Node): Supports {
-  const hasFallen = (member: Node): boolean => statusOf(standingAt(view, member, position)) === "withdrawn";
-  const supports = supportsOf(view, node, position);
+export function fallenSupportsOf(lens: Lens, node: Node): Supports {
+  const { view, position } = lens;
+  const weighing = !isPremise(node) && lens.entry(node).type === "verdict" ? weighingOf(lens, node) : undefined;
+  const reader = readerOf(lens);
+  const hasFallen = (member: Node): boolean =>
+    (weighing?.statusOf(member, reader) ?? statusOf(standingAt(view, member, position))) === "withdrawn";
+  const supports = weighing?.supports ?? supportsOf(view, node, position);
   const [sets, late] = [supports.sets.map((set) => set.filter(hasFallen)), supports.late.filter(hasFallen)];
   const isBroken = late.length > 0 || sets.every((set) => set.length > 0);
   return isBroken ? { sets, late, all: supports.all.filter(hasFallen) } : { sets: [], late: [], all: [] };
@@ -51,7 +83,7 @@ export function fallenSupportsOf({ view, position }: Lens, node: Node): Supports
 
 /** Every event that strikes the node itself, then one shortest path for each broken set of supports. */
 export function trailsOf(lens: Lens, node: Node): Trails {
-  const standing = standingAt(lens.view, node, lens.position);
+  const standing = standingFor(lens, node);
   if (standing === "valid") return { trails: [], omitted: 0 };
   if (standing === "pending") return { trails: pendingTrails(lens, node), omitted: 0 };
   const trails = blowsOn(lens, node).map((event): Trail => ({ event, path: [node] }));
@@ -95,5 +127,44 @@ function causeOf(lens: Lens, { event, path, set }: Trail): Cause {
   const note = lens.eventOf("invalidation", lens.entry(event))?.note;
   if (note !== undefined) cause.note = note;
   if (set !== undefined) cause.set = set;
-  return cause;
+  const successor = reason === "superseded" && header.type !== "invalidation" && successorAtEnd(lens, path);
+  return successor ? { ...cause, ...overtaking(lens, path, successor) } : cause;
+}
+
+/** The later statement that a path ends in, if any. One that the first item's audience may know of comes first. */
+function successorAtEnd(lens: Lens, path: readonly Node[]): Successor | undefined {
+  const [first, verdict, last] = [path[0] as Node, path.at(-2), path.at(-1) as Node];
+  if (isPremise(last)) return undefined;
+  const { type } = lens.entry(last);
+  if (type === "message" && standingAt(lens.view, last, lens.position) !== "valid") return undefined;
+  const successors =
+    verdict === undefined
+      ? knownSuccessors(lens, last).filter(replaces)
+      : weighingOf(lens, verdict)
+          .unheeded(last)
+          .filter(({ scope }) => lens.admits(scope));
+  return successors.find((each) => mayBeTold(lens, first, each)) ?? successors[0];
+}
+
+function mayBeTold(lens: Lens, item: Node, { scope }: Successor): boolean {
+  return isWithin(scope, scopeAt(lens.view, lens.entry(item), lens.position));
+}
+
+/** Whoever gets a cause may repeat it to the item's audience, so private news is never named in one. */
+function overtaking(lens: Lens, path: readonly Node[], successor: Successor): Omit<Cause, "path"> {
+  const { older, newer, isSure } = successor;
+  if (!mayBeTold(lens, path[0] as Node, successor)) {
+    const note = "A later message overtakes it, which not everyone who can see the verdict may see.";
+    return { event: lens.entry(path[0] as Node).id, reason: "private", note };
+  }
+  const message = tellingMessage(lens, newer);
+  const { speaker = "", speakerName = speaker, text = "" } = lens.eventOf("message", message) ?? {};
+  const isReplaced = standingAt(lens.view, path.at(-1) as Node, lens.position) === "superseded";
+  const words = text.length > QUOTED_CHARS ? `${text.slice(0, QUOTED_CHARS)}…` : text;
+  return {
+    event: isReplaced ? newer.id : message.id,
+    reason: isSure ? "superseded" : "doubted",
+    note: oneLine(`${speakerName} later said: ${JSON.stringify(words)}`),
+    by: { message: message.id, speaker, link: [older.id, newer.id] },
+  };
 }

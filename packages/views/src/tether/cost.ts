@@ -37,6 +37,8 @@ function refsOf(draft: Draft): number {
   if (draft.type === "verdict") return draft.supports.length + (draft.alternatives?.flat().length ?? 0);
   if (draft.type === "dependency") return 1 + draft.on.length;
   if (draft.type === "invalidation") return "range" in draft.target ? 1 + draft.target.range.length / 64 : 1;
+  if (draft.type === "link" || draft.type === "confirmation") return 1;
+  if (draft.type === "repeat") return draft.supports.length;
   if (draft.type === "message" || draft.type === "record") return draft.supersedes === undefined ? 0 : 1;
   return draft.type === "version" || draft.type === "reinstatement" ? 1 : 0;
 }

@@ -1,8 +1,9 @@
 import { type Entry, type Explanation, READ_BOUNDS, statusOf } from "@minutebook/core";
 import type { Lens } from "../runtime/lens.js";
 import { resultOf, trailsOf } from "./causes.js";
-import { refOf, standingAt, supportsOf } from "./standing.js";
+import { refOf, supportsOf } from "./standing.js";
 import { isPremise, type Node } from "./tables.js";
+import { standingFor } from "./weighing.js";
 
 const EXCERPT_CHARS = 200;
 /** Below the direct supports, a graph is followed no further than this. */
@@ -27,7 +28,7 @@ export function explain(lens: Lens, entry: Entry, depth = 1): Explanation {
   const nodes = [...shown].map((node) => ({
     ref: refOf(view, node),
     ...describe(lens, node),
-    status: statusOf(standingAt(view, node, position)),
+    status: statusOf(standingFor(lens, node)),
     sets: setsOf(node).filter((set) => set.length > 0 || node === entry.seq),
   }));
   return { ...resultOf(lens, entry, causes), nodes };

@@ -82,7 +82,7 @@ function failureOf(lens: Lens, event: number): Failure {
 /** A blow names the version now in force, but the node fell when the first later one came. */
 function firstReplacement({ view, position }: Lens, node: Node, blow: number): number {
   const { type } = entryAt(view, blow);
-  if (type === "invalidation" || type === "erasure") return blow;
+  if (type === "invalidation" || type === "erasure" || standingAt(view, node, position) === "valid") return blow;
   if (type !== "version") return standings.last(view, [node], position)?.seq ?? blow;
   const name = view.get(premises, [node])?.name ?? "";
   return replacements.last(view, [node], blow)?.seq ?? currentVersions.reader(view, [name], blow).seqAt(0) ?? blow;

@@ -3,7 +3,9 @@ import { entryAt, headerAt, seqOf } from "../ledger/read.js";
 import type { Projector } from "../runtime/projector.js";
 import type { Changes } from "../runtime/table.js";
 import { hasStatus } from "./causes.js";
+import { addConfirmation, addLink, addRecord, addRepeat, followSupports } from "./linking.js";
 import { settle } from "./settle.js";
+import { lateSupportsOf, supportsOf } from "./standing.js";
 import { coveredBy, isStruck, knownVersions, strike, strikeNewPremise, unstrike } from "./strikes.js";
 import {
   chainMembers,
@@ -29,22 +31,32 @@ import { addLateSupport, addSupports } from "./tally.js";
 /** Adds an event to the support graph, then settles the nodes that it touched. It reads headers alone. */
 export const tetherProjector: Projector = {
   name: "tether",
-  version: 2,
+  version: 3,
   project({ entry, header }, changes) {
     const touched = link(entry, header, changes);
     if (touched.length > 0) settle(changes, entry.seq, touched);
   },
 };
 
-function link({ seq, chain }: Entry, header: Header, changes: Changes): Node[] {
+function link(entry: Entry, header: Header, changes: Changes): Node[] {
+  const { seq, chain } = entry;
   if (chain !== undefined) chainMembers.add(changes, [chain], seq);
   switch (header.type) {
     case "message":
       return chain === undefined ? [] : [seq];
     case "record":
-      return linkSupports(changes, seq, [header.supports], false);
+      linkSupports(changes, seq, [header.supports], false);
+      return addRecord(changes, entry, header);
+    case "link":
+      return addLink(changes, seq, header);
+    case "repeat":
+      return addRepeat(changes, seq, header);
     case "verdict":
-      return linkSupports(changes, seq, [header.supports, ...(header.alternatives ?? [])], header.pending ?? false);
+      linkSupports(changes, seq, [header.supports, ...(header.alternatives ?? [])], header.pending ?? false);
+      followSupports(changes, seq, seq, supportsOf(changes, seq, seq).all);
+      return [seq];
+    case "confirmation":
+      return addConfirmation(changes, seq, header);
     case "certificate":
       return linkSupports(changes, seq, [header.supports], false);
     case "summary":
@@ -74,6 +86,7 @@ function linkSupports(changes: Changes, seq: number, refs: readonly (readonly Re
 function linkDependency(changes: Changes, seq: number, header: HeaderOf<"dependency">): Node[] {
   const from = nodeOf(changes, seq, header.from);
   for (const ref of header.on) addLateSupport(changes, seq, from, nodeOf(changes, seq, ref));
+  if (!isPremise(from)) followSupports(changes, seq, from, lateSupportsOf(changes, from, seq, seq - 1));
   countEdges(changes, header.on.length);
   return [from];
 }

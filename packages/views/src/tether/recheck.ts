@@ -1,12 +1,13 @@
 import { type Entry, type Recheck, statusOf } from "@minutebook/core";
 import type { Lens } from "../runtime/lens.js";
 import { fallenBehind, stepCounter } from "./fallen.js";
-import { refOf, standingAt } from "./standing.js";
+import { refOf } from "./standing.js";
 import type { Node } from "./tables.js";
+import { standingFor } from "./weighing.js";
 
 /** The few things that failed of themselves behind a list of candidates, upstream first. */
 export function recheck(lens: Lens, candidates: readonly Entry[]): Recheck[] {
-  const withdrawn = candidates.filter(({ seq }) => statusOf(standingAt(lens.view, seq, lens.position)) === "withdrawn");
+  const withdrawn = candidates.filter(({ seq }) => statusOf(standingFor(lens, seq)) === "withdrawn");
   const ids = new Map(withdrawn.map(({ seq, id }) => [seq, id]));
   const graph = fallenBehind(lens, [...ids.keys()]);
   const roots = [...graph.values()].filter(({ blows }) => blows.length > 0);

@@ -7,28 +7,55 @@
  * 1. Each stage reads only the stages before it, and a verdict rests only on earlier events. So a node is settled
  *    once, after all that it rests on, and never passes through a standing that it does not end with.
  * 2. Nothing recurses: chains may be of any depth.
- * 3. Settling an item looks only at the supports that are new or have changed.
+ * 3. Settling an item looks only at the supports that are new or have changed, unless it is a contested verdict.
  */
-import { type Entry, isLaterVersion, joinScopes, type Scope, type Standing, statusOfVerdict } from "@minutebook/core";
+import {
+  type Entry,
+  isLaterVersion,
+  isWithin,
+  joinScopes,
+  type Scope,
+  type Standing,
+  type Status,
+  statusOfVerdict,
+} from "@minutebook/core";
 import TinyQueue from "tinyqueue";
 import { entryAt } from "../ledger/read.js";
 import type { Changes } from "../runtime/table.js";
+import { contest } from "./linking.js";
+import { linksOf, type Moment, momentAt, replaces, standingRepeatOf, successorsOf } from "./links.js";
 import { reviewPremises } from "./premises.js";
-import { chainHeadAt, chainOf, isWaiting, lateSupportsOf, scopeAt, standingAt, supportsOf } from "./standing.js";
+import {
+  chainHeadAt,
+  chainOf,
+  familyOf,
+  isWaiting,
+  lateSupportsOf,
+  scopeAt,
+  standingAt,
+  supportsOf,
+  versionAt,
+} from "./standing.js";
 import { isStruck } from "./strikes.js";
 import {
   chainHeads,
   chainMembers,
+  contested,
   dependants,
   isPremise,
   type Node,
   narrowedScopes,
+  overturnsFrom,
+  privateNews,
+  recordsByMessage,
   STANDINGS,
   scopeChanges,
   standings,
   transitions,
+  verdictsByFamily,
 } from "./tables.js";
 import { recount, statusOfSupports } from "./tally.js";
+import { hasPrivateNews, Weighing } from "./weighing.js";
 
 export function settle(changes: Changes, seq: number, touched: readonly Node[]): void {
   new Settling(changes, seq).run(touched);
@@ -41,6 +68,8 @@ class Settling {
   readonly #messages: Entry[] = [];
   readonly #records: Entry[] = [];
   readonly #verdicts = new TinyQueue<Entry>([], (a, b) => a.seq - b.seq);
+  /** Which of the marked messages and records are intact. */
+  readonly #intact = new Map<number, boolean>();
   /** The new scopes of each item's supports. */
   readonly #narrowing = new Map<number, Scope[]>();
 
@@ -62,57 +91,129 @@ class Settling {
   #mark(node: Node): void {
     if (isPremise(node) || this.#marked.has(node)) return;
     this.#marked.add(node);
-    const entry = entryAt(this.#changes, node);
+    const entry = versionAt(this.#changes, node, this.#seq);
     if (entry.type === "verdict" || entry.type === "certificate" || entry.type === "summary")
       this.#verdicts.push(entry);
     else (entry.type === "record" ? this.#records : this.#messages).push(entry);
   }
 
+  /** Every chain has its head before any standing is set, since a link lets one chain's head replace another's. */
   #settleChains(marked: readonly Entry[]): void {
-    const chains = new Map<number, Map<number, boolean>>();
-    for (const { seq, chain = seq } of marked) {
-      const supported = statusOfSupports(this.#changes, seq) === "valid";
-      chains.set(chain, (chains.get(chain) ?? new Map()).set(seq, supported && !this.#invalidated(seq)));
+    const [changes, now] = [this.#changes, this.#seq];
+    const chains = new Map<number, number[]>();
+    for (const entry of marked) {
+      const { seq, chain = seq } = entry;
+      const supported = statusOfSupports(changes, seq) === "valid" || standingRepeatOf(changes, entry, now);
+      this.#intact.set(seq, !!supported && !this.#invalidated(seq));
+      if (!chains.get(chain)?.push(seq)) chains.set(chain, [seq]);
     }
-    for (const [chain, intact] of chains) this.#elect(chain, intact);
+    const affected = new Set<number>();
+    for (const [chain, reviewed] of chains) {
+      const before = chainHeadAt(changes, chain, now);
+      const head = this.#elect(chain, before, reviewed);
+      for (const seq of [before, ...reviewed, head]) affected.add(seq);
+      const hasMoved = head !== before || this.#isIntact(head) === (this.#standing(head) === "withdrawn");
+      if (marked === this.#records && (hasMoved || entryAt(changes, now).type === "link"))
+        for (const seq of this.#spreadNews(chain, head === now)) affected.add(seq);
+    }
+    const headOf = (chain: number): Entry | undefined => {
+      const head = chainHeadAt(changes, chain, now);
+      return this.#isIntact(head) ? versionAt(changes, head, now) : undefined;
+    };
+    for (const seq of affected) this.#settleVersion({ view: changes, position: now, headOf }, seq);
   }
 
-  /** Puts the latest intact version of a chain in force. `reviewed` says which of the marked ones are intact. */
-  #elect(chain: number, reviewed: ReadonlyMap<number, boolean>): void {
-    const isIntact = (seq: number): boolean => reviewed.get(seq) ?? this.#standing(seq) !== "withdrawn";
-    const before = chainHeadAt(this.#changes, chain, this.#seq);
+  /** Puts the latest intact version of a chain in force, and returns it. */
+  #elect(chain: number, before: number, reviewed: readonly number[]): number {
     // Unless the version in force has just fallen, only a marked one can displace it.
-    const hasFallen = this.#standing(before) === "valid" && !isIntact(before);
-    const candidates = [...(hasFallen ? this.#successors(chain, before, isIntact) : [before]), ...reviewed.keys()];
+    const hasFallen = this.#standing(before) !== "withdrawn" && !this.#isIntact(before);
     let latest: Entry | undefined;
-    for (const seq of candidates.filter(isIntact)) {
-      const entry = entryAt(this.#changes, seq);
-      if (!latest || isLaterVersion(entry, latest)) latest = entry;
+    for (const seq of [...(hasFallen ? this.#standIns(chain, before) : [before]), ...reviewed]) {
+      const entry = this.#isIntact(seq) ? entryAt(this.#changes, seq) : undefined;
+      if (entry && (!latest || isLaterVersion(entry, latest))) latest = entry;
     }
-    const head = latest?.seq ?? before;
-    if (head !== before) chainHeads.add(this.#changes, [chain], this.#seq, head);
-    for (const seq of new Set([before, ...reviewed.keys(), head])) {
-      this.#set(seq, !isIntact(seq) ? "withdrawn" : seq === head ? "valid" : "superseded");
+    if (latest && latest.seq !== before) chainHeads.add(this.#changes, [chain], this.#seq, latest.seq);
+    return latest?.seq ?? before;
+  }
+
+  #settleVersion(at: Moment, seq: number): void {
+    const [changes, now] = [this.#changes, this.#seq];
+    const entry = versionAt(changes, seq, now);
+    const isRecord = entry.type === "record";
+    const isHead = chainHeadAt(changes, entry.chain ?? seq, now) === seq;
+    const isCurrent = isHead && !(isRecord && successorsOf(at, entry).some(replaces));
+    if (this.#set(seq, !this.#isIntact(seq) ? "withdrawn" : isCurrent ? "valid" : "superseded")) return;
+    // Its row may have gained or lost a doubt, or now rest on a repeat.
+    if (isRecord && isCurrent && seq !== now) transitions.add(changes, [], now, seq);
+  }
+
+  /**
+   * Contests the verdicts that a chain's new head or link may bear on, and returns the heads of the chains that it may
+   * have succeeded. A newly appended head restores only verdicts that cite its messages, which are contested already.
+   */
+  #spreadNews(chain: number, isNewHead: boolean): number[] {
+    const [changes, now] = [this.#changes, this.#seq];
+    const family = familyOf(changes, chain);
+    const links = linksOf(changes, family, now);
+    if (links.length === 0 && !changes.get(overturnsFrom, [family])) return [];
+    const succeeded = links.map(({ older }) => versionAt(changes, older, now).chain ?? older);
+    for (const each of new Set([family, ...succeeded.map((first) => familyOf(changes, first))])) {
+      for (const { value } of verdictsByFamily.forwards(changes, [each], { through: now })) {
+        if (isNewHead && this.#standing(value) === "withdrawn" && changes.get(contested, [value])) continue;
+        this.#mark(contest(changes, value));
+      }
     }
+    return succeeded.map((first) => chainHeadAt(changes, first, now));
   }
 
   /** The versions that may take the place of a fallen one. Edits go by arrival, so the nearest intact one will do. */
-  #successors(chain: number, fallen: number, isIntact: (seq: number) => boolean): number[] {
+  #standIns(chain: number, fallen: number): number[] {
     if (entryAt(this.#changes, chain).type === "record") return chainOf(this.#changes, chain, this.#seq);
     for (const { seq } of chainMembers.backwards(this.#changes, [chain], { through: fallen })) {
-      if (isIntact(seq)) return [seq];
+      if (this.#isIntact(seq)) return [seq];
     }
     return [chain];
   }
 
   #settleVerdict(entry: Entry): void {
-    const status = statusOfVerdict({
-      invalidated: this.#invalidated(entry.seq),
-      waiting: isWaiting(this.#changes, entry.seq, this.#seq),
-      supports: statusOfSupports(this.#changes, entry.seq),
-    });
+    const [changes, now, { seq }] = [this.#changes, this.#seq, entry];
     const narrowed = entry.type === "verdict" && this.#narrow(entry);
-    if (!this.#set(entry.seq, status) && narrowed) transitions.add(this.#changes, [], this.#seq, entry.seq);
+    const { supports, hasNews } = changes.get(contested, [seq])
+      ? this.#weigh(entry)
+      : { supports: statusOfSupports(changes, seq), hasNews: false };
+    const status = statusOfVerdict({
+      invalidated: this.#invalidated(seq),
+      waiting: isWaiting(changes, seq, now),
+      supports,
+    });
+    const differsByReader = this.#notePrivateNews(seq, hasNews && status !== "withdrawn");
+    if (!this.#set(seq, status) && (narrowed || differsByReader)) transitions.add(changes, [], now, seq);
+  }
+
+  /** The status of a contested verdict's supports for its whole audience, and whether some readers may know more. */
+  #weigh(verdict: Entry): { supports: Status; hasNews: boolean } {
+    const [changes, now] = [this.#changes, this.#seq];
+    const weighing = new Weighing(momentAt(changes, now), verdict.seq);
+    const audience = scopeAt(changes, verdict, now);
+    const knows = (scope: Scope): boolean => isWithin(scope, audience);
+    const { all } = weighing.supports;
+    const hasNews = all.some(
+      (node) => hasPrivateNews(changes, node, now) || weighing.unheeded(node).some(({ scope }) => !knows(scope)),
+    );
+    if (!hasNews && all.every((node) => weighing.successorsOf(node).length === 0))
+      changes.remove(contested, [verdict.seq]);
+    return { supports: weighing.status({ knows, standing: (node) => this.#standing(node) }), hasNews };
+  }
+
+  /** Whether the verdict has private news, or had until now. If so, what rests on it is settled too. */
+  #notePrivateNews(verdict: number, hasNews: boolean): boolean {
+    const [changes, now] = [this.#changes, this.#seq];
+    const hadNews = hasPrivateNews(changes, verdict, now);
+    if (hasNews !== hadNews) privateNews.add(changes, [verdict], now, Number(hasNews));
+    if (!hasNews && !hadNews) return false;
+    for (const { value } of dependants.forwards(changes, [verdict], { through: now }))
+      this.#mark(contest(changes, value));
+    return true;
   }
 
   /** Whether fewer may now see a verdict, for its new supports or for old ones that fewer may now see. */
@@ -144,11 +245,17 @@ class Settling {
       recount(this.#changes, { item, support, isLate: seq !== item }, before, standing);
       this.#mark(item);
     }
+    for (const { value } of recordsByMessage.forwards(this.#changes, [support], { through: this.#seq }))
+      this.#mark(value);
     return true;
   }
 
   #standing(node: Node): Standing {
     return standingAt(this.#changes, node, this.#seq);
+  }
+
+  #isIntact(seq: number): boolean {
+    return this.#intact.get(seq) ?? this.#standing(seq) !== "withdrawn";
   }
 
   #invalidated(seq: number): boolean {

@@ -4,6 +4,8 @@ import type { View } from "../runtime/table.js";
 import {
   chainHeads,
   chainMembers,
+  chainMoves,
+  familyCuts,
   grounds,
   isPremise,
   type Node,
@@ -50,9 +52,23 @@ export function isWaiting(view: View, node: Node, position: number): boolean {
   return view.get(grounds, [node])?.pending === true && restsOn.count(view, [node], position) === 0;
 }
 
+/** An entry, in the chain that it belongs to at a position. */
+export function versionAt(view: View, seq: number, position: number): Entry {
+  const entry = entryAt(view, seq);
+  const moved = entry.type === "record" && entry.chain !== undefined && chainMoves.last(view, [seq], position);
+  return moved ? { ...entry, chain: moved.value === seq ? undefined : moved.value } : entry;
+}
+
+export function familyOf(view: View, seq: number): number {
+  return entryAt(view, seq).chain ?? seq;
+}
+
 /** Every version of a chain, in log order. */
 export function chainOf(view: View, first: number, position: number): number[] {
-  return [first, ...Array.from(chainMembers.forwards(view, [first], { through: position }), ({ seq }) => seq)];
+  const family = familyOf(view, first);
+  const all = [family, ...Array.from(chainMembers.forwards(view, [family], { through: position }), ({ seq }) => seq)];
+  if (all.length === 1 || familyCuts.count(view, [family], position) === 0) return all;
+  return all.filter((seq) => (versionAt(view, seq, position).chain ?? seq) === first);
 }
 
 /** The version in force in a chain. If none is intact, the last that was. */

@@ -1,4 +1,4 @@
-import type { Premise, Scope, Standing } from "@minutebook/core";
+import type { Premise, Relation, Scope, Standing } from "@minutebook/core";
 import { Series } from "../runtime/series.js";
 import { table } from "../runtime/table.js";
 
@@ -15,7 +15,7 @@ export const STANDINGS: readonly Standing[] = ["valid", "withdrawn", "pending", 
 
 /** Each change of a node's standing, as an index into `STANDINGS`. A node with none has always been valid. */
 export const standings = new Series<[node: Node]>(30);
-/** Every change of an event's standing or scope, in log order. The value is the seq of the event that changed. */
+/** Every change of an event's standing, scope or row, in log order. The value is the seq of the event that changed. */
 export const transitions = new Series<[]>(32);
 
 /** The sets of supports that a record or verdict was appended with. */
@@ -65,3 +65,36 @@ export const chainHeads = new Series<[first: number]>(55);
 /** When late supports narrowed who may see a verdict, and to what. */
 export const scopeChanges = new Series<[verdict: number]>(57);
 export const narrowedScopes = table<[verdict: number, at: number], Scope>(59);
+
+// A *family* is a chain as it was appended, named by its first record. Rejecting a link cuts it into several chains.
+/** Each move of a record to another chain, with the first version of that chain. */
+export const chainMoves = new Series<[record: number]>(208);
+export const familyCuts = new Series<[family: number]>(210);
+/** The seq from which a family's later versions withdraw verdicts on its messages. Those of rules 1 did not. */
+export const overturnsFrom = table<[family: number], number>(212);
+
+export interface Link {
+  older: number;
+  newer: number;
+  relation: Relation;
+  withdraws: boolean;
+}
+
+export const links = table<[event: number], Link>(213);
+export const linksByFamily = new Series<[family: number]>(214);
+/** The records that a message states, and those that it repeats. A pair of the first sort has its record's seq. */
+export const recordsByMessage = new Series<[message: number]>(216);
+/** The messages that repeat a record. */
+export const repeats = new Series<[record: number]>(218);
+
+/** The verdicts that rest on a message, or were confirmed in the light of it. */
+export const verdictsByMessage = new Series<[message: number]>(300);
+/** The verdicts that rest on a record of a family or on one of its messages, each once. */
+export const verdictsByFamily = new Series<[family: number]>(302);
+export const familyVerdicts = table<[family: number, verdict: number], true>(304);
+/** The messages and records that a verdict's author has since taken into account. */
+export const confirmations = new Series<[verdict: number]>(305);
+/** Present while a later statement bears on a support of a verdict, whose tallies then do not tell its status. */
+export const contested = table<[verdict: number], true>(307);
+/** 1 while a verdict that stands may be withdrawn for those who can see a private statement. */
+export const privateNews = new Series<[verdict: number]>(308);

@@ -5,7 +5,8 @@ import type { Lens } from "../runtime/lens.js";
 import { collect } from "../runtime/page.js";
 import { verdictsBySubject } from "../state/tables.js";
 import { lateSupportsOf, refOf, standingAt } from "./standing.js";
-import { standings } from "./tables.js";
+import { privateNews, standings } from "./tables.js";
+import { standingFor } from "./weighing.js";
 
 const ERASED_CLAIM = "[erased]";
 
@@ -16,13 +17,15 @@ export function verdictRow(lens: Lens, entry: Entry): VerdictRow | undefined {
   if (!event) return undefined;
   const { id, seq, claim, subject, supports, alternatives, expiresAt, actor, recordedAt } = event;
   const late = lateSupportsOf(view, seq, position);
+  const standing = standingFor(lens, seq);
+  const history = standing === standingAt(view, seq, position) ? standings : privateNews;
   return {
     id,
     seq,
     claim,
     ...(subject !== undefined && { subject }),
-    status: statusOf(standingAt(view, seq, position)),
-    since: standings.last(view, [seq], position)?.seq ?? seq,
+    status: statusOf(standing),
+    since: history.last(view, [seq], position)?.seq ?? seq,
     supports,
     ...(alternatives && { alternatives }),
     ...(late.length > 0 && { lateSupports: late.map((node) => refOf(view, node)) }),
@@ -58,7 +61,7 @@ export function listVerdicts(
       ? eventsByType.forwards(lens.view, ["verdict"], window)
       : verdictsBySubject.forwards(lens.view, [subject], window);
   return collect(pairs, limit, ({ seq }) => {
-    if (status !== undefined && standingAt(lens.view, seq, lens.position) !== status) return undefined;
+    if (status !== undefined && standingFor(lens, seq) !== status) return undefined;
     const entry = lens.entry(seq);
     return lens.reaches(entry) ? verdictRow(lens, entry) : undefined;
   });
@@ -66,7 +69,7 @@ export function listVerdicts(
 
 export function withdrawnVerdicts(lens: Lens): Entry[] {
   return collect(eventsByType.forwards(lens.view, ["verdict"], { through: lens.position }), Infinity, ({ seq }) => {
-    const entry = standingAt(lens.view, seq, lens.position) === "withdrawn" ? lens.entry(seq) : undefined;
+    const entry = standingFor(lens, seq) === "withdrawn" ? lens.entry(seq) : undefined;
     return entry && lens.sees(entry) ? entry : undefined;
   });
 }
