@@ -85,6 +85,16 @@ export class Session {
     }, needs);
   }
 
+  /** For an answer that must take in every message. The Writer runs only if it has some left to read. */
+  async withMessagesRead<T>(work: (space: Space) => Promise<T>, needs: Needs = {}): Promise<T> {
+    if (needs.writer || this.flags.writer === "none") return this.withSpace(work, needs);
+    const done = await this.withSpace(async (space) => {
+      const { lag, failed } = (await space.status()).writer;
+      return lag + failed.length === 0 ? { result: await work(space) } : undefined;
+    }, needs);
+    return done ? done.result : this.withSpace(work, { ...needs, writer: true });
+  }
+
   /** Waits for the Writer and the embedder, saying how far behind they are. */
   async settle(space: Space, needs: Needs): Promise<void> {
     const report = async (): Promise<void> => {

@@ -99,6 +99,26 @@ export class RemoteSpace {
     return this.#post("answer", { ...options, question }, { patient: true, costly: true, signal });
   }
 
+  correctRecord(id: string, correction: core.Correction): Promise<core.Receipt> {
+    return this.#post("correct-record", { ...correction, record: id }, { writes: "once" });
+  }
+
+  removeRecord(id: string, remark: core.Remark = {}): Promise<core.Receipt> {
+    return this.#post("remove-record", { ...remark, record: id }, { writes: "once" });
+  }
+
+  confirmLink(a: string, b: string, remark: core.Remark = {}): Promise<core.Receipt> {
+    return this.#appendOne({ ...remark, type: "link", between: [a, b], relation: "replaces" });
+  }
+
+  rejectLink(a: string, b: string, remark: core.Remark = {}): Promise<core.Receipt> {
+    return this.#appendOne({ ...remark, type: "link", between: [a, b], relation: "unrelated" });
+  }
+
+  confirmVerdict(id: string, options: core.ConfirmOptions = {}): Promise<core.CheckResult> {
+    return this.#post("confirm-verdict", { ...options, verdict: id }, { writes: "once" });
+  }
+
   derive(options: core.DeriveOptions = {}): Promise<core.DeriveResult> {
     return this.#post("derive", options, { writes: "once", patient: true });
   }

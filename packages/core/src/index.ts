@@ -22,6 +22,7 @@ export * from "./merkle/tree.js";
 export * from "./reads/answer.js";
 export * from "./reads/audit.js";
 export * from "./reads/compression.js";
+export * from "./reads/corrections.js";
 export * from "./reads/derive.js";
 export * from "./reads/erasure.js";
 export * from "./reads/feeds.js";

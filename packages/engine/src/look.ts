@@ -1,9 +1,10 @@
 import { type Entry, MinutebookError, quote, type ReadOptions, storedIdSchema, validate } from "@minutebook/core";
-import { Lens, type SpaceRows } from "@minutebook/views";
+import { Lens, type SpaceRows, standingFor } from "@minutebook/views";
 import type { z } from "zod";
 import { asViewer } from "./access/participant.js";
 import { rowsFor, type StaleMark } from "./cluster/stale.js";
 import type { Place } from "./engine.js";
+import { awaitWriter, isWriterBehind } from "./writing/waiting.js";
 
 /**
  * Validates a read's options, catches up, and returns the space as those options see it. While a remote log is out of
@@ -20,6 +21,25 @@ export async function look<O extends ReadOptions>(
   const allowStale = options.allowStale ?? (whenStale === "go on" ? undefined : false);
   const { rows, mark } = await rowsFor(place, { asOf: options.asOf, allowStale });
   return { lens: new Lens(rows, options), options, rows, mark };
+}
+
+/** `look`, for the status of one item: it fails closed, and takes in every message that was acknowledged before it. */
+export async function lookAtStatus<O extends ReadOptions>(
+  place: Place,
+  schema: z.ZodType<O>,
+  input: unknown,
+  id: unknown,
+): ReturnType<typeof look<O>> {
+  const first = await look(place, schema, input, "fail closed");
+  const { asOf, allowStale, waitMs } = first.options;
+  const [item, space] = [entryOf(first.lens, id), place.engine.replica.views.space(place.space)];
+  if (asOf !== undefined || !isWriterBehind(place, space, [item])) return first;
+  if (allowStale) return { ...first, mark: { stale: true } };
+  if (!place.engine.writing && standingFor(first.lens, item.seq) !== "valid") return first;
+  const failure = await awaitWriter(place, space, [item], waitMs);
+  const second = await look(place, schema, input, "fail closed");
+  if (failure && standingFor(second.lens, item.seq) === "valid") throw failure;
+  return second;
 }
 
 async function waitFor({ engine, space }: Place, seq: number, waitMs = 5000): Promise<void> {

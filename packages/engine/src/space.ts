@@ -13,10 +13,12 @@ import {
   type CheckpointOptions,
   type CheckResult,
   type CompressionListOptions,
+  type ConfirmOptions,
   type ConsolidateOptions,
   type Consolidation,
   type ContextOptions,
   type ContextResult,
+  type Correction,
   compressionListSchema,
   type DeriveOptions,
   type DeriveResult,
@@ -55,6 +57,7 @@ import {
   type ReceiptsOptions,
   type Recheck,
   type RecordRow,
+  type Remark,
   readOptionsSchema,
   type SpaceStatus,
   type StateOptions,
@@ -94,6 +97,7 @@ import { verifySpace } from "./audit/verify.js";
 import { answer } from "./chat/answer.js";
 import { latestRows } from "./cluster/stale.js";
 import { contextIn } from "./compression/context.js";
+import { confirmVerdict, correctRecord, removeRecord } from "./corrections.js";
 import type { Place } from "./engine.js";
 import { getEvent, readEvents } from "./events.js";
 import { changesOf, spaceFeed } from "./feed/feeds.js";
@@ -181,6 +185,42 @@ export class Space {
   /** Lifts one invalidation, by its id. */
   reinstate(invalidation: string, fields: { id?: string; actor?: string; note?: string } = {}): Promise<Receipt> {
     return this.#appendOne({ ...fields, type: "reinstatement", invalidation });
+  }
+
+  /**
+   * Puts a record right. No Writer undoes that, though a later statement may replace it.
+   *
+   * @example
+   * await team.correctRecord("rec-12-1", { owner: "Bo", due: "2026-03-06" });
+   */
+  correctRecord(id: string, correction: Correction): Promise<Receipt> {
+    return correctRecord(this.#place, id, correction);
+  }
+
+  /** Withdraws a wrong record, which brings back what it replaced. No Writer draws it from the same words again. */
+  removeRecord(id: string, remark: Remark = {}): Promise<Receipt> {
+    return removeRecord(this.#place, id, remark);
+  }
+
+  /** Says that the later of two records does replace the earlier. */
+  confirmLink(a: string, b: string, remark: Remark = {}): Promise<Receipt> {
+    return this.#appendOne({ ...remark, type: "link", between: [a, b], relation: "replaces" });
+  }
+
+  /** Says that two records are unrelated, which brings back the record and the verdicts that their link took down. */
+  rejectLink(a: string, b: string, remark: Remark = {}): Promise<Receipt> {
+    return this.#appendOne({ ...remark, type: "link", between: [a, b], relation: "unrelated" });
+  }
+
+  /**
+   * Says that a verdict holds in spite of the later statements that have overtaken its supports, and checks it again.
+   *
+   * @example
+   * const { asOf } = await team.check("v1");
+   * await team.confirmVerdict("v1", { asOf });
+   */
+  confirmVerdict(id: string, options: ConfirmOptions = {}): Promise<CheckResult> {
+    return confirmVerdict(this.#place, id, options);
   }
 
   /** The last `seq`; 0 when empty. */

@@ -22,7 +22,7 @@ import {
 import * as views from "@minutebook/views";
 import { CHECK, withReceipt } from "./audit/receipts.js";
 import type { Place } from "./engine.js";
-import { entryOf, look } from "./look.js";
+import { entryOf, look, lookAtStatus } from "./look.js";
 
 export function check(place: Place, id: string, input: CheckOptions): Promise<CheckResult> {
   return withReceipt(place, CHECK, { question: id, schema: checkOptionsSchema, input }, (lens) =>
@@ -31,7 +31,7 @@ export function check(place: Place, id: string, input: CheckOptions): Promise<Ch
 }
 
 export async function why(place: Place, id: string, input: WhyOptions): Promise<Explanation> {
-  const { lens, options, mark } = await look(place, whyOptionsSchema, input, "fail closed");
+  const { lens, options, mark } = await lookAtStatus(place, whyOptionsSchema, input, id);
   return { ...views.explain(lens, checkable(lens, id), options.depth), ...mark };
 }
 

@@ -33,10 +33,10 @@ export const TOOLS = {
     }),
     async run({ space, agent, audience, sight }, { claim, evidence, premises }) {
       // What the audience may not see must fail as what does not exist does.
-      for (const id of evidence) await space.check(id, sight);
+      for (const id of evidence) await space.check(id, { ...sight, allowStale: true });
       const supports = [...evidence.map((id) => ({ id })), ...premises];
       const [receipt] = await space.append([{ type: "verdict", claim, supports, audience, actor: agent }]);
-      const { id, status } = await space.check(receipt?.id ?? "", sight);
+      const { id, status } = await space.check(receipt?.id ?? "", { ...sight, allowStale: true });
       return JSON.stringify({ id, status });
     },
   }),

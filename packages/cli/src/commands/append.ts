@@ -25,7 +25,7 @@ export function appendCommand(program: Command): void {
       // Edges and invalidations give neither of them work, so a pipeline that sends those loads no model.
       const hasText = flags.wait && (["message", "record", "verdict"] as const).some((type) => types.has(type));
       const needs = { create: !flags.requires, writer: hasText, embedder: hasText };
-      const receipts = await session.withSpace(async (space) => {
+      const receipts = await session[flags.requires ? "withMessagesRead" : "withSpace"](async (space) => {
         const appended = await appendEvents(input, space, flags);
         if (hasText) await session.settle(space, needs);
         return appended;

@@ -15,7 +15,7 @@ export function checkCommand(program: Command): void {
     .option("--reader <name>", "who reads, for the receipt", name)
     .action(async (id: string, flags: CheckOptions, self: Command) => {
       const session = new Session(self);
-      const result = await session.withSpace((space) => space.check(id, { ...session.at, ...flags }));
+      const result = await session.withMessagesRead((space) => space.check(id, { ...session.at, ...flags }));
       if (result.status !== "valid") process.exitCode = 1;
       await session.print(result, ({ status, asOf, causes, receipt }) => [
         `${id} is ${status} as of seq ${asOf}.`,

@@ -45,7 +45,9 @@ function showPlan({ messages, retired, verdicts }: DeriveResult): string[] {
 function showResult({ pass, writer, messages, written, retired, verdicts, failed }: DeriveResult): string[] {
   return [
     `Pass ${pass} (${writer}) over ${count(messages, "message")}: ${count(written, "record")} written, ${retired} retired.`,
-    ...(verdicts.length > 0 ? [`Withdrawn with them: ${some(verdicts, 10)}. See "minutebook recheck".`] : []),
+    ...(verdicts.length > 0
+      ? [`Withdrawn by the changes that it found: ${some(verdicts, 10)}. See "minutebook recheck".`]
+      : []),
     ...(failed > 0 ? [`${count(failed, "window")} failed, and kept the earlier records. Run it again to retry.`] : []),
   ];
 }

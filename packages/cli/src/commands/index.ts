@@ -9,6 +9,7 @@ import { checkpointCommand } from "./checkpoint.js";
 import { consolidateCommand } from "./consolidate.js";
 import { contextCommand } from "./context.js";
 import { copyCommand } from "./copy.js";
+import { confirmCommand, correctCommand, linkCommand, removeCommand } from "./corrections.js";
 import { deriveCommand } from "./derive.js";
 import { diffCommand } from "./diff.js";
 import { digestCommand } from "./digest.js";
@@ -54,10 +55,12 @@ import { writerCommand } from "./writer.js";
 export const COMMANDS: Readonly<Record<string, readonly ((program: Command) => void)[]>> = {
   "Store:": [importCommand, appendCommand],
   "Read:": [recallCommand, answerCommand, stateCommand, messagesCommand, eventsCommand, getCommand, spacesCommand],
+  "Correct:": [correctCommand, removeCommand, linkCommand],
   "Verdicts:": [
     verdictCommand,
     invalidateCommand,
     reinstateCommand,
+    confirmCommand,
     verdictsCommand,
     checkCommand,
     whyCommand,

@@ -40,13 +40,13 @@ export function verdictCommand(program: Command): void {
       if (!given && !fields.pending) {
         self.error("error: a verdict with no --supports could never be withdrawn; pass --pending if they arrive later");
       }
-      const receipt = await session.withSpace(
+      const receipt = await session[requires ? "withMessagesRead" : "withSpace"](
         async (space) => {
           const supports = await refsOf(space, given ?? []);
           const alternatives = alternative && (await Promise.all(alternative.map((set) => refsOf(space, [set]))));
           const recorded = await space.verdict({ ...fields, claim, supports, alternatives }, { requires });
           // Not `check`, which may leave the receipt of a read that nobody asked for.
-          const { status, causes } = await space.why(recorded.id);
+          const { status, causes } = await space.why(recorded.id, { allowStale: true });
           if (status === "withdrawn") notice(`It is already withdrawn: ${causes.map(showCause).join("; ")}`);
           return recorded;
         },

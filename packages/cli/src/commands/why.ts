@@ -9,7 +9,7 @@ export function whyCommand(program: Command): void {
     .option("--full", "print every step of a long path")
     .action(async (id: string, { full }: { full?: boolean }, self: Command) => {
       const session = new Session(self);
-      const explanation = await session.withSpace((space) => space.why(id, session.at));
+      const explanation = await session.withMessagesRead((space) => space.why(id, session.at));
       await session.print(explanation, () => showExplanation(explanation, full));
     });
 }

@@ -29,12 +29,17 @@ export function showMessage({
 export function showRecords(records: readonly RecordRow[], people: readonly Participant[]): string[] {
   const names = new Map(people.map(({ id, name }) => [id, name]));
   const byOwner = new Map<string, string[]>();
-  for (const { owner, source, layer, text, time, supports, status } of records) {
-    const marks = [layer, source !== owner && `from ${names.get(source) ?? source}`, time.slice(0, 10)].filter(Boolean);
+  const texts = new Map(records.map(({ id, text }) => [id, text]));
+  for (const { id, owner, source, layer, text, time, supports, status, outdatedBy = [], ...traits } of records) {
+    const { kind = layer, subject, due, progress } = traits;
+    const from = source !== owner && `from ${names.get(source) ?? source}`;
+    const marks = [kind, progress, due && `due ${due}`, subject && `about ${subject}`, from, time.slice(0, 10)];
+    const cited = some(supports.map(showRef), 5);
     const lines = byOwner.get(owner) ?? [];
     byOwner.set(owner, lines);
     lines.push(
-      `${status === "current" ? "" : `(${status}) `}${text}  (${marks.join(", ")})  [${some(supports.map(showRef), 5)}]`,
+      `${status === "current" ? "" : `(${status}) `}${text}  (${marks.filter(Boolean).join(", ")})  [${cited}]  ${id}`,
+      ...outdatedBy.map((newer) => `  perhaps outdated by ${newer}${texts.has(newer) ? `: ${texts.get(newer)}` : ""}`),
     );
   }
   return [...byOwner].flatMap(([owner, lines]) => section(names.get(owner) ?? owner, lines));

@@ -11,8 +11,10 @@ function shorten<T>(path: readonly T[], show: (step: T) => string): string[] {
   return [...path.slice(0, END_STEPS).map(show), gap, ...path.slice(-END_STEPS).map(show)];
 }
 
-function showBlow({ reason, event, note }: Cause): string {
-  return reason === "pending" ? "waits for its first dependency" : `${reason} by ${event}${note ? `: ${note}` : ""}`;
+function showBlow({ reason, event, note, by }: Cause): string {
+  if (reason === "pending") return "waits for its first dependency";
+  if (reason === "private") return "a later private message overtakes it";
+  return `${reason} by ${event}${note ? `: ${note}` : ""}${by ? `  (link ${by.link.join(" ")})` : ""}`;
 }
 
 export function showCause(cause: Cause): string {

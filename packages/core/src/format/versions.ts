@@ -41,7 +41,7 @@ const FORMAT_1 = new Map(
 /** Events that have only fields of format 1 and still need more, for a new value or a new meaning. Each is asked of the draft and of its header. */
 const ALSO_NEEDS: { [T in EventType]?: (event: Extract<Draft | Header, { type: T }>) => Versions | undefined } = {
   // An update now withdraws the verdicts on the messages that it overtakes.
-  record: ({ supersedes }) => (supersedes === undefined ? undefined : LATEST),
+  record: ({ supersedes }) => (supersedes === undefined ? undefined : { format: 1, rules: 2 }),
 };
 
 /**

@@ -19,7 +19,12 @@ export const readOptionsSchema = z.strictObject({
       "Answer even if this node cannot tell that it has caught up. If absent, all reads do but `check` and `why`.",
     ),
   minSeq: seqSchema.optional().describe("Wait until the space has reached this seq."),
-  waitMs: z.int().min(0).max(60_000).optional().describe("How long to wait for `minSeq`. 5,000 if absent."),
+  waitMs: z
+    .int()
+    .min(0)
+    .max(60_000)
+    .optional()
+    .describe("How long to wait for `minSeq` (5,000 if absent), and in `check` and `why` for the Writer (15,000)."),
 });
 
 const limit = z.int().min(1).optional();
@@ -87,6 +92,7 @@ export const appendOptionsSchema = z.strictObject({
     .max(LIMITS.listItems)
     .optional()
     .describe("Verdicts that must stand at this point of the log, or nothing is appended."),
+  waitMs: readOptionsSchema.shape.waitMs.describe("How long `requires` waits for the Writer. 15,000 if absent."),
 });
 
 export type ReadOptions = z.input<typeof readOptionsSchema>;

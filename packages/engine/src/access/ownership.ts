@@ -1,15 +1,17 @@
 /*
  * A bound key alters only what is its own: what it appended, or what is in its participant's name.
  *
- * 1. To edit, update, retract, reinstate, link or add a support to an event is to alter it.
+ * 1. To edit, update, retract, reinstate, confirm or add a support to an event is to alter it.
  * 2. So is to hide it: a private support narrows a verdict, and with it all that others have built on that verdict.
- * 3. Outside premises are nobody's. Anyone may report that one has failed, and only the reporter may take that back.
+ * 3. A link alters the older record, and the rejection of one the newer. A record is stated by its owner's own messages
+ *    alone, since replacing it withdraws the verdicts on them.
+ * 4. Outside premises are nobody's. Anyone may report that one has failed, and only the reporter may take that back.
  */
-import { type Draft, type DraftOf, type Entry, isWithin, quote } from "@minutebook/core";
+import { type Draft, type DraftOf, type Entry, isLaterVersion, isWithin, quote } from "@minutebook/core";
 import { citing, headerAt, type Lens, noticeLiftedBy } from "@minutebook/views";
 import { idsIn } from "./refs.js";
 
-const ALTERING = ["supersedes", "target", "invalidation", "from", "between"] as const;
+const ALTERING = ["supersedes", "target", "invalidation", "from"] as const;
 
 export interface Owner {
   participant: string;
@@ -33,12 +35,32 @@ export function trespassOf(whole: Lens, draft: Draft, owner: Owner): Trespass | 
     if (current !== undefined && isOthers(whole.entry(current)))
       return { field, fault: `names ${quote(id)}, which someone else has updated` };
   }
+  for (const [field, id] of overtakenBy(whole, draft)) {
+    if (isOthers(whole.find(id)))
+      return {
+        field,
+        fault: `${field === "statedBy" ? "must leave out" : "names"} ${quote(id)}, which is someone else's`,
+      };
+  }
   if (draft.type === "dependency" && narrowedBy(whole, draft).some(isOthers)) {
     return { field: "on", fault: "would hide what others have built on the verdict" };
   }
   const notice = draft.type === "version" ? noticeLiftedBy(whole.view, draft, whole.position) : undefined;
   if (notice === undefined || !isOthers(whole.entry(notice))) return undefined;
   return { field: "version", fault: "would bring back a version that someone else has replaced" };
+}
+
+/** The records and messages whose verdicts an event may withdraw or restore, now or later. */
+function overtakenBy(whole: Lens, draft: Draft): Iterable<[field: string, id: string]> {
+  if (draft.type === "record")
+    return (draft.statedBy ?? draft.supports.map(({ id }) => id)).map((id) => ["statedBy", id]);
+  if (draft.type === "repeat") return idsIn(draft, ["supports"]);
+  if (draft.type !== "link") return [];
+  const [a, b] = draft.between.map((id) => whole.find(id));
+  if (!a || !b) return idsIn(draft, ["between"]);
+  const altered = isLaterVersion(a, b) === (draft.relation === "unrelated") ? a : b;
+  // A link holds for a whole chain, so whichever version is in force must be theirs too.
+  return [altered.seq, whole.currentVersion(altered) ?? altered.seq].map((seq) => ["between", whole.entry(seq).id]);
 }
 
 function isOwn(whole: Lens, entry: Entry, { participant, key }: Owner): boolean {

@@ -7,8 +7,10 @@ import {
   randomToken,
   validate,
 } from "@minutebook/core";
+import { Lens } from "@minutebook/views";
 import type { Place } from "../engine.js";
-import type { Proposal } from "./plan.js";
+import { awaitWriter, isWriterBehind } from "../writing/waiting.js";
+import { type Proposal, refusalOf } from "./plan.js";
 
 export function withId(draft: Draft): Proposal {
   // A leading dash would make the id read as a flag on a command line.
@@ -16,15 +18,26 @@ export function withId(draft: Draft): Proposal {
 }
 
 /** Validates a caller's batch and commits it whole. */
-export async function append(
-  { engine, space, key, participant, audience }: Place,
-  events: unknown,
-  options: AppendOptions,
-): Promise<Receipt[]> {
+export async function append(place: Place, events: unknown, options: AppendOptions): Promise<Receipt[]> {
+  const { engine, space, key, participant, audience } = place;
   const proposals = parseEvents(events).map(withId);
-  const required = validate(appendOptionsSchema, options, "Options").requires ?? [];
+  const { requires: required = [], waitMs } = validate(appendOptionsSchema, options, "Options");
   const requires = [...new Set(required.map((each) => (typeof each === "string" ? each : each.id)))];
-  // The fold has no clock, so an expiry counts against `requires` only once it is in the log.
-  if (requires.length > 0) await engine.expiry.flush(space);
+  if (requires.length > 0) await catchUpFor(place, proposals, requires, waitMs);
   return engine.committer.commit(space, { proposals, requires, key, participant, audience });
+}
+
+/** `requires` is judged on the log, so all that may withdraw its verdicts must be there first. */
+async function catchUpFor(place: Place, proposals: Proposal[], requires: string[], waitMs?: number): Promise<void> {
+  const { engine, participant, audience } = place;
+  await engine.expiry.flush(place.space);
+  const space = engine.replica.views.space(place.space);
+  const lens = new Lens(space, { viewer: participant, audience });
+  const verdicts = requires.flatMap((id) => lens.find(id) ?? []);
+  const isRepeat = proposals.length > 0 && proposals.every(({ draft }) => lens.find(draft.id ?? ""));
+  const isRefused = (): boolean => refusalOf(engine.replica.views.space(place.space), place, requires) !== undefined;
+  if (isRepeat || !isWriterBehind(place, space, verdicts) || (!engine.writing && isRefused())) return;
+  const failure = await awaitWriter(place, space, verdicts, waitMs);
+  await engine.expiry.flush(place.space);
+  if (failure && !isRefused()) throw failure;
 }

@@ -6,6 +6,7 @@ import {
   type Draft,
   type DraftOf,
   differingField,
+  type Entry,
   FIRST,
   highest,
   keyedId,
@@ -15,11 +16,12 @@ import {
   quote,
   type Receipt,
   rejectionError,
+  type Status,
   sealEvents,
   type Versions,
   versionsFor,
 } from "@minutebook/core";
-import { checkCost, Lens, ledgerOf, type SpaceView } from "@minutebook/views";
+import { check, checkCost, Lens, ledgerOf, type SpaceView } from "@minutebook/views";
 import { type Bounds, checkBound } from "../access/participant.js";
 
 /** An event to append. One with a `contentKey` takes its id from that, under the space's secret. */
@@ -52,12 +54,10 @@ export function planCommit(space: SpaceView, submission: Submission, secret: str
   const { outcomes, batch, places } = sortOut(new Lens(space), proposals, secret);
   const fresh = [...batch.values()];
   const ledger = ledgerOf(space.view, space.row);
-  if (fresh.length === 0) {
-    // A repeat of an action that was recorded succeeds, even if its verdict has fallen since.
-    const rejection = proposals.length === 0 ? checkRequires(requires, ledger) : undefined;
-    if (rejection) throw rejectionError(rejection);
-    return { outcomes };
-  }
+  // A repeat of an action that was recorded succeeds, even if its verdict has fallen since.
+  const refusal = fresh.length > 0 || proposals.length === 0 ? refusalOf(space, submission, requires) : undefined;
+  if (refusal) throw refusal;
+  if (fresh.length === 0) return { outcomes };
 
   const sealed = sealEvents(fresh, { space: space.name, secret, appendedAt, key }, requires);
   const headers = sealed.map(({ header }) => header);
@@ -78,6 +78,26 @@ export function planCommit(space: SpaceView, submission: Submission, secret: str
   }
   const { index } = decision.rejection;
   throw rejectionError({ ...decision.rejection, index: index === undefined ? undefined : places[index] });
+}
+
+/** The ledger's test of `requires`, which also counts the private news that the caller may see, and gives the reason. */
+export function refusalOf(
+  space: SpaceView,
+  { participant, audience }: Bounds,
+  requires: readonly string[],
+): MinutebookError | undefined {
+  if (requires.length === 0) return undefined;
+  const lens = new Lens(space, participant === undefined ? { audience } : { viewer: participant });
+  let said: string | undefined;
+  const statusOf = (verdict: Entry): Status => {
+    const { status, causes } = check(lens, verdict);
+    said = causes.find(({ by, reason }) => by || reason === "private")?.note;
+    return status;
+  };
+  const rejection = checkRequires(requires, { ...ledgerOf(space.view, space.row), statusOf });
+  return (
+    rejection && rejectionError({ ...rejection, reason: said ? `${rejection.reason}. ${said}` : rejection.reason })
+  );
 }
 
 /** Tells what is new from what is already there. `places` holds each new event's index among the proposals. */

@@ -19,7 +19,7 @@ import { entryById, type Lens, listReceipts, policyOf, type SpaceRows } from "@m
 import type { z } from "zod";
 import { withId } from "../append/append.js";
 import type { Place } from "../engine.js";
-import { entryOf, look } from "../look.js";
+import { entryOf, look, lookAtStatus } from "../look.js";
 
 const ATTEMPTS = 5;
 
@@ -63,7 +63,9 @@ export async function withReceipt<O extends CheckOptions & { asker?: string }, R
 ): Promise<R & { receipt?: string }> {
   const { engine, space, key, participant } = place;
   for (let attempt = 1; ; attempt++) {
-    const { lens, options, rows, mark } = await look(place, schema, input, read === "check" ? "fail closed" : "go on");
+    const { lens, options, rows, mark } = await (read === "check"
+      ? lookAtStatus(place, schema, input, question)
+      : look(place, schema, input));
     const result = { ...(await answer(lens, options)), ...mark };
     const { receipt: isAsked, reader: named, ...rest } = options;
     if (!isAsked && policyOf(rows).receipts !== "always") return result;

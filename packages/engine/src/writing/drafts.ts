@@ -1,32 +1,92 @@
-import { type Draft, randomToken } from "@minutebook/core";
-import { entryById, type LaneRange, type SpaceView } from "@minutebook/views";
+/*
+ * A repeat leaves the time of its record alone, so two cases need care when messages are read out of order.
+ *
+ *   said:  "Thursday" … "Friday" … "Thursday"     read:  first, last, middle   The last is stored as a version after all.
+ *                                                 read:  last, middle, first   The first is no support for the last.
+ */
+import {
+  type ChainMember,
+  type Draft,
+  type DraftOf,
+  type Entry,
+  isLaterVersion,
+  isWithin,
+  randomToken,
+} from "@minutebook/core";
+import { chainMates, collect, type LaneRange, type Lens, repeatsOf } from "@minutebook/views";
 import type { ActionTarget, ValidatedReply } from "@minutebook/writer";
 
-/** The events that store a validated reply. */
-export function draftsOf(space: SpaceView, range: LaneRange, reply: ValidatedReply, actor: string): Draft[] {
+const LATEST_REPEATS = 50;
+
+type RecordDraft = DraftOf<"record"> & { id: string };
+
+/** The events that store a validated reply. `lens` hides nothing. */
+export function draftsOf(lens: Lens, range: LaneRange, reply: ValidatedReply, actor: string): Draft[] {
   const ids = reply.records.map((_, at) => {
     const id = `rec-${range.through}-${at + 1}${range.pass ? `-p${range.pass}` : ""}`;
-    return entryById(space.view, id) ? `rec-${randomToken()}` : id;
+    return lens.find(id) ? `rec-${randomToken()}` : id;
   });
   const idOf = (target: ActionTarget): string => (typeof target === "number" ? (ids[target] as string) : target);
-  const records = reply.records.flatMap(({ links, supersedes, supports, ...content }, at): Draft[] => [
-    {
+  const records = reply.records.map(
+    ({ links, supersedes, supports, ...content }, at): RecordDraft => ({
       type: "record",
       id: idOf(at),
       actor,
       ...content,
       supports: supports.map((id) => ({ id })),
       supersedes: supersedes === undefined ? undefined : idOf(supersedes),
-    },
-    ...links.map(({ target, ...link }): Draft => ({ type: "link", actor, between: [idOf(target), idOf(at)], ...link })),
-  ]);
-  const repeats = reply.repeats.map(
-    ({ target, supports }): Draft => ({
-      type: "repeat",
-      actor,
-      target: { id: idOf(target) },
-      supports: supports.map((id) => ({ id })),
     }),
   );
-  return [...records, ...repeats];
+  const links = reply.records.flatMap(({ links }, at) =>
+    links.map(({ target, ...link }): Draft => ({ type: "link", actor, between: [idOf(target), idOf(at)], ...link })),
+  );
+  const repeated = new Map(reply.repeats.map(({ target, supports }) => [idOf(target), entriesOf(lens, supports)]));
+  const repeats = [...repeated].flatMap(([id, messages]): Draft[] => {
+    const supports = messages.filter((each) => !isOvertakenSince(lens, each, id)).map((each) => ({ id: each.id }));
+    return supports.length > 0 ? [{ type: "repeat", actor, target: { id }, supports }] : [];
+  });
+  return [...records, ...restatements(lens, records, repeated), ...links, ...repeats];
+}
+
+/** A new version for each replaced record that was said again after its replacement was. */
+function restatements(lens: Lens, records: RecordDraft[], repeated: Map<string, Entry[]>): Draft[] {
+  const restated = new Map<string, Draft>();
+  for (const { id, actor, supersedes, statedBy = [] } of records) {
+    if (supersedes === undefined) continue;
+    const stored = lens.find(supersedes);
+    const old = stored ? lens.eventOf("record", stored) : records.find((each) => each.id === supersedes);
+    const stating = entriesOf(lens, statedBy);
+    const earlier = stored ? collect(repeatsOf(lens, stored), LATEST_REPEATS, (each) => each) : [];
+    const repeats = [...earlier, ...(repeated.get(supersedes) ?? [])].filter(
+      (each) => lens.serves(each) && isWithin(each.scope, stating[0]?.scope ?? []),
+    );
+    const original = entriesOf(lens, old?.statedBy ?? old?.supports.map((each) => each.id) ?? []);
+    const last = [...original, ...stating, ...repeats].reduce((a, b) => (isLaterVersion(said(b), said(a)) ? b : a));
+    if (!old || !repeats.includes(last)) continue;
+    const { owner, source, layer, text, kind, subject, due, progress, matter } = old;
+    const content = { owner, source, layer, text, kind, subject, due, progress, matter };
+    const quoted = entriesOf(
+      lens,
+      old.supports.map((each) => each.id),
+    ).filter((each) => lens.serves(each));
+    const supports = [...quoted, last].map((each) => ({ id: each.id }));
+    restated.set(supersedes, { type: "record", actor, ...content, supports, statedBy: [last.id], supersedes: id });
+  }
+  return [...restated.values()];
+}
+
+/** Whether another version of a record was said between a message and the record. */
+function isOvertakenSince(lens: Lens, message: Entry, id: string): boolean {
+  const record = lens.find(id);
+  if (!record || !isLaterVersion(record, said(message))) return false;
+  return chainMates(lens, record).some((each) => isLaterVersion(each, said(message)) && isLaterVersion(record, each));
+}
+
+/** A message, in the order of records. */
+function said({ seq, timeMs }: Entry): ChainMember {
+  return { type: "record", seq, timeMs };
+}
+
+function entriesOf(lens: Lens, ids: readonly string[]): Entry[] {
+  return ids.flatMap((id) => lens.find(id) ?? []);
 }

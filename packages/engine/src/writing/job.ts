@@ -1,4 +1,4 @@
-import { type Draft, type DraftOf, hasCode, messageOf, quote } from "@minutebook/core";
+import { type Draft, type DraftOf, hasCode, LATEST, messageOf, quote } from "@minutebook/core";
 import {
   eventsByType,
   failedRanges,
@@ -41,6 +41,9 @@ export class WriterJob implements Job {
   readonly #settings: WriterSettings;
   /** By space, the seq of a pass that is known to be read, so that its lanes are not looked through at every step. */
   readonly #finished = new Map<string, number>();
+  readonly #retrying = new Map<string, Promise<{ retried: number; failed: number }>>();
+  /** By space, the seq up to which a check waits for new messages to be read. */
+  readonly #awaited = new Map<string, number>();
 
   constructor(replica: Replica, committer: Committer, writer: Writer, settings: WriterSettings) {
     this.#replica = replica;
@@ -49,13 +52,19 @@ export class WriterJob implements Job {
     this.#settings = settings;
   }
 
+  /** Puts the unread messages up to a seq before the windows of a pass, which may take hours. */
+  urge(name: string, seq: number): void {
+    this.#awaited.set(name, Math.max(seq, this.#awaited.get(name) ?? 0));
+  }
+
   async step(name: string, hurry: boolean, signal: AbortSignal): Promise<number | undefined> {
     const space = await this.#replica.fresh(name);
     const lens = new Lens(space);
     let oldest: LaneRange | undefined;
     let waitMs: number | undefined;
+    if (!hasUnread(space, this.#awaited.get(name) ?? 0)) this.#awaited.delete(name);
     // These are the oldest, so new messages are read against the new records.
-    for (const lane of this.#toReadAgain(space, space.row.head)) {
+    for (const lane of this.#awaited.has(name) ? [] : this.#toReadAgain(space, space.row.head)) {
       if (!oldest || isSaidBefore(lens, lane, oldest)) oldest = lane;
     }
     for (const lane of unreadLanes(space)) {
@@ -74,7 +83,7 @@ export class WriterJob implements Job {
 
   hasPassed(name: string, seq: number): boolean {
     const space = this.#replica.views.space(name);
-    for (const lane of unreadLanes(space)) if (firstOf(space, lane) <= seq) return false;
+    if (hasUnread(space, seq)) return false;
     if (this.#toReadAgain(space, seq).length > 0) return false;
     // Views that are being rebuilt show no unread lane either.
     return space.row.head >= seq;
@@ -82,6 +91,12 @@ export class WriterJob implements Job {
 
   /** Reads again every range on which the Writer has failed. */
   async retry(name: string, signal: AbortSignal): Promise<{ retried: number; failed: number }> {
+    const retrying = this.#retrying.get(name) ?? this.#retry(name, signal).finally(() => this.#retrying.delete(name));
+    this.#retrying.set(name, retrying);
+    return retrying;
+  }
+
+  async #retry(name: string, signal: AbortSignal): Promise<{ retried: number; failed: number }> {
     const ranges = [...failedRanges(await this.#replica.fresh(name))].sort((a, b) => a.through - b.through);
     for (const range of ranges) await this.#read(await this.#replica.fresh(name), range, signal);
     return { retried: ranges.length, failed: [...failedRanges(await this.#replica.fresh(name))].length };
@@ -138,13 +153,21 @@ export class WriterJob implements Job {
     const run: Draft = { type: "writer_run", actor, lane, after, through, pass, ...outcome };
     await this.#committer
       .commit(space.name, {
-        proposals: [...draftsOf(now, range, reply, actor).map(maskRecord), ...strikes, run].map(withId),
+        proposals: [...draftsOf(new Lens(now), range, reply, actor).map(maskRecord), ...strikes, run].map(withId),
+        // Also with no record, since a node with no Writer learns from this that it has one to wait for.
+        versions: LATEST,
       })
       .catch((error: unknown) => {
         // A rival read the range first.
         if (!hasCode(error, "conflict")) throw error;
       });
   }
+}
+
+/** Whether a message up to `seq` has yet to be read for the first time. */
+export function hasUnread(space: SpaceView, seq: number): boolean {
+  for (const lane of seq > 0 ? unreadLanes(space) : []) if (firstOf(space, lane) <= seq) return true;
+  return false;
 }
 
 function firstOf({ view }: Pick<Lens, "view">, range: LaneRange): number {

@@ -3,15 +3,15 @@
  *
  * 1. It retires the records that earlier Writers drew from the window, and the new Writer is shown no such record.
  * 2. What a caller appended is neither retired nor, while it is current, updated.
- * 3. A message behind a record that a caller overruled is *closed*: the new Writer is not shown it, and the other
- *    records drawn from it stay. Wording differs between Writers, so nothing less keeps the fact from coming back.
+ * 3. A message is *closed* if it states a record that a caller overruled or relies on, or an earlier version of one that
+ *    stands. The new Writer is not shown it, and the records drawn from it stay. Wording differs between Writers, so
+ *    nothing less keeps a fact from coming back or doubling, or a verdict from falling for nothing.
  * 4. Nor may the Writer say the same from another message, unless that one came after the overruling.
  */
-import { type Entry, foldName, type RecordRow } from "@minutebook/core";
+import { type Entry, foldName, isLaterVersion, type RecordRow } from "@minutebook/core";
 import {
   chainMates,
-  citedBy,
-  citing,
+  isReliedOn,
   type LaneRange,
   Lens,
   laneMessages,
@@ -19,10 +19,12 @@ import {
   type Pass,
   passEnd,
   recordRow,
+  recordsStatedBy,
   rosterOf,
   runOf,
   type SpaceView,
   searchWords,
+  statingMessages,
   termsOf,
 } from "@minutebook/views";
 import { saysTheSame } from "./likeness.js";
@@ -31,6 +33,8 @@ export class Revision {
   readonly #lens: Lens;
   readonly #pass: Pass;
   readonly #closed = new Map<number, boolean>();
+  /** By chain, its latest intact version that a caller relies on. */
+  readonly #reliedOn = new Map<number, Entry | undefined>();
   /** Earlier versions that stay, and come back into force as the retired ones go. */
   readonly #returning = new Set<number>();
   /** Oldest first, so that none is current for a moment as a later version goes. */
@@ -42,7 +46,7 @@ export class Revision {
     this.#pass = pass;
     const retired = new Map<number, Entry>();
     for (const { seq } of laneMessages.forwards(space.view, [range.lane], range)) {
-      for (const record of citing(lens, seq)) {
+      for (const record of recordsStatedBy(lens, seq)) {
         if (!this.#isOutgoing(record) || this.#homeOf(record) !== seq) continue;
         // An old version left over from a failed window must not come back into force.
         const versions = lens.standing(record) === "valid" ? chainMates(lens, record) : [record];
@@ -56,9 +60,7 @@ export class Revision {
   }
 
   isClosed(message: number): boolean {
-    const closed =
-      this.#closed.get(message) ??
-      citing(this.#lens, message).some((each) => each.type === "record" && overruledAt(this.#lens, each) !== undefined);
+    const closed = this.#closed.get(message) ?? recordsStatedBy(this.#lens, message).some((each) => this.#stays(each));
     this.#closed.set(message, closed);
     return closed;
   }
@@ -90,25 +92,39 @@ export class Revision {
     return searchWords(lens, "record", { terms, limit: 1, accepts }).length > 0;
   }
 
+  #stays(record: Entry): boolean {
+    const lens = this.#lens;
+    if (overruledAt(lens, record) !== undefined) return true;
+    const { seq, chain = seq } = record;
+    if (!this.#reliedOn.has(chain)) {
+      const intact = chainMates(lens, record).filter((each) => lens.standing(each) !== "withdrawn");
+      this.#reliedOn.set(
+        chain,
+        intact.sort(oldestFirst).findLast((each) => isReliedOn(lens, each)),
+      );
+    }
+    const reliedOn = this.#reliedOn.get(chain);
+    return reliedOn !== undefined && lens.standing(record) !== "withdrawn" && !isLaterVersion(record, reliedOn);
+  }
+
   /** Whether it is an earlier Writer's record that the pass replaces, in this window or another. */
   #isOutgoing(record: Entry): boolean {
     const lens = this.#lens;
     // One that has lost its message is left as it is: the new Writer cannot read that, and it may be reinstated.
     const run = record.type === "record" && lens.standing(record) !== "withdrawn" && runOf(lens, record.seq);
     if (!run || run.pass === this.#pass.number || run.through > passEnd(lens.view, this.#pass, run.lane)) return false;
-    return !citedBy(lens, record).some(({ seq }) => this.isClosed(seq));
+    return !statingMessages(lens.view, record).some((seq) => this.isClosed(seq));
   }
 
-  /** The last message that a record cites of those that its run read. */
+  /** The last message that states a record, of those that its run read. */
   #homeOf(record: Entry): number {
     const run = runOf(this.#lens, record.seq);
-    const read = citedBy(this.#lens, record).filter(
-      ({ seq, lane }) => lane === run?.lane && seq <= (run?.through ?? 0),
-    );
+    const stating = statingMessages(this.#lens.view, record).map((seq) => this.#lens.entry(seq));
+    const read = stating.filter(({ seq, lane }) => lane === run?.lane && seq <= (run?.through ?? 0));
     return Math.max(...read.map(({ seq }) => seq));
   }
 }
 
 function oldestFirst(a: Entry, b: Entry): number {
-  return a.timeMs - b.timeMs || a.seq - b.seq;
+  return isLaterVersion(a, b) ? 1 : -1;
 }

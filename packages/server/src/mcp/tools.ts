@@ -1,4 +1,6 @@
 import {
+  confirmOptionsSchema,
+  correctionSchema,
   type Grant,
   hasRole,
   invalidationSchema,
@@ -105,7 +107,7 @@ const TOOLS: Readonly<Record<string, Tool>> = {
     async run(space, { requires, ...verdict }, grant) {
       const fields = { ...verdict, actor: grant.participant, audience: listenersOf(grant) };
       const receipt = await space.verdict(fields, { requires });
-      const { status: standing, causes } = await space.check(receipt.id);
+      const { status: standing, causes } = await space.check(receipt.id, { allowStale: true });
       return { ...receipt, standing, causes };
     },
   }),
@@ -120,6 +122,29 @@ const TOOLS: Readonly<Record<string, Tool>> = {
     writes: "withdraws",
     run: (space, { target, reason, ...fields }, grant) =>
       space.invalidate(target, reason, { ...fields, actor: grant.participant, noteAudience: listenersOf(grant) }),
+  }),
+  confirm_verdict: tool({
+    description: "Keep your verdict, once you have read the later message that withdrew it and it still holds.",
+    input: confirmOptionsSchema.pick({ asOf: true }).extend({ id: storedIdSchema }),
+    writes: "adds",
+    run: (space, { id, asOf }, grant) => space.confirmVerdict(id, { asOf, actor: grant.participant }),
+  }),
+  correct_record: tool({
+    description: "Put right a record that misstates what was said, or remove it. For news, use remember instead.",
+    input: correctionSchema.omit({ actor: true, note: true }).extend({
+      id: storedIdSchema.describe("The record."),
+      remove: z.boolean().optional(),
+    }),
+    writes: "withdraws",
+    run: (space, { id, remove, ...fields }, { participant: actor }) =>
+      remove ? space.removeRecord(id, { actor }) : space.correctRecord(id, { ...fields, actor }),
+  }),
+  judge_link: tool({
+    description: "Say whether a later record really replaces an earlier one. Saying no brings back what fell with it.",
+    input: z.strictObject({ older: storedIdSchema, newer: storedIdSchema, replaces: z.boolean() }),
+    writes: "withdraws",
+    run: (space, { older, newer, replaces }, { participant: actor }) =>
+      replaces ? space.confirmLink(older, newer, { actor }) : space.rejectLink(older, newer, { actor }),
   }),
   explain: tool({
     description: "What a verdict or record rests on, and if it has fallen, each step to the event that broke it.",

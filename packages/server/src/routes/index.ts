@@ -6,6 +6,7 @@ import { AUDIT_ROUTES } from "./audit.js";
 import { BOOK_ROUTES } from "./book.js";
 import { CHAT_ROUTES } from "./chat.js";
 import { COMPRESSION_ROUTES } from "./compression.js";
+import { CORRECTION_ROUTES } from "./corrections.js";
 import { FEED_ROUTES } from "./feeds.js";
 import { MCP_ROUTES } from "./mcp.js";
 import { NODE_ROUTES } from "./node.js";
@@ -16,6 +17,7 @@ import { WRITE_ROUTES } from "./writes.js";
 /** The whole API. A new route is one entry, a method of the client with its name, and a row in docs/http.md. */
 export const ROUTES: readonly Route[] = [
   ...WRITE_ROUTES,
+  ...CORRECTION_ROUTES,
   ...READ_ROUTES,
   ...CHAT_ROUTES,
   ...TETHER_ROUTES,

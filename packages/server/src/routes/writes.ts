@@ -27,9 +27,9 @@ export const WRITE_ROUTES = [
     envelope: appendOptionsSchema.extend({ events: z.array(z.unknown()) }),
     lines: eventInputSchema,
     output: z.union([z.object({ receipts: z.array(receiptSchema) }), ingestResultSchema]),
-    async handle({ space, lines, input: { events, requires }, service: { metrics } }) {
+    async handle({ space, lines, input: { events, requires, waitMs }, service: { metrics } }) {
       if (lines) return ingest(space, lines, metrics);
-      return { receipts: await timed(metrics.appendSeconds, () => space.append(events, { requires })) };
+      return { receipts: await timed(metrics.appendSeconds, () => space.append(events, { requires, waitMs })) };
     },
   }),
   route({

@@ -6,8 +6,9 @@ import { type Entry, type HeaderOf, isLaterVersion } from "@minutebook/core";
 import { headerAt } from "../ledger/read.js";
 import { commitEnds } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
-import { chainOf, supportsOf } from "../tether/standing.js";
+import { chainOf, familyOf, standingAt, supportsOf } from "../tether/standing.js";
 import { invalidationsOn } from "../tether/strikes.js";
+import { dependants, links, linksByFamily, recordsByMessage, repeats } from "../tether/tables.js";
 
 /** The Writer's run that an event was committed with. Undefined for what a caller appended. */
 export function runOf(lens: Lens, seq: number): HeaderOf<"writer_run"> | undefined {
@@ -17,8 +18,32 @@ export function runOf(lens: Lens, seq: number): HeaderOf<"writer_run"> | undefin
 }
 
 /** The messages that a record cites. */
-export function citedBy(lens: Lens, record: Entry): Entry[] {
+function citedBy(lens: Lens, record: Entry): Entry[] {
   return supportsOf(lens.view, record.seq, lens.position).all.map((seq) => lens.entry(seq));
+}
+
+/** The records that a message states or repeats. */
+export function recordsStatedBy(lens: Lens, message: number): Entry[] {
+  const pairs = recordsByMessage.forwards(lens.view, [message], { through: lens.position });
+  return Array.from(pairs, ({ value }) => lens.entry(value));
+}
+
+/** The messages that repeat a record, the last recorded first. */
+export function* repeatsOf(lens: Lens, record: Entry): Generator<Entry> {
+  for (const { value } of repeats.backwards(lens.view, [record.seq], { through: lens.position }))
+    yield lens.entry(value);
+}
+
+/** Whether a verdict that has not fallen rests on a record, or a caller has confirmed or rejected a link of it. */
+export function isReliedOn(lens: Lens, { seq }: Entry): boolean {
+  const { view, position } = lens;
+  for (const { value } of dependants.forwards(view, [seq], { through: position }))
+    if (standingAt(view, value, position) !== "withdrawn") return true;
+  for (const { seq: event } of linksByFamily.forwards(view, [familyOf(view, seq)], { through: position })) {
+    const link = view.get(links, [event]);
+    if ((link?.older === seq || link?.newer === seq) && !runOf(lens, event)) return true;
+  }
+  return false;
 }
 
 /** Every version of a record's matter, in log order. */

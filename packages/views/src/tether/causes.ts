@@ -154,7 +154,7 @@ function mayBeTold(lens: Lens, item: Node, { scope }: Successor): boolean {
 function overtaking(lens: Lens, path: readonly Node[], successor: Successor): Omit<Cause, "path"> {
   const { older, newer, isSure } = successor;
   if (!mayBeTold(lens, path[0] as Node, successor)) {
-    const note = "A later message overtakes it, which not everyone who can see the verdict may see.";
+    const note = "A later private message overtakes it";
     return { event: lens.entry(path[0] as Node).id, reason: "private", note };
   }
   const message = tellingMessage(lens, newer);

@@ -9,6 +9,7 @@ import {
   chainMoves,
   confirmations,
   contested,
+  dependants,
   familyCuts,
   familyVerdicts,
   isPremise,
@@ -18,6 +19,7 @@ import {
   overturnsFrom,
   recordsByMessage,
   repeats,
+  restsOnTalk,
   verdictsByFamily,
   verdictsByMessage,
 } from "./tables.js";
@@ -93,12 +95,23 @@ export function followSupports(changes: Changes, seq: number, verdict: number, s
   for (const node of new Set(supports)) {
     const entry = isPremise(node) ? undefined : versionAt(changes, node, seq);
     if (entry?.type === "verdict" && hasPrivateNews(changes, node, seq)) contest(changes, verdict);
+    if (entry?.type === "verdict" && changes.get(restsOnTalk, [node])) noteTalk(changes, seq, verdict);
     if (entry?.type !== "message" && entry?.type !== "record") continue;
+    noteTalk(changes, seq, verdict);
     if (entry.type === "record") watch(changes, seq, verdict, node);
     else verdictsByMessage.add(changes, [node], seq, verdict);
     for (const { value } of recordsByMessage.forwards(changes, [node], { through: seq }))
       watch(changes, seq, verdict, value);
     if (successorsOf(now, entry).length > 0) contest(changes, verdict);
+  }
+}
+
+function noteTalk(changes: Changes, seq: number, verdict: number): void {
+  const reached = new Set([verdict]);
+  for (const each of reached) {
+    if (changes.get(restsOnTalk, [each])) continue;
+    changes.put(restsOnTalk, [each], true);
+    for (const { value } of dependants.forwards(changes, [each], { through: seq })) reached.add(value);
   }
 }
 

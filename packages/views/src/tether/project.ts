@@ -31,7 +31,7 @@ import { addLateSupport, addSupports } from "./tally.js";
 /** Adds an event to the support graph, then settles the nodes that it touched. It reads headers alone. */
 export const tetherProjector: Projector = {
   name: "tether",
-  version: 3,
+  version: 4,
   project({ entry, header }, changes) {
     const touched = link(entry, header, changes);
     if (touched.length > 0) settle(changes, entry.seq, touched);

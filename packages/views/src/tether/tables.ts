@@ -98,3 +98,5 @@ export const confirmations = new Series<[verdict: number]>(305);
 export const contested = table<[verdict: number], true>(307);
 /** 1 while a verdict that stands may be withdrawn for those who can see a private statement. */
 export const privateNews = new Series<[verdict: number]>(308);
+/** Present for a verdict that rests on a message or record, directly or through other verdicts. */
+export const restsOnTalk = table<[verdict: number], true>(310);

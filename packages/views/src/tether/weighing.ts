@@ -19,7 +19,7 @@ import {
   tellersOf,
 } from "./links.js";
 import { type Supports, standingAt, supportsOf, versionAt } from "./standing.js";
-import { confirmations, isPremise, type Node, privateNews, recordsByMessage } from "./tables.js";
+import { confirmations, isPremise, type Node, privateNews, recordsByMessage, restsOnTalk } from "./tables.js";
 
 /** Who weighs: which successors they may know of, and how each node stands for them. */
 export interface Reader {
@@ -146,4 +146,22 @@ export function tellingMessage(lens: Lens, record: Entry): Entry {
   const told = tellersOf(view, record).at(-1) as number;
   const hasFallen = standingAt(view, told, position) !== "valid";
   return (hasFallen ? standingRepeatOf(view, record, position) : undefined) ?? lens.entry(told);
+}
+
+/** Whether a later message can bring an item down: it is a record, or a verdict that rests on what was said. */
+export function canBeOvertaken(view: View, { type, seq }: Entry): boolean {
+  return type === "record" || (type === "verdict" && view.get(restsOnTalk, [seq]) === true);
+}
+
+/** The seq of the first message that an item rests on, directly or not. */
+export function firstMessageUnder({ view, position }: Lens, item: Entry): number {
+  let first = Infinity;
+  const reached = new Set([item.seq]);
+  for (const node of reached) {
+    const entry = isPremise(node) ? undefined : versionAt(view, node, position);
+    if (entry?.type === "message") first = Math.min(first, node);
+    if (entry && canBeOvertaken(view, entry))
+      for (const each of supportsOf(view, node, position).all) reached.add(each);
+  }
+  return first;
 }

@@ -1,14 +1,20 @@
 import { foldName, GROUP, type Participant } from "@minutebook/core";
-import type { ValidAction } from "../actions.js";
+import type { RepeatAction, ValidAction } from "../actions.js";
 import type { WriterWindow } from "../contract.js";
+
+export type LlmAction = ValidAction | RepeatAction;
 
 /** What the format needs of a window. */
 export type LlmWindow = Pick<WriterWindow, "messages" | "earlier" | "roster" | "records"> & {
   /** What the earlier parts of a window that was split have come to. They are shown as records. */
-  pending?: readonly ValidAction[];
+  pending?: readonly LlmAction[];
 };
 
-export interface ShownRecord extends Pick<ValidAction, "owner" | "source" | "layer" | "text" | "matter" | "supports"> {
+export interface ShownRecord
+  extends Pick<
+    ValidAction,
+    "owner" | "source" | "layer" | "text" | "kind" | "subject" | "due" | "progress" | "matter" | "supports"
+  > {
   label: string;
   /** As an UPDATE names it. */
   target: string | number;
@@ -27,7 +33,7 @@ export class Labels {
     const replaced = new Set(pending.map((action) => (action.op === "UPDATE" ? action.target : undefined)));
     this.records = [
       ...records.map((record) => ({ ...record, target: record.id, supports: record.supports.map(({ id }) => id) })),
-      ...pending.map((action, at) => ({ ...action, target: at })),
+      ...pending.flatMap((action, at) => (action.op === "REPEAT" ? [] : { ...action, target: at })),
     ]
       .filter(({ target }) => !replaced.has(target))
       .map((record, at) => ({ ...record, label: `r${at + 1}` }));

@@ -1,5 +1,6 @@
 import { ChatClient } from "@minutebook/models";
 import { expect, test } from "vitest";
+import { WITHDRAWING_CONFIDENCE } from "../authority.js";
 import { validateActions } from "../validator.js";
 import { formatLlmReply, llmRequest, llmWriter, parseLlmReply } from "./index.js";
 
@@ -80,6 +81,20 @@ test("a formatted reply reads back as the same actions", () => {
   ];
   expect(parseLlmReply(formatLlmReply(actions, window), window)).toEqual(actions);
   expect(parseLlmReply(formatLlmReply([{ op: "NOOP" }], window), window)).toEqual([]);
+});
+
+test("kinds, repeats and doubts read back too, and a trait that makes no sense costs no record", () => {
+  const bo = { owner: "u2", source: "u2", layer: "core", text: "Bo will move.", supports: ["x2"] };
+  const doubting = (confidence) => ({ op: "ADD", ...bo, outdates: [{ target: "old", confidence }] });
+  const actions = [
+    { op: "REPEAT", target: "old", supports: ["x2"] },
+    { op: "ADD", ...bo, kind: "commitment", subject: "the move", due: "2026-03-20", progress: "open" },
+    { op: "UPDATE", target: 1, ...bo, progress: "done" },
+  ];
+  expect(parseLlmReply(formatLlmReply(actions, window), window)).toEqual(actions);
+  const doubts = parseLlmReply(formatLlmReply([doubting(0.01), doubting(0.99)], window), window);
+  expect(doubts.map(({ outdates: [{ confidence }] }) => confidence >= WITHDRAWING_CONFIDENCE)).toEqual([false, true]);
+  expect(parse(said({ kind: "rumour", due: "Friday", subject: "" }))).toEqual(parse(said()));
 });
 
 test("an update that keeps a name of the old version cites its messages, though the model did not", () => {

@@ -1,24 +1,35 @@
-import { foldName, GROUP, isGroupLayer, layerSchema } from "@minutebook/core";
+import { foldName, GROUP, isGroupLayer, layerSchema, recordTraits } from "@minutebook/core";
 import { jsonIn } from "@minutebook/models";
 import { z } from "zod";
 import type { ValidAction } from "../actions.js";
+import { WITHDRAWING_CONFIDENCE } from "../authority.js";
 import type { WriterAction } from "../contract.js";
-import { Labels, type LlmWindow, type ShownRecord } from "./labels.js";
+import { Labels, type LlmAction, type LlmWindow, type ShownRecord } from "./labels.js";
 
 const listSchema = z.union([
   z.array(z.unknown()),
   z.object({ actions: z.array(z.unknown()) }).transform((o) => o.actions),
 ]);
 const noopSchema = z.object({ op: z.literal("NOOP") });
+const repeatSchema = z.object({ op: z.literal("REPEAT"), target: z.string(), cites: z.array(z.string()) });
+// A trait that is null or makes no sense is left out, and costs no record.
 const saidSchema = z.object({
   op: z.enum(["ADD", "UPDATE"]),
   target: z.string().nullish(),
   owner: z.string().trim().min(1),
   source: z.string().trim().min(1),
   layer: layerSchema,
+  certainty: z.enum(["sure", "likely", "possible"]).catch("sure"),
+  kind: recordTraits.kind.catch(undefined),
+  subject: recordTraits.subject.catch(undefined),
+  due: recordTraits.due.catch(undefined),
+  progress: recordTraits.progress.catch(undefined),
   text: z.string().trim().min(1),
   cites: z.array(z.string()),
 });
+
+/** A chat model's own numbers mean little, so it says in a word on which side of the threshold a doubt lies. */
+const CONFIDENCE = { likely: (1 + WITHDRAWING_CONFIDENCE) / 2, possible: WITHDRAWING_CONFIDENCE / 2 };
 
 /** Stands for an action that cannot be read. The validator drops it and says so, and later indexes hold. */
 const UNREADABLE: ValidAction = { op: "ADD", owner: "", source: "", layer: "core", text: "", supports: [] };
@@ -27,18 +38,22 @@ const UNREADABLE: ValidAction = { op: "ADD", owner: "", source: "", layer: "core
  * The actions in a model's reply, one for each that it gave, with ids in place of labels. They have yet to pass the
  * validator. Undefined for junk: no list of actions, or one in which none has a fitting layer and cites its source.
  */
-export function parseLlmReply(text: string, window: LlmWindow): ValidAction[] | undefined {
+export function parseLlmReply(text: string, window: LlmWindow): LlmAction[] | undefined {
   const list = listSchema.safeParse(jsonIn(text)).data?.filter((each) => !noopSchema.safeParse(each).success);
   if (!list) return undefined;
   const labels = new Labels(window);
-  const actions: ValidAction[] = [];
+  const actions: LlmAction[] = [];
   for (const each of list) {
-    const said = saidSchema.safeParse(each).data;
-    actions.push(said && !isLabel(said.owner, window) ? actionOf(said, window, labels, actions) : UNREADABLE);
+    const [said, repeat] = [saidSchema.safeParse(each).data, repeatSchema.safeParse(each).data];
+    const target = repeat && targetOf(repeat.target, window, labels, actions)?.target;
+    const supports = repeat?.cites.flatMap((label) => labels.messages.get(label) ?? []) ?? [];
+    if (target !== undefined && supports.length > 0) actions.push({ op: "REPEAT", target, supports });
+    else actions.push(said && !isLabel(said.owner, window) ? actionOf(said, window, labels, actions) : UNREADABLE);
   }
-  const isSound = ({ owner, source, layer, supports }: ValidAction): boolean =>
-    (owner === GROUP) === isGroupLayer(layer) &&
-    window.messages.some(({ id, speaker }) => speaker === source && supports.includes(id));
+  const isSound = (action: LlmAction): boolean =>
+    action.op === "REPEAT" ||
+    ((action.owner === GROUP) === isGroupLayer(action.layer) &&
+      window.messages.some(({ id, speaker }) => speaker === action.source && action.supports.includes(id)));
   return actions.length === 0 || actions.some(isSound) ? actions : undefined;
 }
 
@@ -55,18 +70,29 @@ function actionOf(
   said: z.infer<typeof saidSchema>,
   window: LlmWindow,
   labels: Labels,
-  earlier: readonly ValidAction[],
+  earlier: readonly LlmAction[],
 ): ValidAction {
-  const { layer, text, cites } = said;
+  const { layer, text, cites, certainty, kind, subject, due, progress } = said;
   const old = said.op === "UPDATE" ? targetOf(said.target ?? "", window, labels, earlier) : undefined;
   const known = (label: string): boolean => labels.messages.has(label) || labels.records.some((r) => r.label === label);
   const cited = cites.every(known) ? cites.flatMap((label) => labels.messages.get(label) ?? []) : [];
-  const statement = { owner: labels.person(said.owner), source: labels.person(said.source), layer, text };
+  const statement = {
+    owner: labels.person(said.owner),
+    source: labels.person(said.source),
+    layer,
+    text,
+    kind,
+    subject,
+    due,
+    progress,
+  };
   if (!old || cited.length === 0) return { op: "ADD", ...statement, supports: cited };
   const sayings = window.messages.filter(({ id }) => cited.includes(id)).map((message) => message.text);
   const names = [said.owner, said.source];
   const keeps = cites.includes(old.label) || keepsParticulars(text, old.text, [...sayings, ...names]);
   const supports = [...new Set([...cited, ...(keeps ? old.supports : [])])];
+  if (certainty !== "sure")
+    return { op: "ADD", ...statement, supports, outdates: [{ target: old.target, confidence: CONFIDENCE[certainty] }] };
   return { op: "UPDATE", target: old.target, ...statement, supports, ...(old.matter && { matter: old.matter }) };
 }
 
@@ -74,11 +100,11 @@ function targetOf(
   label: string,
   window: LlmWindow,
   labels: Labels,
-  earlier: readonly ValidAction[],
+  earlier: readonly LlmAction[],
 ): ShownRecord | undefined {
   const at = Number(/^a(\d+)$/.exec(label)?.[1]) - 1;
   const action = earlier[at];
-  if (action) return { ...action, label, target: (window.pending?.length ?? 0) + at };
+  if (action && action.op !== "REPEAT") return { ...action, label, target: (window.pending?.length ?? 0) + at };
   return labels.records.find((record) => record.label === label);
 }
 
@@ -97,18 +123,24 @@ function keepsParticulars(text: string, old: string, sources: readonly string[])
 /** The reply that `parseLlmReply` reads as these actions: what a model is trained to say. */
 export function formatLlmReply(actions: readonly WriterAction[], window: LlmWindow): string {
   const labels = new Labels(window);
-  const places = actions.flatMap((action, at) => (action.op === "NOOP" || action.op === "REPEAT" ? [] : [at]));
+  const places = actions.flatMap((action, at) => (action.op === "NOOP" ? [] : [at]));
   const labelOf = (target: string | number): string | undefined =>
     typeof target === "number"
       ? `a${places.indexOf(target) + 1}`
       : labels.records.find((record) => record.target === target)?.label;
-  const said = actions.flatMap((action) => {
-    if (action.op === "NOOP" || action.op === "REPEAT") return [];
-    const target = (action.op === "UPDATE" && labelOf(action.target)) || null;
-    const cites = action.supports.flatMap((id) => labels.ofMessage(id) ?? (target?.startsWith("r") ? target : []));
+  const said = actions.flatMap((action): object[] => {
+    if (action.op === "NOOP") return [];
+    const [doubt] = action.op === "ADD" ? (action.outdates ?? []) : [];
+    const named = action.op === "ADD" ? doubt?.target : action.target;
+    const target = (named !== undefined && labelOf(named)) || null;
+    const cited = action.supports.flatMap((id) => labels.ofMessage(id) ?? (target?.startsWith("r") ? target : []));
+    const cites = [...new Set(cited)];
+    if (action.op === "REPEAT") return [{ op: "REPEAT", target, cites }];
+    const certainty = !doubt ? "sure" : doubt.confidence >= WITHDRAWING_CONFIDENCE ? "likely" : "possible";
+    const link = target ? { op: "UPDATE", target, certainty } : { op: "ADD", target, certainty: null };
     const [owner, source] = [labels.ofPerson(action.owner), labels.ofPerson(action.source)];
-    const { layer, text } = action;
-    return [{ op: target ? "UPDATE" : "ADD", target, owner, source, layer, text, cites: [...new Set(cites)] }];
+    const { layer, kind = null, subject = null, due = null, progress = null, text } = action;
+    return [{ ...link, owner, source, layer, kind, subject, due, progress, text, cites }];
   });
   return JSON.stringify({ actions: said });
 }

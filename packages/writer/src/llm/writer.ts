@@ -1,7 +1,7 @@
 import type { MessageRow } from "@minutebook/core";
 import { type ChatClient, ChatFailure } from "@minutebook/models";
-import type { ValidAction } from "../actions.js";
 import type { Writer, WriterWindow } from "../contract.js";
+import type { LlmAction } from "./labels.js";
 import { llmRequest, MESSAGE_CHARS } from "./prompt.js";
 import { parseLlmReply } from "./reply.js";
 
@@ -14,7 +14,7 @@ export function llmWriter(chat: ChatClient): Writer {
   return {
     name: `llm:${chat.model}`,
     async write(window, signal) {
-      const pending: ValidAction[] = [];
+      const pending: LlmAction[] = [];
       const read = async (from: number, to: number): Promise<void> => {
         const part = { ...partOf(window, from, to), pending };
         const canSplit = to - from > 1;

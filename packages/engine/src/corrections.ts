@@ -1,0 +1,107 @@
+/* People have the last word. Each of these is an ordinary append, so keys and audiences bound it like any other. */
+import {
+  type CheckResult,
+  type ConfirmOptions,
+  type Correction,
+  confirmOptionsSchema,
+  correctionSchema,
+  type Entry,
+  type EventInput,
+  GROUP,
+  type Layer,
+  MinutebookError,
+  quote,
+  type Receipt,
+  type RecordRow,
+  type Remark,
+  readOptionsSchema,
+  remarkSchema,
+  validate,
+} from "@minutebook/core";
+import { check, type Lens, recordRow, tellersOf, weighingOf } from "@minutebook/views";
+import { append } from "./append/append.js";
+import type { Place } from "./engine.js";
+import { entryOf, look, lookAtStatus } from "./look.js";
+
+/** A new version takes the record's place in time, and the old one is struck, so that it never comes back. */
+export async function correctRecord(place: Place, target: string, input: Correction): Promise<Receipt> {
+  const { id, actor, note, ...given } = validate(correctionSchema, input, "The correction");
+  const changes = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) as typeof given;
+  if (Object.keys(changes).length === 0)
+    throw new MinutebookError(
+      "invalid",
+      "The correction changes nothing. Give text, owner, kind, subject, due or progress.",
+    );
+  const { lens } = await look(place, readOptionsSchema, {}, "fail closed");
+  const row = recordRow(lens, entryOfType(lens, target, "record"));
+  const earlier = id === undefined ? undefined : lens.find(id);
+  if (earlier && lens.eventOf("record", earlier)?.supersedes === target)
+    return { id: earlier.id, seq: earlier.seq, status: "duplicate" };
+  if (!row || row.status === "withdrawn")
+    throw new MinutebookError(
+      "conflict",
+      `The record ${quote(target)} is withdrawn. Correct a current one: see "state".`,
+    );
+
+  const { source, supports, matter, statedBy = supports.map((each) => each.id) } = row;
+  const { owner = row.owner, text = row.text, subject = row.subject } = changes;
+  const kind = changes.kind ?? (changes.due || changes.progress ? "commitment" : row.kind);
+  const { due, progress } = { ...(kind === "commitment" && row), ...changes };
+  const spoken = statedBy.filter((each) => lens.eventOf("message", entryOf(lens, each))?.speaker === source);
+  const content = { owner, source, layer: layerFor(owner, row), text, kind, subject, due, progress, matter };
+  const events: EventInput[] = [
+    {
+      type: "record",
+      id,
+      actor,
+      ...content,
+      supports,
+      statedBy: spoken.length > 0 ? spoken : statedBy,
+      supersedes: target,
+    },
+    { type: "invalidation", actor, target: { id: target }, reason: "retracted", note },
+  ];
+  return (await append(place, events, {}))[0] as Receipt;
+}
+
+function layerFor(owner: string, row: RecordRow): Layer {
+  if (owner === row.owner) return row.layer;
+  return owner === GROUP ? "interaction" : owner === row.source ? "core" : "profile";
+}
+
+export async function removeRecord(place: Place, id: string, input: Remark): Promise<Receipt> {
+  const remark = validate(remarkSchema, input, "Options");
+  entryOfType((await look(place, readOptionsSchema, {})).lens, id, "record");
+  const events: EventInput[] = [{ type: "invalidation", ...remark, target: { id }, reason: "retracted" }];
+  return (await append(place, events, {}))[0] as Receipt;
+}
+
+export async function confirmVerdict(place: Place, id: string, input: ConfirmOptions): Promise<CheckResult> {
+  const { asOf, ...remark } = validate(confirmOptionsSchema, input, "Options");
+  const { lens } = await look(place, readOptionsSchema, { asOf }, "fail closed");
+  const weighing = weighingOf(lens, entryOfType(lens, id, "verdict").seq);
+  const news = weighing.supports.all
+    .flatMap((each) => weighing.unheeded(each))
+    .filter(({ scope }) => lens.admits(scope));
+  // One event for each audience, so that none is hidden by another. Messages outlast records that are derived again.
+  const seen = new Map<string, Set<string>>();
+  for (const { newer } of news) {
+    const ids = seen.get(newer.scope.join()) ?? new Set();
+    for (const seq of [newer.seq, ...tellersOf(lens.view, newer)]) ids.add(lens.entry(seq).id);
+    seen.set(newer.scope.join(), ids);
+  }
+  const events = [...seen.values()].map((ids) => ({ type: "confirmation", ...remark, target: { id }, seen: [...ids] }));
+  if (events.length > 0) await append(place, events, {});
+  const now = await lookAtStatus(place, readOptionsSchema, {}, id);
+  return check(now.lens, entryOf(now.lens, id));
+}
+
+function entryOfType(lens: Lens, id: string, type: "record" | "verdict"): Entry {
+  const entry = entryOf(lens, id);
+  if (entry.type === type) return entry;
+  const list = type === "record" ? "state" : "verdicts";
+  throw new MinutebookError(
+    "invalid",
+    `${quote(id)} is of type ${entry.type}. Name a ${type}, as "${list}" lists them.`,
+  );
+}
