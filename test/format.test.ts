@@ -34,6 +34,7 @@ it("keeps the stored schemas of a format as they are", () => {
     headers: {
       alias: "46921960d98c",
       certificate: "9388fc4749a5",
+      confirmation: "d2ec56b4342c",
       dependency: "f63fa53b263d",
       erasure: "cbac8a385326",
       invalidation: "2a54154fd698",

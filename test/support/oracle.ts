@@ -109,7 +109,11 @@ export function oracle(events, viewer = undefined) {
   }
 
   const intact = remembered((event) => {
-    const isRepeated = repeating(event).some((each) => status(each) === "valid" && isNoNarrower(each, event));
+    const isAlone = !event.supersedes && !events.some(({ supersedes }) => supersedes === event.id);
+    const isRepeated = repeating(event).some(
+      (each) =>
+        status(each) === "valid" && isNoNarrower(each, event) && (isAlone || whenSaid(each)[0] >= whenSaid(event)[0]),
+    );
     return (
       strikes({ id: event.id }).length === 0 &&
       (isRepeated || (event.supports ?? []).every((ref) => status(ref) === "valid"))

@@ -33,7 +33,14 @@ export { recheck } from "./tether/recheck.js";
 export { noticeLiftedBy } from "./tether/strikes.js";
 export { impactOf, suppose } from "./tether/suppose.js";
 export { listVerdicts, verdictRow, withdrawnVerdicts } from "./tether/verdicts.js";
-export { canBeOvertaken, firstMessageUnder, newerStatements, standingFor, weighingOf } from "./tether/weighing.js";
+export {
+  canBeOvertaken,
+  firstMessageUnder,
+  newerStatements,
+  standingFor,
+  tellingMessage,
+  weighingOf,
+} from "./tether/weighing.js";
 export * from "./text/index.js";
 export * from "./vectors/index.js";
 export { listMessages, messageRow, messageTest } from "./verbatim/messages.js";

@@ -1,9 +1,3 @@
-/*
- * A repeat leaves the time of its record alone, so two cases need care when messages are read out of order.
- *
- *   said:  "Thursday" … "Friday" … "Thursday"     read:  first, last, middle   The last is stored as a version after all.
- *                                                 read:  last, middle, first   The first is no support for the last.
- */
 import {
   type ChainMember,
   type Draft,
@@ -13,7 +7,7 @@ import {
   isWithin,
   randomToken,
 } from "@minutebook/core";
-import { chainMates, collect, type LaneRange, type Lens, repeatsOf } from "@minutebook/views";
+import { collect, type LaneRange, type Lens, repeatsOf } from "@minutebook/views";
 import type { ActionTarget, ValidatedReply } from "@minutebook/writer";
 
 const LATEST_REPEATS = 50;
@@ -41,14 +35,22 @@ export function draftsOf(lens: Lens, range: LaneRange, reply: ValidatedReply, ac
     links.map(({ target, ...link }): Draft => ({ type: "link", actor, between: [idOf(target), idOf(at)], ...link })),
   );
   const repeated = new Map(reply.repeats.map(({ target, supports }) => [idOf(target), entriesOf(lens, supports)]));
-  const repeats = [...repeated].flatMap(([id, messages]): Draft[] => {
-    const supports = messages.filter((each) => !isOvertakenSince(lens, each, id)).map((each) => ({ id: each.id }));
-    return supports.length > 0 ? [{ type: "repeat", actor, target: { id }, supports }] : [];
-  });
+  const repeats = Array.from(
+    repeated,
+    ([id, messages]): Draft => ({
+      type: "repeat",
+      actor,
+      target: { id },
+      supports: messages.map((each) => ({ id: each.id })),
+    }),
+  );
   return [...records, ...restatements(lens, records, repeated), ...links, ...repeats];
 }
 
-/** A new version for each replaced record that was said again after its replacement was. */
+/**
+ * A repeat leaves the time of its record alone. So if "Thursday", "Friday", "Thursday" are read with "Friday" last, the
+ * second "Thursday" must become a version after all.
+ */
 function restatements(lens: Lens, records: RecordDraft[], repeated: Map<string, Entry[]>): Draft[] {
   const restated = new Map<string, Draft>();
   for (const { id, actor, supersedes, statedBy = [] } of records) {
@@ -73,13 +75,6 @@ function restatements(lens: Lens, records: RecordDraft[], repeated: Map<string, 
     restated.set(supersedes, { type: "record", actor, ...content, supports, statedBy: [last.id], supersedes: id });
   }
   return [...restated.values()];
-}
-
-/** Whether another version of a record was said between a message and the record. */
-function isOvertakenSince(lens: Lens, message: Entry, id: string): boolean {
-  const record = lens.find(id);
-  if (!record || !isLaterVersion(record, said(message))) return false;
-  return chainMates(lens, record).some((each) => isLaterVersion(each, said(message)) && isLaterVersion(record, each));
 }
 
 /** A message, in the order of records. */

@@ -6,6 +6,7 @@ import { momentAt, statingMessages, successorsOf } from "./links.js";
 import { chainOf, familyOf, versionAt } from "./standing.js";
 import {
   chainHeads,
+  chainMembers,
   chainMoves,
   confirmations,
   contested,
@@ -32,7 +33,9 @@ export function addRecord(changes: Changes, record: Entry, { supersedes }: Heade
     if ((target.chain ?? target.seq) !== family) chainMoves.add(changes, [seq], seq, target.chain ?? target.seq);
     if (record.rules >= 2 && !changes.get(overturnsFrom, [family])) changes.put(overturnsFrom, [family], seq);
   }
-  return [seq, ...tie(changes, seq, seq, statingMessages(changes, record))];
+  // The first record of a family may have stood on an older repeat while it was alone.
+  const first = family !== undefined && chainMembers.count(changes, [family], seq) === 1 ? [family] : [];
+  return [seq, ...first, ...tie(changes, seq, seq, statingMessages(changes, record))];
 }
 
 export function addRepeat(changes: Changes, seq: number, { target, supports }: HeaderOf<"repeat">): Node[] {

@@ -13,7 +13,16 @@ import { type Entry, isLaterVersion, isWithin, joinScopes, present, type Scope, 
 import { entryAt } from "../ledger/read.js";
 import type { View } from "../runtime/table.js";
 import { chainHeadAt, familyOf, standingAt, versionAt } from "./standing.js";
-import { grounds, type Link, links, linksByFamily, overturnsFrom, recordsByMessage, repeats } from "./tables.js";
+import {
+  chainMembers,
+  grounds,
+  type Link,
+  links,
+  linksByFamily,
+  overturnsFrom,
+  recordsByMessage,
+  repeats,
+} from "./tables.js";
 
 /** A space at a position. */
 export interface Moment {
@@ -116,11 +125,16 @@ export function tellersOf(view: View, record: Entry): readonly number[] {
     .map(({ seq }) => seq);
 }
 
-/** The last repeat that can hold a record up. One that fewer may see cannot, or they would learn of it. */
+/**
+ * The last repeat that can hold a record up. One that fewer may see cannot, or the others would learn of it. Nor can an
+ * older one where there are other versions, since it would take the record's time.
+ */
 export function standingRepeatOf(view: View, record: Entry, position: number): Entry | undefined {
+  const isAlone = (): boolean => chainMembers.count(view, [familyOf(view, record.seq)], position) === 0;
   for (const { value } of repeats.backwards(view, [record.seq], { through: position })) {
     const message = standingAt(view, value, position) === "valid" ? entryAt(view, value) : undefined;
-    if (message && isWithin(message.scope, record.scope)) return message;
+    if (message && isWithin(message.scope, record.scope) && (message.timeMs >= record.timeMs || isAlone()))
+      return message;
   }
   return undefined;
 }

@@ -114,7 +114,7 @@ class Settling {
       for (const seq of [before, ...reviewed, head]) affected.add(seq);
       const hasMoved = head !== before || this.#isIntact(head) === (this.#standing(head) === "withdrawn");
       if (marked === this.#records && (hasMoved || entryAt(changes, now).type === "link"))
-        for (const seq of this.#spreadNews(chain, head === now)) affected.add(seq);
+        for (const seq of this.#spreadNews(chain, head === now && this.#isIntact(before))) affected.add(seq);
     }
     const headOf = (chain: number): Entry | undefined => {
       const head = chainHeadAt(changes, chain, now);
