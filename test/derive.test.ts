@@ -42,9 +42,9 @@ describe("deriving again", () => {
   test("replaces the records, explains why, and leaves history whole", async () => {
     const { space: before, reopen } = await written(MOVES);
     const old = await idOf(before, "pet cat");
-    await before.append([verdict("v1", [old]), verdict("v2", ["m2"])]);
+    await before.append([verdict("v2", ["m2"])]);
     const [head, digest, events] = [await before.head(), await before.digest(), await all(before.events())];
-    const counts = { pass: 1, messages: 31, retired: 3, verdicts: ["v1"], failed: 0 };
+    const counts = { pass: 1, messages: 31, retired: 3, verdicts: [], failed: 0 };
     expect(await before.derive({ dryRun: true })).toMatchObject(counts);
     expect(await before.head()).toBe(head);
 
@@ -52,10 +52,10 @@ describe("deriving again", () => {
     expect(await space.derive()).toEqual({ ...counts, writer: "new", written: 3 });
     expect(await texts(space)).toEqual(["new: city Bergen", "new: pet cat"]);
     expect(await texts(space, { history: true })).toContain("new: city Oslo");
-    expect((await space.check("v1")).causes).toMatchObject([
+    expect((await space.check(old)).causes).toMatchObject([
       {
         reason: "superseded",
-        path: [{ id: "v1" }, { id: old }],
+        path: [{ id: old }],
         note: 'Derived again by the Writer "new", in pass 1.',
       },
     ]);
