@@ -76,7 +76,7 @@ import {
   verdictsOptionsSchema,
   type WhyOptions,
 } from "@minutebook/core";
-import type { Chat, LockfileOptions } from "@minutebook/formats";
+import type { Chat, InputFile, LockfileOptions } from "@minutebook/formats";
 import {
   digestOf,
   listCertificates,
@@ -150,12 +150,14 @@ export class Space {
    * const { chats, notices } = await team.importFile("WhatsApp Chat.txt", { audience: ["Ana", "Bo"] });
    */
   importFile(path: string, options?: FileImportOptions): Promise<FileImportResult>;
+  /** @internal For an upload. */
+  importFile(file: InputFile, options: FileImportOptions): Promise<FileImportResult>;
   /** @internal For the command, which checks all its files before it opens the store. */
   importFile(chats: readonly Chat[], options: ChatImportOptions): Promise<ChatImportResult>;
-  importFile(file: string | readonly Chat[], options: ChatImportOptions = {}): Promise<ChatImportResult> {
+  importFile(file: InputFile | readonly Chat[], options: ChatImportOptions = {}): Promise<ChatImportResult> {
     return Array.isArray(file)
       ? importChats(this.#place, file, options)
-      : importFile(this.#place, file as string, options);
+      : importFile(this.#place, file as InputFile, options);
   }
 
   /** Stores the dependency graph of a parsed npm lock file as edges between premises. Importing twice stores once. */

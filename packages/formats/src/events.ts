@@ -1,5 +1,6 @@
 import { APPENDABLE, type Draft, parseEvent } from "@minutebook/core";
 import { fileSource } from "./files/source.js";
+import type { InputFile } from "./files/spool.js";
 import { openText } from "./files/text.js";
 import { jsonRows } from "./json/rows.js";
 import { showWhere, type Where } from "./where.js";
@@ -13,7 +14,7 @@ const STAMPS = new Set(["seq", "recordedAt", "key", "requires"]);
  * Streams the events of JSON Lines, a JSON array or `{ "events": [] }`. Unlike a chat file's, their fields must be
  * spelled exactly: a mistyped `supports` that slid into metadata would leave a verdict that never falls.
  */
-export async function* readEvents(path: string, name = path): AsyncGenerator<EventItem> {
+export async function* readEvents(path: InputFile, name = String(path)): AsyncGenerator<EventItem> {
   const file = await openText(fileSource(path, name));
   const layout = { holdsRows: (key: string) => key === "events", isRow: (fields: object) => "type" in fields };
   for await (const { fields, where } of jsonRows(file, layout)) {

@@ -5,6 +5,7 @@ export { previewOf } from "./chat/preview.js";
 export { chatOptionsOf } from "./chat/reading.js";
 export { ungarbled } from "./chats/messenger.js";
 export { type EventItem, readEvents } from "./events.js";
+export { type InputFile, Spool } from "./files/spool.js";
 export { type AdvisoryChange, AdvisoryLedger } from "./premises/advisories.js";
 export { graphOfLockfile, type LockfileOptions, type PackageGraph } from "./premises/lockfile.js";
 export { type Advisory, parseAdvisory } from "./premises/osv.js";

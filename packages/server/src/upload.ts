@@ -1,11 +1,6 @@
-import { createWriteStream } from "node:fs";
-import { mkdtemp, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
 import { type FileImportOptions, type FileImportResult, MinutebookError } from "@minutebook/core";
 import type { Space } from "@minutebook/engine";
-import { chatOptionsOf } from "@minutebook/formats";
+import { chatOptionsOf, Spool } from "@minutebook/formats";
 
 type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
@@ -17,14 +12,12 @@ export async function importUpload(
   { mostBytes, beforeStoring }: { mostBytes: number; beforeStoring(): Promise<unknown> },
 ): Promise<FileImportResult> {
   chatOptionsOf(options);
-  const folder = await mkdtemp(join(tmpdir(), "minutebook-"));
+  const spool = await Spool.of(upTo(mostBytes, bytes));
   try {
-    const path = join(folder, "upload");
-    await pipeline(upTo(mostBytes, bytes), createWriteStream(path, { mode: 0o600 }));
     await beforeStoring();
-    return await space.importFile(path, { ...options, name });
+    return await space.importFile(spool, { ...options, name });
   } finally {
-    await rm(folder, { recursive: true, force: true });
+    await spool.close();
   }
 }
 

@@ -35,8 +35,12 @@ export function appendCommand(program: Command): void {
 }
 
 function show(receipts: Receipt[]): string[] {
-  const accepted = receipts.filter(({ status }) => status === "accepted").length;
+  const number = (wanted: Receipt["status"]): number => receipts.filter(({ status }) => status === wanted).length;
+  const erased = number("erased") > 0 ? `, ${number("erased")} not stored since the id was erased` : "";
   const rows =
     receipts.length > RECEIPTS_SHOWN ? [] : receipts.map(({ seq, status, id }) => `${seq}  ${status}  ${id}`);
-  return [...rows, `Appended ${count(accepted, "event")}: ${count(receipts.length - accepted, "duplicate")}.`];
+  return [
+    ...rows,
+    `Appended ${count(number("accepted"), "event")}: ${count(number("duplicate"), "duplicate")}${erased}.`,
+  ];
 }

@@ -12,6 +12,7 @@ interface Flags {
   speaker?: string;
   id?: string[];
   all?: true;
+  quotations?: boolean;
   actor?: string;
   note?: string;
   yes?: boolean;
@@ -24,9 +25,10 @@ export function eraseCommand(program: Command): void {
     'erase --speaker Ana --note "ticket 4411" --yes',
     "erase --id m1 --id m2",
   ])
-    .option("--speaker <name>", "their messages and aliases, and the records by or about them", name)
+    .option("--speaker <name>", "their words, their chats with agents, and the records by or about them", name)
     .option("--id <id>", "an event; a message with all its edits. May be repeated", repeated)
     .option("--all", "every event of the space")
+    .option("--quotations", "also others' messages that repeat the erased words")
     .option("--actor <name>", "who asked; it stays in the log", name)
     .option("--note <text>", "why; it stays in the log")
     .option("--dry-run", "only show what would go")

@@ -1,22 +1,23 @@
-import { createReadStream, createWriteStream, mkdtempSync, rmSync, statSync } from "node:fs";
+import { createReadStream, mkdtempSync, rmSync, statSync } from "node:fs";
 import { constants, tmpdir } from "node:os";
 import { join } from "node:path";
-import { pipeline } from "node:stream/promises";
+import type { InputFile } from "@minutebook/formats";
 import { notice } from "../terminal/output.js";
 
 export interface Input {
-  path: string;
+  path: InputFile;
   /** What errors call it. */
   name: string;
 }
 
-/** A file is checked whole before it is stored, and so read twice. A pipe is first copied to a private file. */
+/** A file is checked whole before it is stored, and so read twice. A pipe is first copied. */
 export async function inputOf(argument: string): Promise<Input> {
   const isStdin = argument === "-" || argument === "/dev/stdin";
   if (!isStdin && !isPipe(argument)) return { path: argument, name: argument };
   if (isStdin && process.stdin.isTTY) notice("Reading standard input. End it with Ctrl-D.");
-  const path = join(temporaryFolder(), "input");
-  await pipeline(isStdin ? process.stdin : createReadStream(argument), createWriteStream(path));
+  const { Spool } = await import("@minutebook/formats");
+  const path = await Spool.of(isStdin ? process.stdin : createReadStream(argument));
+  process.once("beforeExit", () => path.close());
   return { path, name: isStdin ? "standard input" : argument };
 }
 

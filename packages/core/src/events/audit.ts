@@ -17,6 +17,10 @@ export const erasureSchema = z.strictObject({
   ids: idsSchema.min(1),
   person: personSchema.optional().describe("Kept so that any node can finish the work. The last step erases it too."),
   all: z.literal(true).optional().describe("Every earlier event of the space is to go."),
+  withheld: z
+    .base64url()
+    .optional()
+    .describe("Messages that stay, but that nothing is derived from again: a deflated bitmap of their seqs."),
   note: z.string().max(LIMITS.statementChars).optional(),
 });
 
@@ -27,6 +31,7 @@ export const readReceiptSchema = z.strictObject({
   read: z.enum(["recall", "check", "context"]),
   asOf: seqSchema.describe("The position that was read."),
   served: idsSchema.describe("Every event that the answer showed."),
+  redacts: storedIdSchema.optional().describe("An erased receipt, of which this keeps all that did not have to go."),
   reader: nameSchema.optional(),
   question: z.string().max(LIMITS.statementChars).describe("The question, the id that was checked, or empty."),
   options: metadataSchema,

@@ -62,7 +62,7 @@ const HEADER_FIELDS = {
   },
   reinstatement: { invalidation: reinstatementSchema.shape.invalidation },
   erasure: { ids: erasureSchema.shape.ids },
-  receipt: { read: receipt.read, asOf: receipt.asOf, served: receipt.served },
+  receipt: { read: receipt.read, asOf: receipt.asOf, served: receipt.served, redacts: receipt.redacts },
   policy: { receipts: policySchema.shape.receipts },
   certificate: certificateSchema.pick({ decision: true, attempt: true, supports: true, drawnFrom: true }).shape,
   summary: summarySchema.pick({ supports: true, certificate: true, certified: true }).shape,

@@ -32,6 +32,7 @@ export const readReceiptRowSchema = z.object({
   ...readReceiptSchema.pick({ read: true, asOf: true, served: true, reader: true }).shape,
   ...readReceiptSchema.pick({ question: true, options: true, context: true }).partial().shape,
   erased: z.literal(true).optional().describe("Its reader, question, options and context have been erased."),
+  redacted: z.literal(true).optional().describe("What it repeated of an erased event or person has been taken out."),
   withdrawn: z
     .array(z.object({ id: z.string(), since: z.int(), cause: causeSchema.optional() }))
     .describe("What stood when it was served, and no longer does."),

@@ -7,9 +7,12 @@ const REQUEST_IDS = 300;
 
 export const erasureRequestSchema = z
   .strictObject({
-    speaker: nameSchema.optional().describe("A person: their messages and aliases, and the records by or about them."),
+    speaker: nameSchema
+      .optional()
+      .describe("A person: what they said and decided, their chats with agents, and the records by or about them."),
     ids: z.array(storedIdSchema).min(1).max(REQUEST_IDS).optional().describe("Events; a message with all its edits."),
     all: z.literal(true).optional().describe("Every event of the space."),
+    quotations: z.boolean().optional().describe("Also what others said that repeats the erased words."),
     actor: nameSchema.optional().describe("Who asked. It stays in the log."),
     note: z.string().max(LIMITS.statementChars).optional().describe("Why, such as a ticket. It stays in the log."),
   })
@@ -29,8 +32,10 @@ export const itemSchema = z.object({
 
 const mentionSchema = itemSchema.extend({
   how: z
-    .enum(["names", "replies", "cites", "audience"])
-    .describe("It names the person, answers or cites what is erased, or has the person in its audience."),
+    .enum(["quotes", "alias", "names", "replies", "cites", "audience"])
+    .describe(
+      "It repeats erased words, was said by another speaker whom an alias ties to the person, names the person, answers or cites what is erased, or has the person in its audience.",
+    ),
 });
 
 export const erasurePlanSchema = z.object({

@@ -3,7 +3,11 @@ import { kindSchema, layerSchema, messageSchema, recordTraits } from "../events/
 import { eventRefSchema } from "../events/refs.js";
 import { staleSchema } from "./stale.js";
 
-export const receiptSchema = z.object({ id: z.string(), seq: z.int(), status: z.enum(["accepted", "duplicate"]) });
+export const receiptSchema = z.object({
+  id: z.string(),
+  seq: z.int(),
+  status: z.enum(["accepted", "duplicate", "erased"]).describe("An id that was erased is never stored again."),
+});
 
 export const messageRowSchema = z.object({
   ...messageSchema.omit({ type: true }).shape,
@@ -41,6 +45,7 @@ export const participantSchema = z.object({
 export const importResultSchema = z.object({
   imported: z.int(),
   duplicates: z.int(),
+  erased: z.int().optional().describe("How many of the duplicates were not stored because they had been erased."),
   skipped: z.int(),
   head: z.int(),
 });

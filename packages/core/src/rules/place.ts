@@ -169,9 +169,10 @@ function placeErasure({ ids }: HeaderOf<"erasure">, entry: Entry, find: Find): E
   return { ...entry, scope: OPERATORS };
 }
 
-function placeReceipt({ asOf, served }: HeaderOf<"receipt">, entry: Entry, find: Find): Entry {
+function placeReceipt({ asOf, served, redacts }: HeaderOf<"receipt">, entry: Entry, find: Find): Entry {
   if (asOf >= entry.seq) throw new Refusal("asOf", "is not an earlier position");
   for (const id of served) resolve(id, "served", undefined, find);
+  if (redacts !== undefined) resolve(redacts, "redacts", ["receipt"], find);
   return { ...entry, scope: OPERATORS };
 }
 

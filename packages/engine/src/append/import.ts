@@ -55,7 +55,7 @@ export async function commitInBatches(
   stream: AsyncIterable<Proposal>,
   onProgress: ImportOptions["onProgress"],
 ): Promise<ImportResult> {
-  const result = { imported: 0, duplicates: 0, skipped: 0, head: 0 };
+  const result: ImportResult = { imported: 0, duplicates: 0, skipped: 0, head: 0 };
   const overhead = ENVELOPE_BYTES + Buffer.byteLength(JSON.stringify([space, key]));
   let proposals: Proposal[] = [];
   let bytes = overhead;
@@ -67,7 +67,10 @@ export async function commitInBatches(
       .catch((error: unknown): Receipt[] => {
         throw renumbered(error, before);
       });
-    for (const { status } of receipts) result[status === "accepted" ? "imported" : "duplicates"]++;
+    for (const { status } of receipts) {
+      result[status === "accepted" ? "imported" : "duplicates"]++;
+      if (status === "erased") result.erased = (result.erased ?? 0) + 1;
+    }
     result.head = engine.replica.views.space(space).row.head;
     [proposals, bytes] = [[], overhead];
     onProgress?.({ ...result });

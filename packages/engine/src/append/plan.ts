@@ -120,7 +120,7 @@ function sortOut(
       places.push(index);
       return { id, status: "accepted" };
     }
-    // With no body left to compare, as after an erasure, the id alone makes it a duplicate.
+    if (lens.find(id)?.erasedAt !== undefined) return { id, status: "erased" };
     const known = "contentKey" in proposal ? undefined : contentOf(id);
     const field = known && differingField(known, draft);
     if (field === undefined) return { id, status: "duplicate" };

@@ -139,7 +139,7 @@ describe("erasing a person", () => {
     const chat = [...CHAT, { speaker: NAME, text: `No id, but ${WORD}` }];
     await space.import(chat);
     await space.erase({ speaker: NAME });
-    expect(await space.import(chat)).toMatchObject({ imported: 0, duplicates: 5 });
+    expect(await space.import(chat)).toMatchObject({ imported: 0, duplicates: 5, erased: 3 });
     await expect(space.append([record("r", "Bo", WORD, ["a2"])])).rejects.toMatchObject({
       message: expect.stringMatching(/been erased/),
     });

@@ -8,6 +8,7 @@ import {
   validate,
 } from "@minutebook/core";
 import {
+  copiesOf,
   doomedWith,
   eventsByType,
   eventsOfPerson,
@@ -15,44 +16,58 @@ import {
   itemOf,
   Lens,
   mentionsOf,
+  nameTest,
+  packSeqs,
   personNamed,
+  quotationsOf,
   verdictsFallingWith,
 } from "@minutebook/views";
 import type { Place } from "../engine.js";
 import { entryOf } from "../look.js";
+import { fittingIds, type Sparing } from "./erasure-log.js";
 
 interface Survey {
   lens: Lens;
   person: Person | undefined;
-  /** What was asked for comes first, so that it is in the first commit. */
+  /** Quotations and agents' words first, and then what was asked for. No later step could find those again. */
   doomed: Entry[];
-  withdrawn: string[];
+  /** How many of the first must be logged before the rest, or with it. */
+  leading: number;
+  sparing: Sparing | undefined;
+  outcome: Pick<ErasurePlan, "withdrawn" | "mentions" | "logForgets">;
 }
 
 /** What `erase` would do now. */
 export async function planErasure(place: Place, input: ErasureRequest): Promise<ErasurePlan> {
-  const request = validate(erasureRequestSchema, input, "The erasure");
-  const found = await survey(place, request);
-  const { lens, person, doomed } = found;
-  const events = [...doomed].sort((a, b) => a.seq - b.seq).map((entry) => itemOf(lens, entry));
-  return { asOf: lens.position, names: person?.names ?? [], events, ...(await consequences(place, found)) };
+  const { lens, person, doomed, outcome } = await survey(place, validate(erasureRequestSchema, input, "The erasure"));
+  const events = doomed.toSorted((a, b) => a.seq - b.seq).map((entry) => itemOf(lens, entry));
+  return { asOf: lens.position, names: person?.names ?? [], events, ...outcome };
 }
 
 export async function erase(place: Place, input: ErasureRequest): Promise<ErasureResult> {
   const request = validate(erasureRequestSchema, input, "The erasure");
   const { engine, space, key } = place;
   const { all, actor, note } = request;
+  let first: number | undefined;
   for (;;) {
-    const found = await survey(place, request);
-    const { lens, person, doomed } = found;
-    const outcome = await consequences(place, found);
-    if (doomed.length === 0) return { asOf: lens.position, erasures: [], erased: [], ...outcome };
+    const { lens, person, doomed, leading, sparing, outcome } = await survey(place, request);
     const ids = doomed.map(({ id }) => id);
-    const receipt = await engine.eraser.log(space, { type: "erasure", ids, person, all, actor, note }, key);
-    if (!receipt) continue;
+    if (ids.length === 0 && first === undefined) return { asOf: lens.position, erasures: [], erased: [], ...outcome };
+    if (ids.length > 0) {
+      const speaking = outcome.mentions.filter(
+        ({ how, type }) => type === "message" && ["names", "quotes"].includes(how),
+      );
+      const isLast = fittingIds(ids).length >= leading;
+      const fields = isLast
+        ? { ids, person, all, withheld: packSeqs(speaking.map(({ seq }) => seq)) }
+        : { ids: ids.slice(0, leading).filter((id) => !request.ids?.includes(id)) };
+      const receipt = await engine.eraser.log(space, { type: "erasure", ...fields, actor, note }, key, sparing);
+      first ??= receipt?.seq;
+      if (!receipt || !isLast) continue;
+    }
     await engine.eraser.finish();
     const { view, row } = await engine.replica.fresh(space);
-    const logged = eventsByType.forwards(view, ["erasure"], { after: receipt.seq - 1, through: row.head });
+    const logged = eventsByType.forwards(view, ["erasure"], { after: (first as number) - 1, through: row.head });
     const headers = Array.from(logged, ({ seq }) => headerAt(view, seq));
     const erasures = new Set(headers.map(({ id }) => id));
     const erased = headers.flatMap((header) => (header.type === "erasure" ? header.ids : []));
@@ -60,27 +75,49 @@ export async function erase(place: Place, input: ErasureRequest): Promise<Erasur
   }
 }
 
-async function survey({ engine, space }: Place, { speaker, ids, all }: ErasureRequest): Promise<Survey> {
+async function survey(
+  { engine, space }: Place,
+  { speaker, ids = [], all, quotations }: ErasureRequest,
+): Promise<Survey> {
   await engine.eraser.finish();
-  const lens = new Lens(await engine.replica.fresh(space));
-  const person = speaker === undefined ? undefined : personNamed(lens, speaker);
-  const named = new Set(ids?.map((id) => entryOf(lens, id).seq));
-  const everything = all ? Array.from({ length: lens.position }, (_, at) => at + 1) : [...named];
-  const doomed = doomedWith(lens, person ? eventsOfPerson(lens, person, lens.position) : everything);
+  const look = async (): Promise<Lens> => new Lens(await engine.replica.fresh(space));
+  const before = await look();
+  const { person, claimed = [] } = speaker === undefined ? {} : personNamed(before, speaker);
+  const named = ids.flatMap((id) => [entryOf(before, id), ...copiesOf(before, id)]);
+  const everything = all ? Array.from({ length: before.position }, (_, at) => at + 1) : named.map(({ seq }) => seq);
+  const asked = person ? eventsOfPerson(before, person, before.position) : everything;
+  const direct = doomedWith(before, asked);
+  // An agent says the same things to everyone, so nobody who repeats them is quoting this person.
+  const byAgents = new Set(direct.filter((entry) => person && isOthers(before, entry, person)).map(({ seq }) => seq));
+  const sources = all ? [] : direct.filter(({ seq }) => !byAgents.has(seq));
+  const { phrases, copies, others } = await quotationsOf(before, sources, new Set(direct.map(({ seq }) => seq)));
+  const quoting = new Set(quotations ? [...copies, ...others] : copies);
+
+  const lens = await look();
+  const found = doomedWith(lens, [...asked, ...quoting]);
   // Erasing a space twice would otherwise erase the first erasure, and so on for ever.
-  if (all && doomed.every(({ type }) => type === "erasure")) return { lens, person, doomed: [], withdrawn: [] };
-  doomed.sort((a, b) => Number(named.has(b.seq)) - Number(named.has(a.seq)));
-  return { lens, person, doomed, withdrawn: verdictsFallingWith(lens, doomed) };
+  const doomed = all && found.every(({ type }) => type === "erasure") ? [] : found;
+  const whole = new Set(named.map(({ id }) => id));
+  const rank = ({ seq, id }: Entry): number => (quoting.has(seq) || byAgents.has(seq) ? 0 : whole.has(id) ? 1 : 2);
+  doomed.sort((a, b) => rank(a) - rank(b));
+  const withdrawn = verdictsFallingWith(lens, doomed);
+  const traces = { doomed: new Set(doomed.map(({ id }) => id)), person, claimed, quoting: new Set(others) };
+  const isNamedIn = nameTest(person?.names ?? []);
+  return {
+    lens,
+    person,
+    doomed,
+    leading: doomed.filter((entry) => rank(entry) < 2).length,
+    sparing: all ? undefined : { whole, betrays: (text) => isNamedIn(text) || phrases.areIn(text) },
+    outcome: {
+      withdrawn,
+      mentions: await mentionsOf(lens, traces),
+      logForgets: engine.replica.log.forget !== undefined,
+    },
+  };
 }
 
-async function consequences(
-  { engine }: Place,
-  { lens, person, doomed, withdrawn }: Survey,
-): Promise<Pick<ErasurePlan, "withdrawn" | "mentions" | "logForgets">> {
-  const ids = new Set(doomed.map(({ id }) => id));
-  return {
-    withdrawn,
-    mentions: await mentionsOf(lens, ids, person),
-    logForgets: engine.replica.log.forget !== undefined,
-  };
+function isOthers(lens: Lens, entry: Entry, { speakers }: Person): boolean {
+  const message = lens.eventOf("message", entry);
+  return message !== undefined && !speakers.includes(message.speaker);
 }

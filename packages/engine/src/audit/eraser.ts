@@ -5,17 +5,13 @@
  *    So whichever process finds a debt pays it, and a crash at any point is safe.
  * 2. No body leaves the log before an erasure in the log names it.
  */
-import { type DraftOf, hasCode, LIMITS, MinutebookError, type Receipt } from "@minutebook/core";
-import { doomedWith, eventsByType, eventsOfPerson, Lens } from "@minutebook/views";
-import { withId } from "../append/append.js";
+import { hasCode, MinutebookError, type Receipt } from "@minutebook/core";
+import { Lens } from "@minutebook/views";
 import type { Committer } from "../append/committer.js";
 import type { Replica } from "../replica.js";
+import { type ErasureDraft, logErasure, restOf, type Sparing } from "./erasure-log.js";
 
-/** Half a commit, which leaves room for the body. */
-const IDS_BYTES = LIMITS.commitBytes / 2;
 const RETRY_MS = 5000;
-
-export type ErasureDraft = DraftOf<"erasure">;
 
 export interface EraserHooks {
   /** Removes, from whatever is kept outside the log and the views, all that came from the erased events of a space. */
@@ -39,18 +35,8 @@ export class Eraser {
   }
 
   /** Logs one erasure, with as many of the ids as fit. Undefined if a rival erased one of them first. */
-  async log(space: string, draft: ErasureDraft, key?: string): Promise<Receipt | undefined> {
-    let bytes = 0;
-    const ids = draft.ids.slice(0, LIMITS.listItems).filter((id) => {
-      bytes += Buffer.byteLength(JSON.stringify(id)) + 1;
-      return bytes <= IDS_BYTES;
-    });
-    try {
-      return (await this.#committer.commit(space, { proposals: [withId({ ...draft, ids })], key }))[0];
-    } catch (error) {
-      if (hasCode(error, "conflict")) return undefined;
-      throw error;
-    }
+  log(space: string, draft: ErasureDraft, key?: string, sparing?: Sparing): Promise<Receipt | undefined> {
+    return logErasure(this.#replica, this.#committer, { space, draft, key, sparing });
   }
 
   /** Resolves when every erasure in the log is finished on this node. */
@@ -114,10 +100,10 @@ export class Eraser {
     }
     const rest = restOf(lens);
     if (!rest) return false;
-    for (let { ids } = rest; ids.length > 0; ) {
+    for (let { ids } = rest.draft; ids.length > 0; ) {
       if (this.#stopped)
         throw new MinutebookError("unavailable", "The book is closed. Opening it finishes the erasure.");
-      const receipt = await this.log(space, { ...rest.draft, ids }, rest.key);
+      const receipt = await this.log(space, { ...rest.draft, ids }, rest.key, rest.sparing);
       if (!receipt) break;
       const now = new Lens(await this.#replica.fresh(space));
       const next = ids.findIndex((id) => now.find(id)?.erasedAt === undefined);
@@ -125,19 +111,4 @@ export class Eraser {
     }
     return true;
   }
-}
-
-/** What is left to erase. The requests that name a person come last, and alone, since they tell what is left. */
-function restOf(lens: Lens): { ids: string[]; draft: Omit<ErasureDraft, "ids">; key?: string } | undefined {
-  const requests = Array.from(eventsByType.forwards(lens.view, ["erasure"], { through: lens.position })).flatMap(
-    ({ seq }) => lens.eventOf("erasure", lens.entry(seq)) ?? [],
-  );
-  const asked = requests.flatMap(({ seq, person, all }) => {
-    if (all) return Array.from({ length: seq - 1 }, (_, at) => at + 1);
-    return person ? eventsOfPerson(lens, person, seq) : [];
-  });
-  const doomed = doomedWith(lens, asked);
-  const ids = (doomed.length > 0 ? doomed : requests.filter(({ person }) => person)).map(({ id }) => id);
-  const { actor, note, key } = requests.at(-1) ?? {};
-  return ids.length > 0 ? { ids, draft: { type: "erasure", actor, note }, key } : undefined;
 }

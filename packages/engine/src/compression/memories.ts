@@ -1,6 +1,6 @@
 import { CHARS_A_TOKEN, charsOf, cut, type Memory } from "@minutebook/certify";
 import type { MessageRow } from "@minutebook/core";
-import { eventsByType, type Lens, laneMessages, messageRow } from "@minutebook/views";
+import { eventsByType, isKeptFromWriters, type Lens, laneMessages, messageRow } from "@minutebook/views";
 import { maskSecrets } from "../secrets/mask.js";
 
 /** A longer message is a document rather than a turn of talk, and is always served as it is. */
@@ -31,7 +31,7 @@ export function* memoriesOfLane(
   function* run(): Generator<MessageRow> {
     for (let next = seqs.next(); !next.done; next = seqs.next()) {
       const entry = lens.entry(next.value.seq);
-      if (!lens.serves(entry)) continue;
+      if (!lens.serves(entry) || isKeptFromWriters(lens.view, entry.seq)) continue;
       if (isTaken?.(entry.seq)) return;
       const row = messageRow(lens, entry);
       if (row && row.text.length <= MOST_MESSAGE_CHARS && !holdsSecret(lens, lane, row)) yield row;

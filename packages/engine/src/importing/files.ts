@@ -8,7 +8,7 @@ import {
   MinutebookError,
   oneLine,
 } from "@minutebook/core";
-import { type Chat, chatOptionsOf, openChats, previewOf } from "@minutebook/formats";
+import { type Chat, chatOptionsOf, type InputFile, openChats, previewOf, Spool } from "@minutebook/formats";
 import { Lens } from "@minutebook/views";
 import type { Place } from "../engine.js";
 import { heldOf, indexOf, type Line, linesOf } from "./copies.js";
@@ -23,8 +23,9 @@ export interface ChatImportOptions extends Pick<FileImportOptions, "replace" | "
 
 export type ChatImportResult = Omit<FileImportResult, "chats">;
 
-export async function importFile(place: Place, path: string, options: FileImportOptions): Promise<FileImportResult> {
-  if (typeof path !== "string") throw new MinutebookError("invalid", "The file must be given by its path.");
+export async function importFile(place: Place, path: InputFile, options: FileImportOptions): Promise<FileImportResult> {
+  if (typeof path !== "string" && !(path instanceof Spool))
+    throw new MinutebookError("invalid", "The file must be given by its path.");
   const { chats, close } = await openChats(path, chatOptionsOf(options));
   try {
     const previews: ChatPreview[] = [];
@@ -78,6 +79,7 @@ export async function importChats(
     total.skipped += Object.values(chat.skipped).reduce((sum, each) => sum + each, 0);
     total.head = (await look()).lens.position;
     const erased = held.filter(({ isErased }) => isErased).length;
+    if (erased > 0) total.erased = (total.erased ?? 0) + erased;
     const notices = noticesOf(replace ? undefined : differences, erased, replacement.outdated.length);
     total.notices.push(...notices.map((notice) => `${oneLine(chat.name)}: ${notice}`));
   }

@@ -11,6 +11,7 @@
 import { type Entry, foldName, isLaterVersion, type RecordRow } from "@minutebook/core";
 import {
   chainMates,
+  isKeptFromWriters,
   isReliedOn,
   type LaneRange,
   Lens,
@@ -60,6 +61,7 @@ export class Revision {
   }
 
   isClosed(message: number): boolean {
+    if (isKeptFromWriters(this.#lens.view, message)) return true;
     const closed = this.#closed.get(message) ?? recordsStatedBy(this.#lens, message).some((each) => this.#stays(each));
     this.#closed.set(message, closed);
     return closed;

@@ -1,6 +1,7 @@
 import { type Entry, type MessageRow, membersOf, type RecordRow, saidAt } from "@minutebook/core";
 import {
   collect,
+  isKeptFromWriters,
   type LaneRange,
   Lens,
   laneMessages,
@@ -42,7 +43,8 @@ export function windowOf(space: SpaceView, range: LaneRange, revision?: Revision
   const all = new Lens(space);
   const standing = ({ seq }: { seq: number }): MessageRow | undefined => {
     const entry = all.entry(seq);
-    return all.serves(entry) && !revision?.isClosed(seq) ? messageRow(all, entry) : undefined;
+    const isClosed = revision ? revision.isClosed(seq) : isKeptFromWriters(space.view, seq);
+    return all.serves(entry) && !isClosed ? messageRow(all, entry) : undefined;
   };
   const messages = collect(laneMessages.forwards(space.view, [lane], range), Infinity, standing);
   if (!messages[0]) return undefined;

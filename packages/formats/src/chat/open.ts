@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import { type DraftOf, EXPIRY_PREFIX, parseEvent, quote } from "@minutebook/core";
 import { isBundle, openPath } from "../files/bundle.js";
+import type { InputFile } from "../files/spool.js";
 import { openText } from "../files/text.js";
 import type { Fields } from "../json/values.js";
 import { type TimeOptions, TimeReader } from "../time/reader.js";
@@ -63,14 +64,14 @@ export interface Chat {
 }
 
 /** Checks every chat in a file, a folder or a zip archive. Call `close` after the last use of `items`. */
-export async function openChats(path: string, options: ChatOptions = {}): Promise<{ chats: Chat[]; close(): void }> {
+export async function openChats(path: InputFile, options: ChatOptions = {}): Promise<{ chats: Chat[]; close(): void }> {
   const format = options.format === undefined ? undefined : formatNamed(options.format);
   const { content, close } = await openPath(path, options.name);
   try {
     const members = isBundle(content) ? membersOf(content, format) : [{ source: content, format, beside: new Map() }];
     if (members.length === 0) {
       throw faultAt(
-        { file: options.name ?? path },
+        { file: options.name ?? String(path) },
         "holds no chat files (.json, .jsonl, .txt, .csv, .tsv, .vtt, .srt).",
       );
     }

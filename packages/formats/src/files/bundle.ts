@@ -4,6 +4,7 @@ import type { Entry, ZipFile } from "yauzl";
 import { READ_LIMITS } from "../limits.js";
 import { faultAt } from "../where.js";
 import { fileSource, headOf, type Source, unreadable } from "./source.js";
+import type { InputFile } from "./spool.js";
 
 /** The text files of a folder or a zip archive, by their paths with "/", in order. */
 export type Bundle = ReadonlyMap<string, Source>;
@@ -21,9 +22,10 @@ export function isBundle(content: Source | Bundle): content is Bundle {
 }
 
 /** Opens a file, a folder or a zip archive. Nothing is unpacked to disk. */
-export async function openPath(path: string, name = path): Promise<Opened> {
+export async function openPath(path: InputFile, name = String(path)): Promise<Opened> {
   try {
-    if ((await stat(path)).isDirectory()) return { content: await listFolder(path), close() {} };
+    if (typeof path === "string" && (await stat(path)).isDirectory())
+      return { content: await listFolder(path), close() {} };
     const source = fileSource(path, name);
     const start = Buffer.from(await headOf(source)).toString("hex", 0, 4);
     if (start.startsWith("1f8b")) throw faultAt({ file: name }, "is compressed with gzip. Unpack it first.");
@@ -46,9 +48,14 @@ async function listFolder(folder: string): Promise<Bundle> {
   return bundleOf(paths.filter(isWanted).map((path) => [path, fileSource(join(folder, path))]));
 }
 
-async function openZip(path: string, file: string): Promise<Opened> {
+async function openZip(path: InputFile, file: string): Promise<Opened> {
   const { default: yauzl } = await import("yauzl");
-  const zip = await yauzl.openPromise(path, { autoClose: false, decodeStrings: false });
+  const options = { autoClose: false, decodeStrings: false };
+  const isOwn = typeof path === "string";
+  const zip = await (isOwn ? yauzl.openPromise(path, options) : yauzl.fromFdPromise(path.handle.fd, options));
+  const close = (): void => {
+    if (isOwn) zip.close();
+  };
   const tooLarge = (limit: string): Error =>
     faultAt({ file }, `holds more than the limit of ${limit}. Unpack it, and name the folder.`, { code: "too_large" });
   try {
@@ -67,9 +74,9 @@ async function openZip(path: string, file: string): Promise<Opened> {
       if (bytes > READ_LIMITS.archiveBytes) throw tooLarge(`${READ_LIMITS.archiveBytes / 1024 ** 3} GiB of text`);
       entries.push([name, entrySource(zip, entry, `${file}/${name}`)]);
     }
-    return { content: bundleOf(entries), close: () => zip.close() };
+    return { content: bundleOf(entries), close };
   } catch (error) {
-    zip.close();
+    close();
     throw error;
   }
 }

@@ -1,6 +1,7 @@
 import { createReadStream } from "node:fs";
 import { hasCode, messageOf, oneLine } from "@minutebook/core";
 import { faultAt } from "../where.js";
+import type { InputFile } from "./spool.js";
 
 /** Bytes that can be read more than once: a file is checked whole before any of it is stored. */
 export interface Source {
@@ -9,12 +10,12 @@ export interface Source {
   bytes(): AsyncIterable<Uint8Array>;
 }
 
-export function fileSource(path: string, name = path): Source {
+export function fileSource(path: InputFile, name = String(path)): Source {
   return {
     name,
     async *bytes() {
       try {
-        yield* createReadStream(path);
+        yield* typeof path === "string" ? createReadStream(path) : path.bytes();
       } catch (error) {
         throw unreadable(name, error);
       }

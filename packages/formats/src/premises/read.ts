@@ -2,6 +2,7 @@ import { stat } from "node:fs/promises";
 import { join } from "node:path";
 import { isBundle, openPath } from "../files/bundle.js";
 import { fileSource } from "../files/source.js";
+import type { InputFile } from "../files/spool.js";
 import { openText, startOf } from "../files/text.js";
 import { jsonRows } from "../json/rows.js";
 import type { Fields } from "../json/values.js";
@@ -10,8 +11,9 @@ import { faultAt } from "../where.js";
 import { parseAdvisory } from "./osv.js";
 
 /** The parsed content of a lock file, or of the one in a project's folder. */
-export async function readLockfile(path: string, name = path): Promise<unknown> {
-  if ((await stat(path).catch(() => undefined))?.isDirectory()) return readLockfile(join(path, "package-lock.json"));
+export async function readLockfile(path: InputFile, name = String(path)): Promise<unknown> {
+  if (typeof path === "string" && (await stat(path).catch(() => undefined))?.isDirectory())
+    return readLockfile(join(path, "package-lock.json"));
   if (/\.(?:lockb?|ya?ml)$/.test(name)) {
     throw faultAt({ file: name }, 'is not an npm lock file. "npm install --package-lock-only" writes one.');
   }
@@ -26,7 +28,7 @@ export async function readLockfile(path: string, name = path): Promise<unknown> 
 }
 
 /** The checked advisories of a file (one, an array, JSON Lines or `{ "vulns": [] }`), a folder or a zip archive. */
-export async function readAdvisories(path: string, name = path): Promise<Fields[]> {
+export async function readAdvisories(path: InputFile, name = String(path)): Promise<Fields[]> {
   const { content, close } = await openPath(path, name);
   try {
     const sources = isBundle(content)

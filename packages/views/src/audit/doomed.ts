@@ -7,38 +7,14 @@
  * 2. An event goes with its source only if it was recorded before the source was erased. So the answer does not change
  *    as the log grows, and a node that replays a finished erasure finds nothing to add.
  */
-import { type Entry, type Header, type Person, sourcesOf } from "@minutebook/core";
+import { type Entry, type Header, sourcesOf } from "@minutebook/core";
 import { headerAt, seqOf } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
 import type { View } from "../runtime/table.js";
 import type { SpaceRows } from "../runtime/views.js";
-import { recordsByOwner, recordsBySource } from "../state/tables.js";
 import { chainOf } from "../tether/standing.js";
 import { grounds, restsOn } from "../tether/tables.js";
-import { messagesBySpeaker } from "../verbatim/tables.js";
-import { nameTest, stringsIn } from "./names.js";
-
-/** A person's messages and aliases, the records by or about them, and the receipts that name them, up to a seq. */
-export function eventsOfPerson(lens: Lens, { speakers, names }: Person, through: number): number[] {
-  const { view } = lens;
-  const pairs = [
-    ...speakers.map((speaker) => messagesBySpeaker.forwards(view, [speaker], { through })),
-    ...names.map((name) => recordsByOwner.forwards(view, [name], { through })),
-    ...names.map((name) => recordsBySource.forwards(view, [name], { through })),
-  ];
-  const seqs = pairs.flatMap((list) => Array.from(list, ({ seq }) => seq));
-  for (const { seq } of eventsByType.forwards(view, ["alias"], { through })) {
-    const alias = lens.eventOf("alias", lens.entry(seq));
-    if (alias && (names.includes(alias.speaker) || names.includes(alias.name))) seqs.push(seq);
-  }
-  const isNamedIn = nameTest(names);
-  for (const { seq } of eventsByType.forwards(view, ["receipt"], { through })) {
-    const { reader, question, options, context } = lens.eventOf("receipt", lens.entry(seq)) ?? {};
-    if ([...stringsIn([reader, question, options, context])].some(isNamedIn)) seqs.push(seq);
-  }
-  return seqs;
-}
 
 /** The events still to erase, in log order: `asked`, and all that goes with them or with an earlier erasure. */
 export function doomedWith(lens: Lens, asked: Iterable<number>): Entry[] {

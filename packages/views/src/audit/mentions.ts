@@ -8,13 +8,25 @@ const EVENTS_A_TURN = 2000;
 /** Shorter parts of a name, such as "de" or an initial, would match everywhere. */
 const PART_CHARS = 3;
 
-/** What would stay although it names the person, answers an erased message or cites one. The operator decides. */
-export async function mentionsOf(lens: Lens, doomed: ReadonlySet<string>, person?: Person): Promise<Mention[]> {
+export interface Traces {
+  /** The ids of what goes. */
+  doomed: ReadonlySet<string>;
+  person?: Person;
+  /** The other speakers whom an alias ties to the person. */
+  claimed: readonly string[];
+  /** The seqs of others' quotations. */
+  quoting: ReadonlySet<number>;
+}
+
+/** What would stay although it repeats, answers or cites what is erased, or names the person. The operator decides. */
+export async function mentionsOf(lens: Lens, { doomed, person, claimed, quoting }: Traces): Promise<Mention[]> {
   const names = person?.names ?? [];
   const parts = names.flatMap((name) => name.split(/\s+/)).filter((part) => part.length >= PART_CHARS);
   const isNamedIn = nameTest([...names, ...parts]);
   const howOf = (event: StoredEvent): Mention["how"] | undefined => {
     const { seq, id, type, recordedAt, key, requires, ...fields } = event;
+    if (quoting.has(seq)) return "quotes";
+    if (event.type === "message" && claimed.includes(event.speaker)) return "alias";
     const words = { ...fields, audience: undefined, speaker: undefined, speakerName: undefined };
     if (names.length > 0 && [...stringsIn(words)].some(isNamedIn)) return "names";
     if (event.type === "verdict") {

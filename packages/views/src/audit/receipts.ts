@@ -8,6 +8,7 @@ import { check } from "../tether/causes.js";
 import { standingAt } from "../tether/standing.js";
 import { standings } from "../tether/tables.js";
 import { standingFor } from "../tether/weighing.js";
+import { copiesOf } from "./redaction.js";
 import { basedOnReceipt, servedIn } from "./tables.js";
 
 /** The policy in force at the head, which holds for reads of any position. */
@@ -39,9 +40,9 @@ export function listReceipts(lens: Lens, query: ReceiptsOptions): ReadReceipt[] 
 function receiptRow(lens: Lens, entry: Entry): ReadReceipt | undefined {
   const { view, position } = lens;
   const header = headerAt(view, entry.seq);
-  if (header.type !== "receipt") return undefined;
+  if (header.type !== "receipt" || header.redacts !== undefined) return undefined;
   const { id, key, read, asOf, served } = header;
-  const body = lens.eventOf("receipt", entry);
+  const body = lens.eventOf("receipt", entry) ?? copiesOf(lens, id).at(-1);
   const withdrawn = served.flatMap((each) => {
     const seq = seqOf(view, each);
     if (standingAt(view, seq, asOf) !== "valid" || standingFor(lens, seq) === "valid") return [];
@@ -59,6 +60,7 @@ function receiptRow(lens: Lens, entry: Entry): ReadReceipt | undefined {
     served,
     ...(body?.reader !== undefined && { reader: body.reader }),
     ...(body ? { question: body.question, options: body.options, context: body.context } : { erased: true }),
+    ...(body?.redacts !== undefined && { redacted: true }),
     withdrawn,
     verdicts: Array.from(based, ({ seq }) => lens.entry(seq).id),
   };

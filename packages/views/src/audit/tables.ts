@@ -29,3 +29,7 @@ export const treeNodes = table<[seq: number, width: number], Buffer>(167, {
 export const servedIn = new Series<[event: number]>(168);
 /** The verdicts that name a receipt in `basedOn`. */
 export const basedOnReceipt = new Series<[receipt: number]>(170);
+/** The redacted copies of a receipt. */
+export const redactions = new Series<[receipt: number]>(220);
+/** Messages that repeat erased words or name an erased person. */
+export const withheldMessages = table<[seq: number], true>(222);

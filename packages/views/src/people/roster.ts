@@ -94,6 +94,11 @@ export class Roster {
     return this.#bearers.get(lookOf(name)) ?? 0;
   }
 
+  /** The names that `alias` events give a speaker. */
+  aliasesOf(id: string): string[] {
+    return [...(this.#people.get(id)?.aliases ?? [])];
+  }
+
   /** What is shown for a speaker or owner. */
   nameOf(id: string): string {
     return this.#people.get(id)?.displayNames.at(-1) ?? id;

@@ -1,0 +1,99 @@
+// What an erasure appends: the request, the redacted copies of receipts, and then whatever the request had no room for.
+import { type DraftOf, hasCode, LIMITS, type Receipt } from "@minutebook/core";
+import { batchesOf } from "@minutebook/formats";
+import {
+  doomedWith,
+  eventsByType,
+  eventsOfPerson,
+  Lens,
+  nameTest,
+  packSeqs,
+  type Redaction,
+  redacted,
+  unpackSeqs,
+} from "@minutebook/views";
+import { withId } from "../append/append.js";
+import type { Committer } from "../append/committer.js";
+import type { Replica } from "../replica.js";
+
+/** Half a commit, which leaves room for the body. */
+const IDS_BYTES = LIMITS.commitBytes / 2;
+
+export type ErasureDraft = DraftOf<"erasure">;
+
+/** How to keep the rest of the receipts that an erasure takes. */
+export interface Sparing extends Pick<Redaction, "betrays"> {
+  /** The ids of those that are to go whole. */
+  whole?: ReadonlySet<string>;
+}
+
+export interface Erasure {
+  space: string;
+  draft: ErasureDraft;
+  key?: string;
+  sparing?: Sparing;
+}
+
+export function fittingIds(ids: readonly string[]): string[] {
+  let bytes = 0;
+  return ids.slice(0, LIMITS.listItems).filter((id) => {
+    bytes += Buffer.byteLength(JSON.stringify(id)) + 1;
+    return bytes <= IDS_BYTES;
+  });
+}
+
+/** Logs one erasure, with as many of the ids as fit. Undefined if a rival erased one of them first. */
+export async function logErasure(
+  replica: Replica,
+  committer: Committer,
+  erasure: Erasure,
+): Promise<Receipt | undefined> {
+  const { space, draft, key } = erasure;
+  const ids = fittingIds(draft.ids);
+  try {
+    for await (const batch of batchesOf(copiesFor(new Lens(await replica.fresh(space)), ids, erasure)))
+      await committer.commit(space, { proposals: batch.map(withId), key });
+    return (await committer.commit(space, { proposals: [withId({ ...draft, ids })], key }))[0];
+  } catch (error) {
+    if (hasCode(error, "conflict")) return undefined;
+    throw error;
+  }
+}
+
+function* copiesFor(lens: Lens, ids: readonly string[], { draft, sparing }: Erasure): Generator<DraftOf<"receipt">[]> {
+  const going = new Set(draft.ids);
+  const isGone = (id: string): boolean => going.has(id) || lens.find(id)?.erasedAt !== undefined;
+  for (const id of ids) {
+    const entry = sparing && !sparing.whole?.has(id) ? lens.find(id) : undefined;
+    const receipt = entry && lens.eventOf("receipt", entry);
+    const copy = sparing && receipt && redacted(receipt, { isGone, betrays: sparing.betrays });
+    if (copy) yield [copy];
+  }
+}
+
+/** What is left to erase. The requests that name a person come last, and alone, since they tell what is left. */
+export function restOf(lens: Lens): Erasure | undefined {
+  const requests = Array.from(eventsByType.forwards(lens.view, ["erasure"], { through: lens.position })).flatMap(
+    ({ seq }) => lens.eventOf("erasure", lens.entry(seq)) ?? [],
+  );
+  const asked = requests.flatMap(({ seq, person, all }) => {
+    if (all) return Array.from({ length: seq - 1 }, (_, at) => at + 1);
+    return person ? eventsOfPerson(lens, person, seq) : [];
+  });
+  const doomed = doomedWith(lens, asked);
+  const naming = requests.filter(({ person }) => person);
+  const ids = (doomed.length > 0 ? doomed : naming).map(({ id }) => id);
+  if (ids.length === 0) return undefined;
+  const { actor, note, key } = requests.at(-1) ?? {};
+  const inherited = doomed.length > 0 ? [] : naming.flatMap(({ withheld, seq }) => [...unpackSeqs(withheld, seq)]);
+  const emptiedAt = requests.findLast(({ all }) => all)?.seq ?? 0;
+  return {
+    space: lens.space,
+    draft: { type: "erasure", ids, actor, note, withheld: packSeqs(inherited) },
+    key,
+    sparing: {
+      whole: new Set(doomed.filter(({ seq }) => seq < emptiedAt).map(({ id }) => id)),
+      betrays: nameTest(naming.flatMap(({ person }) => person?.names ?? [])),
+    },
+  };
+}

@@ -1,0 +1,188 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readdirSync } from "node:fs";
+import { minutebookTools } from "@minutebook/adapters/ai-sdk";
+import { MinutebookSession } from "@minutebook/adapters/openai-agents";
+import { describe, expect, it } from "vitest";
+import { ids, message, newBook, record, verdict } from "../support/books.js";
+import { CLI, jsonLines, shell } from "../support/cli.js";
+import { scratch } from "../support/needs.js";
+import { filesHolding } from "../support/traces.js";
+import { chat, replied, said } from "./ways.js";
+
+const WORDS = "I was treated for zyxqwv in the spring, and nobody at work knows.";
+const hows = ({ mentions }) => mentions.map(({ id, how }) => `${id} ${how}`);
+const write = ({ messages }) =>
+  messages.map(({ id, speaker, text }) => ({
+    op: "ADD",
+    owner: speaker,
+    source: speaker,
+    layer: "core",
+    text,
+    supports: [id],
+  }));
+
+describe("others' quotations", () => {
+  const CHAT = [
+    message("b0", "Bo", "The kiln is booked for Friday."),
+    message("a1", "Ana", WORDS),
+    message("a2", "Ana", "The kiln is booked for Friday. My badge number is 7731-44. Thanks a lot!"),
+    message("b1", "Bo", "> was treated for ZYXQWV in the spring, and nobody\nSo sorry."),
+    message("b2", "Bo", "She wrote “my badge number is 7731-44”."),
+    message("b3", "Bo", "Thanks a lot! The kiln is booked for Friday, then."),
+    verdict("v1", ["b0"], { claim: `Go easy: ${WORDS}` }),
+  ];
+
+  it("are listed, and stay, but what the engine drew from them goes and is not drawn again", async () => {
+    const { space } = await newBook({ writer: { name: "quoting", write } });
+    await space.append([...CHAT, message("b4", "Bo", "Ana lives in Leeds.")]);
+    await space.settled();
+    const listed = ["b1 quotes", "b2 quotes", "v1 quotes", "b4 names"];
+    expect(hows(await space.planErasure({ speaker: "Ana" }))).toEqual(listed);
+    expect(hows(await space.erase({ speaker: "Ana" }))).toEqual(listed);
+    await space.derive();
+    expect((await space.state()).map(({ text }) => text)).toEqual([CHAT[0].text, CHAT[5].text]);
+    expect(ids(await space.messages())).toEqual(["b0", "b1", "b2", "b3", "b4"]);
+  });
+
+  it("are not read by a Writer that comes later, though new words about her are", async () => {
+    const { book, space, data } = await newBook();
+    await space.append([...CHAT, message("b4", "Bo", "Ana lives in Leeds.")]);
+    await space.erase({ speaker: "Ana" });
+    await space.say("Bo", "Ana is back.");
+    await book.close();
+    const again = await newBook({ data, rebuild: true, writer: { name: "quoting", write } });
+    await again.space.settled();
+    expect((await again.space.state()).map(({ text }) => text)).toEqual([CHAT[0].text, CHAT[5].text, "Ana is back."]);
+    expect((await again.space.verify()).faults).toEqual([]);
+  });
+
+  it("go on request", async () => {
+    const { save, text, json, data } = shell();
+    save("chat.jsonl", CHAT);
+    await text("append chat.jsonl");
+    const { erased } = await json("erase --speaker Ana --quotations --yes");
+    expect(erased.sort()).toEqual(["a1", "a2", "b1", "b2", "v1"]);
+    expect(["zyxqwv", "ZYXQWV", "7731"].flatMap((word) => filesHolding(data, word))).toEqual([]);
+  });
+});
+
+it("takes an agent's side of her private chat, with its verdicts and notes, and no person's side", async () => {
+  const { space, data } = await newBook();
+  const party = { conversation: "c1", user: "Ana", agent: "Scout" };
+  await chat(space, party, "I have news.", "Sorry about the zyxqwv.");
+  const tools = minutebookTools(space, party);
+  await tools.record_verdict.execute({
+    claim: "Avoid zyxqwv",
+    evidence: [],
+    premises: [{ name: "menu", version: "7" }],
+  });
+  await tools.invalidate_premise.execute({ name: "menu", version: "6", note: "It had zyxqwv" });
+  const old = (id, speaker, text, agent) => message(id, speaker, text, { kind: "speech", audience: ["Ana", agent] });
+  await space.append([
+    old("o1", "assistant", "More on zyxqwv.", "assistant"),
+    old("turn:9.0", "Ana", "Go on.", "Planner"),
+    old("o2", "Planner", "Yet more on zyxqwv.", "Planner"),
+    old("b1", "Bo", "Get well.", "Bo"),
+  ]);
+  await chat(space, { conversation: "c2", user: "Cy", agent: "Scout" }, "Hello.", "Hello to you.");
+  expect(hows(await space.erase({ speaker: "Ana" }))).toEqual(["b1 audience"]);
+  expect(filesHolding(data, "zyxqwv")).toEqual([]);
+  expect((await space.messages()).map(({ text }) => text)).toEqual(["Get well.", "Hello.", "Hello to you."]);
+});
+
+it("takes the copy that another's session keeps for replay, and leaves the session whole", async () => {
+  const { space, data } = await newBook();
+  await space.append([message("a1", "Ana", WORDS)]);
+  const session = new MinutebookSession(space, { conversation: "c1", user: "Bo" });
+  await session.recall({ modelData: { input: [said("Who was treated?")] } });
+  const items = [said("Who was treated?"), replied(`I read:\n${WORDS}`)];
+  await session.addItems(items);
+  expect(await session.getItems()).toEqual(items);
+  const inline = { adapter: "openai-agents", json: JSON.stringify(items[1]) };
+  await space.append([
+    message("old", "assistant", "I read: [a1]", { channel: "c0", audience: ["Cy"], metadata: inline }),
+  ]);
+
+  expect((await space.erase({ speaker: "Ana" })).mentions).toEqual([]);
+  expect(filesHolding(data, "zyxqwv")).toEqual([]);
+  expect(await session.getItems()).toEqual([items[0], replied("I read:\n[a1]")]);
+});
+
+describe("an alias for another speaker's name", () => {
+  const alias = (speaker, name) => ({ type: "alias", id: `${speaker}-${name}`, speaker, name });
+  const setUp = async (...aliases) => {
+    const { space } = await newBook();
+    await space.append([
+      message("e1", "Eve", "Hello"),
+      ...aliases,
+      message("c1", "Cy", "Hi"),
+      record("rc", "Cy", "Says hi", ["c1"]),
+    ]);
+    return async (speaker) => {
+      const plan = await space.planErasure({ speaker });
+      return [...ids(plan.events), ...hows(plan)].filter((id) => !id.includes("-"));
+    };
+  };
+
+  it.each(["Cy", "cy"])("such as %s, takes nothing of theirs, either way", async (name) => {
+    const planOf = await setUp(alias("Eve", name));
+    expect((await planOf("Eve")).filter((each) => each !== "c1 alias")).toEqual(["e1"]);
+    expect((await planOf(name)).filter((each) => each !== "e1 alias")).toEqual(["c1", "rc"]);
+  });
+
+  it("has their messages listed, and joins the two if each has it for the other", async () => {
+    expect(await (await setUp(alias("Eve", "Cy")))("Eve")).toEqual(["e1", "c1 alias"]);
+    expect(await (await setUp(alias("Eve", "Cy"), alias("Cy", "Eve")))("Eve")).toEqual(["e1", "c1", "rc"]);
+  });
+});
+
+it("takes from a receipt only what it repeated, again at each erasure", async () => {
+  const { book, space, data } = await newBook();
+  await space.append([
+    message("a1", "Anaxq", "The kiln gave me zyxqwv."),
+    message("b1", "Bo", "The kiln is booked."),
+    message("c1", "Cy", "The kiln is qwvzyx."),
+  ]);
+  const ask = async (question, reader) => (await space.recall(question, { receipt: true, reader })).receipt;
+  const [plain, naming, hers] = [
+    await ask("kiln", "booker"),
+    await ask("Anaxq and the kiln", "booker"),
+    await ask("kiln", "Anaxq"),
+  ];
+  await space.erase({ speaker: "Anaxq" });
+  await space.erase({ ids: ["c1"] });
+  await book.rebuild();
+  const context = expect.stringMatching(/^Messages:\n\[erased\]\n\[b1\] .*"The kiln is booked."\n\[erased\]$/m);
+  const served = expect.arrayContaining(["a1", "b1", "c1"]);
+  expect(await space.receipts()).toMatchObject([
+    { id: plain, reader: "booker", question: "kiln", context, served, redacted: true },
+    { id: naming, reader: "booker", question: "[erased]", context, redacted: true },
+    { id: hers, erased: true },
+  ]);
+  expect(["zyxqwv", "qwvzyx", "Anaxq"].flatMap((word) => filesHolding(data, word))).toEqual([]);
+  await space.erase({ ids: [plain] });
+  expect(await space.receipts({ id: plain })).toMatchObject([{ erased: true }]);
+  await space.erase({ all: true });
+  expect([filesHolding(data, "booker"), (await space.verify()).faults]).toEqual([[], []]);
+});
+
+it("tells a caller that new text under an erased id was not stored", async () => {
+  const { space } = await newBook();
+  await space.append([message("a1", "Ana", "Old")]);
+  await space.erase({ ids: ["a1"] });
+  const again = [message("a1", "Ana", "New"), message("a2", "Ana", "Next")];
+  expect(await space.append(again)).toMatchObject([{ status: "erased" }, { status: "accepted" }]);
+  expect(await space.import(again)).toMatchObject({ imported: 0, duplicates: 2, erased: 1 });
+});
+
+it("leaves no copy of standard input when an import is killed", async () => {
+  const TMPDIR = scratch();
+  const child = spawn(process.execPath, [CLI, "import", "-", "--data", scratch()], { env: { TMPDIR } });
+  // More than a pipe holds, so the write ends only once the command is copying.
+  const input = jsonLines(Array(5000).fill({ speaker: "Ana", text: WORDS }));
+  await new Promise((resolve) => child.stdin.write(input, resolve));
+  child.kill("SIGKILL");
+  await once(child, "close");
+  expect(readdirSync(TMPDIR)).toEqual([]);
+});
