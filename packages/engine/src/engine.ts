@@ -61,7 +61,7 @@ export class Engine {
         (done, total) => options.onProgress?.({ task: "Folding the log", done, total }),
       );
       const engine = new Engine(data, options, replica, chat, writer);
-      await engine.eraser.attend();
+      await engine.eraser.resume();
       return engine;
     } catch (error) {
       await replica.close();

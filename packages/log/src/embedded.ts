@@ -18,6 +18,7 @@ import type { Log } from "./port.js";
 const LAYOUT = 1;
 const END = [0];
 const READ_BYTES = 6_000_000;
+const COPY_BYTES = 250_000;
 const POLL_MS = 25;
 /** The most turns of the event loop that a group waits while it keeps growing. */
 const GATHER_TURNS = 4;
@@ -84,16 +85,22 @@ export class EmbeddedLog implements Log {
   }
 
   async forget(digests: ReadonlySet<string>): Promise<void> {
-    this.#store.replace(this.#store.label(), (old, next) => {
-      for (let after = 0; after < endOf(old); ) {
-        const entries = this.#page(old, after);
-        for (const { position, commit } of entries) {
-          for (const event of commit.events) if (event.body && digests.has(bodyDigest(event.body))) event.body = null;
-          after = position.offset;
-        }
-        next.write(() => putEntries(next, entries));
+    const copyPage = (old: StoreFile, next: StoreFile): void => {
+      const entries = this.#page(old, endOf(next), COPY_BYTES);
+      for (const event of entries.flatMap(({ commit }) => commit.events)) {
+        if (event.body && digests.has(bodyDigest(event.body))) event.body = null;
       }
-    });
+      next.write(() => putEntries(next, entries));
+    };
+    function* steps(old: StoreFile, next: StoreFile): Generator<void> {
+      // The second round is for what came during the first. What comes later is copied under the lock.
+      for (let round = 0; round < 2; round++)
+        for (const end = endOf(old); endOf(next) < end; ) yield copyPage(old, next);
+    }
+    const finish = (old: StoreFile, next: StoreFile): void => {
+      while (endOf(next) < endOf(old)) copyPage(old, next);
+    };
+    while (!(await this.#store.replaceInSteps(this.#store.label(), steps, finish)));
   }
 
   async salvage(_partition: number, offset: number): Promise<Commit | undefined> {
@@ -132,9 +139,9 @@ export class EmbeddedLog implements Log {
     }
   }
 
-  #page(file: StoreFile, after: number): LogEntry[] {
+  #page(file: StoreFile, after: number, most = READ_BYTES): LogEntry[] {
     const entries: LogEntry[] = [];
-    for (let offset = after + 1, end = endOf(file), size = 0; offset <= end && size < READ_BYTES; offset++) {
+    for (let offset = after + 1, end = endOf(file), size = 0; offset <= end && size < most; offset++) {
       const value = file.peek([offset]);
       const bytes = value && withoutChecksum(offset, value);
       if (!bytes && entries.length > 0) break;

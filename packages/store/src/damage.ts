@@ -5,7 +5,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { MinutebookError } from "@minutebook/core";
 
-const DATA = "data.mdb";
+export const DATA = "data.mdb";
 const MAGIC = Buffer.from([0xde, 0xc0, 0xef, 0xbe]);
 /** Two meta pages. */
 const LEAST_BYTES = 8192;

@@ -140,11 +140,14 @@ export class StoreFile {
 
 /** A new or renamed file survives a power cut only once its folder is synced. */
 export function syncFolder(path: string): void {
-  if (process.platform === "win32") return;
-  const folder = openSync(path, "r");
+  if (process.platform !== "win32") syncFile(path, "r");
+}
+
+export function syncFile(path: string, flags = "r+"): void {
+  const file = openSync(path, flags);
   try {
-    fsyncSync(folder);
+    fsyncSync(file);
   } finally {
-    closeSync(folder);
+    closeSync(file);
   }
 }

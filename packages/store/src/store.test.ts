@@ -67,7 +67,7 @@ describe("a store", () => {
     const folder = scratch();
     const [one, other] = [openStore(folder), openStore(folder)];
     one.write((file) => file.put([1], "dropped"));
-    one.replace("second", (_old, next) => next.write(() => next.put([2], "carried")));
+    one.replace("second", (next) => next.write(() => next.put([2], "carried")));
     other.write((file) => file.put([3], "later"));
     expect([1, 2, 3].map((key) => one.current().text([key]))).toEqual([undefined, "carried", "later"]);
     expect([other.label(), readdirSync(folder)]).toEqual(["second", ["2"]]);

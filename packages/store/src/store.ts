@@ -5,15 +5,19 @@
  *   log/1 (sealed) ─► log/2 (current)        log/3 may exist unsealed after a crash, and is ignored
  *
  * 1. The current generation is the lowest that has a label and no seal.
- * 2. A successor is filled and renamed into place under the current one's write lock. The seal is the commit point.
+ * 2. A successor is finished and renamed into place under the current one's write lock. The seal is the commit point.
+ *    Most of a large one is filled before that, a step at a time, while everyone goes on writing to the current one.
  * 3. Every write, and every `current()`, looks for the seal first.
  */
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { open } from "node:fs/promises";
 import { constants } from "node:os";
 import { dirname, join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
 import { MinutebookError, messageOf } from "@minutebook/core";
-import { type Durability, StoreFile, syncFolder } from "./file.js";
+import { DATA } from "./damage.js";
+import { type Durability, StoreFile, syncFile, syncFolder } from "./file.js";
 
 // No caller's key starts with a string.
 const LABEL = ["label"];
@@ -21,6 +25,9 @@ const SEAL = ["seal"];
 const UNFINISHED = "unfinished-";
 /** How long a read that began before a change of generation has to finish. */
 const RETIRED_MS = 60_000;
+/** How long filling a successor keeps the thread, and how long it then leaves it to others. */
+const [WORK_MS, REST_MS] = [10, 2];
+const OPEN_TRIES = 5;
 
 export interface StoreOptions {
   durability: Durability;
@@ -68,26 +75,52 @@ export class Store {
    * Starts a new generation that holds only what `fill` puts there. Other writers wait meanwhile. `wanted` is asked
    * under the lock, so that rivals with the same reason replace it once between them.
    */
-  replace(label: string, fill?: (old: StoreFile, next: StoreFile) => void, wanted?: () => boolean): void {
+  replace(label: string, fill?: (next: StoreFile) => void, wanted?: () => boolean): void {
     this.write((old) => {
       if (wanted?.() === false) return;
-      const successor = join(this.#folder, String(this.#generation + 1));
-      for (const name of readdirSync(this.#folder)) if (name.startsWith(UNFINISHED)) discard(join(this.#folder, name));
-      discard(successor);
-      const unfinished = join(this.#folder, UNFINISHED + randomUUID());
-      const next = new StoreFile(unfinished, "acknowledged");
-      try {
-        fill?.(old, next);
-        next.write(() => next.put(LABEL, label));
-      } finally {
-        void next.close();
-      }
-      syncFolder(unfinished);
-      renameSync(unfinished, successor);
-      syncFolder(this.#folder);
-      old.put(SEAL, "sealed");
+      const path = join(this.#folder, UNFINISHED + randomUUID());
+      this.#succeed(old, new StoreFile(path, "none"), path, label, fill);
     });
     this.current();
+  }
+
+  /**
+   * `replace`, with nobody waiting for the `steps`. What is written to the old generation meanwhile is lost, unless
+   * `finish`, which runs under the lock, copies it. False if another process replaced the generation first.
+   */
+  async replaceInSteps(
+    label: string,
+    steps: (old: StoreFile, next: StoreFile) => Iterable<unknown> | AsyncIterable<unknown>,
+    finish?: (old: StoreFile, next: StoreFile) => void,
+  ): Promise<boolean> {
+    const old = this.current();
+    const path = join(this.#folder, UNFINISHED + randomUUID());
+    const next = new StoreFile(path, "none");
+    try {
+      let since = performance.now();
+      for await (const _ of steps(old, next)) {
+        if (performance.now() - since < WORK_MS) continue;
+        await sleep(REST_MS);
+        if (this.current() !== old) return false;
+        since = performance.now();
+      }
+      const data = await open(join(path, DATA), "r+");
+      await data.sync().finally(() => data.close());
+      return this.write((file) => {
+        if (file !== old || !existsSync(path)) return false;
+        this.#succeed(old, next, path, label, () => finish?.(old, next));
+        return true;
+      });
+    } catch (error) {
+      if (this.current() !== old) return false;
+      // What a crash left behind may be what fills the disk.
+      this.#discardUnfinished();
+      throw error;
+    } finally {
+      void next.close();
+      discard(path);
+      if (!this.#closed) this.current();
+    }
   }
 
   async close(): Promise<void> {
@@ -112,6 +145,28 @@ export class Store {
       this.#file = this.#openCurrent();
       return work();
     }
+  }
+
+  /** Only under the lock of `old`. */
+  #succeed(old: StoreFile, next: StoreFile, path: string, label: string, fill?: (next: StoreFile) => void): void {
+    try {
+      fill?.(next);
+      next.write(() => next.put(LABEL, label));
+    } finally {
+      void next.close();
+    }
+    syncFile(join(path, DATA));
+    syncFolder(path);
+    const successor = join(this.#folder, String(this.#generation + 1));
+    discard(successor);
+    renameSync(path, successor);
+    this.#discardUnfinished();
+    syncFolder(this.#folder);
+    old.put(SEAL, "sealed");
+  }
+
+  #discardUnfinished(): void {
+    for (const name of readdirSync(this.#folder)) if (name.startsWith(UNFINISHED)) discard(join(this.#folder, name));
   }
 
   #moveOn(): void {
@@ -144,14 +199,19 @@ export class Store {
     }
   }
 
-  /** Every process that moves on removes the sealed generation, and may do so while this one is opening it. */
+  /**
+   * Every process that moves on removes the sealed generation, and may do so while this one is opening it. It then
+   * looks missing or damaged. Real damage is still there at the next look.
+   */
   #openUnlessGone(path: string): StoreFile | undefined {
-    try {
-      return new StoreFile(path, this.#options.durability);
-    } catch (error) {
-      const isGone = /ENOENT|No such file/.test(messageOf(error)) && this.#firstAfter(this.#generation) !== undefined;
-      if (isGone) return undefined;
-      throw error;
+    for (let tries = 1; ; tries++) {
+      try {
+        return new StoreFile(path, this.#options.durability);
+      } catch (error) {
+        if (this.#firstAfter(this.#generation) === undefined) throw error;
+        if (!existsSync(join(path, DATA))) return undefined;
+        if (tries === OPEN_TRIES) throw error;
+      }
     }
   }
 

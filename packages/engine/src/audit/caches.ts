@@ -14,7 +14,7 @@ export async function clearCaches(data: string, { log, views }: Replica, spaces:
   const erased = new Map(spaces.map((name) => [name, erasedSeqs(views.evenIfHalted(name))]));
   const vectors = new Vectors(folder, log.identity);
   try {
-    vectors.erase(erased);
+    await vectors.erase(erased);
   } finally {
     await vectors.close();
   }

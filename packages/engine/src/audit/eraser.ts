@@ -4,14 +4,18 @@
  * 1. The fold of an erasure leaves a debt in the views, and only the last step clears it. Every step can be repeated.
  *    So whichever process finds a debt pays it, and a crash at any point is safe.
  * 2. No body leaves the log before an erasure in the log names it.
+ * 3. The copies are made in small steps beside the live files. Only reads of the erased space wait for them.
  */
-import { hasCode, MinutebookError, type Receipt } from "@minutebook/core";
+import { setTimeout as sleep } from "node:timers/promises";
+import { hasCode, MinutebookError, messageOf, type Receipt } from "@minutebook/core";
 import { Lens } from "@minutebook/views";
 import type { Committer } from "../append/committer.js";
 import type { Replica } from "../replica.js";
 import { type ErasureDraft, logErasure, restOf, type Sparing } from "./erasure-log.js";
+import { Lease } from "./lease.js";
 
 const RETRY_MS = 5000;
+const POLL_MS = 25;
 
 export interface EraserHooks {
   /** Removes, from whatever is kept outside the log and the views, all that came from the erased events of a space. */
@@ -23,6 +27,7 @@ export class Eraser {
   readonly #replica: Replica;
   readonly #committer: Committer;
   readonly #hooks: EraserHooks;
+  readonly #lease: Lease;
   #running: Promise<void> | undefined;
   #retry: NodeJS.Timeout | undefined;
   #stopped = false;
@@ -31,6 +36,7 @@ export class Eraser {
     this.#replica = replica;
     this.#committer = committer;
     this.#hooks = hooks;
+    this.#lease = new Lease(replica.views);
     replica.onAdvance(() => void this.attend());
   }
 
@@ -42,15 +48,26 @@ export class Eraser {
   /** Resolves when every erasure in the log is finished on this node. */
   async finish(): Promise<void> {
     do {
-      this.#running ??= this.#pay().finally(() => {
-        this.#running = undefined;
-      });
+      this.#running ??= this.#pay()
+        .catch(unfinished)
+        .finally(() => {
+          this.#lease.release();
+          this.#running = undefined;
+        });
       await this.#running;
     } while (this.isOwed());
   }
 
-  isOwed(): boolean {
-    return this.#replica.views.debt() !== undefined;
+  /** In one space, or in any. */
+  isOwed(space?: string): boolean {
+    const owing = this.#replica.views.debt()?.spaces ?? [];
+    return space === undefined ? owing.length > 0 : owing.includes(space);
+  }
+
+  /** At opening: finishes what a crash has left, and does not wait for what another process is at work on. */
+  async resume(): Promise<void> {
+    if (this.#lease.isRivals()) void this.attend();
+    else await this.attend();
   }
 
   /** `finish`, if there is a debt. A failure is reported and tried again later: the text is out of reads already. */
@@ -70,6 +87,7 @@ export class Eraser {
   stop(): void {
     this.#stopped = true;
     clearTimeout(this.#retry);
+    this.#lease.release();
   }
 
   async #pay(): Promise<void> {
@@ -78,13 +96,18 @@ export class Eraser {
       await this.#replica.catchUp();
       const debt = views.debt();
       if (!debt) return;
+      if (this.#stopped) throw closed();
+      if (!this.#lease.take()) {
+        await sleep(POLL_MS);
+        continue;
+      }
       let complete = true;
       for (const space of debt.spaces) if (await this.#sweep(space)) complete = false;
-      const digests = complete ? views.digestsOwed(debt) : undefined;
-      if (!digests) continue;
+      const payment = complete ? views.paymentOf(debt) : undefined;
+      if (!payment) continue;
       await this.#hooks.clearCaches(debt.spaces);
-      if (digests.size > 0) await log.forget?.(digests, debt.spaces);
-      views.clearDebt(debt);
+      if (payment.digests.size > 0) await log.forget?.(payment.digests, debt.spaces);
+      await views.clearDebt(payment, (partition, after) => log.read(partition, after));
     }
   }
 
@@ -101,8 +124,7 @@ export class Eraser {
     const rest = restOf(lens);
     if (!rest) return false;
     for (let { ids } = rest.draft; ids.length > 0; ) {
-      if (this.#stopped)
-        throw new MinutebookError("unavailable", "The book is closed. Opening it finishes the erasure.");
+      if (this.#stopped) throw closed();
       const receipt = await this.log(space, { ...rest.draft, ids }, rest.key, rest.sparing);
       if (!receipt) break;
       const now = new Lens(await this.#replica.fresh(space));
@@ -111,4 +133,15 @@ export class Eraser {
     }
     return true;
   }
+}
+
+function closed(): MinutebookError {
+  return new MinutebookError("unavailable", "The book is closed. Opening it finishes the erasure.");
+}
+
+function unfinished(cause: unknown): never {
+  if (cause instanceof MinutebookError) throw cause;
+  const fault = `The erased words are out of every read, but still in the store's files: ${messageOf(cause)}`;
+  const remedy = "Removing them needs room for a second copy of the store. Make room, and it is finished by itself";
+  throw new MinutebookError("unavailable", `${fault}. ${remedy}.`, { cause });
 }

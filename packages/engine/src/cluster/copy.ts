@@ -95,7 +95,8 @@ async function foldWhole(replica: Replica, onProgress: (done: number, total: num
     // A body that was folded before its erasure was known leaves traces, which a second fold does not make.
     const debt = replica.views.debt();
     if (!debt?.refold) return;
-    replica.views.clearDebt(debt);
+    const payment = replica.views.paymentOf(debt);
+    if (payment) await replica.views.clearDebt(payment, (partition, after) => replica.log.read(partition, after));
   }
 }
 

@@ -44,7 +44,7 @@ async function caughtUp({ engine, space }: Place, { asOf }: Options, hurry = fal
   const { replica, expiry, eraser } = engine;
   let rows = await replica.fresh(space);
   // Names and term statistics hold traces of an erased body until its erasure is finished.
-  if (eraser.isOwed()) rows = await eraser.attend().then(() => replica.fresh(space));
+  if (eraser.isOwed(space)) rows = await eraser.attend().then(() => replica.fresh(space));
   if (asOf !== undefined || expiry.owed(space, 1).length === 0) return rows;
   const flushed = expiry.flush(space).then(() => replica.views.space(space));
   // A log that is short of replicas can be read but not written.

@@ -28,8 +28,24 @@ export function debtIn(shared: StoredView, buildOf: () => string): Debt | undefi
   };
 }
 
+/** What pays a debt, as it stood at one moment. */
+export interface Payment extends Debt {
+  /** The bodies that the log must forget. */
+  digests: Set<string>;
+  /** Every body that was erased by then. */
+  erased: string[];
+}
+
+export function paymentOf(shared: StoredView, debt: Debt): Payment {
+  return { ...debt, digests: digestsOwed(shared, debt), erased: erasedIn(shared) };
+}
+
+export function erasedIn(shared: StoredView): string[] {
+  return Array.from(shared.scan(erasedBodies), ([[digest]]) => digest);
+}
+
 /** The bodies that the log must forget: the erased ones, and those of the rejected commits of the same spaces. */
-export function digestsOwed(shared: StoredView, debt: Debt): Set<string> {
+function digestsOwed(shared: StoredView, debt: Debt): Set<string> {
   const digests = new Set(Array.from(shared.scan(bodiesToForget), ([[digest]]) => digest));
   const owing = new Set(debt.spaces);
   for (const [[name], bodies] of shared.scan(strays)) {
@@ -56,11 +72,14 @@ export function clearDebt(file: StoreFile, debt: Debt): void {
   changes.writeTo(shared);
 }
 
-/** A log that compacts late, or cannot forget, still holds the bodies: the next fold must know them in advance. */
-export function carryErased(old: StoreFile, next: StoreFile): void {
+/**
+ * A log that compacts late, or cannot forget, still holds the bodies: the next fold must know them in advance. Any
+ * erasure that is not among these is news to that fold, and leaves it a debt of its own.
+ */
+export function carryErased(erased: readonly string[], next: StoreFile): void {
   const target = new StoredView(next, 0);
   const changes = new Overlay(target);
-  for (const [key] of new StoredView(old, 0).scan(erasedBodies)) changes.put(erasedBodies, key, true);
+  for (const digest of erased) changes.put(erasedBodies, [digest], true);
   next.write(() => changes.writeTo(target));
 }
 

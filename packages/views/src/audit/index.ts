@@ -14,5 +14,6 @@ export { quotationsOf } from "./quotations.js";
 export { listReceipts, policyOf } from "./receipts.js";
 export { copiesOf, type Redaction, redacted } from "./redaction.js";
 export { Replay } from "./replay.js";
+export type { Payer } from "./tables.js";
 export { subtreesOf } from "./tree.js";
 export { isKeptFromWriters, packSeqs, unpackSeqs } from "./withheld.js";

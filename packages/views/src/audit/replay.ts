@@ -8,7 +8,7 @@ import { rejections, spaces } from "../ledger/tables.js";
 import { fold, NO_SPACE } from "../runtime/fold.js";
 import { StoredView } from "../runtime/rows.js";
 import type { SpaceView } from "../runtime/views.js";
-import { carryErased } from "./debts.js";
+import { carryErased, erasedIn } from "./debts.js";
 import { debts } from "./tables.js";
 
 /** Scratch views. Their file is unlinked as soon as it is open, so not even a crash leaves words behind. */
@@ -22,7 +22,7 @@ export class Replay {
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     this.shared = new StoredView(new StoreFile(this.#folder, "none"), 0);
     if (process.platform !== "win32") rmSync(this.#folder, { recursive: true });
-    if (after) carryErased(after.shared.file, this.shared.file);
+    if (after) carryErased(erasedIn(after.shared), this.shared.file);
   }
 
   fold(entries: readonly LogEntry[]): void {

@@ -2,6 +2,13 @@ import type { Position } from "@minutebook/core";
 import { Series } from "../runtime/series.js";
 import { table } from "../runtime/table.js";
 
+export interface Payer {
+  id: string;
+  pid: number;
+  /** When it last said that it is at work. */
+  atMs: number;
+}
+
 // Tables that span all spaces. They say what this node has still to do, so two nodes may differ in them.
 
 /** The digest of every erased body. Carried into the next generation, whose fold then never takes them in. */
@@ -14,6 +21,8 @@ export const debts = table<[space: string], { refold: boolean }>(162);
 export const debtCount = table<[], number>(163);
 /** The bodies of each rejected commit. No event holds them, so no erasure can name them. */
 export const strays = table<[space: string, partition: number, offset: number], { id: string; digest: string }[]>(164);
+/** Who is paying the debts, so that the other processes of a folder do not each make the same copies. */
+export const payer = table<[], Payer>(223);
 
 // Tables of one space.
 

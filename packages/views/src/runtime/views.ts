@@ -2,9 +2,10 @@ import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { hasCode, LATEST, type LogEntry, MinutebookError, messageOf, type Position } from "@minutebook/core";
 import { isReadable, Store } from "@minutebook/store";
-import { carryErased, clearDebt, type Debt, debtIn, digestsOwed } from "../audit/debts.js";
+import { carryErased, clearDebt, type Debt, debtIn, type Payment, paymentOf } from "../audit/debts.js";
 import { FrozenViews } from "../audit/frozen.js";
-import { erasedBodies } from "../audit/tables.js";
+import { type LogReader, refold } from "../audit/refold.js";
+import { erasedBodies, type Payer, payer } from "../audit/tables.js";
 import { type CommitSpan, commitSpans } from "../feed/commits.js";
 import { NEW_SPACE } from "../ledger/read.js";
 import {
@@ -144,15 +145,37 @@ export class Views {
   }
 
   /** Undefined if the debt has been paid or has grown since it was read. */
-  digestsOwed(debt: Debt): Set<string> | undefined {
+  paymentOf(debt: Debt): Payment | undefined {
     const shared = this.#shared();
-    return this.#isStill(debt) ? digestsOwed(shared, debt) : undefined;
+    return this.#isStill(debt) ? paymentOf(shared, debt) : undefined;
   }
 
-  /** Once the log has forgotten. Does nothing if the debt has been paid or has grown since it was read. */
-  clearDebt(debt: Debt): void {
-    if (debt.refold) this.#store.replace(this.#newLabel(), carryErased, () => this.#isStill(debt));
-    else this.#store.write((file) => this.#isStill(debt) && clearDebt(file, debt));
+  /** Once the log has forgotten. The views go on serving while their successors are folded. */
+  async clearDebt(payment: Payment, read: LogReader): Promise<void> {
+    if (!payment.refold) this.#store.write((file) => this.#isStill(payment) && clearDebt(file, payment));
+    else if (this.build() === payment.build) {
+      await this.#store.replaceInSteps(this.#newLabel(), (live, next) => {
+        carryErased(payment.erased, next);
+        return refold(live, next, read);
+      });
+    }
+  }
+
+  payer(): Payer | undefined {
+    return this.#shared().get(payer, []);
+  }
+
+  /** Sets the payer to what `next` makes of the present one, under the lock, and returns it. */
+  updatePayer(next: (present: Payer | undefined) => Payer | undefined): Payer | undefined {
+    return this.#store.write((file) => {
+      const shared = new StoredView(file, 0);
+      const changes = new Overlay(shared);
+      const chosen = next(shared.get(payer, []));
+      if (chosen) changes.put(payer, [], chosen);
+      else changes.remove(payer, []);
+      changes.writeTo(shared);
+      return chosen;
+    });
   }
 
   /** A space with no events is empty, not an error. A halted one throws. */

@@ -14,14 +14,14 @@ const ROWS: Kind = { table: 2, perBlock: BLOCK_ROWS };
 const SKETCHES: Kind = { table: 5, perBlock: BLOCK_SKETCHES };
 
 /** The rows and sketches of one field of one shelf. A block that it gives is good only until the next read. */
-export class Column {
+export class Column<File extends Pick<StoreFile, "peek"> = StoreFile> {
   readonly dimensions: number;
-  readonly #file: StoreFile;
+  readonly #file: File;
   readonly #prefix: Key;
   readonly #rows: number;
 
   constructor(
-    file: StoreFile,
+    file: File,
     shelf: { space: string; model: string },
     field: Field,
     size: { dimensions: number; rows: Record<Field, number> },
@@ -59,7 +59,7 @@ export class Column {
     return low;
   }
 
-  append(rows: readonly Buffer[]): void {
+  append(this: Column, rows: readonly Buffer[]): void {
     this.#append(ROWS, rows);
     this.#append(
       SKETCHES,
@@ -67,13 +67,13 @@ export class Column {
     );
   }
 
-  remove(): void {
+  remove(this: Column): void {
     for (const { table, perBlock } of [ROWS, SKETCHES]) {
       for (let index = 0; index * perBlock < this.#rows; index++) this.#file.remove([table, ...this.#prefix, index]);
     }
   }
 
-  #append(kind: Kind, items: readonly Buffer[]): void {
+  #append(this: Column, kind: Kind, items: readonly Buffer[]): void {
     if (!items[0]) return;
     const start = Math.floor(this.#rows / kind.perBlock);
     const bytes = Buffer.concat(this.#rows % kind.perBlock ? [this.#read(kind, start), ...items] : items);

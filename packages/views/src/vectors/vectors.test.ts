@@ -90,7 +90,7 @@ test("is kept for the same log, and starts again for another log or a damaged fi
   expect(await seqAfterOpening("b")).toBe(0);
 });
 
-test("the coarse pass finds nearly all of the exact top ten, at any position and under a narrow filter", () => {
+test("the coarse pass finds nearly all of the exact top ten, at any position and under a narrow filter", async () => {
   const vectors = opened();
   let state = 1;
   const noise = () => {
@@ -102,7 +102,7 @@ test("the coarse pass finds nearly all of the exact top ten, at any position and
   // Every event has three passages, so some straddle two blocks.
   const rows = Array.from({ length: 21_000 }, (_, at) => row(1 + Math.floor(at / 3), about(at), at % 3));
   for (let at = 0; at < rows.length; at += 2100) add(vectors, rows.slice(at, at + 2100));
-  vectors.erase(new Map([["s", new Set([5])]]));
+  await vectors.erase(new Map([["s", new Set([5])]]));
   let [kept, wanted] = [0, 0];
   for (let topic = 0; topic < 20; topic++) {
     const [query, position] = [about(topic), topic % 2 ? 7000 : 6100];

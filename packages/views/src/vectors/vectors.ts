@@ -116,33 +116,15 @@ export class Vectors {
 
   /** Starts an empty file, for every process that has the cache open. */
   clear(): void {
-    this.#store.replace(this.#label, (_, next) => next.write(() => next.put(EPOCH, randomUUID())));
+    this.#store.replace(this.#label, (next) => next.write(() => next.put(EPOCH, randomUUID())));
   }
 
-  /** Starts a new file with every vector but those of these seqs of these spaces, so that nothing is embedded again. */
-  erase(erased: ReadonlyMap<string, ReadonlySet<number>>): void {
-    const epoch = randomUUID();
-    this.#store.replace(this.#label, (old, next) => {
-      for (const { key, value } of old.scan([CHECKPOINTS], [CHECKPOINTS, Infinity])) {
-        const shelf = { space: key[1] as string, model: key[2] as string };
-        next.write(() => {
-          const checkpoint = { ...(JSON.parse(value.toString()) as VectorCheckpoint), epoch };
-          for (const field of FIELDS) {
-            const blocks = new Column(old, shelf, field, checkpoint).blocks();
-            checkpoint.rows[field] = 0;
-            for (const rows of rowsWithout(blocks, checkpoint.dimensions, erased.get(shelf.space))) {
-              new Column(next, shelf, field, checkpoint).append(rows);
-              checkpoint.rows[field] += rows.length;
-            }
-          }
-          next.put(key, JSON.stringify(checkpoint));
-        });
-      }
-      next.write(() => {
-        for (const { key, value } of old.scan([MODELS], [MODELS, Infinity])) next.put(key, value);
-        next.put(EPOCH, epoch);
-      });
-    });
+  /**
+   * Starts a new file with every vector but those of these seqs of these spaces. Only what is added while it is copied
+   * has to be embedded again.
+   */
+  async erase(erased: ReadonlyMap<string, ReadonlySet<number>>): Promise<void> {
+    while (!(await this.#store.replaceInSteps(this.#label, (old, next) => copyWithout(old, next, erased))));
   }
 
   /** The model that a name or folder last turned out to be, so that lag can be told without loading it. */
@@ -156,6 +138,36 @@ export class Vectors {
 
   close(): Promise<void> {
     return this.#store.close();
+  }
+}
+
+function* copyWithout(
+  file: StoreFile,
+  next: StoreFile,
+  erased: ReadonlyMap<string, ReadonlySet<number>>,
+): Generator<void> {
+  const epoch = randomUUID();
+  const old = file.snapshot();
+  try {
+    for (const { key, value } of old.scan([CHECKPOINTS], [CHECKPOINTS, Infinity])) {
+      const shelf = { space: key[1] as string, model: key[2] as string };
+      const checkpoint = { ...(JSON.parse(value.toString()) as VectorCheckpoint), epoch };
+      for (const field of FIELDS) {
+        const blocks = new Column(old, shelf, field, checkpoint).blocks();
+        checkpoint.rows[field] = 0;
+        for (const rows of rowsWithout(blocks, checkpoint.dimensions, erased.get(shelf.space))) {
+          yield next.write(() => new Column(next, shelf, field, checkpoint).append(rows));
+          checkpoint.rows[field] += rows.length;
+        }
+      }
+      yield next.write(() => next.put(key, JSON.stringify(checkpoint)));
+    }
+    next.write(() => {
+      for (const { key, value } of old.scan([MODELS], [MODELS, Infinity])) next.put(key, value);
+      next.put(EPOCH, epoch);
+    });
+  } finally {
+    old.release();
   }
 }
 

@@ -1,0 +1,57 @@
+import { randomUUID } from "node:crypto";
+import type { Payer, Views } from "@minutebook/views";
+
+const [RENEW_MS, STALE_MS] = [5000, 30_000];
+
+/** The leases of this process. After a restart in a container, the dead holder has the same pid. */
+const held = new Set<string>();
+
+/** The turn to finish a folder's erasures. It only saves work: two that both believe they hold it do no harm. */
+export class Lease {
+  readonly #views: Views;
+  readonly #id = randomUUID();
+  #renewing: NodeJS.Timeout | undefined;
+
+  constructor(views: Views) {
+    this.#views = views;
+  }
+
+  isRivals(payer = this.#views.payer()): boolean {
+    return (
+      payer !== undefined && payer.id !== this.#id && Math.abs(Date.now() - payer.atMs) < STALE_MS && isAlive(payer)
+    );
+  }
+
+  /** False if a rival has it. */
+  take(): boolean {
+    if (this.isRivals()) return false;
+    const own = { id: this.#id, pid: process.pid, atMs: Date.now() };
+    if (this.#views.updatePayer((payer) => (this.isRivals(payer) ? payer : own)) !== own) return false;
+    held.add(this.#id);
+    this.#renewing ??= setInterval(() => quietly(() => this.take()), RENEW_MS).unref();
+    return true;
+  }
+
+  release(): void {
+    clearInterval(this.#renewing);
+    this.#renewing = undefined;
+    if (!held.delete(this.#id)) return;
+    quietly(() => this.#views.updatePayer((payer) => (payer?.id === this.#id ? undefined : payer)));
+  }
+}
+
+function isAlive({ id, pid }: Payer): boolean {
+  if (pid === process.pid) return held.has(id);
+  try {
+    return process.kill(pid, 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
+}
+
+/** A lease that cannot be written goes stale by itself. */
+function quietly(work: () => unknown): void {
+  try {
+    work();
+  } catch {}
+}

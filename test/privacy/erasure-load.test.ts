@@ -1,0 +1,69 @@
+import { spawnSync } from "node:child_process";
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
+import { expect, it, vi } from "vitest";
+import { Eraser } from "../../packages/engine/src/audit/eraser.js";
+import { ids, message, newBook } from "../support/books.js";
+import { CLI } from "../support/cli.js";
+import { available } from "../support/needs.js";
+import { filesHolding } from "../support/traces.js";
+
+const hasShell = available("a full disk", process.platform !== "win32", "it needs a POSIX shell");
+
+async function storeOf(messages) {
+  const made = await newBook();
+  await made.space.append([message("a1", "Ana", "Zyxqwv"), message("a2", "Ana", "Qwvzyx")]);
+  const large = made.book.space("large");
+  for (let at = 0; at < messages; at += 100)
+    await large.import(
+      Array.from({ length: 100 }, (_, n) => ({ speaker: "Bo", text: `Firing ${at + n} of the kiln` })),
+    );
+  return { ...made, large };
+}
+
+const isCopying = (data, part) => readdirSync(join(data, part)).some((name) => name.startsWith("unfinished-"));
+
+it("takes other spaces' appends, reads and openings while it copies the store, and loses none", async () => {
+  const { space, large, data } = await storeOf(4000);
+  const erasing = space.erase({ ids: ["a1"] });
+  let isDone = false;
+  erasing.finally(() => {
+    isDone = true;
+  });
+  const written = [];
+  let [during, other, second] = [0];
+  while (!isDone) {
+    const wasCopying = isCopying(data, "views");
+    if (wasCopying) other ??= (await newBook({ data })).book;
+    written.push((await (other?.space("large") ?? large).say("Cy", "More")).id);
+    expect(ids(await large.messages({ limit: 1 }))).toEqual(written.slice(-1));
+    if (wasCopying && isCopying(data, "views")) during++;
+    // One that comes in the middle of the copy must not be lost with the old files.
+    if (during === 1) second ??= other.space("team").erase({ ids: ["a2"] });
+  }
+  await Promise.all([erasing, second]);
+  expect(during).toBeGreaterThan(1);
+  expect(ids(await large.messages({ speaker: "Cy", limit: written.length + 1 }))).toEqual(written);
+  expect([filesHolding(data, "Zyxqwv"), filesHolding(data, "Qwvzyx"), (await large.verify()).faults]).toEqual([
+    [],
+    [],
+    [],
+  ]);
+});
+
+it.runIf(hasShell)("says what a full disk has left undone, and finishes when there is room", async () => {
+  const { book, data } = await storeOf(1000);
+  // The erasure is logged while there is room, and then no copy fits.
+  const finish = vi.spyOn(Eraser.prototype, "finish").mockResolvedValue();
+  await book.space("team").erase({ ids: ["a1"] });
+  await book.close();
+  finish.mockRestore();
+  const command = [process.execPath, CLI, "erase", "--data", data, "--space", "team", "--id", "a1", "--yes"];
+  const { status, stderr } = spawnSync("sh", ["-c", 'ulimit -f 300; exec "$@"', "sh", ...command], {
+    encoding: "utf8",
+  });
+  expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringMatching(/out of every read.*Make room/) });
+  expect([stderr.includes("    at "), isCopying(data, "log")]).toEqual([false, false]);
+  await newBook({ data });
+  expect(filesHolding(data, "Zyxqwv")).toEqual([]);
+});
