@@ -167,6 +167,14 @@ it("takes from a receipt only what it repeated, again at each erasure", async ()
   expect([filesHolding(data, "booker"), (await space.verify()).faults]).toEqual([[], []]);
 });
 
+it("keeps the person's name out of the request that stays", async () => {
+  const { space, data } = await newBook();
+  await space.append([message("a1", "Anaxq", "Hello", { speakerName: "Quillon Vex" })]);
+  const { erasures } = await space.erase({ speaker: "Anaxq", actor: "Anaxq", note: "Ticket 7: Quillon asked" });
+  expect(await space.get(erasures.at(-1))).toMatchObject({ actor: "[erased]", note: "Ticket 7: [erased] asked" });
+  expect([filesHolding(data, "Anaxq"), filesHolding(data, "Quillon")]).toEqual([[], []]);
+});
+
 it("tells a caller that new text under an erased id was not stored", async () => {
   const { space } = await newBook();
   await space.append([message("a1", "Ana", "Old")]);

@@ -8,13 +8,17 @@ const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
 
 /** One turn through the AI SDK, with a scripted model. It resolves to the memory that the model was shown. */
 export async function chat(space, party, prompt, reply = "Done.") {
-  const content = [{ type: "text", text: reply }];
+  let memory = "";
   const scripted = new MockLanguageModelV3({
-    doGenerate: async () => ({ content, finishReason: { unified: "stop" }, usage, warnings: [] }),
+    doGenerate: async ({ prompt }) => {
+      memory = prompt.find(({ role }) => role === "system")?.content ?? "";
+      const content = [{ type: "text", text: typeof reply === "string" ? reply : reply(memory) }];
+      return { content, finishReason: { unified: "stop" }, usage, warnings: [] };
+    },
   });
   const model = wrapLanguageModel({ model: scripted, middleware: minutebookMiddleware(space, party) });
   await generateText({ model, prompt });
-  return scripted.doGenerateCalls[0].prompt.find(({ role }) => role === "system")?.content ?? "";
+  return memory;
 }
 
 export const said = (content) => ({ type: "message", role: "user", content });

@@ -21,6 +21,7 @@ import {
   personNamed,
   quotationsOf,
   verdictsFallingWith,
+  withoutNames,
 } from "@minutebook/views";
 import type { Place } from "../engine.js";
 import { entryOf } from "../look.js";
@@ -47,7 +48,7 @@ export async function planErasure(place: Place, input: ErasureRequest): Promise<
 export async function erase(place: Place, input: ErasureRequest): Promise<ErasureResult> {
   const request = validate(erasureRequestSchema, input, "The erasure");
   const { engine, space, key } = place;
-  const { all, actor, note } = request;
+  const { all } = request;
   let first: number | undefined;
   for (;;) {
     const { lens, person, doomed, leading, sparing, outcome } = await survey(place, request);
@@ -61,6 +62,10 @@ export async function erase(place: Place, input: ErasureRequest): Promise<Erasur
       const fields = isLast
         ? { ids, person, all, withheld: packSeqs(speaking.map(({ seq }) => seq)) }
         : { ids: ids.slice(0, leading).filter((id) => !request.ids?.includes(id)) };
+      // These two stay in the log, and "Ana asked for it" is the natural thing to write.
+      const [actor, note] = [request.actor, request.note].map(
+        (text) => text && withoutNames(text, person?.names ?? []),
+      );
       const receipt = await engine.eraser.log(space, { type: "erasure", ...fields, actor, note }, key, sparing);
       first ??= receipt?.seq;
       if (!receipt || !isLast) continue;

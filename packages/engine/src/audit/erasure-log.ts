@@ -66,7 +66,7 @@ function* copiesFor(lens: Lens, ids: readonly string[], { draft, sparing }: Eras
   for (const id of ids) {
     const entry = sparing && !sparing.whole?.has(id) ? lens.find(id) : undefined;
     const receipt = entry && lens.eventOf("receipt", entry);
-    const copy = sparing && receipt && redacted(receipt, { isGone, betrays: sparing.betrays });
+    const copy = sparing && receipt && redacted(lens, receipt, { isGone, betrays: sparing.betrays });
     if (copy) yield [copy];
   }
 }

@@ -8,7 +8,7 @@ export { itemOf } from "./items.js";
 export { lifeOf } from "./life.js";
 export { listMarks } from "./marks.js";
 export { mentionsOf } from "./mentions.js";
-export { nameTest, personNamed } from "./names.js";
+export { nameTest, personNamed, withoutNames } from "./names.js";
 export { eventsOfPerson } from "./person.js";
 export { quotationsOf } from "./quotations.js";
 export { listReceipts, policyOf } from "./receipts.js";

@@ -2,11 +2,9 @@ import { setImmediate } from "node:timers/promises";
 import type { Mention, Person, StoredEvent } from "@minutebook/core";
 import type { Lens } from "../runtime/lens.js";
 import { itemOf } from "./items.js";
-import { nameTest, stringsIn } from "./names.js";
+import { nameTest, stringsIn, withParts } from "./names.js";
 
 const EVENTS_A_TURN = 2000;
-/** Shorter parts of a name, such as "de" or an initial, would match everywhere. */
-const PART_CHARS = 3;
 
 export interface Traces {
   /** The ids of what goes. */
@@ -21,8 +19,7 @@ export interface Traces {
 /** What would stay although it repeats, answers or cites what is erased, or names the person. The operator decides. */
 export async function mentionsOf(lens: Lens, { doomed, person, claimed, quoting }: Traces): Promise<Mention[]> {
   const names = person?.names ?? [];
-  const parts = names.flatMap((name) => name.split(/\s+/)).filter((part) => part.length >= PART_CHARS);
-  const isNamedIn = nameTest([...names, ...parts]);
+  const isNamedIn = nameTest(withParts(names));
   const howOf = (event: StoredEvent): Mention["how"] | undefined => {
     const { seq, id, type, recordedAt, key, requires, ...fields } = event;
     if (quoting.has(seq)) return "quotes";

@@ -1,9 +1,10 @@
-import { foldName, GROUP, MinutebookError, type Participant, type Person, quote } from "@minutebook/core";
+import { foldName, GROUP, LIMITS, MinutebookError, type Participant, type Person, quote } from "@minutebook/core";
 import { rosterOf } from "../people/roster.js";
 import type { Lens } from "../runtime/lens.js";
 
 /** Scripts that put no space between words, or join endings to a name. */
 export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}]/u;
+const PART_CHARS = 3;
 const IN_WORD = /[\p{L}\p{M}\p{N}]/u;
 
 /**
@@ -70,6 +71,19 @@ export function nameTest(
       return false;
     });
   };
+}
+
+/** A short text with `[erased]` for each word of these names. */
+export function withoutNames(text: string, names: readonly string[]): string {
+  const isNamedIn = nameTest(withParts(names));
+  return text
+    .replace(/\S+/g, (word) => (isNamedIn(word) ? "[erased]" : word))
+    .slice(0, Math.max(text.length, LIMITS.nameChars));
+}
+
+/** Shorter parts of a name, such as "de" or an initial, would match everywhere. */
+export function withParts(names: readonly string[]): string[] {
+  return [...names, ...names.flatMap((name) => name.split(/\s+/)).filter((part) => part.length >= PART_CHARS)];
 }
 
 function joins(neighbour = "", edge = ""): boolean {

@@ -9,7 +9,17 @@ import { nameTest } from "./names.js";
 import { ownWordsOf } from "./redaction.js";
 
 const AGENT_NAME = /^(?:assistant$|agent:)/;
-const WORDED = ["alias", "record", "summary", "verdict", "invalidation", "reinstatement", "link", "receipt"] as const;
+const WORDED = [
+  "alias",
+  "record",
+  "summary",
+  "verdict",
+  "invalidation",
+  "reinstatement",
+  "link",
+  "confirmation",
+  "receipt",
+] as const;
 
 /** What is a person's own, and what the engine has made that names them, up to a seq. */
 export function eventsOfPerson(lens: Lens, person: Person, through: number): number[] {
@@ -42,7 +52,7 @@ function testOf(lens: Lens, { speakers, names }: Person): (event: StoredEvent) =
       case "summary":
         return isSpeltIn(event.text ?? "");
       case "receipt":
-        return ownWordsOf(event).some(isNamedIn);
+        return ownWordsOf(lens, event).some(isNamedIn);
       default:
         return isOwn(event.actor) || (event.type === "invalidation" && (event.noteAudience?.every(isOwn) ?? false));
     }

@@ -108,7 +108,7 @@ export async function quotationsOf(
 
 function quoterOf(lens: Lens, entry: Entry, event: StoredEvent, phrases: Phrases): "copies" | "others" | undefined {
   const quotes = (value: unknown): boolean => [...stringsIn(value)].some((text) => phrases.areIn(text));
-  if (event.type === "receipt") return quotes(ownWordsOf(event)) ? "copies" : undefined;
+  if (event.type === "receipt") return quotes(ownWordsOf(lens, event)) ? "copies" : undefined;
   if (event.type === "message") {
     if (phrases.areIn(event.text, entry)) return "others";
     // An adapter keeps JSON in a string, where a new line is a backslash and a letter.

@@ -1,6 +1,6 @@
 // A body can only be erased whole. So that a receipt still shows who asked what, and what else they were given, a copy
 // without the erased words is logged just before it goes.
-import type { DraftOf, StoredEventOf } from "@minutebook/core";
+import { type DraftOf, promptString, type StoredEventOf } from "@minutebook/core";
 import { seqOf } from "../ledger/read.js";
 import type { Lens } from "../runtime/lens.js";
 import { stringsIn } from "./names.js";
@@ -9,6 +9,7 @@ import { redactions } from "./tables.js";
 type Receipt = StoredEventOf<"receipt">;
 
 const GONE = "[erased]";
+const OPENING_CHARS = 30;
 const CITATION = /^\[("(?:[^"\\]|\\.)*"|[^\]]*)\] /;
 
 export interface Redaction {
@@ -18,36 +19,46 @@ export interface Redaction {
   betrays(text: string): boolean;
 }
 
-/** The lines of a receipt's context, each with the served event that it shows, if any. */
-function linesOf({ context, served }: Receipt): { line: string; id?: string }[] {
-  const ids = new Set(served);
-  return context.split("\n").map((line) => {
-    const [, cited = ""] = CITATION.exec(line) ?? [];
-    const id = cited.startsWith('"') ? (JSON.parse(cited) as string) : cited;
-    return ids.has(id) ? { line, id } : { line };
-  });
+/** The lines of a receipt's context, each with the served event that it cites, by id or by a mark such as ^12. */
+function linesOf(lens: Lens, { context, served }: Receipt): { line: string; id?: string }[] {
+  const ids = new Map(
+    served.flatMap((id) => [id, promptString(id), `^${seqOf(lens.view, id)}`].map((form) => [form, id])),
+  );
+  return context.split("\n").map((line) => ({ line, id: ids.get(CITATION.exec(line)?.[1] ?? "") }));
 }
 
 /** What a receipt says beside the events that it served, which answer for their own words. */
-export function ownWordsOf(receipt: Receipt): string[] {
+export function ownWordsOf(lens: Lens, receipt: Receipt): string[] {
   const { reader, question, options } = receipt;
-  return [...stringsIn([reader, question, options]), ...linesOf(receipt).flatMap(({ line, id }) => (id ? [] : line))];
+  const lines = linesOf(lens, receipt).flatMap(({ line, id }) => (id ? [] : line));
+  return [...stringsIn([reader, question, options]), ...lines];
 }
 
 /** Undefined for the erased person's own read, of which nothing is kept. */
-export function redacted(receipt: Receipt, { isGone, betrays }: Redaction): DraftOf<"receipt"> | undefined {
+export function redacted(lens: Lens, receipt: Receipt, { isGone, betrays }: Redaction): DraftOf<"receipt"> | undefined {
   const { read, asOf, reader, question, options, redacts = receipt.id } = receipt;
   if (reader !== undefined && betrays(reader)) return undefined;
-  const served = receipt.served.filter((id) => !isGone(id));
-  // The result of a check is one line, which holds the notes of all its causes.
-  const isMixed = read === "check" && served.length < receipt.served.length;
-  const lines = linesOf(receipt).map(({ line, id }) => ((id ? isGone(id) : isMixed || betrays(line)) ? GONE : line));
+  const gone = receipt.served.filter(isGone);
+  // One item's line may quote another, as when it says what was said later.
+  const openings = gone.flatMap((id) => {
+    const { text, claim, note }: Partial<Record<string, unknown>> = lens.event(lens.entry(seqOf(lens.view, id))) ?? {};
+    return [...stringsIn([text, claim, note])].map((words) => promptString(words).slice(0, OPENING_CHARS));
+  });
+  const goes = ({ line, id }: { line: string; id?: string }): boolean => {
+    if (openings.some((opening) => line.includes(opening))) return true;
+    if (id !== undefined) return isGone(id);
+    // The result of a check is one line, which holds the notes of all its causes.
+    return betrays(line) || (gone.length > 0 && (read === "check" || CITATION.test(line)));
+  };
   return {
     type: "receipt",
-    ...{ read, asOf, served, redacts, reader },
+    ...{ read, asOf, redacts, reader },
+    served: receipt.served.filter((id) => !isGone(id)),
     question: betrays(question) ? GONE : question,
     options: Object.fromEntries(Object.entries(options).filter(([, value]) => ![...stringsIn(value)].some(betrays))),
-    context: lines.join("\n"),
+    context: linesOf(lens, receipt)
+      .map((each) => (goes(each) ? GONE : each.line))
+      .join("\n"),
   };
 }
 
