@@ -10,6 +10,8 @@ export type {
   EventInput,
   MessageRow,
   ReadOptions,
+  BriefOptions,
+  BriefResult,
   RecallOptions,
   RecallResult,
   Receipt,

@@ -95,6 +95,10 @@ export class RemoteSpace {
     );
   }
 
+  brief(options: core.BriefOptions = {}): Promise<core.BriefResult> {
+    return this.#get("brief", options);
+  }
+
   answer(question: string, { signal, ...options }: core.AnswerOptions = {}): Promise<core.AnswerResult> {
     return this.#post("answer", { ...options, question }, { patient: true, costly: true, signal });
   }

@@ -21,6 +21,7 @@ export * from "./merkle/proof.js";
 export * from "./merkle/tree.js";
 export * from "./reads/answer.js";
 export * from "./reads/audit.js";
+export * from "./reads/brief.js";
 export * from "./reads/compression.js";
 export * from "./reads/corrections.js";
 export * from "./reads/derive.js";

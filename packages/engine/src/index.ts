@@ -23,6 +23,8 @@ export type {
   ConfirmOptions,
   ConsolidateOptions,
   Consolidation,
+  BriefOptions,
+  BriefResult,
   ContextOptions,
   ContextResult,
   Correction,

@@ -1,4 +1,5 @@
 import { type Entry, MinutebookError, quote, type ReadOptions, storedIdSchema, validate } from "@minutebook/core";
+import { findCited } from "@minutebook/recall";
 import { Lens, type SpaceRows, standingFor } from "@minutebook/views";
 import type { z } from "zod";
 import { asViewer } from "./access/participant.js";
@@ -57,9 +58,9 @@ async function waitFor({ engine, space }: Place, seq: number, waitMs = 5000): Pr
   }
 }
 
-/** What is hidden from the viewer gets the same error as what is not there. */
+/** By its id or its mark. What is hidden from the viewer gets the same error as what is not there. */
 export function entryOf(lens: Lens, id: unknown): Entry {
-  const entry = lens.find(validate(storedIdSchema, id, "The id"));
+  const entry = findCited(lens, validate(storedIdSchema, id, "The id"));
   if (entry) return entry;
   const message = `Space ${quote(lens.space)} has no event ${quote(String(id))} as of seq ${lens.position}. Check the id and the space.`;
   throw new MinutebookError("not_found", message);

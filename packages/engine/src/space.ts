@@ -16,6 +16,8 @@ import {
   type ConfirmOptions,
   type ConsolidateOptions,
   type Consolidation,
+  type BriefOptions,
+  type BriefResult,
   type ContextOptions,
   type ContextResult,
   type Correction,
@@ -104,6 +106,7 @@ import { changesOf, spaceFeed } from "./feed/feeds.js";
 import { type ChatImportOptions, type ChatImportResult, importChats, importFile } from "./importing/files.js";
 import { look } from "./look.js";
 import { importAdvisories, importLockfile } from "./premises.js";
+import { briefIn } from "./brief.js";
 import { recallIn } from "./recall.js";
 import { retryFailed, settled, spaceStatus } from "./status.js";
 import { check, exposure, impact, recheck, why } from "./tethers.js";
@@ -258,6 +261,16 @@ export class Space {
    */
   recall(question: string, options: RecallOptions = {}): Promise<RecallResult> {
     return recallIn(this.#place, question, options);
+  }
+
+  /**
+   * What to know about a person, a thing or the group at the start of a turn, with no question asked.
+   *
+   * @example
+   * const { context } = await team.brief({ about: "Ana", viewer: "Ana" });
+   */
+  brief(options: BriefOptions = {}): Promise<BriefResult> {
+    return briefIn(this.#place, options);
   }
 
   /**

@@ -11,7 +11,7 @@ export { renderHtml } from "./report/html.js";
 export { describeRescoring } from "./report/rescoring.js";
 export { renderText } from "./report/text.js";
 export { type Evaluation, evaluate } from "./retrieval/evaluate.js";
-export { remember, withStore } from "./retrieval/stores.js";
+export { partsOf, remember, withStore } from "./retrieval/stores.js";
 export { auditSample, readLabels } from "./scoring/audit.js";
 export { seededRandom } from "./scoring/intervals.js";
 export { rescore } from "./scoring/rescore.js";

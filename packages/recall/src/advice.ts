@@ -72,12 +72,12 @@ function periodIn({ from, to }: PlanAdvice, offsetMinutes: number): Plan["period
 }
 
 /** The chosen messages first, then the rest as they were. */
-export async function advisedOrder(ranked: Ranked[], { roster, k }: Inquiry, adviser?: Adviser): Promise<Ranked[]> {
+export async function advisedOrder(ranked: Ranked[], { lens, k }: Inquiry, adviser?: Adviser): Promise<Ranked[]> {
   if (!adviser?.select || ranked.length < 2) return ranked;
-  const lines = new Lines(roster);
+  const lines = new Lines(lens);
   const offered = ranked.slice(0, OFFERED);
-  const shown = offered.map(({ row, score, span }, at) =>
-    lines.message({ ...row, id: String(at + 1), score, passage: span }, OFFERED_CHARS),
+  const shown = offered.map(({ row, span }, at) =>
+    lines.message({ ...row, id: String(at + 1), passage: span }, OFFERED_CHARS),
   );
   const chosen = (await adviser.select(shown, Math.min(k, MOST_CHOSEN))) ?? [];
   return [...new Set([...chosen.flatMap((at) => offered[at] ?? []), ...ranked])];

@@ -9,8 +9,8 @@ import { eventsByType, type Lens, messageRow, messageTest, rosterOf } from "@min
 import type { z } from "zod";
 import { type Adviser, advisedOrder, advisedPlan } from "./advice.js";
 import { anchor } from "./anchor/anchor.js";
-import type { Ranked } from "./anchor/rerank.js";
 import { compose } from "./compose/compose.js";
+import { Discussion, type Said } from "./derived/discussion.js";
 import { RecordSearch } from "./derived/records.js";
 import { separate } from "./derived/separate.js";
 import { verdictsOn } from "./derived/verdicts.js";
@@ -27,6 +27,8 @@ export type SearchByMeaning = (text: string) => Promise<Meaning>;
 
 /** How many of the best messages lead on to the records and verdicts that cite them. */
 const LEADS = 3;
+const LINE_TOKENS = 25;
+const MOST_DEPTH = 200;
 
 /** Plans, anchors, separates, resolves and composes. It reads through the lens alone, and has no clock. */
 export async function recall(
@@ -37,24 +39,27 @@ export async function recall(
   adviser?: Adviser,
 ): Promise<RecallResult> {
   const inquiry = await inquiryOf(lens, question, options, byMeaning, adviser);
-  const { plan, roster, k } = inquiry;
-  const { perOwner = 2, perSource = 1, explain = false } = options;
+  const { plan, k } = inquiry;
+  const { perOwner = 2, perSource = 1, explain = false, budget } = options;
+  const fills = budget !== undefined && options.k === undefined;
 
   const search = new RecordSearch(inquiry);
-  const anchors = anchor(inquiry, search.found());
-  const best = (await advisedOrder(anchors.ranked, inquiry, adviser)).slice(0, k);
+  const anchors = anchor(fills ? { ...inquiry, k: depthFor(budget, k) } : inquiry, search.found());
+  const ranked = await advisedOrder(anchors.ranked, inquiry, adviser);
+  const best = ranked.slice(0, k);
+  const discussion = new Discussion(inquiry, ranked);
   const leads = best
     .slice(0, LEADS)
     .filter((message) => isRelated(message) || (message.features.answers ?? 0) >= 0.5)
     .map(({ turn }) => turn.seq);
-  const { rows, records } = separate(inquiry, search.found(leads), anchors, { perOwner, perSource });
+  const { rows, records } = separate(inquiry, search.found(leads), anchors, discussion, { perOwner, perSource });
   const {
     verdicts,
     withdrawn,
     best: bestVerdict,
   } = verdictsOn(inquiry, [...leads, ...records.slice(0, LEADS).map(({ entry }) => entry.seq)]);
 
-  const shown = ({ row, score, span, parts }: Ranked): RecalledMessage => ({
+  const shown = ({ row, score, span, parts }: Said): RecalledMessage => ({
     ...row,
     score,
     ...(span && { passage: span }),
@@ -73,13 +78,24 @@ export async function recall(
     withdrawn,
     weak: isWeak(inquiry, best, [...records.map(({ match }) => match), ...(bestVerdict ? [bestVerdict] : [])]),
   };
+  const further = fills ? ranked.slice(k).filter(({ coverageNear, cosine }) => isRelated({ coverage: coverageNear, cosine })) : [];
+  const messages = [...best, ...further].map((message) => ({
+    row: message.row,
+    passage: message.span,
+    needs: fills ? discussion.neededBy(message) : [],
+  }));
   return {
     asOf: lens.position,
     ...evidence,
-    ...compose(evidence, roster, options.budget),
+    ...compose(inquiry, { ...evidence, messages }, budget),
     embedder: inquiry.meaning.state,
     ...(explain && { plan: describePlan(plan) }),
   };
+}
+
+/** The ranking reads twice `k` messages, and so as many as could fit the budget. */
+function depthFor(budget: number, k: number): number {
+  return Math.min(MOST_DEPTH, Math.max(k, Math.ceil(budget / LINE_TOKENS / 2)));
 }
 
 async function inquiryOf(

@@ -1,6 +1,6 @@
 export { exportTrajectories } from "./corpus/export.js";
 export { loadCorpus } from "./corpus/load.js";
-export type { Part } from "./corpus/trajectory.js";
+export { ends, isRepeat, type Label, linksOf, type Part, type Trajectory } from "./corpus/trajectory.js";
 export { Bridge } from "./environment/bridge.js";
 export { examplesOf } from "./examples/examples.js";
 export { contenderOf, localContender } from "./scoring/contenders.js";

@@ -1,4 +1,4 @@
-import type { RecallOptions } from "@minutebook/core";
+import type { BriefOptions, RecallOptions } from "@minutebook/core";
 
 /** Who takes part in a conversation, and who may read it. */
 export interface PartyOptions {
@@ -15,6 +15,8 @@ export interface PartyOptions {
   shared?: boolean;
   /** How much to recall, and from where. `budget` is 1,000 tokens if absent. */
   recall?: Pick<RecallOptions, "k" | "budget" | "where">;
+  /** With `false` the user's brief is not put in the prompt. `budget` is 600 tokens if absent. */
+  brief?: false | Pick<BriefOptions, "budget">;
 }
 
 export interface ConversationOptions extends PartyOptions {

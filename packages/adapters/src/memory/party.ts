@@ -7,6 +7,7 @@
 import {
   audienceSchema,
   bodyDigest,
+  briefOptionsSchema,
   EVERYONE,
   type MessageInput,
   type MessageKind,
@@ -33,6 +34,7 @@ const partySchema = z
     audience: audienceSchema.optional(),
     shared: z.boolean().default(false),
     recall: recallOptionsSchema.pick({ k: true, budget: true, where: true }).default({}),
+    brief: z.union([z.literal(false), briefOptionsSchema.pick({ budget: true })]).default({}),
     // So that one object can configure both a conversation and its tools.
     conversation: nameSchema.optional(),
   })
@@ -42,7 +44,7 @@ const partySchema = z
   });
 
 /** A user and an agent, and the space in which they talk. */
-export interface Party extends Pick<z.output<typeof partySchema>, "agent" | "recall"> {
+export interface Party extends Pick<z.output<typeof partySchema>, "agent" | "recall" | "brief"> {
   space: MemorySpace;
   /** The speaker of the user's turns. */
   user: string;
@@ -67,7 +69,7 @@ export interface Turn {
 }
 
 export function partyOf(space: MemorySpace, options: PartyOptions): Party {
-  const { user: name, agent, shared, recall, ...given } = validate(partySchema, options, "Options");
+  const { user: name, agent, shared, recall, brief, ...given } = validate(partySchema, options, "Options");
   const speakerOf = (person: string): string =>
     person === agent || AGENT_NAME.test(person) ? PERSON + person : person;
   const nameless = `${NAMELESS}-${bodyDigest(given.conversation ?? randomToken()).slice(0, 16)}`;
@@ -83,6 +85,7 @@ export function partyOf(space: MemorySpace, options: PartyOptions): Party {
     audience,
     sight: { audience: audience ?? EVERYONE },
     recall,
+    brief,
   };
 }
 

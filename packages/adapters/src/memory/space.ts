@@ -1,5 +1,7 @@
 import {
   type AppendOptions,
+  type BriefOptions,
+  type BriefResult,
   type CheckResult,
   type EventInput,
   type MessageRow,
@@ -16,12 +18,13 @@ import {
 export interface MemorySpace {
   append(events: readonly EventInput[], options?: AppendOptions): Promise<Receipt[]>;
   recall(question: string, options?: RecallOptions): Promise<RecallResult>;
+  brief(options?: BriefOptions): Promise<BriefResult>;
   messages(options?: MessagesOptions): Promise<MessageRow[]>;
   get(id: string, options?: ReadOptions): Promise<StoredEvent>;
   check(id: string, options?: ReadOptions): Promise<CheckResult>;
 }
 
-const METHODS = ["append", "recall", "messages", "get", "check"] as const;
+const METHODS = ["append", "recall", "brief", "messages", "get", "check"] as const;
 
 /** @internal */
 export function checkSpace(space: MemorySpace): MemorySpace {

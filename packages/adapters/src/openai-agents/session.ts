@@ -5,7 +5,7 @@ import { appendAll } from "../memory/commits.js";
 import { documentEvents, newestFirst, readDocument, withdrawal } from "../memory/documents.js";
 import type { ConversationOptions } from "../memory/options.js";
 import { type Conversation, conversationOf, messageOfTurn, NAMELESS, type Turn } from "../memory/party.js";
-import { itemsIn, ownWords, type RecalledItem, recallFor } from "../memory/recalled.js";
+import { itemsIn, memoryFor, ownWords, type RecalledItem } from "../memory/recalled.js";
 import type { MemorySpace } from "../memory/space.js";
 import { itemOfRow, SILENT, storedForm, textOf, turnOf } from "./items.js";
 
@@ -28,12 +28,12 @@ export class MinutebookSession implements Session {
     this.#talk = conversationOf(space, options);
   }
 
-  /** A `callModelInputFilter` that adds to the instructions what the space knows about the user's last turn. */
+  /** A `callModelInputFilter` that adds to the instructions the user's brief and what bears on their last turn. */
   readonly recall: CallModelInputFilter = async ({ modelData }) => {
     const question = modelData.input.map(turnOf).findLast(({ by }) => by === "user");
     if (!question) return modelData;
     const { text } = await ownWords(this.#talk, question);
-    const memory = await recallFor(this.#talk, text, modelData.input.map(textOf));
+    const memory = await memoryFor(this.#talk, text, modelData.input.map(textOf));
     this.#served.push(...itemsIn([memory]));
     return { ...modelData, instructions: [modelData.instructions, memory].filter(Boolean).join("\n\n") || undefined };
   };

@@ -24,11 +24,11 @@ export const erasureSchema = z.strictObject({
   note: z.string().max(LIMITS.statementChars).optional(),
 });
 
-/** What one recall, check or context served. */
+/** What one recall, brief, check or context served. */
 export const readReceiptSchema = z.strictObject({
   type: z.literal("receipt"),
   ...commonFields,
-  read: z.enum(["recall", "check", "context"]),
+  read: z.enum(["recall", "check", "context", "brief"]),
   asOf: seqSchema.describe("The position that was read."),
   served: idsSchema.describe("Every event that the answer showed."),
   redacts: storedIdSchema.optional().describe("An erased receipt, of which this keeps all that did not have to go."),
@@ -38,7 +38,7 @@ export const readReceiptSchema = z.strictObject({
   context: z.string().describe("The context that was served, or the result of the check as JSON."),
 });
 
-/** Sets whether every recall, check and context of the space leaves a receipt. The latest is in force. */
+/** Sets whether every recall, brief, check and context of the space leaves a receipt. The latest is in force. */
 export const policySchema = z.strictObject({
   type: z.literal("policy"),
   ...commonFields,

@@ -42,6 +42,7 @@ const FORMAT_1 = new Map(
 const ALSO_NEEDS: { [T in EventType]?: (event: Extract<Draft | Header, { type: T }>) => Versions | undefined } = {
   // An update now withdraws the verdicts on the messages that it overtakes.
   record: ({ supersedes }) => (supersedes === undefined ? undefined : { format: 1, rules: 2 }),
+  receipt: ({ read }) => (read === "brief" ? LATEST : undefined),
 };
 
 /**

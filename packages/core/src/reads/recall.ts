@@ -23,7 +23,7 @@ export const recallOptionsSchema = readOptionsSchema.extend({
   asker: nameSchema
     .optional()
     .describe('Whom "I" and "my" mean, the viewer if absent. Only what they may see is read.'),
-  budget: z.int().min(1).optional().describe("The most tokens of `context`."),
+  budget: z.int().min(1).optional().describe("The most tokens of `context`. With no `k`, evidence fills it."),
   where: messageFilterSchema.optional(),
   history: z.boolean().optional().describe("Every version of a record, or the current one. By the question if absent."),
   explain: z.boolean().optional().describe("Add the plan, and each message's score by signal."),
@@ -68,7 +68,7 @@ export const recallResultSchema = z.object({
   verdicts: z.array(verdictRowSchema).describe("Valid verdicts that bear on the question."),
   withdrawn: z.array(verdictRowSchema.extend({ causes: z.array(causeSchema) })).describe("Those that no longer stand."),
   summaries: z.array(summaryRowSchema).optional().describe("If they were asked for. Best first."),
-  context: z.string().describe("Prompt-ready text with citations."),
+  context: z.string().describe("Prompt-ready text. It cites an item by its id or, if that is long, as `^seq`."),
   cited: z.array(z.string()).describe("The ids of the items that `context` holds, best first."),
   weak: z.boolean().describe("The evidence is too weak to answer from."),
   embedder: z

@@ -10,6 +10,7 @@ import {
 import { Lens } from "@minutebook/views";
 import type { Place } from "../engine.js";
 import { awaitWriter, isWriterBehind } from "../writing/waiting.js";
+import { withIdsForMarks } from "./marks.js";
 import { type Proposal, refusalOf } from "./plan.js";
 
 export function withId(draft: Draft): Proposal {
@@ -20,7 +21,7 @@ export function withId(draft: Draft): Proposal {
 /** Validates a caller's batch and commits it whole. */
 export async function append(place: Place, events: unknown, options: AppendOptions): Promise<Receipt[]> {
   const { engine, space, key, participant, audience } = place;
-  const proposals = parseEvents(events).map(withId);
+  const proposals = (await withIdsForMarks(place, parseEvents(events))).map(withId);
   const { requires: required = [], waitMs } = validate(appendOptionsSchema, options, "Options");
   const requires = [...new Set(required.map((each) => (typeof each === "string" ? each : each.id)))];
   if (requires.length > 0) await catchUpFor(place, proposals, requires, waitMs);

@@ -21,6 +21,7 @@ import {
   type Versions,
   versionsFor,
 } from "@minutebook/core";
+import { isMark } from "@minutebook/recall";
 import { check, checkCost, Lens, ledgerOf, type SpaceView } from "@minutebook/views";
 import { type Bounds, checkBound } from "../access/participant.js";
 
@@ -116,6 +117,10 @@ function sortOut(
       draft = { ...asEditOf(draft, contentOf(draft.supersedes), index), id };
     }
     if (!batch.has(id) && !lens.find(id)) {
+      if (isMark(id)) {
+        const message = `Event ${index + 1}: "id" ${quote(id)} has the form in which contexts cite other events. Use another.`;
+        throw new MinutebookError("invalid", message, { index, field: "id" });
+      }
       batch.set(id, draft);
       places.push(index);
       return { id, status: "accepted" };

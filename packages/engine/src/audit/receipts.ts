@@ -1,4 +1,5 @@
 import {
+  type BriefResult,
   type CheckOptions,
   type CheckResult,
   type ContextResult,
@@ -44,6 +45,12 @@ export const RECALL: Reading<RecallResult> = {
 export const CONTEXT: Reading<ContextResult> = {
   read: "context",
   servedBy: ({ items }) => items.map(({ id }) => id),
+  contextOf: ({ context }) => context,
+};
+
+export const BRIEF: Reading<BriefResult> = {
+  read: "brief",
+  servedBy: ({ cited }) => cited,
   contextOf: ({ context }) => context,
 };
 
@@ -100,8 +107,8 @@ function isKept({ view, row }: SpaceRows, id: string): boolean {
 
 export async function receipts(place: Place, input: ReceiptsOptions): Promise<ReadReceipt[]> {
   const { lens, options } = await look(place, receiptsOptionsSchema, input);
-  for (const id of [options.id, options.served]) if (id !== undefined) entryOf(lens, id);
-  return listReceipts(lens, options);
+  const [id, served] = [options.id, options.served].map((each) => each && entryOf(lens, each).id);
+  return listReceipts(lens, { ...options, id, served });
 }
 
 export async function policy({ engine, space }: Place): Promise<Policy> {

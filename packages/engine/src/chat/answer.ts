@@ -21,7 +21,7 @@ import type { Place } from "../engine.js";
 import { look } from "../look.js";
 import { recallIn } from "../recall.js";
 import { cancellable } from "./cancel.js";
-import { checkCitations, shownIn } from "./citations.js";
+import { checkCitations, type Shown, shownIn } from "./citations.js";
 import { requireChat } from "./client.js";
 import { joinContexts, readingRequest, replySchema } from "./reading.js";
 
@@ -39,8 +39,14 @@ export async function answer(place: Place, input: string, inputOptions: AnswerOp
     const first = await recallIn(place, question, options, { chat, signal });
     const searches: RecallResult[] = [first];
     let { context } = first;
-    const read = (stage: string, mayAsk: boolean): Promise<z.output<typeof replySchema>> => {
-      const ids = [...shownIn(searches).keys()];
+    const { asOf, until, viewer, audience, allowStale } = options;
+    const sight = { until, viewer, audience, allowStale };
+    const shownSoFar = async (): Promise<Shown> => {
+      const { lens } = await look(place, readOptionsSchema, { ...sight, asOf: first.asOf });
+      return shownIn(lens, searches.flatMap(({ cited }) => cited));
+    };
+    const read = async (stage: string, mayAsk: boolean): Promise<z.output<typeof replySchema>> => {
+      const ids = [...(await shownSoFar()).keys()];
       return chat.json(readingRequest({ question, asker, context, ids, mayAsk }, stage), replySchema, signal);
     };
 
@@ -55,9 +61,8 @@ export async function answer(place: Place, input: string, inputOptions: AnswerOp
       }
     }
 
-    const shown = shownIn(searches);
-    const { asOf, until, viewer, audience, allowStale } = options;
-    const now = await look(place, readOptionsSchema, { asOf, until, viewer, audience, allowStale });
+    const shown = await shownSoFar();
+    const now = await look(place, readOptionsSchema, { ...sight, asOf });
     const then = new Lens(now.rows, { ...now.options, asOf: first.asOf });
     const checked = checkCitations(reply?.answer ? reply.cites : [], shown, (id) => isUnmoved(then, now.lens, id));
     const abstained = abstention(shown.size, reply?.answer, checked);

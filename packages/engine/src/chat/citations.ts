@@ -1,21 +1,22 @@
-import { type AnswerResult, type Citation, promptString, type RecallResult } from "@minutebook/core";
-import { foldText, termsOf } from "@minutebook/views";
+import { type AnswerResult, type Citation, promptString } from "@minutebook/core";
+import { markFor } from "@minutebook/recall";
+import { foldText, type Lens, termsOf } from "@minutebook/views";
 
-/** What a context holds, by id. */
-export type Shown = Map<string, { type: Citation["type"]; text: string }>;
+/** What a context holds, by its mark there. */
+export type Shown = Map<string, { id: string; type: Citation["type"]; text: string }>;
 
 // Where nothing marks the end of a word, each character is one.
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}";
 const WORD = new RegExp(`[${UNSPACED}\\p{Extended_Pictographic}]|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
 
-export function shownIn(results: readonly RecallResult[]): Shown {
+/** `lens` is at the position of the search. What has been erased since is still listed, with no words. */
+export function shownIn(lens: Lens, cited: readonly string[]): Shown {
   const shown: Shown = new Map();
-  for (const { cited, messages, rows, records, verdicts } of results) {
-    const add = (type: Citation["type"], id: string, text: string): unknown =>
-      cited.includes(id) && shown.set(id, { type, text });
-    for (const { id, text } of [...messages, ...rows.flatMap(({ message }) => message ?? [])]) add("message", id, text);
-    for (const { id, text } of records) add("record", id, text);
-    for (const { id, claim } of verdicts) add("verdict", id, claim);
+  for (const entry of cited.flatMap((id) => lens.find(id) ?? [])) {
+    const { id, type } = entry;
+    if (type === "verdict") shown.set(id, { id, type, text: lens.eventOf(type, entry)?.claim ?? "" });
+    if (type !== "message" && type !== "record") continue;
+    shown.set(markFor(lens, entry), { id, type, text: lens.eventOf(type, entry)?.text ?? "" });
   }
   return shown;
 }
@@ -37,8 +38,9 @@ export function checkCitations(
   const citations = new Map<string, Citation>();
   const faults = new Map<string, AnswerResult["rejected"][number]["reason"]>();
   for (const { id: written, quote } of claimed) {
-    const id = shown.has(written) ? written : written.replace(/^\[(.*)\]$/, "$1");
-    const item = shown.get(id);
+    const mark = shown.has(written) ? written : written.replace(/^\[(.*)\]$/, "$1");
+    const item = shown.get(mark) ?? shown.get(`^${mark}`) ?? [...shown.values()].find(({ id }) => id === mark);
+    const id = item?.id ?? mark;
     if (!item) faults.set(id, "not_shown");
     else if (!stands(id)) faults.set(id, "withdrawn");
     else if (!isQuoteOf(quote, item.text) && !isQuoteOf(quote, promptString(item.text))) faults.set(id, "misquoted");

@@ -10,7 +10,7 @@ const REPLY_TOKENS = 1200;
 
 const SYSTEM = `You answer a question about a conversation from the evidence alone. Reply with JSON.
 ${DATA_RULE}
-Who said a thing is not always whom it is about. Later evidence replaces earlier. Count words like "tomorrow" from the date of their message.
+Who said a thing is not always whom it is about. Later evidence replaces earlier. Count words like "tomorrow" from the date of their message, which may stand in a heading above it.
 - cites: the evidence that your answer rests on. Each is {"id","quote"}: the id in square brackets, and a few words copied exactly from inside its double quotes.
 - answer: as short as the question allows, or null if the evidence does not hold the answer. Never guess.`;
 const ASK = `- search: if the answer is null and one more search could find what is missing, a question to search for. Otherwise null.`;
@@ -54,7 +54,7 @@ export function readingRequest({ question, asker, context, ids, mayAsk }: Readin
   return prompt(stage, mayAsk ? `${SYSTEM}\n${ASK}` : SYSTEM, lines, form, REPLY_TOKENS);
 }
 
-/** The first search's evidence, then what the second adds. Each item is one line. */
+/** The first search's evidence, then what the second adds. Each line stays under its heading. */
 export function joinContexts(first: string, second: string): string {
   const known = new Set(first.split("\n").filter((line) => /^[[-]/.test(line)));
   const fresh = second.split("\n").filter((line) => !known.has(line));

@@ -5,8 +5,8 @@ import {
   type RecallResult,
   type SummaryRow,
 } from "@minutebook/core";
-import { countTokens, Lines } from "@minutebook/recall";
-import { eventsByType, type Lens, messageRow, messageTest, rosterOf, servedSummariesOf } from "@minutebook/views";
+import { costOf, countTokens, Lines } from "@minutebook/recall";
+import { eventsByType, type Lens, messageRow, messageTest, servedSummariesOf } from "@minutebook/views";
 import { CONTEXT, withReceipt } from "../audit/receipts.js";
 import type { Place } from "../engine.js";
 import { SummaryLines } from "./lines.js";
@@ -15,8 +15,6 @@ const BUDGET = 4000;
 /** How many of recall's best messages bring their summaries. */
 const LEADS = 3;
 const HEADING = "Summaries of the conversation around them:";
-
-const costOf = (line: string): number => countTokens(line) + 1;
 
 export async function contextIn(place: Place, input: ContextOptions): Promise<ContextResult> {
   // A compressor of the caller's may have changed since it was certified.
@@ -29,7 +27,7 @@ function contextOf(lens: Lens, options: ContextOptions): ContextResult {
   const { budget = BUDGET, channel, after = 0, before = Infinity, certifiedOnly } = options;
   const [passes, originals, summaries] = [
     messageTest(lens, { channel }),
-    new Lines(rosterOf(lens)),
+    new Lines(lens),
     new SummaryLines(lens),
   ];
   const given = new Set<string>();
@@ -58,11 +56,11 @@ function contextOf(lens: Lens, options: ContextOptions): ContextResult {
           messages: summary.supports.map(({ id }) => id),
           line: summaries.line(summary),
         }
-      : { id: row.id, kind: "original", messages: [row.id], line: originals.message({ ...row, score: 0 }) };
+      : { id: row.id, kind: "original", messages: [row.id], line: originals.message(row) };
     // A message that is over the whole budget is cut short, or no page could ever get past it.
     for (let length = row.text.length; !summary && taken.length === 0 && costOf(item.line) > left && length > 24; ) {
       length = Math.floor(length * 0.8);
-      item.line = originals.message({ ...row, score: 0 }, length);
+      item.line = originals.message(row, length);
     }
     if (costOf(item.line) > left) {
       next = seq + 1;

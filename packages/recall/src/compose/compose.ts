@@ -1,102 +1,72 @@
-import type { RecalledMessage, RecallResult } from "@minutebook/core";
-import type { Roster } from "@minutebook/views";
-import { Lines } from "./lines.js";
-import { countTokens } from "./tokens.js";
+import type { MessageRow, RecallResult } from "@minutebook/core";
+import type { Passage } from "@minutebook/views";
+import type { Inquiry } from "../inquiry.js";
+import { Lines, lineOf } from "./lines.js";
+import { costOf, type Item, Page, type Section } from "./page.js";
+import { Statements } from "./statements.js";
 
-const HEADINGS = {
-  verdicts: "Verdicts that stand:",
-  records: "Records:",
-  messages: "Messages:",
-  gaps: "No evidence:",
-} as const;
+const NOTES: Section = { heading: "", order: 0 };
+const VERDICTS: Section = { heading: "Verdicts that stand:", order: 1 };
+const GAPS: Section = { heading: "No evidence:", order: 3 };
 const WEAK = "What follows matches the question only weakly.";
+/** How many old values stand beside a statement, when the question is about the present and when it is about change. */
+const MOST_OLD = { present: 2, past: 10 };
 
-interface Item {
-  section: keyof typeof HEADINGS;
-  line: string;
-  id?: string;
-  /** Lower is taken first. */
-  rank: number;
-  /** Where it stands in its section. */
-  order: [timeMs: number, seq: number];
+export interface Evidence extends Pick<RecallResult, "records" | "rows" | "verdicts" | "weak"> {
+  /** Best first. Each comes with the seqs of the turns around it that it needs. */
+  messages: { row: MessageRow; passage: Passage | undefined; needs: readonly number[] }[];
 }
-
-type Evidence = Pick<RecallResult, "messages" | "records" | "rows" | "verdicts" | "weak">;
 
 /** Takes the best items that fit the budget, and sets them out in order of time. Withdrawn verdicts never come here. */
-export function compose(
-  evidence: Evidence,
-  roster: Roster,
-  budget = Infinity,
-): Pick<RecallResult, "context" | "cited"> {
-  const lines = new Lines(roster);
-  const items = itemsOf(evidence, lines).sort((a, b) => a.rank - b.rank);
-  const notes = evidence.weak && items.length > 0 && costOf(WEAK) * 4 <= budget ? [WEAK] : [];
-  const taken: Item[] = [];
-  const opened = new Set<string>();
-  let left = budget - (notes.length > 0 ? costOf(WEAK) : 0);
-  for (const item of items) {
-    const room = left - (opened.has(item.section) ? 0 : costOf(HEADINGS[item.section]));
-    const [best] = evidence.messages;
-    const line = best && item.id === best.id ? shortened(lines, best, room) : item.line;
-    if (costOf(line) > room) continue;
-    left = room - costOf(line);
-    opened.add(item.section);
-    taken.push({ ...item, line });
+export function compose(inquiry: Inquiry, evidence: Evidence, budget = Infinity): Pick<RecallResult, "context" | "cited"> {
+  const { lens, plan } = inquiry;
+  const lines = new Lines(lens);
+  const wanted = wantedOf(inquiry, evidence, lines).sort(([a], [b]) => a - b);
+  const page = new Page(budget, plan.history || plan.period ? MOST_OLD.past : MOST_OLD.present);
+  if (evidence.weak && wanted.length > 0 && costOf(WEAK) * 4 <= budget) page.add(remark(NOTES, 0, WEAK));
+  for (const [, item, onlyWith] of wanted) if (!onlyWith || page.has(onlyWith)) page.add(item);
+  return page.result();
+}
+
+/** Lower ranks are taken first. An item may be wanted only if another was taken. */
+type Wanted = [rank: number, item: Item, onlyWith?: Item];
+
+function wantedOf(inquiry: Inquiry, { messages, records, rows, verdicts }: Evidence, lines: Lines): Wanted[] {
+  const found = messages.map(({ row }) => row);
+  const statements = new Statements(inquiry, lines, found);
+  const said = messages.map(({ row, passage }) => statements.message(row, passage));
+  const fallbacks = rows.flatMap(({ message }) => (message ? [statements.message(message, message.passage)] : []));
+  const wanted: Wanted[] = [];
+  const want = (rank: number, items: readonly Item[], onlyWith?: Item): void => {
+    for (const item of items) wanted.push([rank, item, onlyWith]);
+  };
+
+  // A matter's versions come oldest first, so how it began is taken before the steps between.
+  const matters = [...new Set(records.map(({ chain }) => chain))];
+  for (const record of records) {
+    const rank = 0.5 + 2 * matters.indexOf(record.chain);
+    const item = statements.record(inquiry.lens.entry(record.seq));
+    if (!item) continue;
+    want(rank, [item]);
+    if (record.status === "current") want(rank + 1, statements.citedBy(record), item);
   }
-  const sections = Object.entries(HEADINGS).flatMap(([section, heading]) => {
-    const own = taken.filter((item) => item.section === section);
-    own.sort((a, b) => a.order[0] - b.order[0] || a.order[1] - b.order[1]);
-    return own.length > 0 ? [heading, ...own.map(({ line }) => line)] : [];
-  });
-  return { context: [...notes, ...sections].join("\n"), cited: taken.flatMap(({ id }) => id ?? []) };
-}
-
-function costOf(line: string): number {
-  return countTokens(line) + 1;
-}
-
-function itemsOf({ messages, records, rows, verdicts }: Evidence, lines: Lines): Item[] {
-  const ids = new Set(messages.map(({ id }) => id));
-  const fallbacks = rows.flatMap(({ message }) =>
-    message && !ids.has(message.id) && ids.add(message.id) ? [message] : [],
-  );
-  const said = (message: RecalledMessage, rank: number): Item => ({
-    section: "messages",
-    line: lines.message(message),
-    id: message.id,
-    rank,
-    order: [Date.parse(message.time), message.seq],
-  });
-  // A matter's current version goes before its history, or a tight budget would show an old value alone.
-  const currentFirst = records.toSorted((a, b) => Number(b.status === "current") - Number(a.status === "current"));
-  return [
-    ...messages.map(said),
-    ...fallbacks.map((message, at) => said(message, 2.5 + at)),
-    ...currentFirst.map((record, at): Item => {
-      const order: Item["order"] = [Date.parse(record.time), record.seq];
-      return { section: "records", line: lines.record(record), id: record.id, rank: 0.5 + 2 * at, order };
-    }),
-    ...verdicts.map((verdict, at): Item => {
-      return {
-        section: "verdicts",
-        line: lines.verdict(verdict),
-        id: verdict.id,
-        rank: 0.25 + at,
-        order: [0, verdict.seq],
-      };
-    }),
-    ...rows
-      .filter(({ status }) => status !== "found")
-      .map((row, at): Item => ({ section: "gaps", line: lines.gap(row), rank: 1.75 + at / 2, order: [0, at] })),
-  ];
-}
-
-/** The best message is cut rather than left out. */
-function shortened(lines: Lines, message: RecalledMessage, room: number): string {
-  let line = lines.message(message);
-  for (let length = line.length; costOf(line) > room && length > 24; length = Math.floor(length * 0.8)) {
-    line = lines.message(message, length);
+  for (const [rank, { row, needs }] of messages.entries()) {
+    const item = said[rank] as Item;
+    const around = needs.flatMap((seq) => statements.messageAt(seq) ?? []);
+    want(rank, [item]);
+    want(rank + 1, statements.neededBy(row.seq), item);
+    want(2 * rank + 2, around, item);
   }
-  return line;
+  for (const [at, item] of fallbacks.entries()) want(2.5 + at, [item]);
+  for (const [at, verdict] of verdicts.entries()) {
+    want(0.25 + at, [{ ...remark(VERDICTS, verdict.seq, lineOf(lines.verdict(verdict))), id: verdict.id }]);
+  }
+  for (const [at, row] of rows.filter(({ status }) => status !== "found").entries()) {
+    want(1.75 + at / 2, [remark(GAPS, at, lines.gap(row))]);
+  }
+  return wanted;
+}
+
+function remark(section: Section, order: number, line: string): Item {
+  return { section, order: [0, order], forms: () => [() => line] };
 }

@@ -1,12 +1,12 @@
 import { GROUP, type Participant, type RecallRow } from "@minutebook/core";
 import type { Anchors } from "../anchor/anchor.js";
-import type { Ranked } from "../anchor/rerank.js";
 import type { Inquiry } from "../inquiry.js";
+import type { Discussion, Said } from "./discussion.js";
 import type { FoundRecord } from "./records.js";
 
 export interface Row extends Pick<RecallRow, "id" | "name" | "status"> {
   records: FoundRecord[];
-  message?: Ranked;
+  message?: Said;
 }
 
 export interface Quotas {
@@ -24,6 +24,7 @@ export function separate(
   inquiry: Inquiry,
   found: FoundRecord[],
   anchors: Anchors,
+  discussion: Discussion,
   quotas: Quotas,
 ): { rows: Row[]; records: FoundRecord[] } {
   const { plan, roster, k } = inquiry;
@@ -39,7 +40,7 @@ export function separate(
     people.length > MOST_ROWS ? people.toSorted((a, b) => Number(heard.has(b.id)) - Number(heard.has(a.id))) : people;
   const rows = listed
     .slice(0, MOST_ROWS)
-    .map((person) => rowOf(inquiry, person, found, anchors, { ...quotas, perOwner }));
+    .map((person) => rowOf(inquiry, person, found, anchors, discussion, { ...quotas, perOwner }));
 
   const shared = found.filter(({ row }) => row.owner === GROUP).slice(0, perOwner);
   if (plan.scope === "group" && shared.length > 0)
@@ -56,10 +57,11 @@ export function separate(
 }
 
 function rowOf(
-  { roster, plan }: Inquiry,
+  { roster }: Inquiry,
   { id, name, spoke }: Participant,
   found: FoundRecord[],
   anchors: Anchors,
+  discussion: Discussion,
   quotas: Quotas,
 ): Row {
   const identities = new Set(roster.identitiesOf(id));
@@ -67,7 +69,7 @@ function rowOf(
   const from = found.filter(({ row }) => identities.has(row.source) && !identities.has(row.owner));
   const records = [...about.slice(0, quotas.perOwner), ...from.slice(0, quotas.perSource)];
   if (records.length > 0) return { id, name, status: "found", records };
-  const message = anchors.bestOf(identities) ?? (plan.scope === "people" ? anchors.bestAbout(name) : undefined);
+  const message = anchors.bestOf(identities) ?? anchors.bestAbout(name) ?? discussion.partOf(identities);
   if (message) return { id, name, status: "found", records, message };
   return { id, name, status: spoke ? "nothing_found" : "did_not_speak", records };
 }

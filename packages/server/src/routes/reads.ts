@@ -1,6 +1,8 @@
 import {
   eventsOptionsSchema,
   messageRowSchema,
+  briefOptionsSchema,
+  briefResultSchema,
   messagesOptionsSchema,
   participantSchema,
   readOptionsSchema,
@@ -39,6 +41,16 @@ export const READ_ROUTES = [
     output: recallResultSchema,
     handle: ({ space, input: { question, ...options }, service }) =>
       timed(service.metrics.recallSeconds, () => space.recall(question, options)),
+  }),
+  route({
+    name: "brief",
+    method: "GET",
+    path: `${SPACE}/brief`,
+    role: "reader",
+    summary: "What to know about a person, a thing or the group, with no question asked",
+    input: briefOptionsSchema,
+    output: briefResultSchema,
+    handle: ({ space, input }) => space.brief(input),
   }),
   route({
     name: "events",

@@ -9,6 +9,8 @@ export interface CorpusOptions {
   parts: readonly Part[];
   /** The folder of the public conversations that `.labels` files cite. */
   texts?: string;
+  /** Of a folder, only the files whose names match. */
+  only?: RegExp;
 }
 
 const { messages: messagesSchema } = trajectorySchema.shape;
@@ -19,7 +21,7 @@ const publicMessageSchema = messagesSchema.element.extend({ time: messagesSchema
 export function loadCorpus(paths: readonly string[], options: CorpusOptions): Trajectory[] {
   const all = paths.flatMap((path) =>
     statSync(path, { throwIfNoEntry: false })?.isDirectory()
-      ? options.parts.flatMap((part) => readPart(join(path, part), part, options.texts))
+      ? options.parts.flatMap((part) => readPart(join(path, part), part, options))
       : readJsonLines(path, trajectorySchema).filter(({ part }) => options.parts.includes(part)),
   );
   if (!all.some(({ part }) => part === options.parts[0])) {
@@ -29,11 +31,11 @@ export function loadCorpus(paths: readonly string[], options: CorpusOptions): Tr
   return all;
 }
 
-function readPart(folder: string, part: Part, texts: string | undefined): Trajectory[] {
+function readPart(folder: string, part: Part, { texts, only }: CorpusOptions): Trajectory[] {
   const files = existsSync(folder) ? readdirSync(folder, { encoding: "utf8" }).sort() : [];
   return files.flatMap((file) => {
     const [, name, type] = /^(.+)\.(chat|labels)$/.exec(file) ?? [];
-    if (!name) return [];
+    if (!name || only?.test(name) === false) return [];
     const path = join(folder, file);
     const body = type === "chat" ? parseChat(readText(path), path) : readPublic(path, texts);
     return validate(trajectorySchema, { name, part, ...body }, `The conversation ${quote(name)}`);

@@ -110,7 +110,7 @@ function labelled(messages: Message[], marks: readonly Mark[]): Labelled {
       subject,
     };
     const { quotes, due, ...record } = recordOf(statement, needs === "amended" ? labels[updates ?? -1] : undefined);
-    const label: Label = { ...record, at: sentence.at, needs, updates, links };
+    const label: Label = { ...record, tag: Number(id), at: sentence.at, needs, updates, links };
     indexes.set(id, isRepeat(label) ? links.find(({ how }) => how === "repeat")?.to : labels.length);
     for (const { to } of links.filter(ends)) successors.set(to, labels.length);
     labels.push(label);

@@ -13,6 +13,8 @@ const labelSchema = z.object({
   layer: layerSchema,
   text: statementSchema,
   supports: z.array(storedIdSchema).min(1),
+  /** Its number in the notation, by which questions name it. */
+  tag: z.int().optional(),
   /** The index of the earlier label that it updates. */
   updates: z.int().min(0).optional(),
   kind: recordKindSchema.optional(),

@@ -3,6 +3,7 @@ import { entryById, envelopeAt, headerAt } from "../ledger/read.js";
 import type { Projector } from "../runtime/projector.js";
 import type { Changes } from "../runtime/table.js";
 import { statingMessages } from "../tether/links.js";
+import { shelve } from "./shelves.js";
 import {
   keyOfWords,
   recordsByKind,
@@ -18,12 +19,13 @@ import {
 /** Indexes records and verdicts by whom and what they are about. Which of them stand is the tether view's matter. */
 export const stateProjector: Projector = {
   name: "state",
-  version: 2,
+  version: 3,
   project({ entry: { seq }, header, event }, changes) {
     if (event?.type === "record") {
       recordsByOwner.add(changes, [event.owner], seq);
       recordsBySource.add(changes, [event.source], seq);
       recordsByWording.add(changes, [keyOfWords(event.text)], seq);
+      shelve(changes, seq, event);
       if (event.kind !== undefined) recordsByKind.add(changes, [event.kind], seq);
       if (event.subject !== undefined) recordsBySubject.add(changes, [keyOfWords(event.subject)], seq);
       if (event.matter !== undefined) recordsByMatter.add(changes, [event.owner, event.matter], seq);

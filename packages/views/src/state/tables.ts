@@ -13,6 +13,11 @@ export const recordsByWording = new Series<[words: string]>(204);
 /** Records that were struck as wrong, by the `keyOfWords` of their texts and of the messages that stated them. */
 export const struckWordings = new Series<[words: string]>(206);
 
+/** The sorts of record that a brief keeps apart. `closed` is for commitments that are done or dropped. */
+export type Shelf = Exclude<RecordKind, "decision"> | "closed";
+/** By a person, `GROUP`, or the `keyOfWords` of a subject. */
+export const recordsByShelf = new Series<[name: string, shelf: Shelf]>(240);
+
 /** Equal for texts that differ only in case, spacing or a closing full stop. */
 export function keyOfWords(text: string): string {
   return bodyDigest(foldStatement(text)).slice(0, 16);

@@ -64,12 +64,26 @@ export function Answer({ result }: { result: RecallResult }): VNode {
             {records.length + verdicts.length === 0 && <p class="muted">No record or verdict bears on it.</p>}
           </Card>
           <Card title="The context that an agent gets" aside={`${count(cited.length, "item")} cited`}>
-            <pre class="context">{context}</pre>
+            <Context text={context} />
           </Card>
         </div>
       </div>
     </>
   );
+}
+
+/** Each mark opens what it cites. Quoted text is matched too, so that nothing inside it is taken for a mark. */
+function Context({ text }: { text: string }): VNode {
+  const parts = text.split(/("(?:[^"\\]|\\.)*"|\[[^\s"\]]+\])/).map((part, at) =>
+    at % 2 === 1 && part.startsWith("[") ? (
+      <a key={at} href={hrefTo({ item: part.slice(1, -1) })}>
+        {part}
+      </a>
+    ) : (
+      part
+    ),
+  );
+  return <pre class="context">{parts}</pre>;
 }
 
 function Plan({ plan, embedder }: { plan: RecallPlan; embedder: RecallResult["embedder"] }): VNode {

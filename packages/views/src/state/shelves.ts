@@ -1,0 +1,94 @@
+/*
+ * What a brief is made of. Each list is newest first, and looks at a bounded number of entries, so its cost does not
+ * grow with the space. Records are shelved by sort, so that no number of facts can bury an instruction.
+ */
+import { type DraftOf, type Entry, GROUP } from "@minutebook/core";
+import { eventsByType } from "../ledger/tables.js";
+import type { Lens } from "../runtime/lens.js";
+import { merge } from "../runtime/page.js";
+import type { Pair } from "../runtime/series.js";
+import type { Changes } from "../runtime/table.js";
+import { INDEXES } from "../search/tables.js";
+import { standingAt } from "../tether/standing.js";
+import { transitions } from "../tether/tables.js";
+import { termsOf } from "../text/index.js";
+import { keyOfWords, recordsByShelf, type Shelf } from "./tables.js";
+
+const LOOKED_AT = 500;
+/** Of lists that are only worth a glance. */
+const GLANCED_AT = 100;
+
+/** A record is shelved under its owner and its subject. An instruction or a promise is also under whoever gave it. */
+export function shelve(changes: Changes, seq: number, record: DraftOf<"record">): void {
+  const { owner, source, subject, kind } = record;
+  const shelf = shelfOf(record);
+  const names = new Set([owner, ...(subject === undefined ? [] : [keyOfWords(subject)])]);
+  if (kind === "instruction" || kind === "commitment") names.add(source);
+  if (kind === "commitment") names.add(GROUP);
+  for (const name of names) recordsByShelf.add(changes, [name, shelf], seq);
+}
+
+function shelfOf({ kind = "fact", progress = "open", layer }: DraftOf<"record">): Shelf {
+  if (kind === "commitment" && progress !== "open") return "closed";
+  return kind === "fact" && layer === "insight" ? "norm" : kind === "decision" ? "fact" : kind;
+}
+
+/** The current records of one sort about a person, a thing or the group. The group's instructions and norms hold for all. */
+export function* currentOnShelf(lens: Lens, identities: readonly string[], shelf: Shelf): Generator<Entry> {
+  const on = (name: string): Iterable<Pair> => recordsByShelf.backwards(lens.view, [name, shelf], { through: lens.position });
+  yield* current(lens, merge(identities.flatMap((name) => [on(name), on(keyOfWords(name))]), -1), LOOKED_AT);
+  if ((shelf === "instruction" || shelf === "norm") && !identities.includes(GROUP)) yield* current(lens, on(GROUP), LOOKED_AT);
+}
+
+/** The current records that hold every word of a name. */
+export function* currentWithWords(lens: Lens, name: string): Generator<Entry> {
+  const { postings } = INDEXES.record;
+  const lists = [...new Set(termsOf(name))].map((term) => ({ term, list: postings.reader(lens.view, [term], lens.position) }));
+  const [rarest] = lists.toSorted((a, b) => a.list.length - b.list.length);
+  if (!rarest) return;
+  for (const entry of current(lens, postings.backwards(lens.view, [rarest.term], { through: lens.position }), GLANCED_AT)) {
+    if (lists.every(({ list }) => list.seqAt(list.rank(entry.seq) - 1) === entry.seq)) yield entry;
+  }
+}
+
+function* current(lens: Lens, pairs: Iterable<Pair>, most: number): Generator<Entry> {
+  for (const { seq } of first(pairs, most)) {
+    if (lens.untilMs === Infinity && standingAt(lens.view, seq, lens.position) !== "valid") continue;
+    const entry = lens.entry(seq);
+    if (lens.serves(entry)) yield entry;
+  }
+}
+
+/** The verdicts that fell within some time before the last event that the viewer may see, and have not risen. */
+export function* fallenLately(lens: Lens, withinMs: number): Generator<Entry> {
+  const seen = new Set<number>();
+  const since = (latestMessage(lens)?.recordedAtMs ?? 0) - withinMs;
+  for (const { seq, value } of first(transitions.backwards(lens.view, [], { through: lens.position }), GLANCED_AT)) {
+    const entry = lens.entry(value);
+    if (entry.type !== "verdict" || seen.has(value)) continue;
+    if (lens.entry(seq).recordedAtMs < since) return;
+    seen.add(value);
+    if (lens.reaches(entry) && lens.standing(entry) === "withdrawn") yield entry;
+  }
+}
+
+/** Conversation time: `until`, else that of the last message that the viewer may see. */
+export function latestTimeOf(lens: Lens): number {
+  return Number.isFinite(lens.untilMs) ? lens.untilMs : (latestMessage(lens)?.timeMs ?? -Infinity);
+}
+
+function latestMessage(lens: Lens): Entry | undefined {
+  for (const { seq } of first(eventsByType.backwards(lens.view, ["message"], { through: lens.position }), LOOKED_AT)) {
+    const entry = lens.entry(seq);
+    if (lens.sees(entry)) return entry;
+  }
+  return undefined;
+}
+
+function* first<T>(items: Iterable<T>, most: number): Generator<T> {
+  let left = most;
+  for (const item of items) {
+    if (left-- === 0) return;
+    yield item;
+  }
+}
