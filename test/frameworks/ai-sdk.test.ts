@@ -5,6 +5,7 @@ import { MockLanguageModelV3 } from "ai/test";
 import { describe, expect, it } from "vitest";
 import { z } from "zod";
 import { all, message, refusal, verdict } from "../support/books.js";
+import { told } from "../support/talk.js";
 import { FACT, TRANSPORTS, transcript } from "./spaces.js";
 
 const usage = { inputTokens: { total: 1 }, outputTokens: { total: 1 } };
@@ -256,5 +257,33 @@ describe.each(TRANSPORTS)("the AI SDK over %s", (_, newSpace) => {
     ]) {
       expect(() => minutebookMiddleware(given, options)).toThrow(expect.objectContaining(refusal("invalid", pattern)));
     }
+  });
+});
+
+describe.each(TRANSPORTS)("the brief over %s", (_, newSpace) => {
+  it("leads every prompt whatever is asked, is never stored, and can be turned off", async () => {
+    const { space, local } = await newSpace();
+    await local.append(told("short", 1, "Ana", "Keep your answers short", { kind: "instruction" }));
+    const { model, prompts } = agent(space, (prompt) => `Noted. ${memoryOf(prompt)}`);
+    for (const prompt of ["What is for lunch?", "Any answers from the bank?"]) await generateText({ model, prompt });
+    const [first, second] = prompts.map(memoryOf);
+    expect(first).toMatch(/Standing instructions:\n.*Keep your answers short/);
+    expect(second.startsWith(first)).toBe(true);
+    expect(second.match(/answers short/g)).toHaveLength(1);
+    expect((await local.messages({ speaker: "assistant" })).map(({ text }) => text)).toEqual(["Noted.", "Noted."]);
+
+    const plain = agent(space, () => "Fine.", { conversation: "c2", user: "Ana", brief: false });
+    await generateText({ model: plain.model, prompt: "What is for lunch?" });
+    expect(memoryOf(plain.prompts[0])).not.toContain("answers short");
+  });
+
+  it("a pasted context with old values in it is not stored as new speech", async () => {
+    const { space, local } = await newSpace();
+    const values = [1, 2, 3].map((at) => told(`m${at}`, at, "Bo", `The fee is ${at}`, at > 1 ? { replaces: `m${at - 1}` } : {}));
+    await local.append(values.flat());
+    const { context } = await local.recall("fee");
+    expect(context).toContain("before that");
+    await generateText({ model: agent(space, () => "Fine.").model, prompt: `${context}\nIs that fair?` });
+    expect((await local.messages({ channel: "c1" }))[0].text).toBe("Is that fair?");
   });
 });

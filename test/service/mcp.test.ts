@@ -76,7 +76,7 @@ describe.each(Object.entries(TRANSPORTS))("MCP over %s", (_, open) => {
   it("offers a reader only the tools that read", async () => {
     const { space, client } = await open("reader");
     const { tools } = await client.listTools();
-    expect(tools.map(({ name }) => name)).toEqual(["recall", "state", "check_verdict", "explain"]);
+    expect(tools.map(({ name }) => name)).toEqual(["recall", "brief", "state", "check_verdict", "explain"]);
     await expect(client.callTool({ name: "remember", arguments: { text: "Hi" } })).rejects.toThrow(/remember/);
     expect(await space.head()).toBe(0);
   });

@@ -76,7 +76,7 @@ export async function recall(
     })),
     verdicts,
     withdrawn,
-    weak: isWeak(inquiry, best, [...records.map(({ match }) => match), ...(bestVerdict ? [bestVerdict] : [])]),
+    weak: isWeak(inquiry, ranked, [...records.map(({ match }) => match), ...(bestVerdict ? [bestVerdict] : [])]),
   };
   const further = fills ? ranked.slice(k).filter(({ coverageNear, cosine }) => isRelated({ coverage: coverageNear, cosine })) : [];
   const messages = [...best, ...further].map((message) => ({

@@ -1,27 +1,56 @@
 import { searchWords } from "@minutebook/views";
 import type { Ranked } from "./anchor/rerank.js";
 import { BM25, type Inquiry } from "./inquiry.js";
-import { allowanceFor, type Match, strengthOf } from "./relevance.js";
+import { allowanceFor, type Match } from "./relevance.js";
 
-const LOOKED_AT = 5;
-/** Set on questions put to the right conversation and to a wrong one, to err towards answering. */
-const ENOUGH = { words: 0.3, both: 0.9 };
+/** How many of the best messages count for nearness, for the words that they hold, and for the sort of answer. */
+const LOOKED_AT = { nearness: 5, words: 20, sort: 2 };
+/**
+ * A logistic regression on the questions of the validation work chats, in units of cosine. `enough` is where it calls
+ * one in twelve of those with an answer weak. A name is left out of what is embedded, so it makes every cosine lower.
+ */
+const WEIGHTS = { absentWords: -0.58, namesSomeone: 0.54, lacksSort: -0.6, enough: 0.23 };
+const ENOUGH_WORDS = 0.3;
 
-/** A search always has a best result. This says whether even the best is too far from the question to answer from. */
-export function isWeak(inquiry: Inquiry, messages: readonly Ranked[], derived: readonly Match[]): boolean {
-  const { plan } = inquiry;
+const NUMBER = /\d|\b(?:once|twice|one|two|three|four|five|six|seven|eight|nine|ten|dozen|half|hundred|thousand|million)\b/i;
+const TIME =
+  /\d|day\b|\b(?:to(?:morrow|night)|now|noon|morning|afternoon|evening|week|month|year|spring|summer|autumn|winter|(?:jan|febr)uary|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber)/i;
+/** What an answer must hold, by how its question starts. When something happened can be told by a message's own date. */
+const SORTS: readonly [question: RegExp, answer: RegExp][] = [
+  [/^\W*how (?:much|many|big|old)\b/i, NUMBER],
+  [/^\W*(?:when(?:'s| is| are| does| do| will)|what time|how long)\b/i, new RegExp(`${NUMBER.source}|${TIME.source}`, "i")],
+];
+
+/** A search always has a best result. This says whether even the best is unlikely to answer the question. */
+export function isWeak(inquiry: Inquiry, ranked: readonly Ranked[], derived: readonly Match[]): boolean {
+  const { plan, k } = inquiry;
   if (isAboutStranger(inquiry)) return true;
   if (plan.topic.length === 0 && (plan.people.length > 0 || plan.period)) {
     const fits = ({ features }: Ranked): boolean =>
       Boolean(plan.period ? features.period === 1 : features.speaker || features.mention);
-    return derived.length === 0 && !messages.some(fits);
+    return derived.length === 0 && !ranked.slice(0, k).some(fits);
   }
-  const best = messages.slice(0, LOOKED_AT).map(({ coverageNear, cosine }) => ({ coverage: coverageNear, cosine }));
-  const matches = [...best, ...derived];
-  const coverage = allowanceFor(plan.topic) * Math.max(0, ...matches.map((match) => match.coverage));
-  const cosines = matches.flatMap(({ cosine }) => cosine ?? []);
-  if (cosines.length === 0) return coverage < ENOUGH.words;
-  return strengthOf({ coverage, cosine: Math.max(...cosines) }) < ENOUGH.both;
+  const best = ranked.slice(0, LOOKED_AT.nearness);
+  const derivedCoverage = Math.max(0, ...derived.map(({ coverage }) => coverage));
+  const cosines = [...best, ...derived].flatMap(({ cosine }) => cosine ?? []);
+  if (cosines.length === 0) {
+    const coverage = Math.max(derivedCoverage, ...best.map(({ coverageNear }) => coverageNear));
+    return allowanceFor(plan.topic) * coverage < ENOUGH_WORDS || lacksSort(plan.gist, ranked);
+  }
+  const said = new Set(ranked.slice(0, LOOKED_AT.words).flatMap(({ terms }) => terms));
+  const absent = plan.topic.filter((term) => !said.has(term)).length / (plan.topic.length || 1);
+  const strength =
+    Math.max(...cosines) +
+    WEIGHTS.absentWords * Math.min(absent, 1 - derivedCoverage) +
+    WEIGHTS.namesSomeone * Number(plan.people.length > 0) +
+    WEIGHTS.lacksSort * Number(lacksSort(plan.gist, ranked));
+  return strength < WEIGHTS.enough;
+}
+
+/** "How much is the pump?" is not answered by "pump booked". */
+function lacksSort(question: string, ranked: readonly Ranked[]): boolean {
+  const [, answer] = SORTS.find(([asks]) => asks.test(question)) ?? [];
+  return answer !== undefined && !ranked.slice(0, LOOKED_AT.sort).some(({ row }) => answer.test(row.text));
 }
 
 /** However well the rest of a question matches, it has no answer if it is about a name that nothing holds. */

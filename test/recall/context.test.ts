@@ -1,0 +1,161 @@
+import { countTokens } from "@minutebook/recall";
+import { describe, expect, test } from "vitest";
+import { ids, message, newBook, record, refusal, verdict } from "../support/books.js";
+import { spaceWith, told } from "../support/talk.js";
+
+const SIGNING = told("old", 2, "Ana", "The signing is on 30 January");
+const MOVED = (fields) => told("new", 9, "Bo", "We put pen to paper on 13 February", fields);
+const WHEN = "When is the signing?";
+
+describe("a context is never only out of date", () => {
+  test("the newer statement stands beside the one that was found, and each is shown once", async () => {
+    const space = await spaceWith(SIGNING, MOVED({ replaces: "old" }));
+    expect(await space.recall(WHEN)).toMatchObject({
+      cited: ["new", "old"],
+      context: `Mon 2026-03-09 UTC:
+[new] 12:00 Bo: "We put pen to paper on 13 February"
+[old] Mon 2026-03-02 Ana (replaced by new): "The signing is on 30 January"`,
+    });
+    expect((await space.recall(WHEN, { until: "2026-03-05" })).context).not.toMatch(/replaced|February/);
+    expect((await space.recall(WHEN, { asOf: 2 })).cited).toEqual(["old"]);
+  });
+
+  test.each([{ replaces: "old" }, { doubts: "old" }])("no budget holds the older alone: %o", async (link) => {
+    const space = await spaceWith(SIGNING, MOVED(link));
+    const seen = new Set();
+    for (let budget = 1; budget < 90; budget++) {
+      const { context, cited } = await space.recall(WHEN, { budget });
+      expect(countTokens(context)).toBeLessThanOrEqual(budget);
+      seen.add(cited.join());
+    }
+    expect([...seen]).toEqual(["", "new", "new,old"]);
+  });
+
+  test("a doubt, a change to one part and a kept promise are each marked as what they are", async () => {
+    const space = await spaceWith(
+      SIGNING,
+      MOVED({ doubts: "old" }),
+      told("both", 3, "Cy", "The deal room is 4B. The deal password is with me.", { quote: "The deal room is 4B." }),
+      told("room", 4, "Cy", "Make it 5A", { replaces: "both" }),
+      told("will", 5, "Di", "I'll draft the deal memo", { kind: "commitment" }),
+      told("did", 6, "Di", "Sent", { kind: "commitment", progress: "done", replaces: "will" }),
+    );
+    const { context } = await space.recall("deal signing");
+    for (const note of ["perhaps outdated by new", "partly replaced by room", "closed by did"])
+      expect(context).toContain(`(${note})`);
+  });
+
+  test("a record in a Writer's own words is followed by its newer one too", async () => {
+    const space = await spaceWith(
+      message("m1", "Bo", "home is Oslo"),
+      message("m2", "Bo", "we packed up and went south"),
+      record("r1", "Bo", "Bo lives in Oslo", ["m1"]),
+      record("r2", "Bo", "Bo has moved", ["m2"]),
+      { type: "link", between: ["r1", "r2"], relation: "outdates" },
+    );
+    const { context } = await space.recall("Who lives in Oslo?");
+    expect(context).toMatch(/"Bo has moved" \(from m2\)\n\[r1\] .*\(perhaps outdated by r2\)/);
+    expect(context).toMatch(/went south"\n\[m1\] .*\(perhaps outdated by m2\)/);
+  });
+
+  test("private news shows only to those who heard it, and `where` keeps out its words", async () => {
+    const space = await spaceWith(SIGNING, MOVED({ doubts: "old", audience: ["Ana"], channel: "dm" }));
+    expect((await space.recall(WHEN, { viewer: "Ana" })).cited).toEqual(["new", "old"]);
+    expect((await space.recall(WHEN, { viewer: "Cy" })).context).not.toMatch(/new|outdated/);
+    const { context } = await space.recall(WHEN, { where: { speaker: "Ana" } });
+    expect([context.includes("perhaps outdated by new"), context.includes("February")]).toEqual([true, false]);
+  });
+
+  test("fifty old values take one line, and crowd nothing out", async () => {
+    const updates = Array.from({ length: 50 }, (_, at) =>
+      told(`m${at}`, 4, "Bo", `The budget is ${1000 + at} euros.`, at > 0 ? { replaces: `m${at - 1}` } : {}),
+    );
+    const space = await spaceWith(
+      told("who", 3, "Cy", "The budget must be signed off by legal."),
+      told("what", 3, "Cy", "Meals do not come out of the budget."),
+      updates,
+    );
+    const now = await space.recall("What do we know about the budget?", { budget: 2000 });
+    expect(now.cited.toSorted()).toEqual(["m47", "m48", "m49", "what", "who"]);
+    expect(now.context.split("\n").filter((line) => line.includes("euros"))).toHaveLength(2);
+    const past = await space.recall("How did the budget change?", { budget: 500 });
+    expect(past.context.split("\n").at(-1)).toMatch(/^\[m48\] .*\(replaced by m49\).*1041.*1000 euros\."$/);
+  });
+});
+
+describe("the budget", () => {
+  test("with no `k`, evidence fills it, and nothing beside the point does", async () => {
+    const day = (at) => ({ time: new Date(Date.UTC(2026, 0, at + 1)).toISOString() });
+    const space = await spaceWith(
+      Array.from({ length: 60 }, (_, at) =>
+        message(`m${at}`, `P${at}`, at % 2 ? "lunch is ready" : "the crane needs oil", day(at)),
+      ),
+    );
+    const filled = await space.recall("What does the crane need?", { budget: 4000 });
+    expect([filled.cited.length, filled.messages.length]).toEqual([30, 10]);
+    expect(filled.context).not.toContain("lunch");
+    expect((await space.recall("What does the crane need?", { budget: 4000, k: 3 })).cited).toHaveLength(3);
+  });
+
+  test("a record that matches brings the messages that it cites, and of a long one only its words", async () => {
+    const filler = "Figures were read out. ".repeat(40);
+    const space = await spaceWith(
+      message("q", "Ana", "who has the vault key?", { channel: "a" }),
+      message("a", "Bo", `${filler}Me, until Friday. ${filler}`, { channel: "b" }),
+      record("r", "Bo", "Bo: “Me, until Friday.” [Friday = 2026-03-06] (after Ana: “who has the vault key?”)", ["q", "a"], {
+        statedBy: ["a"],
+      }),
+    );
+    const { context, cited } = await space.recall("Who has the vault key?", { k: 1, signals: ["words"] });
+    expect(cited).toEqual(["q", "a"]);
+    expect(context).toContain('Bo (Friday = 2026-03-06): "…Me, until Friday.…"');
+  });
+});
+
+test("a message and its record show one date, in the speaker's zone, which is stated", async () => {
+  const space = await spaceWith(
+    message("m1", "Aroha", "I've settled in Nelson.", { time: "2026-07-01T08:05:00+12:00" }),
+    record("r1", "Aroha", "Aroha lives in Nelson", ["m1"]),
+  );
+  expect((await space.recall("Nelson")).context.match(/\S+ [\d-]{10}.*/g)).toEqual(["Wed 2026-07-01 UTC+12:"]);
+  expect((await space.brief({ about: "Aroha" })).context).toContain("Wed 2026-07-01 UTC+12");
+  await space.say("Owen", "How is Nelson?", { time: "2026-06-30T16:37:00-03:30" });
+  expect((await space.recall("Nelson")).context.match(/\S+ [\d-]{10} \S+ \S+/g)).toEqual([
+    "Wed 2026-07-01 08:05 UTC+12",
+    "Wed 2026-07-01 08:05 UTC+12",
+    "Tue 2026-06-30 16:37 UTC-3:30",
+  ]);
+});
+
+test("a question that asks for a number or a time is weak if the evidence has none", async () => {
+  const space = await spaceWith(message("m1", "Ana", "the pump is booked"));
+  const weakness = () =>
+    Promise.all(["Is the pump booked?", "How much is the pump?"].map(async (each) => (await space.recall(each)).weak));
+  expect(await weakness()).toEqual([false, true]);
+  await space.say("Bo", "the pump is 400 a day");
+  expect(await weakness()).toEqual([false, false]);
+});
+
+describe("marks", () => {
+  test("a long id is cited by its seq, and the mark serves wherever the id does", async () => {
+    const { space } = await newBook();
+    const { id } = await space.say("Ana", "The gate is open");
+    const { context, cited, receipt } = await space.recall("gate", { receipt: true });
+    expect([context.match(/\[.*\]/)[0], cited]).toEqual(["[^1]", [id]]);
+    await space.append([verdict("v", ["^1"])]);
+    expect(await space.get("v")).toMatchObject({ supports: [{ id }] });
+    expect(await space.get("^1")).toMatchObject({ id });
+    expect(ids(await space.receipts({ served: "^1" }))).toEqual([receipt]);
+    await space.invalidate({ id: "^1" }, "retracted");
+    expect((await space.check("v")).status).toBe("withdrawn");
+  });
+
+  test("a mark opens nothing hidden, and no new event can take one", async () => {
+    const { book, space } = await newBook();
+    await space.say("Ana", "The gate code is pear", { audience: ["Bo"] });
+    await expect(space.get("^1", { viewer: "Cy" })).rejects.toMatchObject({ code: "not_found" });
+    const bound = book.guest({ role: "writer", spaces: ["team"], participant: "Cy" }).space("team");
+    await expect(bound.append([verdict("v", ["^1"])])).rejects.toMatchObject(refusal("invalid", /"\^1"/));
+    await expect(space.say("Cy", "mine", { id: "^1" })).rejects.toMatchObject(refusal("invalid", /form/));
+  });
+});
