@@ -19,7 +19,10 @@ function eventsAt(at: number): EventInput[] {
       [`Ticket ${at} is with me`, { kind: "fact" }],
       [`I will send report ${at}`, { kind: "commitment" }],
       [`Report ${at} has gone out`, { kind: "commitment", progress: "done", supersedes: before }],
-      [`Keep answers under ${at} words`, { kind: "instruction", supersedes: step > 4 ? `r${at - 16 * PEOPLE}` : undefined }],
+      [
+        `Keep answers under ${at} words`,
+        { kind: "instruction", supersedes: step > 4 ? `r${at - 16 * PEOPLE}` : undefined },
+      ],
     ] as const
   )[step % 4] as [string, object];
   const said = step === 0 ? INSTRUCTION : text;

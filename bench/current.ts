@@ -32,7 +32,9 @@ const { values: flags } = parseArgs({
   },
 });
 const part = z.enum(["validation", "test"]).parse(flags.part);
-const contender = flags.weights ? training.localContender(flags.weights, flags.weights) : training.contenderOf(flags.writer);
+const contender = flags.weights
+  ? training.localContender(flags.weights, flags.weights)
+  : training.contenderOf(flags.writer);
 const chats = training.loadCorpus([DATA], { parts: [part], only: /^work-/ });
 const outcomes = new Map<keyof typeof BARS, boolean[]>();
 
@@ -57,7 +59,12 @@ async function play(space: Space, { messages, labels }: training.Trajectory): Pr
 
 /** The labels that later ones link to in this way, and those that repeat them. */
 function targetsOf({ labels }: training.Trajectory, isKind: typeof training.ends): Set<training.Label | undefined> {
-  const targets = new Set(labels.flatMap(training.linksOf).filter(isKind).map(({ to }) => to));
+  const targets = new Set(
+    labels
+      .flatMap(training.linksOf)
+      .filter(isKind)
+      .map(({ to }) => to),
+  );
   const repeats = (label: training.Label): boolean =>
     training.isRepeat(label) && training.linksOf(label).some(({ to, how }) => how === "repeat" && targets.has(to));
   return new Set(labels.filter((label, at) => targets.has(at) || repeats(label)));
@@ -75,7 +82,11 @@ async function checkVerdicts(space: Space, chat: training.Trajectory): Promise<v
 }
 
 /** The context must cite the label's message, or a record of it, and show the start of the labelled sentence. */
-async function reader(space: Space, chat: training.Trajectory, { context, cited }: { context: string; cited: string[] }) {
+async function reader(
+  space: Space,
+  chat: training.Trajectory,
+  { context, cited }: { context: string; cited: string[] },
+) {
   const records = (await space.state({ history: true })).filter(({ id }) => cited.includes(id));
   const shown = new Set([...cited, ...records.flatMap(({ supports }) => supports.map(({ id }) => id))]);
   return (label: training.Label): boolean => {
@@ -92,7 +103,10 @@ async function ask(space: Space, chat: training.Trajectory): Promise<void> {
       if (!label) throw new Error(`A question on ${chat.name} names tag ${number}, which the chat lacks.`);
       return label;
     });
-  for (const { question, evidence, outdated } of readJsonLines(join(DATA, part, `${chat.name}.questions.jsonl`), questionSchema)) {
+  for (const { question, evidence, outdated } of readJsonLines(
+    join(DATA, part, `${chat.name}.questions.jsonl`),
+    questionSchema,
+  )) {
     const result = await space.recall(question, { budget: CONTEXT_TOKENS, audience: "everyone" });
     note(evidence.length > 0 ? "weakWrongly" : "weak", result.weak, question);
     if (evidence.length === 0) continue;
@@ -116,17 +130,23 @@ async function checkBriefs(space: Space, chat: training.Trajectory): Promise<voi
 
 const writers = new Map(chats.map((chat) => [chat.name, contender.writerFor(chat)]));
 let playing = "";
-await withStore({ writer: { name: "measured", write: (window, signal) => writers.get(playing)?.(window, signal) ?? [] } }, async (book) => {
-  for (const chat of chats) {
-    playing = chat.name;
-    const space = book.space(chat.name);
-    for (const step of [play, checkVerdicts, ask, checkBriefs]) await step(space, chat);
-  }
-});
+await withStore(
+  { writer: { name: "measured", write: (window, signal) => writers.get(playing)?.(window, signal) ?? [] } },
+  async (book) => {
+    for (const chat of chats) {
+      playing = chat.name;
+      const space = book.space(chat.name);
+      for (const step of [play, checkVerdicts, ask, checkBriefs]) await step(space, chat);
+    }
+  },
+);
 await contender.close?.();
 
 console.log(`The ${contender.name} Writer, on ${chats.length} work chats of the ${part} part`);
-for (const [row, bar] of Object.entries(BARS) as [keyof typeof BARS, { label: string; least?: number; most?: number }][]) {
+for (const [row, bar] of Object.entries(BARS) as [
+  keyof typeof BARS,
+  { label: string; least?: number; most?: number },
+][]) {
   const all = outcomes.get(row) ?? [];
   const count = all.filter(Boolean).length;
   const isMet = count / all.length >= (bar.least ?? 0) && count / all.length <= (bar.most ?? 1);

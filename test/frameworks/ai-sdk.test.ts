@@ -279,10 +279,12 @@ describe.each(TRANSPORTS)("the brief over %s", (_, newSpace) => {
 
   it("a pasted context with old values in it is not stored as new speech", async () => {
     const { space, local } = await newSpace();
-    const values = [1, 2, 3].map((at) => told(`m${at}`, at, "Bo", `The fee is ${at}`, at > 1 ? { replaces: `m${at - 1}` } : {}));
+    const values = [1, 2, 3].map((at) =>
+      told(`m${at}`, at, "Bo", `The fee is ${at}`, at > 1 ? { replaces: `m${at - 1}` } : {}),
+    );
     await local.append(values.flat());
     const { context } = await local.recall("fee");
-    expect(context).toContain("before that");
+    expect(context).toContain("; earlier [m1]");
     await generateText({ model: agent(space, () => "Fine.").model, prompt: `${context}\nIs that fair?` });
     expect((await local.messages({ channel: "c1" }))[0].text).toBe("Is that fair?");
   });

@@ -75,9 +75,17 @@ test("a doubted record comes with the newer, and a promise is open again when it
 });
 
 test("it holds only what the whole audience may see, and can leave a receipt", async () => {
-  const space = await spaceWith(TALK, told("shy", 22, "Ana", "Never mention my exam", { kind: "instruction", audience: ["Bo"] }));
+  const space = await spaceWith(
+    TALK,
+    told("shy", 22, "Ana", "Never mention my exam", { kind: "instruction", audience: ["Bo"] }),
+  );
   const sees = async (options) => (await space.brief({ about: "Ana", ...options })).context.includes("exam");
-  const sights = [{ viewer: "Bo" }, { viewer: "Cy" }, { viewer: "Ana", audience: ["Ana", "Cy"] }, { audience: "everyone" }];
+  const sights = [
+    { viewer: "Bo" },
+    { viewer: "Cy" },
+    { viewer: "Ana", audience: ["Ana", "Cy"] },
+    { audience: "everyone" },
+  ];
   expect(await Promise.all(sights.map(sees))).toEqual([true, false, false, false]);
   const { receipt, context, cited } = await space.brief({ viewer: "Ana", receipt: true });
   expect(await space.receipts()).toMatchObject([{ id: receipt, read: "brief", reader: "Ana", served: cited, context }]);

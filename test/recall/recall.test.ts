@@ -148,7 +148,7 @@ describe("records and rows", () => {
 
     const past = await space.recall("How did Ana's launch budget change?");
     expect([past.records[0].id, past.records.at(-1).id]).toEqual(["r0", "r49"]);
-    expect(past.context).toMatch(/\(replaced by r49\).*; before that \[r0\]/);
+    expect(past.context).toMatch(/\(replaced by m49\).*; earlier \[m0\]/);
   });
 
   test("scenario 8 holds with no Writer too", async () => {

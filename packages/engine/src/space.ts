@@ -4,6 +4,8 @@ import {
   type AnswerResult,
   type AppendOptions,
   type BorrowOptions,
+  type BriefOptions,
+  type BriefResult,
   type CertificateRow,
   type CertifyOptions,
   type Change,
@@ -16,8 +18,6 @@ import {
   type ConfirmOptions,
   type ConsolidateOptions,
   type Consolidation,
-  type BriefOptions,
-  type BriefResult,
   type ContextOptions,
   type ContextResult,
   type Correction,
@@ -96,6 +96,7 @@ import { diff, life, marks } from "./audit/history.js";
 import { checkpoint, prove } from "./audit/proofs.js";
 import { policy, receipts, setPolicy } from "./audit/receipts.js";
 import { verifySpace } from "./audit/verify.js";
+import { briefIn } from "./brief.js";
 import { answer } from "./chat/answer.js";
 import { latestRows } from "./cluster/stale.js";
 import { contextIn } from "./compression/context.js";
@@ -106,7 +107,6 @@ import { changesOf, spaceFeed } from "./feed/feeds.js";
 import { type ChatImportOptions, type ChatImportResult, importChats, importFile } from "./importing/files.js";
 import { look } from "./look.js";
 import { importAdvisories, importLockfile } from "./premises.js";
-import { briefIn } from "./brief.js";
 import { recallIn } from "./recall.js";
 import { retryFailed, settled, spaceStatus } from "./status.js";
 import { check, exposure, impact, recheck, why } from "./tethers.js";

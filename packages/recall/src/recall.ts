@@ -78,7 +78,9 @@ export async function recall(
     withdrawn,
     weak: isWeak(inquiry, ranked, [...records.map(({ match }) => match), ...(bestVerdict ? [bestVerdict] : [])]),
   };
-  const further = fills ? ranked.slice(k).filter(({ coverageNear, cosine }) => isRelated({ coverage: coverageNear, cosine })) : [];
+  const further = fills
+    ? ranked.slice(k).filter(({ coverageNear, cosine }) => isRelated({ coverage: coverageNear, cosine }))
+    : [];
   const messages = [...best, ...further].map((message) => ({
     row: message.row,
     passage: message.span,

@@ -12,13 +12,17 @@ const LOOKED_AT = { nearness: 5, words: 20, sort: 2 };
 const WEIGHTS = { absentWords: -0.58, namesSomeone: 0.54, lacksSort: -0.6, enough: 0.23 };
 const ENOUGH_WORDS = 0.3;
 
-const NUMBER = /\d|\b(?:once|twice|one|two|three|four|five|six|seven|eight|nine|ten|dozen|half|hundred|thousand|million)\b/i;
+const NUMBER =
+  /\d|\b(?:once|twice|one|two|three|four|five|six|seven|eight|nine|ten|dozen|half|hundred|thousand|million)\b/i;
 const TIME =
   /\d|day\b|\b(?:to(?:morrow|night)|now|noon|morning|afternoon|evening|week|month|year|spring|summer|autumn|winter|(?:jan|febr)uary|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber)/i;
 /** What an answer must hold, by how its question starts. When something happened can be told by a message's own date. */
 const SORTS: readonly [question: RegExp, answer: RegExp][] = [
   [/^\W*how (?:much|many|big|old)\b/i, NUMBER],
-  [/^\W*(?:when(?:'s| is| are| does| do| will)|what time|how long)\b/i, new RegExp(`${NUMBER.source}|${TIME.source}`, "i")],
+  [
+    /^\W*(?:when(?:'s| is| are| does| do| will)|what time|how long)\b/i,
+    new RegExp(`${NUMBER.source}|${TIME.source}`, "i"),
+  ],
 ];
 
 /** A search always has a best result. This says whether even the best is unlikely to answer the question. */

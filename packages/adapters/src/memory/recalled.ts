@@ -18,7 +18,7 @@ const STRING = String.raw`"(?:[^"\\]|\\.)*"`;
 /** A mark, then anything up to the quoted text, which only its sources may follow. Old values share a line. */
 const ITEM = new RegExp(
   String.raw`\[(${STRING}|[^\s\]"]+)\] (?:(?:${STRING}|[^"])*?: )?(${STRING})` +
-    String.raw`(?: \((?:from (?:${STRING}|[^")]){1,5000}|(?:after|amending) ${STRING})\))?(?:; before that |$)`,
+    String.raw`(?: \((?:from (?:${STRING}|[^")]){1,5000}|(?:after|amending) ${STRING})\))?(?:; earlier |$)`,
   "gy",
 );
 const CHANGE = /(?:replaced|closed|outdated) by ([^\s,)]+)/g;

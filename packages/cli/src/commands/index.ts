@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { answerCommand } from "./answer.js";
 import { appendCommand } from "./append.js";
 import { backupCommand } from "./backup.js";
+import { briefCommand } from "./brief.js";
 import { certificatesCommand } from "./certificates.js";
 import { certifyCommand } from "./certify.js";
 import { checkCommand } from "./check.js";
@@ -34,7 +35,6 @@ import { messagesCommand } from "./messages.js";
 import { projectCommand } from "./project.js";
 import { proveCommand } from "./prove.js";
 import { rebuildCommand } from "./rebuild.js";
-import { briefCommand } from "./brief.js";
 import { recallCommand } from "./recall.js";
 import { receiptsCommand } from "./receipts.js";
 import { recheckCommand } from "./recheck.js";
@@ -55,7 +55,16 @@ import { writerCommand } from "./writer.js";
 /** Under the headings of `--help`. A command's file loads the engine, and anything else heavy, only when it runs. */
 export const COMMANDS: Readonly<Record<string, readonly ((program: Command) => void)[]>> = {
   "Store:": [importCommand, appendCommand],
-  "Read:": [recallCommand, briefCommand, answerCommand, stateCommand, messagesCommand, eventsCommand, getCommand, spacesCommand],
+  "Read:": [
+    recallCommand,
+    briefCommand,
+    answerCommand,
+    stateCommand,
+    messagesCommand,
+    eventsCommand,
+    getCommand,
+    spacesCommand,
+  ],
   "Correct:": [correctCommand, removeCommand, linkCommand],
   "Verdicts:": [
     verdictCommand,

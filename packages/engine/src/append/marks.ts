@@ -8,7 +8,10 @@ import type { Place } from "../engine.js";
 const CITING = "supports alternatives statedBy on target between seen supersedes replyTo".split(" ");
 
 /** An agent cites what it read by the marks of its context. The log keeps the ids that they stand for. */
-export async function withIdsForMarks({ engine, space, participant, audience }: Place, drafts: Draft[]): Promise<Draft[]> {
+export async function withIdsForMarks(
+  { engine, space, participant, audience }: Place,
+  drafts: Draft[],
+): Promise<Draft[]> {
   const hasMark = (draft: Draft): boolean => [...idsIn(draft, CITING)].some(([, id]) => isMark(id));
   if (!drafts.some(hasMark)) return drafts;
   const sight: Sight = { viewer: participant, audience };
@@ -19,7 +22,10 @@ export async function withIdsForMarks({ engine, space, participant, audience }: 
     return value instanceof Object && "id" in value ? { id: resolve(value.id) } : value;
   };
   return drafts.map((draft) => {
-    const fields = Object.entries(draft).map(([field, value]) => [field, CITING.includes(field) ? resolve(value) : value]);
+    const fields = Object.entries(draft).map(([field, value]) => [
+      field,
+      CITING.includes(field) ? resolve(value) : value,
+    ]);
     return Object.fromEntries(fields) as Draft;
   });
 }

@@ -43,7 +43,10 @@ export async function answer(place: Place, input: string, inputOptions: AnswerOp
     const sight = { until, viewer, audience, allowStale };
     const shownSoFar = async (): Promise<Shown> => {
       const { lens } = await look(place, readOptionsSchema, { ...sight, asOf: first.asOf });
-      return shownIn(lens, searches.flatMap(({ cited }) => cited));
+      return shownIn(
+        lens,
+        searches.flatMap(({ cited }) => cited),
+      );
     };
     const read = async (stage: string, mayAsk: boolean): Promise<z.output<typeof replySchema>> => {
       const ids = [...(await shownSoFar()).keys()];

@@ -25,11 +25,7 @@ export async function contextIn(place: Place, input: ContextOptions): Promise<Co
 /** Walks back from the end of the stretch until the budget is spent, so what is given has no gap. */
 function contextOf(lens: Lens, options: ContextOptions): ContextResult {
   const { budget = BUDGET, channel, after = 0, before = Infinity, certifiedOnly } = options;
-  const [passes, originals, summaries] = [
-    messageTest(lens, { channel }),
-    new Lines(lens),
-    new SummaryLines(lens),
-  ];
+  const [passes, originals, summaries] = [messageTest(lens, { channel }), new Lines(lens), new SummaryLines(lens)];
   const given = new Set<string>();
   const isFree = ({ id }: { id: string }): boolean => {
     const seq = lens.find(id)?.seq ?? 0;

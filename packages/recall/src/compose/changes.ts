@@ -1,5 +1,5 @@
 import type { Entry } from "@minutebook/core";
-import { type Lens, newerStatements } from "@minutebook/views";
+import type { Lens, newerStatements } from "@minutebook/views";
 import type { Change, Item } from "./page.js";
 
 export type Newer = ReturnType<typeof newerStatements>[number];

@@ -10,7 +10,7 @@ const VERDICTS: Section = { heading: "Verdicts that stand:", order: 1 };
 const GAPS: Section = { heading: "No evidence:", order: 3 };
 const WEAK = "What follows matches the question only weakly.";
 /** How many old values stand beside a statement, when the question is about the present and when it is about change. */
-const MOST_OLD = { present: 2, past: 10 };
+const MOST_OLD = { present: 3, past: 10 };
 
 export interface Evidence extends Pick<RecallResult, "records" | "rows" | "verdicts" | "weak"> {
   /** Best first. Each comes with the seqs of the turns around it that it needs. */
@@ -18,7 +18,11 @@ export interface Evidence extends Pick<RecallResult, "records" | "rows" | "verdi
 }
 
 /** Takes the best items that fit the budget, and sets them out in order of time. Withdrawn verdicts never come here. */
-export function compose(inquiry: Inquiry, evidence: Evidence, budget = Infinity): Pick<RecallResult, "context" | "cited"> {
+export function compose(
+  inquiry: Inquiry,
+  evidence: Evidence,
+  budget = Infinity,
+): Pick<RecallResult, "context" | "cited"> {
   const { lens, plan } = inquiry;
   const lines = new Lines(lens);
   const wanted = wantedOf(inquiry, evidence, lines).sort(([a], [b]) => a - b);

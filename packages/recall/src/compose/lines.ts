@@ -117,7 +117,9 @@ export class Lines {
       mark,
       who: this.#person(message.speaker),
       notes: owner === GROUP || owner === message.speaker ? notes : [about, ...notes],
-      text: promptString(message.text.slice(start, end)) + (leansOn ? ` (${leansOn.how} ${promptString(leansOn.text)})` : ""),
+      text:
+        promptString(message.text.slice(start, end)) +
+        (leansOn ? ` (${leansOn.how} ${promptString(leansOn.text)})` : ""),
     };
   }
 

@@ -45,7 +45,7 @@ interface Placed {
   beside: Map<string | Item, Placed[]>;
 }
 
-const JOINT = "; before that ";
+const JOINT = "; earlier ";
 
 export function costOf(line: string): number {
   return countTokens(line) + 1;
@@ -85,7 +85,10 @@ export class Page {
   result(): { context: string; cited: string[] } {
     const sections = [...this.#sections.values()].map((all) => all.toSorted(earlierFirst) as [Placed, ...Placed[]]);
     sections.sort(([a], [b]) => a.item.section.order - b.item.section.order || earlierFirst(a, b));
-    const lines = sections.flatMap((all) => [all[0].item.section.heading, ...all.flatMap((each) => linesOf([each], false))]);
+    const lines = sections.flatMap((all) => [
+      all[0].item.section.heading,
+      ...all.flatMap((each) => linesOf([each], false)),
+    ]);
     return { context: lines.filter(Boolean).join("\n"), cited: this.#cited };
   }
 

@@ -42,7 +42,10 @@ export class Discussion {
    * venue, so it is shown, and the reader judges.
    */
   partOf(speakers: ReadonlySet<string>): Said | undefined {
-    this.#turns ??= this.#ranked.slice(0, OPENERS).filter(isRelated).flatMap(({ turn }) => this.#around(turn));
+    this.#turns ??= this.#ranked
+      .slice(0, OPENERS)
+      .filter(isRelated)
+      .flatMap(({ turn }) => this.#around(turn));
     const own = new Set(this.#turns.filter(({ speaker }) => speakers.has(speaker)).map(({ seq }) => seq));
     const ranked = this.#ranked.find(({ turn }) => own.has(turn.seq));
     const [first] = own;

@@ -1,7 +1,7 @@
 import {
+  briefOptionsSchema,
   confirmOptionsSchema,
   correctionSchema,
-  briefOptionsSchema,
   type Grant,
   hasRole,
   invalidationSchema,

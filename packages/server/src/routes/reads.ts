@@ -1,8 +1,8 @@
 import {
-  eventsOptionsSchema,
-  messageRowSchema,
   briefOptionsSchema,
   briefResultSchema,
+  eventsOptionsSchema,
+  messageRowSchema,
   messagesOptionsSchema,
   participantSchema,
   readOptionsSchema,

@@ -35,18 +35,34 @@ function shelfOf({ kind = "fact", progress = "open", layer }: DraftOf<"record">)
 
 /** The current records of one sort about a person, a thing or the group. The group's instructions and norms hold for all. */
 export function* currentOnShelf(lens: Lens, identities: readonly string[], shelf: Shelf): Generator<Entry> {
-  const on = (name: string): Iterable<Pair> => recordsByShelf.backwards(lens.view, [name, shelf], { through: lens.position });
-  yield* current(lens, merge(identities.flatMap((name) => [on(name), on(keyOfWords(name))]), -1), LOOKED_AT);
-  if ((shelf === "instruction" || shelf === "norm") && !identities.includes(GROUP)) yield* current(lens, on(GROUP), LOOKED_AT);
+  const on = (name: string): Iterable<Pair> =>
+    recordsByShelf.backwards(lens.view, [name, shelf], { through: lens.position });
+  yield* current(
+    lens,
+    merge(
+      identities.flatMap((name) => [on(name), on(keyOfWords(name))]),
+      -1,
+    ),
+    LOOKED_AT,
+  );
+  if ((shelf === "instruction" || shelf === "norm") && !identities.includes(GROUP))
+    yield* current(lens, on(GROUP), LOOKED_AT);
 }
 
 /** The current records that hold every word of a name. */
 export function* currentWithWords(lens: Lens, name: string): Generator<Entry> {
   const { postings } = INDEXES.record;
-  const lists = [...new Set(termsOf(name))].map((term) => ({ term, list: postings.reader(lens.view, [term], lens.position) }));
+  const lists = [...new Set(termsOf(name))].map((term) => ({
+    term,
+    list: postings.reader(lens.view, [term], lens.position),
+  }));
   const [rarest] = lists.toSorted((a, b) => a.list.length - b.list.length);
   if (!rarest) return;
-  for (const entry of current(lens, postings.backwards(lens.view, [rarest.term], { through: lens.position }), GLANCED_AT)) {
+  for (const entry of current(
+    lens,
+    postings.backwards(lens.view, [rarest.term], { through: lens.position }),
+    GLANCED_AT,
+  )) {
     if (lists.every(({ list }) => list.seqAt(list.rank(entry.seq) - 1) === entry.seq)) yield entry;
   }
 }
