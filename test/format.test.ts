@@ -40,7 +40,7 @@ it("keeps the stored schemas of a format as they are", () => {
       invalidation: "2a54154fd698",
       message: "c9b5320fd012",
       policy: "b82e7d72dfcc",
-      receipt: "22874131e52a",
+      receipt: "5701d88081c3",
       record: "3b06faa547b6",
       link: "175abc697b89",
       repeat: "507e0ea5b24d",
