@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { ids, message, newBook } from "./support/books.js";
-import { chatServer, completion, respond } from "./support/chat-server.js";
+import { chatServer, completion, ollama, respond } from "./support/chat-server.js";
 import { newServer } from "./support/servers.js";
 
 const add = (text, cites = ["m1"]) => ({
@@ -47,4 +47,17 @@ test("a server derives a space again with its own Writer", async () => {
   const remote = (await newServer({}, { data, writer: "llm", chat: { url, model: "tiny" } })).client.space("team");
   expect(await remote.derive()).toMatchObject({ writer: "llm:tiny", written: 1, retired: 1, failed: 0 });
   expect(await remote.state()).toMatchObject([{ text: "Leeds is home to Bo." }]);
+});
+
+test("a window that Ollama would cut is read in parts, and no message is passed over", async () => {
+  const recordAll = (prompt) => {
+    const said = [...prompt.matchAll(/(m\d+) [^"\n]+"Bo": "(Bo owns kiln \d+)/g)];
+    return JSON.stringify({ actions: said.flatMap(([, label, text]) => add(`${text}.`, [label]).actions) });
+  };
+  const { url } = await chatServer(ollama(recordAll));
+  const { space } = await newBook({ writer: "llm", chat: { url, model: "tiny" } });
+  const facts = Array.from({ length: 8 }, (_, at) => `Bo owns kiln ${at + 1}.`);
+  await space.append(facts.map((fact, at) => message(`x${at}`, "Bo", fact + " o".repeat(700))));
+  await space.settled();
+  expect((await space.state()).map(({ text }) => text).sort()).toEqual(facts);
 });

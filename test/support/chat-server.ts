@@ -37,3 +37,24 @@ export async function chatServer(script: (seen: Seen, index: number) => Scripted
   onTestFinished(async () => void (await close()));
   return { url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`, seen, close };
 }
+
+/** As Ollama does, drops in silence what exceeds its context. A token is a word, and `reply` gets those that are left. */
+export function ollama(
+  reply: (prompt: string) => string,
+  {
+    context = 4096,
+    keeps = context,
+    replyTokens = 7,
+    isNamed = true,
+  }: Partial<Record<"context" | "keeps" | "replyTokens", number> & { isNamed: boolean }> = {},
+) {
+  return ({ body }: Seen): Scripted => {
+    const all = body.messages.flatMap(({ content }) => content.split(" "));
+    const read = all.length > context ? all.slice(-keeps) : all;
+    return respond(200, {
+      ...completion(reply(read.join(" "))),
+      system_fingerprint: isNamed ? "fp_ollama" : undefined,
+      usage: { prompt_tokens: read.length, completion_tokens: replyTokens },
+    });
+  };
+}

@@ -46,3 +46,4 @@ export * from "./stoppable.js";
 export * from "./text.js";
 export * from "./time.js";
 export * from "./validate.js";
+export * from "./waiting.js";

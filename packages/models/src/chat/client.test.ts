@@ -1,10 +1,10 @@
 import { inspect } from "node:util";
+import { retryAfterOf } from "@minutebook/core";
 import { describe, expect, test } from "vitest";
 import { z } from "zod";
 import { chatServer, completion, respond, type Scripted } from "../../../../test/support/chat-server.js";
 import { ChatClient } from "./client.js";
 import type { ChatRequest } from "./contract.js";
-import { retryAfterOf } from "./refusals.js";
 
 const KEY = "sk-test-0123456789";
 const request: ChatRequest = { stage: "answer", messages: [{ role: "user", content: "kiln secret" }], maxTokens: 9 };

@@ -7,15 +7,16 @@
  * 4. Every try is counted under its stage, failed ones too.
  */
 import { setTimeout as sleep } from "node:timers/promises";
-import { quote } from "@minutebook/core";
+import { quote, within } from "@minutebook/core";
+import retry, { AbortError } from "p-retry";
 import type { z } from "zod";
 import type { ChatOptions, ChatReply, ChatRequest, ChatUsage, StageUsage } from "./contract.js";
 import { ChatFailure } from "./failure.js";
 import { jsonIn, jsonSchemaOf, withoutReasoning } from "./json.js";
 import { type ChatSettings, chatSettings } from "./settings.js";
 
-const FIRST_BACKOFF_MS = 250;
 const LONGEST_WAIT_MS = 60_000;
+const BACKOFF = { minTimeout: 125, maxTimeout: LONGEST_WAIT_MS, randomize: true };
 
 export class ChatClient {
   readonly model: string;
@@ -54,56 +55,48 @@ export class ChatClient {
 
   /** A reply as `parse` reads it. `parse` returns undefined for one that it cannot use. */
   async read<T>(request: ChatRequest, parse: (text: string) => T | undefined, signal?: AbortSignal): Promise<T> {
-    for (let tries = 0; ; tries++) {
+    const once = async (): Promise<T> => {
       await this.#awaitPause(signal);
       this.#count(request.stage, { calls: 1 });
       try {
         return this.#use(request, await this.#try(request, signal), parse);
       } catch (error) {
-        this.#count(request.stage, { failures: 1 });
-        if (!(error instanceof ChatFailure) || error.kind !== "transient") throw error;
-        const { retryAfterMs = 0 } = error;
-        this.#pause.untilMs = Math.max(this.#pause.untilMs, performance.now() + retryAfterMs);
-        if (tries >= this.#settings.retries) throw error;
-        await wait(Math.min(FIRST_BACKOFF_MS * 2 ** tries, LONGEST_WAIT_MS) * (0.5 + Math.random() / 2), signal);
+        const { retryAfterMs = 0, spent } = error instanceof ChatFailure ? error : ({} as Partial<ChatFailure>);
+        this.#count(request.stage, { failures: 1, ...spent });
+        if (isTransient(error)) this.#pause.untilMs = Math.max(this.#pause.untilMs, performance.now() + retryAfterMs);
+        throw error;
       }
+    };
+    const { retries } = this.#settings;
+    try {
+      return await retry(once, { ...BACKOFF, retries, signal, shouldRetry: ({ error }) => isTransient(error) });
+    } finally {
+      signal?.throwIfAborted();
     }
   }
 
   async #awaitPause(signal: AbortSignal | undefined): Promise<void> {
     for (;;) {
-      signal?.throwIfAborted();
       const leftMs = this.#pause.untilMs - performance.now();
       if (leftMs <= 0) return;
       if (leftMs > LONGEST_WAIT_MS) {
         const message = `${this.#name()} is busy, and asked for a pause. Try again in ${Math.ceil(leftMs / 1000)} s.`;
-        throw new ChatFailure("transient", message, { retryAfterMs: leftMs });
+        throw new AbortError(new ChatFailure("transient", message, { retryAfterMs: leftMs }));
       }
-      await wait(leftMs, signal);
+      await sleep(leftMs, undefined, { signal });
     }
   }
 
   async #try(request: ChatRequest, signal: AbortSignal | undefined): Promise<ChatReply> {
-    signal?.throwIfAborted();
     const { complete, timeoutMs } = this.#settings;
-    const controller = new AbortController();
-    const stop = (): void => controller.abort(signal?.reason);
-    const late = `${this.#name()} gave no reply within ${timeoutMs} ms. Allow it longer, or use a faster one.`;
-    const timer = setTimeout(() => controller.abort(new ChatFailure("transient", late)), timeoutMs);
-    signal?.addEventListener("abort", stop);
+    const silent = `${this.#name()} gave no reply within ${timeoutMs} ms. Allow it longer, or use a faster one.`;
+    const late = (): Error => new ChatFailure("transient", silent);
     try {
-      const reply = await new Promise<string | ChatReply>((resolve, reject) => {
-        controller.signal.addEventListener("abort", () => reject(controller.signal.reason));
-        Promise.resolve(complete(request, controller.signal)).then(resolve, reject);
-      });
+      const reply = await within((stopped) => complete(request, stopped), { timeoutMs, late, signal });
       return typeof reply === "string" ? { text: reply } : { ...reply };
     } catch (cause) {
-      controller.signal.throwIfAborted();
       if (cause instanceof ChatFailure) throw cause;
       throw new ChatFailure("refused", `${this.#name()} failed: its function threw. See the cause.`, { cause });
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", stop);
     }
   }
 
@@ -137,7 +130,6 @@ export class ChatClient {
   }
 }
 
-/** Rejects with the signal's own reason. */
-async function wait(ms: number, signal: AbortSignal | undefined): Promise<void> {
-  await sleep(ms, undefined, { signal }).catch(() => signal?.throwIfAborted());
+function isTransient(error: unknown): boolean {
+  return error instanceof ChatFailure && error.kind === "transient";
 }

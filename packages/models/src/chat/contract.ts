@@ -7,7 +7,7 @@ export interface ChatRequest {
   /** What the call is for, such as `write` or `answer`. Tokens are counted by stage. */
   stage: string;
   messages: ChatMessage[];
-  /** The most tokens of the reply. */
+  /** The most tokens of the reply, not counting any reasoning before it. */
   maxTokens: number;
   /** The JSON Schema that the reply must fit. Absent when plain text is wanted. */
   schema?: Record<string, unknown>;

@@ -1,38 +1,24 @@
-import { z } from "zod";
-import type { ChatFunction, ChatReply, ChatRequest } from "./contract.js";
+import { type Completion, completionOf } from "./completion.js";
+import type { ChatFunction } from "./contract.js";
+import { type Body, Dialect } from "./dialect.js";
 import { ChatFailure } from "./failure.js";
-import { complaintOf, failureOf } from "./refusals.js";
+import { mayHaveOverflowed, probeOf } from "./overflow.js";
+import { complaintOf, failureOf, LARGER_CONTEXT } from "./refusals.js";
 
 const MOST_BYTES = 8 * 1024 * 1024;
 
-const tokens = z.int().min(0).optional().catch(undefined);
-const completionSchema = z.object({
-  choices: z.array(
-    z.object({
-      message: z.object({
-        content: z.union([z.string(), z.array(z.object({ text: z.unknown().optional() }))]).nullish(),
-      }),
-      finish_reason: z.string().nullish(),
-    }),
-  ),
-  usage: z.object({ prompt_tokens: tokens, completion_tokens: tokens }).nullish(),
-});
-
-/** Parameters that some servers and models refuse. Each is given up once a server has named it in a refusal. */
-const OPTIONAL = ["max_tokens", "temperature", "response_format"] as const;
-
-/** One try at an OpenAI-compatible server. */
+/** One try at an OpenAI-compatible server. It asks again only when it has learnt to ask differently. */
 export function endpointFunction(url: URL, model: string, key: string | undefined): ChatFunction {
-  const refused = new Set<string>();
+  const dialect = new Dialect(model);
   const where = `The chat model at ${url.origin}`;
   const headers = { "content-type": "application/json", ...(key ? { authorization: `Bearer ${key}` } : {}) };
 
-  const post = async (body: object, signal: AbortSignal): Promise<[Response, string]> => {
+  const post = async (body: Body, signal: AbortSignal): Promise<[Response, string]> => {
     try {
       // A redirect would take the prompt to a host that nobody named.
       const init = { method: "POST", headers, body: JSON.stringify(body), redirect: "manual", signal } as const;
       const response = await fetch(url, init);
-      return [response, await bodyOf(response, where)];
+      return [response, await textOf(response, where)];
     } catch (error) {
       signal.throwIfAborted();
       if (error instanceof ChatFailure) throw error;
@@ -43,31 +29,44 @@ export function endpointFunction(url: URL, model: string, key: string | undefine
   };
 
   return async (request, signal) => {
+    const spent = { inputTokens: 0, outputTokens: 0 };
+    const paidFor = (text: string): Completion => {
+      const reply = completionOf(text, where);
+      spent.inputTokens += reply.inputTokens;
+      spent.outputTokens += reply.outputTokens;
+      return reply;
+    };
+    const overflowed = async (reply: Completion): Promise<boolean> => {
+      if (!mayHaveOverflowed(request, reply)) return false;
+      const [probe, leastTokens] = probeOf(request, reply);
+      const [response, text] = await post(dialect.bodyOf(probe, true), signal);
+      if (response.ok) return paidFor(text).inputTokens < leastTokens;
+      // A server that refuses what is too long has cut nothing.
+      if (response.status === 400) return false;
+      throw failureOf(response, complaintOf(text, key), probe, where);
+    };
     for (;;) {
-      const body = bodyFor(request, model, refused);
+      const body = dialect.bodyOf(request);
+      const hasLearnt = (): boolean => JSON.stringify(dialect.bodyOf(request)) !== JSON.stringify(body);
       const [response, text] = await post(body, signal);
-      if (response.ok) return replyOf(text, where);
-      const complaint = complaintOf(text, key);
-      const named = OPTIONAL.find((name) => body[name] !== undefined && complaint.unsupported(name));
-      if (!named || ![400, 422].includes(response.status)) throw failureOf(response, complaint, where);
-      refused.add(named);
+      if (response.ok) {
+        const reply = paidFor(text);
+        if (await overflowed(reply)) {
+          throw new ChatFailure("truncated", `${where} dropped part of the prompt. ${LARGER_CONTEXT}`, { spent });
+        }
+        if (reply.spentOnReasoning) dialect.allowReasoning();
+        if (!reply.spentOnReasoning || !hasLearnt()) return { text: reply.text, truncated: reply.truncated, ...spent };
+      } else {
+        const complaint = complaintOf(text, key);
+        const isBadRequest = [400, 413, 422].includes(response.status);
+        if (isBadRequest) dialect.heed(complaint.detail, body, request);
+        if (!isBadRequest || !hasLearnt()) throw failureOf(response, complaint, request, where);
+      }
     }
   };
 }
 
-function bodyFor(request: ChatRequest, model: string, refused: ReadonlySet<string>): Record<string, unknown> {
-  const { stage, messages, maxTokens, schema } = request;
-  const format = schema && { type: "json_schema", json_schema: { name: stage, strict: true, schema } };
-  return {
-    model,
-    messages,
-    [refused.has("max_tokens") ? "max_completion_tokens" : "max_tokens"]: maxTokens,
-    temperature: refused.has("temperature") ? undefined : 0,
-    response_format: refused.has("response_format") ? undefined : format,
-  };
-}
-
-async function bodyOf(response: Response, where: string): Promise<string> {
+async function textOf(response: Response, where: string): Promise<string> {
   const chunks: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of (response.body ?? []) as AsyncIterable<Uint8Array>) {
@@ -76,24 +75,4 @@ async function bodyOf(response: Response, where: string): Promise<string> {
     chunks.push(chunk);
   }
   return Buffer.concat(chunks).toString("utf8");
-}
-
-function replyOf(body: string, where: string): ChatReply {
-  let completion: z.infer<typeof completionSchema>;
-  try {
-    completion = completionSchema.parse(JSON.parse(body));
-  } catch {
-    throw new ChatFailure("refused", `${where} sent no chat completion. Check that the address is its API's.`);
-  }
-  const [choice] = completion.choices;
-  const content = choice?.message.content ?? "";
-  return {
-    text:
-      typeof content === "string"
-        ? content
-        : content.map(({ text }) => (typeof text === "string" ? text : "")).join(""),
-    truncated: choice?.finish_reason === "length" || choice?.finish_reason === "content_filter",
-    inputTokens: completion.usage?.prompt_tokens,
-    outputTokens: completion.usage?.completion_tokens,
-  };
 }

@@ -1,0 +1,33 @@
+/**
+ * Runs `work` until it ends, `signal` aborts or the time is up, whether or not it heeds the signal that it is given.
+ * Not `AbortSignal.any` with `AbortSignal.timeout`: on Node 20 a garbage collection makes that wait for ever.
+ */
+export async function within<T>(
+  work: (signal: AbortSignal) => Promise<T>,
+  { timeoutMs, late, signal }: { timeoutMs: number; late(): Error; signal?: AbortSignal },
+): Promise<T> {
+  signal?.throwIfAborted();
+  const controller = new AbortController();
+  const stop = (): void => controller.abort(signal?.reason);
+  const timer = setTimeout(() => controller.abort(late()), timeoutMs);
+  signal?.addEventListener("abort", stop);
+  try {
+    return await new Promise<T>((resolve, reject) => {
+      controller.signal.addEventListener("abort", () => reject(controller.signal.reason));
+      Promise.resolve(work(controller.signal)).then(resolve, reject);
+    });
+  } finally {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", stop);
+  }
+}
+
+/** How long a server asks to be left alone. `Retry-After` is seconds or a date; OpenAI and Azure also send milliseconds. */
+export function retryAfterOf(headers: { get(name: string): string | null }, nowMs: number): number | undefined {
+  const [milliseconds, value] = [headers.get("retry-after-ms") ?? "", headers.get("retry-after") ?? ""];
+  const number = /^\d+(?:\.\d+)?$/;
+  if (number.test(milliseconds)) return Number(milliseconds);
+  if (number.test(value)) return Number(value) * 1000;
+  const dateMs = Date.parse(value);
+  return Number.isNaN(dateMs) ? undefined : Math.max(0, dateMs - nowMs);
+}
