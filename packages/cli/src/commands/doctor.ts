@@ -1,6 +1,5 @@
 import type { Command } from "commander";
 import { type Finding, finder } from "../doctor/finding.js";
-import { checkRuntime } from "../doctor/runtime.js";
 import { command } from "../flags.js";
 import { Session } from "../session.js";
 import { notice } from "../terminal/output.js";
@@ -15,6 +14,7 @@ export function doctorCommand(program: Command): void {
     .action(async ({ download = false, quick = false }: { download?: boolean; quick?: boolean }, self: Command) => {
       const session = new Session(self, []);
       const { data, log, embedder } = session.flags;
+      const { checkRuntime } = await import("../doctor/runtime.js");
       const { findings, hasLmdb, hasOnnx } = checkRuntime(embedder !== "none");
       const { checkModel } = await import("../doctor/model.js");
       findings.push(await checkModel(embedder, hasOnnx, download));

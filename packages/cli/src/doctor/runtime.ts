@@ -1,5 +1,6 @@
 import { createRequire } from "node:module";
 import { messageOf } from "@minutebook/core";
+import { missingRuntime } from "@minutebook/models";
 import { type Finding, finder } from "./finding.js";
 
 const LEAST_NODE = 20;
@@ -15,7 +16,8 @@ export interface Runtime {
 export function checkRuntime(wantsModel: boolean): Runtime {
   const node = `Node ${process.versions.node} on ${process.platform} ${process.arch}`;
   const lmdb = faultOf("lmdb");
-  const onnx = wantsModel ? faultOf("onnxruntime-node") : undefined;
+  const missing = missingRuntime();
+  const onnx = wantsModel && (missing ? `${missing.cause}.` : faultOf("onnxruntime-node"));
   const findings = [
     Number.parseInt(process.versions.node, 10) >= LEAST_NODE
       ? found("ok", `${node}.`)
@@ -25,7 +27,8 @@ export function checkRuntime(wantsModel: boolean): Runtime {
       : found("ok", "LMDB loads."),
   ];
   if (wantsModel) {
-    const remedy = "Where Minutebook is installed, run: ONNXRUNTIME_NODE_INSTALL=skip npm i onnxruntime-node";
+    const remedy =
+      missing?.remedy ?? "Install onnxruntime-node again on this machine, with ONNXRUNTIME_NODE_INSTALL=skip.";
     findings.push(
       onnx ? found("warning", `${onnx} Recall goes by words alone.`, remedy) : found("ok", "ONNX Runtime loads."),
     );

@@ -2,12 +2,12 @@ import { createHash, randomUUID } from "node:crypto";
 import { type FileHandle, mkdir, open, readdir, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { MinutebookError, messageOf, oneLine } from "@minutebook/core";
+import type { HubSettings } from "./settings.js";
 
-export interface Download {
+export interface Download extends Pick<HubSettings, "silenceMs" | "token" | "proxies"> {
   url: string;
   path: string;
   sha256?: string;
-  silenceMs: number;
   signal?: AbortSignal;
   onBytes?(received: number, total: number | undefined): void;
 }
@@ -33,23 +33,38 @@ export async function download(job: Download): Promise<void> {
     await rename(partial, job.path);
   } catch (error) {
     await rm(partial, { force: true }).catch(() => undefined);
-    // `fetch` says only "fetch failed", and keeps the reason in its cause.
-    const reason = oneLine(messageOf(error instanceof TypeError ? (error.cause ?? error) : error) || messageOf(error));
+    const reason = oneLine(reasonOf(error));
     throw new MinutebookError("unavailable", `${basename(job.path)} could not be downloaded (${reason})`, {
       cause: error,
     });
   }
 }
 
-async function receive({ url, sha256, silenceMs, signal, onBytes }: Download, file: FileHandle): Promise<void> {
+async function receive(job: Download, file: FileHandle): Promise<void> {
+  const { url, sha256, silenceMs, token, proxies, signal, onBytes } = job;
+  // Checked here because their own errors would quote the secret.
+  if (token && !/^[\x21-\x7e]+$/.test(token)) throw new Error("HF_TOKEN is not a token");
+  if ([proxies?.httpProxy, proxies?.httpsProxy].some((proxy) => proxy && !URL.canParse(proxy))) {
+    throw new Error("HTTPS_PROXY or HTTP_PROXY is not an address");
+  }
+  // Node 20's own `fetch` knows no proxy.
+  const { Agent, EnvHttpProxyAgent, fetch } = await import("undici");
   signal?.throwIfAborted();
+  const dispatcher = proxies ? new EnvHttpProxyAgent({ ...proxies, proxyTunnel: false }) : new Agent();
   const stop = new AbortController();
   const cancel = (): void => stop.abort(signal?.reason);
   const silence = setTimeout(() => stop.abort(new Error(`no reply for ${silenceMs / 1000} s`)), silenceMs);
   signal?.addEventListener("abort", cancel);
   try {
-    const response = await fetch(url, { signal: stop.signal, headers: { "accept-encoding": "identity" } });
-    if (!response.ok || !response.body) throw new Error(`the hub answered ${response.status}`);
+    // `fetch` drops the token on a redirect to another origin.
+    const headers = { "accept-encoding": "identity", ...(token && { authorization: `Bearer ${token}` }) };
+    const response = await fetch(url, { signal: stop.signal, headers, dispatcher });
+    if (!response.ok || !response.body) {
+      const hint = [401, 403].includes(response.status)
+        ? "; a private or gated model needs an HF_TOKEN that may read it"
+        : "";
+      throw new Error(`the hub answered ${response.status}${hint}`);
+    }
     if (response.headers.get("content-type")?.includes("text/html")) throw new Error("a web page came in its place");
     const total = Number(response.headers.get("content-length")) || undefined;
     const hash = createHash("sha256");
@@ -67,7 +82,14 @@ async function receive({ url, sha256, silenceMs, signal, onBytes }: Download, fi
     clearTimeout(silence);
     signal?.removeEventListener("abort", cancel);
     stop.abort();
+    await dispatcher.destroy();
   }
+}
+
+/** `fetch` says only "fetch failed", and keeps the reason in its causes. */
+function reasonOf(error: unknown): string {
+  const { cause } = error as Error;
+  return (cause instanceof Error && reasonOf(cause)) || messageOf(error);
 }
 
 async function removeAbandoned(path: string): Promise<void> {

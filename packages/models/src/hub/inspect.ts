@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { hubModel } from "./catalogue.js";
-import { cachePath, digestOf } from "./locate.js";
+import { cachePath, dataFilesOf, digestOf } from "./locate.js";
 import type { HubSettings } from "./settings.js";
 
 /** The files of a model that the cache lacks, and those that fail their pinned checksum. A folder has neither. */
@@ -11,7 +11,8 @@ export async function inspectCache(
   const faults = { missing: [] as string[], damaged: [] as string[] };
   if (existsSync(source)) return faults;
   const { tokenizer, weights } = hubModel(source);
-  for (const file of [tokenizer, weights]) {
+  const graph = cachePath(hub, source, weights);
+  for (const file of [tokenizer, weights, ...(existsSync(graph) ? await dataFilesOf(weights, graph) : [])]) {
     const path = cachePath(hub, source, file);
     if (!existsSync(path)) faults.missing.push(path);
     else if (file.sha256 && file.sha256 !== (await digestOf(path))) faults.damaged.push(path);

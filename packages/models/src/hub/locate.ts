@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { createReadStream, existsSync, statSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+import { basename, dirname, join, posix, resolve } from "node:path";
 import { MinutebookError, quote } from "@minutebook/core";
 import { type HubFile, hubModel, isHubName } from "./catalogue.js";
 import { download } from "./download.js";
+import { externalFilesOf } from "./external.js";
 import type { HubSettings } from "./settings.js";
 
 export interface ModelFiles {
@@ -38,12 +39,22 @@ export function checkModelSource(source: string): void {
 export async function locateModel(source: string, options: LocateOptions): Promise<ModelFiles> {
   if (existsSync(source) || !isHubName(source)) {
     const files = localFiles(source);
-    return { name: basename(resolve(source)), sha256: await digestOf(files.weights), ...files };
+    const data = (await externalFilesOf(files.weights)).map((name) => join(dirname(files.weights), name));
+    return { name: basename(resolve(source)), sha256: await digestOf(files.weights, ...data), ...files };
   }
   const model = hubModel(source);
   const tokenizer = await cached(source, model.revision, model.tokenizer, options);
   const weights = await cached(source, model.revision, model.weights, options);
-  return { name: source, sha256: model.weights.sha256 ?? (await digestOf(weights)), weights, tokenizer };
+  const data: string[] = [];
+  for (const file of await dataFilesOf(model.weights, weights))
+    data.push(await cached(source, model.revision, file, options));
+  return { name: source, sha256: model.weights.sha256 ?? (await digestOf(weights, ...data)), weights, tokenizer };
+}
+
+/** The other files of the hub that the weights at `path` need. Pinned weights are whole. */
+export async function dataFilesOf(weights: HubFile, path: string): Promise<HubFile[]> {
+  const names = weights.sha256 ? [] : await externalFilesOf(path);
+  return names.map((name) => ({ path: posix.join(posix.dirname(weights.path), name) }));
 }
 
 function localFiles(folder: string): { weights: string; tokenizer: string } {
@@ -69,18 +80,20 @@ async function cached(model: string, revision: string, file: HubFile, options: L
   if (size > 0 && size === (file.bytes ?? size)) return path;
   if (hub.offline) throw new MinutebookError("unavailable", "it is not in the cache, and HF_HUB_OFFLINE is set");
   await download({
-    url: `${hub.endpoint}/${model}/resolve/${revision}/${file.path}`,
+    url: `${hub.endpoint}/${model}/resolve/${revision}/${file.path.split("/").map(encodeURIComponent).join("/")}`,
     path,
     sha256: file.sha256,
     silenceMs: hub.silenceMs,
+    token: hub.token,
+    proxies: hub.proxies,
     signal,
     onBytes: (receivedBytes, totalBytes) => onProgress?.({ model, file: file.path, receivedBytes, totalBytes }),
   });
   return path;
 }
 
-export async function digestOf(path: string): Promise<string> {
+export async function digestOf(...paths: string[]): Promise<string> {
   const hash = createHash("sha256");
-  for await (const chunk of createReadStream(path)) hash.update(chunk);
+  for (const path of paths) for await (const chunk of createReadStream(path)) hash.update(chunk);
   return hash.digest("hex");
 }
