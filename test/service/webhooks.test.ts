@@ -1,6 +1,6 @@
 import { createHmac } from "node:crypto";
 import { once } from "node:events";
-import { writeFileSync } from "node:fs";
+import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
@@ -14,13 +14,13 @@ const SECRET = Buffer.alloc(32, 7);
 const env = { HOOK_SECRET: `whsec_${SECRET.toString("base64")}` };
 
 /** Answers with each of `statuses` in turn, and then with 204. A status of 0 is no answer. */
-async function newReceiver(statuses) {
+async function newReceiver(statuses, headers = {}) {
   const posts = [];
   const server = createServer(async (request, response) => {
     const body = await text(request);
     const status = statuses.shift() ?? 204;
     posts.push({ path: request.url, headers: request.headers, body, status, ...JSON.parse(body), atMs: Date.now() });
-    if (status > 0) response.writeHead(status, { location: "/elsewhere" }).end();
+    if (status > 0) response.writeHead(status, { location: "/elsewhere", ...headers }).end();
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
   onTestFinished(() => void server.close().closeAllConnections());
@@ -36,7 +36,7 @@ function saved(hooks) {
 const hook = (url, fields) => ({ name: "crm", url, secretEnv: "HOOK_SECRET", view: "verbatim", prefix: "", ...fields });
 
 it("delivers signed changes at least once, with backoff, through refusals and a kill", async () => {
-  const statuses = [500, 307, 410];
+  const statuses = [500, 307, 404];
   const { posts, url } = await newReceiver(statuses);
   const { data, space } = await newBook();
   await space.append([message("m1", "Ana", "Zyxqwv")]);
@@ -90,4 +90,35 @@ it("refuses to start on a list that is wrong, or whose feed is not that of its c
   await vi.waitFor(() => expect(posts).toHaveLength(2), PATIENT);
   await server.close();
   await expect(start({ viewer: "Bo" })).rejects.toThrow(/followed another/);
+});
+
+it("waits as long as Retry-After asks, and stops at 410 until the operator says otherwise", async () => {
+  const { posts, url } = await newReceiver([429, 204, 410, 410], { "retry-after": "1" });
+  const { book, space } = await newBook();
+  const folder = scratch();
+  const start = (...hooks) => serve(book, { port: 0, webhooks: { folder, hooks: readWebhooks(saved(hooks), env) } });
+  const gone = join(folder, "crm.gone");
+  const until = async (count, server) => {
+    await vi.waitFor(() => expect(posts).toHaveLength(count), PATIENT);
+    return server;
+  };
+  const first = await until(2, await start(hook(url)));
+  expect(posts[1].atMs - posts[0].atMs).toBeGreaterThanOrEqual(1000);
+  await space.append([message("m1", "Ana", "Refused")]);
+  await vi.waitFor(() => expect(existsSync(gone)).toBe(true), PATIENT);
+  await first.close();
+
+  // Another webhook's deliveries show that this one has had its chance.
+  const other = await newReceiver([503]);
+  const second = await start(hook(url), hook(other.url, { name: "other" }));
+  await vi.waitFor(() => expect(other.posts).toHaveLength(2), PATIENT);
+  await second.close();
+  expect(posts).toHaveLength(3);
+
+  rmSync(gone);
+  const third = await until(4, await start(hook(url)));
+  await vi.waitFor(() => expect(existsSync(gone)).toBe(true), PATIENT);
+  await third.close();
+  await (await until(5, await start(hook(`${url}2`)))).close();
+  expect(posts.slice(2).map(({ changes }) => ids(changes))).toEqual([["m1"], ["m1"], ["m1"]]);
 });

@@ -1,4 +1,4 @@
-import { mkdir, open, readFile, rename } from "node:fs/promises";
+import { mkdir, open, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { bodyDigest, MinutebookError, quote } from "@minutebook/core";
 import { z } from "zod";
@@ -10,11 +10,17 @@ const savedSchema = z.object({ feed: z.string(), cursor: z.string() });
 export class Progress {
   readonly file: string;
   cursor: string | undefined;
+  /** Holds a digest of the address that answered 410. It is apart, so that deleting it keeps the cursor. */
+  readonly goneFile: string;
+  isGone = false;
+  readonly #address: string;
   readonly #name: string;
   readonly #feed: string;
 
-  constructor(folder: string, { name, space, prefix, view, viewer, audience, owner, subject }: Webhook) {
+  constructor(folder: string, { name, url, space, prefix, view, viewer, audience, owner, subject }: Webhook) {
     this.file = join(folder, `${name}.json`);
+    this.goneFile = join(folder, `${name}.gone`);
+    this.#address = bodyDigest(url);
     this.#name = name;
     this.#feed = bodyDigest(
       JSON.stringify([space, prefix, view, viewer, owner, subject, ...(audience ? [audience] : [])]),
@@ -24,9 +30,8 @@ export class Progress {
   /** Starting over in silence would leave the receiver with rows that were deleted meanwhile, so it is refused. */
   async load(): Promise<void> {
     await mkdir(dirname(this.file), { recursive: true, mode: 0o700 });
-    const text = await readFile(this.file, "utf8").catch((error: NodeJS.ErrnoException) => {
-      if (error.code !== "ENOENT") throw error;
-    });
+    this.isGone = (await textOf(this.goneFile)) === this.#address;
+    const text = await textOf(this.file);
     if (text === undefined) return;
     const saved = parse(text);
     this.cursor = saved?.cursor;
@@ -34,6 +39,11 @@ export class Progress {
     const fault = saved ? "followed another view, space or filter before" : "has a damaged cursor";
     const remedy = `Delete ${this.file} to start from a snapshot, and empty the receiver's copy`;
     throw new MinutebookError("conflict", `Webhook ${quote(this.#name)} ${fault}. ${remedy}.`);
+  }
+
+  async markGone(): Promise<void> {
+    await writeFile(this.goneFile, this.#address);
+    this.isGone = true;
   }
 
   /** A crash leaves the old cursor or the new one. The old one means a repeat, never a gap. */
@@ -49,6 +59,13 @@ export class Progress {
     await rename(draft, this.file);
     this.cursor = cursor;
   }
+}
+
+function textOf(file: string): Promise<string | undefined> {
+  return readFile(file, "utf8").catch((error: NodeJS.ErrnoException) => {
+    if (error.code !== "ENOENT") throw error;
+    return undefined;
+  });
 }
 
 function parse(text: string): z.infer<typeof savedSchema> | undefined {
