@@ -1,5 +1,5 @@
-# One EventStoreDB and two nodes that each serve every space. No TLS: only the nodes' ports are published, on the
-# loopback address. A node does not listen until there is a key, so make one first:
+# One KurrentDB (EventStoreDB's new name) and two nodes that each serve every space. No TLS: only the nodes' ports are
+# published, on the loopback address. A node does not listen until there is a key, so make one first:
 #
 #   docker compose -f infra/compose.esdb.yaml run --rm node-a keys create --role admin --all-spaces
 #   docker compose -f infra/compose.esdb.yaml up
@@ -10,23 +10,23 @@ x-minutebook: &minutebook
   init: true
   restart: unless-stopped
   environment:
-    MINUTEBOOK_LOG: esdb://eventstore:2113/minutebook?tls=false
+    MINUTEBOOK_LOG: kurrentdb://eventstore:2113/minutebook?tls=false
   depends_on:
     eventstore: { condition: service_healthy }
 
 services:
   eventstore:
-    image: eventstore/eventstore:23.10.0-bookworm-slim
+    image: docker.kurrent.io/kurrent-lts/kurrentdb:26.0.3
     restart: unless-stopped
     environment:
-      EVENTSTORE_INSECURE: "true"
-      EVENTSTORE_RUN_PROJECTIONS: None
-      EVENTSTORE_TELEMETRY_OPTOUT: "true"
+      KURRENTDB_INSECURE: "true"
+      KURRENTDB_RUN_PROJECTIONS: None
+      KURRENTDB_TELEMETRY_OPTOUT: "true"
     healthcheck:
       test: ["CMD", "curl", "--fail", "--silent", "http://localhost:2113/health/live"]
       interval: 5s
       retries: 30
-    volumes: ["eventstore:/var/lib/eventstore"]
+    volumes: ["eventstore:/var/lib/kurrentdb"]
 
   node-a:
     <<: *minutebook

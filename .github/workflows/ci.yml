@@ -37,11 +37,11 @@ jobs:
     timeout-minutes: 15
     services:
       eventstore:
-        image: eventstore/eventstore:23.10.0-bookworm-slim
+        image: docker.kurrent.io/kurrent-lts/kurrentdb:26.0.3
         env:
-          EVENTSTORE_INSECURE: "true"
-          EVENTSTORE_RUN_PROJECTIONS: None
-          EVENTSTORE_TELEMETRY_OPTOUT: "true"
+          KURRENTDB_INSECURE: "true"
+          KURRENTDB_RUN_PROJECTIONS: None
+          KURRENTDB_TELEMETRY_OPTOUT: "true"
         ports: ["2113:2113"]
         options: >-
           --health-cmd "curl --fail --silent http://localhost:2113/health/live"

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { closeSync, existsSync, mkdirSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { type AddressInfo, createServer } from "node:net";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { delimiter, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { HOST, JVM_FLAGS, type Listener, type Member, type Settings, serverSettings } from "./settings.js";
 
@@ -14,6 +14,8 @@ const STOP_MS = 20_000;
 export interface ClusterOptions {
   /** From `kafkaJars`. */
   jars: string;
+  /** A folder of more classes, such as a policy for new topics. */
+  classes?: string;
   brokers?: number;
   /** The first broker's port; the others follow it. Free ones if absent. */
   port?: number;
@@ -106,7 +108,7 @@ export class KafkaCluster {
 
   #java(member: Member, args: string[]): ChildProcess {
     const output = openSync(join(member.folder, "output.log"), "w");
-    const classPath = join(this.#options.jars, "*");
+    const classPath = [join(this.#options.jars, "*"), this.#options.classes ?? []].flat().join(delimiter);
     const child = spawn("java", [...JVM_FLAGS, "-cp", classPath, ...args], { stdio: ["ignore", output, output] });
     closeSync(output);
     this.#children.set(member, child);

@@ -24,6 +24,13 @@ function checks(site) {
     await expect(newNode(site.address(name))).rejects.toThrow(/not safe as a log: \$\w+ is \d+, which removes history/);
   });
 
+  it("says what a soft delete has left", async () => {
+    const name = newName();
+    await (await newNode(site.address(name))).space.say("Ana", "xylophone");
+    await client().deleteStream(name);
+    await expect(newNode(site.address(name))).rejects.toThrow(/leaves its last commit on disk.*hard-delete/);
+  });
+
   it("leaves someone else's stream alone", async () => {
     const name = newName();
     await client().appendToStream(name, jsonEvent({ type: "order", data: { total: 3 } }));
@@ -72,6 +79,32 @@ describe("a stand-in for EventStoreDB", () => {
   nodes(site);
   faults(site);
   checks(site);
+
+  it.each([
+    "kurrentdb://HOST?tls=false&tlsVerifyCert=false",
+    "kurrentdb+discover://admin:changeit@HOST/?tls=false&nodePreference=follower&throwOnAppendFailure=true",
+    "esdb://HOST,HOST?Tls=False&NodePreference=Leader&gossipTimeout=3000&defaultDeadline=1&connectionName=app",
+  ])("takes %s as it is pasted", async (pasted) => {
+    const { space, notices } = await newNode(pasted.replaceAll("HOST", `127.0.0.1:${site.store.port}`));
+    expect([(await space.say("Ana", "hello")).status, notices]).toEqual(["accepted", []]);
+  });
+
+  it("gives discovery its time, past nodes that are silent, before it opens a log that it knows", async () => {
+    const name = newName();
+    const { data, book } = await newNode(site.address(name));
+    await book.close();
+    await (await newNode(site.address(name))).space.say("Bo", "meanwhile", { id: "m1" });
+    const silent = await startProxy(site.store.port);
+    silent.set("silent");
+    site.store.faults.gossipMs = 3200;
+    onTestFinished(() => {
+      site.store.faults.gossipMs = 0;
+      silent.close();
+    });
+    const log = `kurrentdb://127.0.0.1:${silent.port},127.0.0.1:${site.store.port}/${name}?tls=false`;
+    const { space, contact } = await newNode(log, { data });
+    expect([(await space.get("m1")).id, contact]).toEqual(["m1", []]);
+  });
 
   it("halts at a damaged or missing commit, and serves those before it", async () => {
     for (const harm of [(events) => events[2].data.fill("x", 90, 91), (events) => events.splice(2, 1)]) {

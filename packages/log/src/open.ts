@@ -2,7 +2,7 @@ import type { RowTopic } from "./kafka/rows.js";
 import type { Log, RemoteOptions } from "./port.js";
 import { parseAddress } from "./remote/address.js";
 
-/** Opens the log at a `kafka://` or `esdb://` address. Each client library is loaded only here. */
+/** Opens the log at a `kafka://`, `kurrentdb://` or `esdb://` address. Each client library is loaded only here. */
 export async function openRemoteLog(text: string, options: RemoteOptions): Promise<Log> {
   const address = parseAddress(text);
   if (address.scheme === "kafka") return (await import("./kafka/log.js")).KafkaLog.open(address, options);

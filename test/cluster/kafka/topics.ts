@@ -36,6 +36,19 @@ export function topics(site) {
       });
     });
 
+    it.runIf(site.hasPolicy)("is made without the settings that a managed service keeps to itself", async () => {
+      const name = `managed${newName()}`;
+      await expect(newNode(site.address(name, "compactionLagMs=1000"))).rejects.toThrow(
+        /POLICY_VIOLATION.*compactionLagMs/,
+      );
+      const { space, notices } = await newNode(site.address(name));
+      expect([(await space.say("Ana", "hello")).seq, notices]).toEqual([1, []]);
+      expect(await settingsOf(name)).toMatchObject({
+        "cleanup.policy": "compact",
+        "max.compaction.lag.ms": "86400000",
+      });
+    });
+
     it.each([
       [{}, /retention.ms is 604800000 and must be -1/],
       [{ "cleanup.policy": "compact,delete", "retention.ms": -1, "retention.bytes": 5e9 }, /retention.bytes/],

@@ -1,11 +1,14 @@
 // A stand-in for EventStoreDB, built on the client's own service definitions. It follows the documented behaviour of
-// reads, appends and subscriptions on one stream. It is not the server, and proves nothing about the server.
+// reads, appends and subscriptions on one stream, soft deletes and gossip. It is not the server, and proves nothing about the server.
+import { randomUUID } from "node:crypto";
 import { createRequire } from "node:module";
 import { Metadata, Server, ServerCredentials, status } from "@grpc/grpc-js";
 
 const generated = (name) => createRequire(import.meta.url)(`@eventstore/db-client/generated/${name}`);
 const { StreamsService } = generated("streams_grpc_pb");
-const { AppendResp, ReadResp } = generated("streams_pb");
+const { GossipService } = generated("gossip_grpc_pb");
+const { ClusterInfo, EndPoint, MemberInfo } = generated("gossip_pb");
+const { AppendResp, DeleteResp, ReadResp } = generated("streams_pb");
 const { Empty, StreamIdentifier, UUID } = generated("shared_pb");
 
 const MAX_APPEND_BYTES = 1_048_576;
@@ -34,7 +37,7 @@ export async function startEventStore() {
   /** By name: the events that remain, each with its revision. Tests may alter them. */
   const streams = new Map();
   const subscribers = new Set();
-  const faults = { denied: false, dropReply: undefined };
+  const faults = { denied: false, dropReply: undefined, gossipMs: 0 };
 
   function read(call) {
     const options = call.request.getOptions();
@@ -106,8 +109,28 @@ export async function startEventStore() {
     });
   }
 
+  function softDelete({ request }, reply) {
+    const name = nameOf(request.getOptions());
+    const data = Buffer.from('{"$tb":9223372036854775807}');
+    streams.set(`$$${name}`, [
+      { id: randomUUID(), type: "$metadata", contentType: "application/json", data, revision: 0 },
+    ]);
+    streams.delete(name);
+    reply(null, new DeleteResp());
+  }
+
+  function gossip(_, reply) {
+    const leader = new MemberInfo()
+      .setInstanceId(new UUID().setString(randomUUID()))
+      .setState(MemberInfo.VNodeState.LEADER)
+      .setIsAlive(true)
+      .setHttpEndPoint(new EndPoint().setAddress("127.0.0.1").setPort(port));
+    setTimeout(reply, faults.gossipMs, null, new ClusterInfo().setMembersList([leader]));
+  }
+
   const server = new Server();
-  server.addService(StreamsService, { read, append });
+  server.addService(StreamsService, { read, append, delete: softDelete });
+  server.addService(GossipService, { read: gossip });
   const port = await new Promise((resolve, reject) =>
     server.bindAsync("127.0.0.1:0", ServerCredentials.createInsecure(), (error, it) =>
       error ? reject(error) : resolve(it),

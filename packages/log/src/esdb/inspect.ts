@@ -5,6 +5,8 @@ import { damagedLog, missingLog, newLabel, readLabel } from "../remote/label.js"
 import type { Stream } from "./stream.js";
 
 const LABEL_TYPE = "minutebook-label";
+/** The `$tb` that a soft delete sets: the greatest 64-bit integer, as JSON rounds it. */
+const SOFT_DELETED = 2 ** 63;
 
 export async function inspect(stream: Stream, { create, known, rescue }: RemoteOptions): Promise<LogFacts> {
   const refusal = await refusalOf(stream);
@@ -19,7 +21,12 @@ export async function inspect(stream: Stream, { create, known, rescue }: RemoteO
 }
 
 export async function refusalOf(stream: Stream): Promise<string | undefined> {
-  const limits = await stream.limits();
+  const settings = await stream.limits();
+  if (settings.$tb === SOFT_DELETED) {
+    const fault = `${stream.shown} was soft-deleted, which leaves its last commit on disk even after a scavenge`;
+    return `${fault}. To be rid of that, hard-delete the stream and scavenge. For a new log, choose another name.`;
+  }
+  const limits = Object.entries(settings).flatMap(([name, value]) => (value ? `${name} is ${value}` : []));
   if (limits.length === 0) return undefined;
   const remedy = 'Remove that from its metadata, or move the log to a new stream with "minutebook copy"';
   return `${stream.shown} is not safe as a log: ${limits.join(" and ")}, which removes history. ${remedy}.`;

@@ -24,6 +24,7 @@ import { damagedLog, replacedLog } from "../remote/label.js";
 import { Outbox, type Parcel } from "../remote/outbox.js";
 import { inRounds } from "../remote/rounds.js";
 import { looksSealed, seal, unseal } from "../remote/seal.js";
+import { checkedAddress, discovers } from "./client.js";
 import { bytesOf, identityOf, inspect, refusalOf } from "./inspect.js";
 import { Stream } from "./stream.js";
 
@@ -48,10 +49,18 @@ export class EventStoreLog implements Log {
   /** Fewer where events are large, since the server sends all that is asked for. */
   #pageEvents = READ_EVENTS;
 
-  static async open(address: Address, options: RemoteOptions): Promise<EventStoreLog> {
+  static async open(given: Address, options: RemoteOptions): Promise<EventStoreLog> {
+    const address = checkedAddress(given);
+    if (address.parameters.get("tls") === "true" && address.parameters.get("tlsVerifyCert") === "false") {
+      options.onNotice?.(
+        'The log\'s certificate is verified despite tlsVerifyCert=false. Name a private authority with "tlsCAFile".',
+      );
+    }
     const stream = new Stream(address);
+    const { patience, shown } = stream;
     try {
-      const contact = await firstContact(stream.patience, stream.shown, options.known, () => inspect(stream, options));
+      const waitMs = discovers(address) ? patience.timeoutMs : undefined;
+      const contact = await firstContact(patience, shown, options.known, () => inspect(stream, options), waitMs);
       return new EventStoreLog(stream, contact.facts.identity, contact.reached);
     } catch (error) {
       stream.close();

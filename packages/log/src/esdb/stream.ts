@@ -12,11 +12,11 @@ import {
   StreamNotFoundError,
   WrongExpectedVersionError,
 } from "@eventstore/db-client";
-import { MinutebookError } from "@minutebook/core";
+import { MinutebookError, messageOf } from "@minutebook/core";
 import { type Address, timeoutOf } from "../remote/address.js";
 import { NotStored } from "../remote/outbox.js";
 import { closedError, Patience } from "../remote/patience.js";
-import { type Client, closeClient, newClient } from "./client.js";
+import { type Client, channelOf, closeClient, newClient } from "./client.js";
 
 const READ_BYTES = 2_000_000;
 
@@ -33,7 +33,7 @@ export class Stream {
     this.shown = address.shown;
     this.patience = new Patience(address.shown, timeoutOf(address));
     this.#address = address;
-    this.#client = newClient(address);
+    this.#client = newClient(address, this.patience.requestMs);
   }
 
   /** Some megabytes at most, from a revision on; or the last event. Undefined if there is no such stream. */
@@ -62,12 +62,11 @@ export class Stream {
   }
 
   /** The settings that let the server remove events. */
-  async limits(): Promise<string[]> {
+  async limits(): Promise<Record<"$maxAge" | "$maxCount" | "$tb", unknown>> {
     const { metadata } = await this.#use((client) =>
       client.getStreamMetadata(this.#address.name, { requiresLeader: true }),
     );
-    const limits = { $maxAge: metadata?.maxAge, $maxCount: metadata?.maxCount, $tb: metadata?.truncateBefore };
-    return Object.entries(limits).flatMap(([name, value]) => (value ? `${name} is ${value}` : []));
+    return { $maxAge: metadata?.maxAge, $maxCount: metadata?.maxCount, $tb: metadata?.truncateBefore };
   }
 
   /** Gives the revision of the last event. Undefined if the stream was not as expected: there when `isFirst`, or gone. */
@@ -109,6 +108,9 @@ export class Stream {
   /** Reads have no deadline in the client, and a stuck channel stays stuck: a late answer costs the whole client. */
   async #use<T>(work: (client: Client) => Promise<T>): Promise<T> {
     const client = this.#current();
+    // Discovery has a deadline for each node. Under the request's, one silent node would hide all the others.
+    await channelOf(client);
+    if (client !== this.#client) throw new NotStored("the connection was dropped");
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<never>((_, reject) => {
       const expire = (): void => reject(new Error("the server did not answer"));
@@ -135,6 +137,12 @@ export class Stream {
         `${at} denied access. Check the user, the password and the stream's ACL.`,
       );
     }
+    if (/self.signed|unable to (?:verify|get local issuer)|certificate has expired|altnames/i.test(messageOf(error))) {
+      return new MinutebookError(
+        "forbidden",
+        `${at} has a certificate that is not trusted. Name its authority with "tlsCAFile".`,
+      );
+    }
     if (error instanceof StreamDeletedError) {
       return new MinutebookError("corrupt", `${at} has deleted the stream for good. Restore it from a backup.`);
     }
@@ -149,7 +157,7 @@ export class Stream {
 
   #current(): Client {
     if (this.#closed) throw closedError();
-    this.#client ??= newClient(this.#address);
+    this.#client ??= newClient(this.#address, this.patience.requestMs);
     return this.#client;
   }
 

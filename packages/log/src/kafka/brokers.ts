@@ -95,8 +95,11 @@ export class Brokers {
     if (this.#closed) throw closedError();
     const name = `${host}:${port} ${lane}`;
     let connection = this.#connections.get(name);
-    if (!connection || connection.isDead) connection = new Connection(host, port, this.#options);
-    this.#connections.set(name, connection);
+    if (!connection?.isUsable) {
+      connection?.retire();
+      connection = new Connection(host, port, this.#options);
+      this.#connections.set(name, connection);
+    }
     try {
       return await connection.use(this.#requestMs + waitMs, work);
     } catch (error) {
@@ -111,8 +114,8 @@ export class Brokers {
       new MinutebookError("forbidden", `Kafka at ${this.#options.shown} ${fault}.`);
     // kafkajs gives a socket that broke during the exchange the same name as a wrong password.
     const isRefused = /SASL/.test(name) && /mechanism|credentials|invalid|not supported/i.test(message);
-    if (isRefused || typeOf(error) === "UNSUPPORTED_SASL_MECHANISM") {
-      return refuse('refused the login. Check the user, the password and the "sasl" mechanism in the address');
+    if (isRefused || /^(?:UNSUPPORTED_SASL_MECHANISM|SASL_AUTHENTICATION_FAILED)$/.test(typeOf(error) ?? "")) {
+      return refuse('refused the login. Check the credentials and the "sasl" mechanism in the address');
     }
     if (typeOf(error) === "ILLEGAL_SASL_STATE") return refuse("takes no login on this port. Check the port");
     if (typeOf(error)?.endsWith("AUTHORIZATION_FAILED")) {

@@ -5,14 +5,22 @@ import type { KafkaOptions } from "./options.js";
 
 export type Work<T> = (broker: FullBroker, pool: Pool) => Promise<T>;
 
+/** How much of a login's life a connection takes new work for. */
+const SESSION_SHARE = 0.7;
+
 /**
  * One socket to one broker. It never reconnects: after a broken socket or a late answer it is dead, so that no request
  * can meet the remains of another. It keeps no process alive; whoever waits for an answer does that.
+ *
+ * Nor does it log in twice. kafkajs would do so amid other requests, which a broker answers by closing the socket, and
+ * a broker refuses a second login under a new name, which is what AWS's renewed credentials have.
  */
 export class Connection {
   readonly #pool: Pool;
   readonly #broker: FullBroker;
   readonly #underWay = new Set<(error: Error) => void>();
+  readonly #bornMs = performance.now();
+  #isRetired = false;
   #socket: Socket | undefined;
   #ready: Promise<void> | undefined;
   #death: Error | undefined;
@@ -27,6 +35,7 @@ export class Connection {
       connectionTimeout: options.timeoutMs,
       requestTimeout: options.timeoutMs,
       enforceRequestTimeout: false,
+      reauthenticationThreshold: Number.MIN_SAFE_INTEGER,
       socketFactory: ({ onConnect }: { onConnect(): void }) => this.#dial(host, port, options, onConnect),
     });
     // The pool would open a second socket for fetches.
@@ -39,8 +48,16 @@ export class Connection {
     this.#broker = new BrokerClass({ connectionPool: this.#pool, logger: SILENT, allowAutoTopicCreation: false });
   }
 
-  get isDead(): boolean {
-    return this.#death !== undefined;
+  /** False once it is dead, or its login is about to expire. */
+  get isUsable(): boolean {
+    const lifetimeMs = this.#pool.pool[0]?.sessionLifetime.toNumber() || Infinity;
+    return !this.#death && performance.now() - this.#bornMs < lifetimeMs * SESSION_SHARE;
+  }
+
+  /** Ends it once what is under way has been answered. */
+  retire(): void {
+    this.#isRetired = true;
+    if (this.#underWay.size === 0) this.destroy(new Error("the connection was retired"));
   }
 
   use<T>(timeoutMs: number, work: Work<T>): Promise<T> {
@@ -59,6 +76,7 @@ export class Connection {
         .finally(() => {
           clearTimeout(timer);
           this.#underWay.delete(reject);
+          if (this.#isRetired) this.retire();
         });
     });
   }

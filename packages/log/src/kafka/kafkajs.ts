@@ -18,7 +18,7 @@ interface RequestQueue {
 }
 
 export interface Pool {
-  pool: { requestQueue: RequestQueue }[];
+  pool: { requestQueue: RequestQueue; sessionLifetime: { toNumber(): number } }[];
   send<T>(exchange: Exchange<T>): Promise<T>;
 }
 

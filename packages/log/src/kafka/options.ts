@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import type { ConnectionOptions } from "node:tls";
-import type { SASLOptions } from "kafkajs";
+import type { Mechanism, SASLOptions } from "kafkajs";
 import {
   type Address,
   allowParameters,
@@ -9,16 +9,28 @@ import {
   timeoutOf,
   wholeParameter,
 } from "../remote/address.js";
+import { bearerLogin, TOKEN_PARAMETERS } from "./bearer.js";
 
 const DAY_MS = 86_400_000;
-const PARAMETERS = ["tls", "ca", "cert", "key", "sasl", "partitions", "replicas", "compactionLagMs", "timeoutMs"];
+const PARAMETERS = [
+  "tls",
+  "ca",
+  "cert",
+  "key",
+  "sasl",
+  ...TOKEN_PARAMETERS,
+  "partitions",
+  "replicas",
+  "compactionLagMs",
+  "timeoutMs",
+];
 
 export interface KafkaOptions {
   topic: string;
   shown: string;
   seeds: Address["hosts"];
   tls?: ConnectionOptions;
-  sasl?: SASLOptions;
+  sasl?: SASLOptions | Mechanism;
   timeoutMs: number;
   /** The last three shape a topic that has yet to be made. */
   partitions: number;
@@ -61,9 +73,13 @@ function pemOf({ parameters }: Address, name: string): Buffer | undefined {
   }
 }
 
-function saslOf(address: Address): SASLOptions | undefined {
-  const mechanism = choiceParameter(address, "sasl", ["plain", "scram-sha-256", "scram-sha-512"]);
-  if (address.credentials) return { mechanism: mechanism ?? "plain", ...address.credentials };
+function saslOf(address: Address): KafkaOptions["sasl"] {
+  const mechanism = choiceParameter(address, "sasl", ["plain", "scram-sha-256", "scram-sha-512", "oauthbearer"]);
+  const hasToken = TOKEN_PARAMETERS.some((name) => address.parameters.has(name));
+  if (hasToken && mechanism && mechanism !== "oauthbearer")
+    throw badAddress("names a token, which needs sasl=oauthbearer");
+  if (hasToken || mechanism === "oauthbearer") return bearerLogin(address);
+  if (address.credentials) return { mechanism: mechanism ?? "plain", ...address.credentials } as SASLOptions;
   if (mechanism) throw badAddress('has "sasl", but no user:password@ before its first host');
   return undefined;
 }

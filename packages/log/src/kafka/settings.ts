@@ -21,6 +21,9 @@ export const CHECKED_SETTINGS = [
   "max.compaction.lag.ms",
 ];
 
+/** Confluent Cloud lets nobody set these. Its own values are the same, and a new topic is checked like any other. */
+export const RESERVED_SETTINGS = ["compression.type", "unclean.leader.election.enable"];
+
 export function settingsFor(replicas: number, compactionLagMs: number): Record<string, string> {
   return {
     "cleanup.policy": "compact",
@@ -44,7 +47,7 @@ export function isCompacted({ settings }: TopicShape): boolean {
 
 /** How long an erased record may stay. Undefined if there is no bound. */
 export function compactionLagOf(shape: TopicShape): number | undefined {
-  const lagMs = Number(shape.settings["max.compaction.lag.ms"]);
+  const lagMs = Number(shape.settings["max.compaction.lag.ms"] ?? Infinity);
   return isCompacted(shape) && Number.isSafeInteger(lagMs) ? lagMs : undefined;
 }
 
@@ -59,8 +62,13 @@ export function hazardsOf(shape: TopicShape, replicas: number | undefined): stri
     for (const name of ["retention.ms", "retention.bytes"]) need(name, Number(settings[name]) < 0, "-1");
   }
   need("unclean.leader.election.enable", settings["unclean.leader.election.enable"] !== "true", "false");
-  need("min.insync.replicas", shape.replicas === 1 || Number(settings["min.insync.replicas"]) >= 2, "2 or more");
-  need("max.message.bytes", Number(settings["max.message.bytes"]) >= 1_000_012, `${DEFAULT_MESSAGE_BYTES} or more`);
+  // Redpanda reports no minimum: it acknowledges once a majority of the replicas have the records.
+  need("min.insync.replicas", shape.replicas === 1 || Number(settings["min.insync.replicas"] ?? 2) >= 2, "2 or more");
+  need(
+    "max.message.bytes",
+    Number(settings["max.message.bytes"] ?? Infinity) >= 1_000_012,
+    `${DEFAULT_MESSAGE_BYTES} or more`,
+  );
   need("compression.type", /^(producer|gzip)$/.test(settings["compression.type"] ?? "producer"), "producer or gzip");
   if (shape.replicas === 1 && shape.brokers > 1 && replicas !== 1) {
     hazards.push("it has one replica in a cluster of several brokers: add replicas, or put replicas=1 in the address");

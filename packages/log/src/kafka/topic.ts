@@ -5,7 +5,7 @@ import { type Fetched, fetchBatches } from "./batches.js";
 import { Brokers } from "./brokers.js";
 import { typeOf } from "./kafkajs.js";
 import type { KafkaOptions } from "./options.js";
-import { CHECKED_SETTINGS, settingsFor, type TopicShape } from "./settings.js";
+import { CHECKED_SETTINGS, RESERVED_SETTINGS, settingsFor, type TopicShape } from "./settings.js";
 
 const TOPIC_RESOURCE = 2;
 const LATEST = -1;
@@ -48,11 +48,11 @@ export class Topic {
   }
 
   /** Another node's having made it first is no failure. */
-  async create(): Promise<void> {
+  async create(without: string[] = []): Promise<void> {
     const { topic, shown, partitions: numPartitions, replicas, compactionLagMs } = this.options;
     const replicationFactor = replicas ?? Math.min((await this.#brokers.describe()).brokers, 3);
     const settings = Object.entries(settingsFor(replicationFactor, compactionLagMs));
-    const configEntries = settings.map(([name, value]) => ({ name, value }));
+    const configEntries = settings.flatMap(([name, value]) => (without.includes(name) ? [] : { name, value }));
     const topics = [{ topic, numPartitions, replicationFactor, configEntries }];
     try {
       await this.#brokers.atController((broker) => broker.createTopics({ topics, timeout: this.patience.requestMs }));
@@ -60,7 +60,8 @@ export class Topic {
       const type = typeOf(error) ?? "";
       if (type === "TOPIC_ALREADY_EXISTS") return;
       if (!/^INVALID_|^POLICY_/.test(type)) throw error;
-      const remedy = 'Check "replicas" and "partitions" in the address, or make the topic yourself';
+      if (without.length === 0) return this.create(RESERVED_SETTINGS);
+      const remedy = 'Check "replicas", "partitions" and "compactionLagMs" in the address, or make the topic yourself';
       throw new MinutebookError("invalid", `Kafka would not make ${shown} (${type}). ${remedy}.`);
     }
   }

@@ -32,6 +32,9 @@ it.each([
   ["kafka://127.0.0.1/log?tls=hunter2", /one of true, false/],
   ["kafka://127.0.0.1/log?sasl=plain", /no user:password/],
   ["kafka://127.0.0.1/log?ca=/missing/hunter2", /"ca" file that cannot be read \(ENOENT\)/],
+  ["kafka://127.0.0.1/log?sasl=oauthbearer", /one of "tokenFile" and "tokenModule"/],
+  ["kafka://127.0.0.1/log?sasl=plain&tokenFile=hunter2", /needs sasl=oauthbearer/],
+  ["kafka://127.0.0.1/log?tokenFile=/missing/hunter2", /"tokenFile" that is missing/],
   ["esdb://ana:hunter2@127.0.0.1?throwOnAppendFailure=false", /none of tls/],
   ["esdb://ana:hunter2@127.0.0.1?tlsCAFile=/missing", /file that is missing/],
 ])("refuses %s before it connects, and repeats none of it", async (address, fault) => {

@@ -1,6 +1,7 @@
 import { MinutebookError, quote } from "@minutebook/core";
 
 export interface Address {
+  /** KurrentDB is EventStoreDB's new name, and its schemes are read as the old ones. */
   scheme: "kafka" | "esdb" | "esdb+discover";
   credentials?: { username: string; password: string };
   hosts: { host: string; port: number }[];
@@ -11,14 +12,16 @@ export interface Address {
   shown: string;
 }
 
-const SHAPE = /^(kafka|esdb|esdb\+discover):\/\/(?:(.*)@)?([^/?]*)(?:\/([^?]*))?(?:\?(.*))?$/s;
+const SHAPE =
+  /^(kafka|(?:esdb|kurrentdb|kurrent|kdb)(?:\+discover)?):\/\/(?:(.*)@)?([^/?]*)(?:\/([^?]*))?(?:\?(.*))?$/s;
 const HOST = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::(\d{1,5}))?$/i;
 const DEFAULT_TIMEOUT_MS = 15_000;
 
 /** No error repeats any part of a malformed address, since a misplaced password could be anywhere in it. */
 export function parseAddress(text: string): Address {
   const [, scheme, user, hostList = "", path, query] = SHAPE.exec(text.trim()) ?? [];
-  if (!scheme) throw badAddress("must start with kafka://, esdb:// or esdb+discover://");
+  if (!scheme)
+    throw badAddress("must start with kafka://, kurrentdb:// or esdb://, the last two perhaps with +discover");
   const hosts = hostList.split(",").map((each) => {
     const [, v6, name, digits = scheme === "kafka" ? "9092" : "2113"] = HOST.exec(each) ?? [];
     const [host, port] = [v6 ?? name, Number(digits)];
@@ -31,7 +34,7 @@ export function parseAddress(text: string): Address {
   }
   const pairs = (query ?? "").split("&").filter(Boolean);
   return {
-    scheme: scheme as Address["scheme"],
+    scheme: scheme.replace(/^(?:kurrentdb|kurrent|kdb)/, "esdb") as Address["scheme"],
     credentials: user === undefined ? undefined : credentialsOf(user),
     hosts,
     name,

@@ -11,10 +11,11 @@ export async function firstContact(
   shown: string,
   known: LogFacts | undefined,
   inspect: () => Promise<LogFacts>,
+  knownWaitMs = KNOWN_LOG_WAIT_MS,
 ): Promise<{ facts: LogFacts; reached: boolean }> {
   if (!known) return { facts: await patience.run(inspect), reached: true };
   try {
-    const facts = await patience.run(inspect, Math.min(patience.timeoutMs, KNOWN_LOG_WAIT_MS));
+    const facts = await patience.run(inspect, Math.min(patience.timeoutMs, knownWaitMs));
     if (facts.identity !== known.identity) throw replacedLog(shown);
     return { facts, reached: true };
   } catch (error) {

@@ -1,8 +1,7 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { MinutebookError, messageOf, oneLine } from "@minutebook/core";
+import retry, { AbortError } from "p-retry";
 
-const FIRST_PAUSE_MS = 25;
-const LONGEST_PAUSE_MS = 500;
+const BACKOFF = { retries: Infinity, minTimeout: 25, maxTimeout: 500, unref: true };
 
 /** Bounds the calls to one remote log: it retries what may pass, and gives up at a deadline or on closing. */
 export class Patience {
@@ -41,20 +40,19 @@ export class Patience {
       const goOn = (): void => {
         if (!this.#underWay.has(fail)) throw closedError();
       };
-      const repeat = async (): Promise<T> => {
-        for (let pauseMs = FIRST_PAUSE_MS; ; pauseMs = Math.min(pauseMs * 2, LONGEST_PAUSE_MS)) {
+      const once = async (): Promise<T> => {
+        try {
           goOn();
-          try {
-            return await attempt(goOn);
-          } catch (error) {
-            if (error instanceof MinutebookError) throw error;
-            fault = oneLine(messageOf(error)).replace(/\.$/, "");
-          }
-          await sleep(pauseMs, undefined, { ref: false });
+          return await attempt(goOn);
+        } catch (error) {
+          if (error instanceof MinutebookError) throw new AbortError(error);
+          fault = oneLine(messageOf(error)).replace(/\.$/, "");
+          // A plain one, since a `TypeError` would not be retried.
+          throw new Error(fault);
         }
       };
       this.#underWay.add(fail);
-      repeat().then(resolve, reject).finally(finish);
+      retry(once, BACKOFF).then(resolve, reject).finally(finish);
     });
   }
 
