@@ -233,7 +233,7 @@ export const SHAPES = {
     size: 500_000,
     writer: true,
     async run(space, size) {
-      const units = ["Lisbon ", "a", " ", "I live in Lisbon. ", "\n", "1,", "é"];
+      const units = ["Lisbon ", "a", " ", "I live in Lisbon. ", "\n.", "1,", "é"];
       for (const [at, unit] of units.entries()) {
         await space.append([say(`m${at}`, { text: `Lisbon ${unit.repeat(size / Buffer.byteLength(unit))}.` })]);
       }

@@ -2,7 +2,8 @@
 export const LIMITS = {
   /** One encoded commit. Under the 1 MB that Kafka and EventStoreDB take by default. */
   commitBytes: 950_000,
-  commitEvents: 10_000,
+  /** As many short messages fit `commitBytes`. */
+  commitEvents: 3_000,
   /** A message's text, in UTF-8. */
   textBytes: 524_288,
   /** A record's text, a claim, a note or a question. */
@@ -25,4 +26,7 @@ export const READ_BOUNDS = {
   causeSteps: 100_000,
   /** The edges that `recheck` or `exposure` follows. */
   graphSteps: 5_000_000,
+  /** In one space, for a key that may not write: the receipts that it asks for, and those that a policy demands. */
+  receiptsADay: 100,
+  receiptBytesADay: 250_000_000,
 } as const;

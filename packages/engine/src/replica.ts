@@ -170,7 +170,7 @@ export class Replica {
     });
     if (entries.length === 0) throw shorterLog(partition, wanted);
     this.#halts.delete(partition);
-    this.views.fold(partition, after, entries);
+    for (const halt of this.views.fold(partition, after, entries)) this.#notify(halt);
     this.#strays.handle(partition, after, entries);
     this.#announce();
   }

@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import type { Book } from "@minutebook/engine";
 import type { Logger } from "pino";
+import type { Pool } from "./http/pool.js";
 import type { Metrics } from "./metrics.js";
 import type { Webhook } from "./webhooks/config.js";
 
@@ -43,5 +44,5 @@ export interface Service {
   /** Aborts when the shutdown begins. */
   draining: AbortSignal;
   /** What is open now. */
-  load: { subscribers: number; bodyBytes: number };
+  load: { subscribers: Pool; bodyBytes: Pool };
 }

@@ -4,7 +4,9 @@ import { MinutebookError, messageOf } from "@minutebook/core";
 import type { Book } from "@minutebook/engine";
 import { type Logger, pino } from "pino";
 import { appOf } from "./http/app.js";
+import { HELD_BYTES } from "./http/body.js";
 import { isLoopback } from "./http/gate.js";
+import { Pool } from "./http/pool.js";
 import { Metrics } from "./metrics.js";
 import { DEFAULTS, type ServeOptions, type Service, type Settings } from "./options.js";
 import { ROUTES } from "./routes/index.js";
@@ -36,7 +38,7 @@ export async function serve(book: Book, options: ServeOptions = {}): Promise<Ser
 
   const draining = new AbortController();
   setMaxListeners(0, draining.signal);
-  const load = { subscribers: 0, bodyBytes: 0 };
+  const load = { subscribers: new Pool(settings.maxSubscribers), bodyBytes: new Pool(HELD_BYTES) };
   const service: Service = {
     book,
     settings,

@@ -1,13 +1,16 @@
 export * from "./audit/index.js";
 export * from "./certificates/index.js";
+export { hasFallen, standingCopies } from "./certificates/loans.js";
 export { digestOf } from "./digest.js";
 export { changesAt, type Delta, snapshotAt } from "./feed/changes.js";
 export { type CommitSpan, commitOffsets, headAtOffset } from "./feed/commits.js";
 export { FEED_VIEWS } from "./feed/views.js";
+export { overdueIn } from "./ledger/expiries.js";
 export { failedRanges, type LaneRange, readLanes, unreadLanes } from "./ledger/lanes.js";
-export { type Pass, passAt, passEnd, unreadInPass } from "./ledger/passes.js";
+export { leftInPass, type Pass, passAt, passEnd, unreadInPass } from "./ledger/passes.js";
 export { entryById, envelopeAt, headerAt, ledgerOf } from "./ledger/read.js";
 export { eventsByType, laneMessages } from "./ledger/tables.js";
+export { peopleAround } from "./people/around.js";
 export { lookOf } from "./people/look-alikes.js";
 export { type Roster, rosterOf } from "./people/roster.js";
 export { markOf } from "./runtime/fold.js";

@@ -24,20 +24,19 @@ export async function append(place: Place, events: unknown, options: AppendOptio
   const proposals = (await withIdsForMarks(place, parseEvents(events))).map(withId);
   const { requires: required = [], waitMs } = validate(appendOptionsSchema, options, "Options");
   const requires = [...new Set(required.map((each) => (typeof each === "string" ? each : each.id)))];
-  if (requires.length > 0) await catchUpFor(place, proposals, requires, waitMs);
+  if (requires.length > 0) await catchUpFor(place, requires, waitMs);
   return engine.committer.commit(space, { proposals, requires, key, participant, audience });
 }
 
 /** `requires` is judged on the log, so all that may withdraw its verdicts must be there first. */
-async function catchUpFor(place: Place, proposals: Proposal[], requires: string[], waitMs?: number): Promise<void> {
+async function catchUpFor(place: Place, requires: string[], waitMs?: number): Promise<void> {
   const { engine, participant, audience } = place;
   await engine.expiry.flush(place.space);
   const space = engine.replica.views.space(place.space);
   const lens = new Lens(space, { viewer: participant, audience });
   const verdicts = requires.flatMap((id) => lens.find(id) ?? []);
-  const isRepeat = proposals.length > 0 && proposals.every(({ draft }) => lens.find(draft.id ?? ""));
   const isRefused = (): boolean => refusalOf(engine.replica.views.space(place.space), place, requires) !== undefined;
-  if (isRepeat || !isWriterBehind(place, space, verdicts) || (!engine.writing && isRefused())) return;
+  if (!isWriterBehind(place, space, verdicts) || (!engine.writing && isRefused())) return;
   const failure = await awaitWriter(place, space, verdicts, waitMs);
   await engine.expiry.flush(place.space);
   if (failure && !isRefused()) throw failure;

@@ -69,8 +69,7 @@ export class Committer {
 
   async #commit(name: string, submission: Submission, queue: Queue): Promise<Receipt[]> {
     for (let races = 0; races < MAX_RACES; races++) {
-      // With no events, `requires` is judged by the plan alone.
-      const glance = races === 0 && submission.proposals.length > 0 ? this.#glance(name, queue) : undefined;
+      const glance = races === 0 ? this.#glance(name, queue) : undefined;
       const turn = queue.turn.then(() => this.#send(name, submission, queue, glance));
       queue.turn = turn.catch(() => undefined);
       const { plan, landed } = await turn;
@@ -115,6 +114,12 @@ export class Committer {
       if (!glance && earlier.length === 0) throw error;
       // It may cite an event of an earlier call that has not landed yet.
       await Promise.allSettled(earlier);
+      return this.#send(name, submission, queue);
+    }
+    // With nothing new to append, `requires` is judged by the plan alone.
+    const needsFresh = plan.commit ? plan.isCostly && queue.inFlight.size > 0 : glance && submission.requires?.length;
+    if (needsFresh) {
+      await Promise.allSettled(queue.inFlight);
       return this.#send(name, submission, queue);
     }
     if (!plan.commit) return { plan, landed: Promise.resolve(space) };

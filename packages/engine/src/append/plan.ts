@@ -44,6 +44,8 @@ export interface Plan {
   commit?: Commit;
   /** The commit's first event. Its digest is salted, so finding it in the ledger proves that this commit was taken. */
   witness?: { id: string; digest: string };
+  /** Its cost depends on what is in the space, so it must not be planned beside commits that have not landed. */
+  isCostly?: boolean;
 }
 
 type Identified = Draft & { id: string };
@@ -55,8 +57,8 @@ export function planCommit(space: SpaceView, submission: Submission, secret: str
   const { outcomes, batch, places } = sortOut(new Lens(space), proposals, secret);
   const fresh = [...batch.values()];
   const ledger = ledgerOf(space.view, space.row);
-  // A repeat of an action that was recorded succeeds, even if its verdict has fallen since.
-  const refusal = fresh.length > 0 || proposals.length === 0 ? refusalOf(space, submission, requires) : undefined;
+  // A caller acts once its append succeeds, so a repeat too is refused when its verdict has fallen.
+  const refusal = refusalOf(space, submission, requires, fresh.length === 0 && proposals.length > 0);
   if (refusal) throw refusal;
   if (fresh.length === 0) return { outcomes };
 
@@ -67,15 +69,16 @@ export function planCommit(space: SpaceView, submission: Submission, secret: str
   const commit = { head: JSON.stringify(head), events: sealed.map(({ envelope }) => envelope) };
   const bytes = commitBytes(commit);
   if (bytes > LIMITS.commitBytes) {
-    const message = `The batch takes ${bytes} bytes, over the limit of ${LIMITS.commitBytes} for one commit. Split it.`;
+    const remedy = fresh.length > 1 ? "Split it" : "Shorten the event: it is counted as JSON, escapes included";
+    const message = `The batch takes ${bytes} bytes, over the limit of ${LIMITS.commitBytes} for one commit. ${remedy}.`;
     throw new MinutebookError("too_large", message);
   }
   // `sortOut` has just looked for each of the new ids.
   const entryById: typeof ledger.entryById = (id) => (batch.has(id) ? undefined : ledger.entryById(id));
   const decision = accept(head, headers, { ...ledger, entryById });
   if (decision.accepted) {
-    checkCost(space, fresh, { head, events: sealed }, decision.entries);
-    return { outcomes, commit, witness: headers[0] };
+    const isCostly = checkCost(space, fresh, { head, events: sealed }, decision.entries);
+    return { outcomes, commit, witness: headers[0], isCostly };
   }
   const { index } = decision.rejection;
   throw rejectionError({ ...decision.rejection, index: index === undefined ? undefined : places[index] });
@@ -86,6 +89,7 @@ export function refusalOf(
   space: SpaceView,
   { participant, audience }: Bounds,
   requires: readonly string[],
+  isRepeat = false,
 ): MinutebookError | undefined {
   if (requires.length === 0) return undefined;
   const lens = new Lens(space, participant === undefined ? { audience } : { viewer: participant });
@@ -96,9 +100,11 @@ export function refusalOf(
     return status;
   };
   const rejection = checkRequires(requires, { ...ledgerOf(space.view, space.row), statusOf });
-  return (
-    rejection && rejectionError({ ...rejection, reason: said ? `${rejection.reason}. ${said}` : rejection.reason })
-  );
+  if (!rejection) return undefined;
+  const reason = said ? `${rejection.reason}. ${said}` : rejection.reason;
+  if (!isRepeat) return rejectionError({ ...rejection, reason });
+  const message = `The events are stored, from an earlier call, but do not act on them now: ${reason}.`;
+  return new MinutebookError("conflict", message, { field: "requires" });
 }
 
 /** Tells what is new from what is already there. `places` holds each new event's index among the proposals. */

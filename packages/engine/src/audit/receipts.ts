@@ -21,6 +21,7 @@ import type { z } from "zod";
 import { withId } from "../append/append.js";
 import type { Place } from "../engine.js";
 import { entryOf, look, lookAtStatus } from "../look.js";
+import { withinQuota } from "./receipt-quota.js";
 
 const ATTEMPTS = 5;
 
@@ -88,7 +89,8 @@ export async function withReceipt<O extends CheckOptions & { asker?: string }, R
     };
     try {
       const proposals = [withId(validate(readReceiptSchema, fields, "The receipt"))];
-      return { ...result, receipt: (await engine.committer.commit(space, { proposals, key }))[0]?.id };
+      const [logged] = await withinQuota(place, rows, () => engine.committer.commit(space, { proposals, key }));
+      return { ...result, receipt: logged?.id };
     } catch (cause) {
       if (hasCode(cause, "too_large")) {
         const message = `The answer is too large for its receipt. Ask with a smaller "k" or "budget".`;

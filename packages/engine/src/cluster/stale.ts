@@ -42,7 +42,7 @@ async function caughtUp(place: Place, options: Options): Promise<SpaceRows>;
 async function caughtUp(place: Place, options: Options, hurry: true): Promise<SpaceRows | undefined>;
 async function caughtUp({ engine, space }: Place, { asOf }: Options, hurry = false): Promise<SpaceRows | undefined> {
   const { replica, expiry, eraser } = engine;
-  let rows = await replica.fresh(space);
+  let rows = await expiry.fresh(space);
   // Names and term statistics hold traces of an erased body until its erasure is finished.
   if (eraser.isOwed(space)) rows = await eraser.attend().then(() => replica.fresh(space));
   if (asOf !== undefined || expiry.owed(space, 1).length === 0) return rows;

@@ -1,6 +1,7 @@
 import type { Recipe } from "@minutebook/certify";
 import { type CertificateRow, hasCode, MinutebookError, quote } from "@minutebook/core";
 import { certificateRow, eventsByType, headerAt, Lens } from "@minutebook/views";
+import { alarmFor } from "../background/expiry.js";
 import type { Engine, Place } from "../engine.js";
 import { compressorsOf } from "./compressors.js";
 
@@ -15,31 +16,21 @@ function standingCertificate(lens: Lens, id?: string): CertificateRow | undefine
   return undefined;
 }
 
-/** The certificate to write under. A borrowed one whose original has fallen is taken down on the way. */
-export async function licenceOf(place: Place, id?: string): Promise<CertificateRow | undefined> {
-  const { replica } = place.engine;
-  for (;;) {
-    const row = standingCertificate(new Lens(await replica.fresh(place.space)), id);
-    if (!row?.borrowed) return row;
-    const lender = new Lens(await replica.fresh(row.borrowed.space));
-    const original = lender.find(row.borrowed.id);
-    // A space that was copied to another store leaves its lender behind. Drift still watches over it.
-    if (!original || lender.standing(original) === "valid") return row;
-    await takeDown(place, row, "The certificate that it was borrowed from no longer stands.");
-  }
+/** The certificate to write under. */
+export async function licenceOf({ engine, space }: Place, id?: string): Promise<CertificateRow | undefined> {
+  await engine.expiry.flush(space);
+  return standingCertificate(new Lens(await engine.replica.fresh(space)), id);
 }
 
-/** The id is derived, so that rival nodes append it once between them. */
 export async function takeDown(
   { engine, space, key }: Place,
   certificate: CertificateRow,
   note: string,
 ): Promise<void> {
-  const lens = new Lens(await engine.replica.fresh(space));
+  const rows = await engine.replica.fresh(space);
+  const lens = new Lens(rows);
   if (!lens.serves(lens.entry(certificate.seq))) return;
-  let id = `alarm-${certificate.seq}`;
-  for (let again = 2; lens.find(id); again++) id = `alarm-${certificate.seq}-${again}`;
-  const draft = { type: "invalidation", id, target: { id: certificate.id }, reason: "failed", note } as const;
+  const draft = alarmFor(rows, certificate, note);
   await engine.committer.commit(space, { proposals: [{ draft }], key }).catch((error: unknown) => {
     if (!hasCode(error, "conflict")) throw error;
   });

@@ -15,6 +15,8 @@ const markSchema = z.strictObject({
   snapshot: z.tuple([z.string().max(256), count]).optional(),
   /** In the next commit of a partition, past this row of this seq. */
   within: z.tuple([count, count, count]).optional(),
+  /** In each partition, the first commit that was passed over because its space had halted; 0 if none. */
+  halts: z.array(count).optional(),
 });
 
 type Mark = z.infer<typeof markSchema>;
@@ -61,7 +63,23 @@ export class BookTrack implements Track<Mark> {
     return this.#replica.catchUp();
   }
 
+  /** A halted space holds up no other. Once it goes on, the feed returns to where it stopped, and repeats the rest. */
   *walk(from: Mark, end: Mark): Generator<Step<Mark>> {
+    const halts = end.offsets.map(() => 0);
+    for (const { partition, offset, space } of this.#replica.views.halted()) {
+      if (halts[partition] === 0 && this.follows(space)) halts[partition] = offset;
+    }
+    const offsets = from.offsets.map((offset, each) => {
+      const halt = from.halts?.[each] ?? 0;
+      return halt > 0 && halt !== halts[each] ? Math.min(offset, halt - 1) : offset;
+    });
+    const goesBack = offsets.some((offset, each) => offset !== from.offsets[each]);
+    const steps = this.#walk(goesBack ? { offsets, snapshot: from.snapshot && ["", 0] } : from, end);
+    if (halts.every((halt) => halt === 0)) return yield* steps;
+    for (const step of steps) yield { ...step, at: { ...step.at, halts } };
+  }
+
+  *#walk(from: Mark, end: Mark): Generator<Step<Mark>> {
     const { views } = this.#replica;
     let { offsets, within } = from;
     if (from.snapshot) yield* this.#snapshot(offsets, ...from.snapshot);
@@ -69,7 +87,7 @@ export class BookTrack implements Track<Mark> {
     for (let partition = within?.[0] ?? 0, idle = 0; idle < offsets.length; ) {
       const commit = views.commitAfter(partition, offsets[partition] ?? 0);
       if (commit && commit.offset <= (end.offsets[partition] ?? 0)) {
-        if (this.#follows(commit.space)) {
+        if (this.follows(commit.space)) {
           const [, seq = 0, item = 0] = within ?? [];
           const start = seq > commit.after ? { seq, item } : { seq: commit.after + 1, item: 0 };
           for (const step of changesFrom(views.evenIfHalted(commit.space), this.#query, start, commit.through)) {
@@ -101,7 +119,7 @@ export class BookTrack implements Track<Mark> {
 
   *#rowsOf(offsets: number[], space: string, afterItem: number): Generator<Step<Mark>> {
     yield { at: { offsets, snapshot: [space, afterItem] } };
-    if (!this.#follows(space)) return;
+    if (!this.follows(space)) return;
     const { log, views } = this.#replica;
     const rows = views.evenIfHalted(space);
     const position = headAtOffset(rows, offsets[log.partitionOf(space)] ?? 0);
@@ -110,7 +128,7 @@ export class BookTrack implements Track<Mark> {
     }
   }
 
-  #follows(space: string): boolean {
+  follows(space: string): boolean {
     return space.startsWith(this.#query.prefix ?? "") && opens(this.#grant, space);
   }
 

@@ -20,12 +20,16 @@ export type FeedPages = AsyncGenerator<readonly ChangeLine[]>;
 
 export async function* spaceFeed(place: Place, input: unknown, signal: AbortSignal): FeedPages {
   const query = checkFilters(asViewer(place, validate(feedQuerySchema, input, "Options")));
+  await place.engine.expiry.flush(place.space);
   yield* followTrack(place.engine, new SpaceTrack(place.engine.replica, place.space, query), query, signal);
 }
 
 export async function* bookFeed(engine: Engine, grant: Grant, input: unknown, signal: AbortSignal): FeedPages {
   const query = checkFilters(asViewer(grant, validate(bookFeedQuerySchema, input, "Options")));
-  yield* followTrack(engine, new BookTrack(engine.replica, query, grant), query, signal);
+  const track = new BookTrack(engine.replica, query, grant);
+  await track.catchUp();
+  await engine.expiry.flushAll((space) => track.follows(space));
+  yield* followTrack(engine, track, query, signal);
 }
 
 /** A feed, change by change. */

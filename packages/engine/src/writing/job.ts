@@ -1,15 +1,17 @@
-import { type Draft, type DraftOf, hasCode, LATEST, messageOf, quote } from "@minutebook/core";
+import { type Draft, type DraftOf, type Entry, hasCode, LATEST, messageOf, quote } from "@minutebook/core";
 import {
   eventsByType,
   failedRanges,
   type LaneRange,
   Lens,
   laneMessages,
+  leftInPass,
   type SpaceView,
   unreadInPass,
   unreadLanes,
 } from "@minutebook/views";
 import type { ValidatedReply, Writer } from "@minutebook/writer";
+import TinyQueue from "tinyqueue";
 import { withId } from "../append/append.js";
 import type { Committer } from "../append/committer.js";
 import type { Job } from "../background/scheduler.js";
@@ -39,8 +41,8 @@ export class WriterJob implements Job {
   readonly #committer: Committer;
   readonly #writer: Writer;
   readonly #settings: WriterSettings;
-  /** By space, the seq of a pass that is known to be read, so that its lanes are not looked through at every step. */
-  readonly #finished = new Map<string, number>();
+  /** By space, the lanes that its pass has still to read, so that they are not looked through at every step. */
+  readonly #passes = new Map<string, { seq: number; lanes: TinyQueue<{ lane: string; first: Entry }> }>();
   readonly #retrying = new Map<string, Promise<{ retried: number; failed: number }>>();
   /** By space, the seq up to which a check waits for new messages to be read. */
   readonly #awaited = new Map<string, number>();
@@ -60,21 +62,18 @@ export class WriterJob implements Job {
   async step(name: string, hurry: boolean, signal: AbortSignal): Promise<number | undefined> {
     const space = await this.#replica.fresh(name);
     const lens = new Lens(space);
-    let oldest: LaneRange | undefined;
     let waitMs: number | undefined;
     if (!hasUnread(space, this.#awaited.get(name) ?? 0)) this.#awaited.delete(name);
     // These are the oldest, so new messages are read against the new records.
-    for (const lane of this.#awaited.has(name) ? [] : this.#toReadAgain(space, space.row.head)) {
-      if (!oldest || isSaidBefore(lens, lane, oldest)) oldest = lane;
-    }
+    let oldest = this.#awaited.has(name) ? undefined : this.#toReadAgain(space, space.row.head);
     for (const lane of unreadLanes(space)) {
       // The absolute value, so that a clock that was set back does not hold a lane up.
       const quietMs = Math.abs(Date.now() - lens.entry(lane.through).recordedAtMs);
       if (hurry || lane.unread >= WINDOW_MESSAGES || quietMs >= this.#settings.pauseMs) {
         if (!oldest || isSaidBefore(lens, lane, oldest)) oldest = lane;
-      } else {
-        waitMs = Math.min(waitMs ?? Infinity, this.#settings.pauseMs - quietMs);
+        break;
       }
+      waitMs = Math.min(waitMs ?? Infinity, this.#settings.pauseMs - quietMs);
     }
     if (!oldest) return waitMs;
     await this.#read(space, cutRange(space, oldest), signal);
@@ -84,7 +83,7 @@ export class WriterJob implements Job {
   hasPassed(name: string, seq: number): boolean {
     const space = this.#replica.views.space(name);
     if (hasUnread(space, seq)) return false;
-    if (this.#toReadAgain(space, seq).length > 0) return false;
+    if (this.#toReadAgain(space, seq)) return false;
     // Views that are being rebuilt show no unread lane either.
     return space.row.head >= seq;
   }
@@ -102,13 +101,27 @@ export class WriterJob implements Job {
     return { retried: ranges.length, failed: [...failedRanges(await this.#replica.fresh(name))].length };
   }
 
-  /** What is left of a pass that was begun for this Writer by `seq`. */
-  #toReadAgain(space: SpaceView, seq: number): LaneRange[] {
+  /** The oldest of what is left of a pass that was begun for this Writer by `seq`. */
+  #toReadAgain(space: SpaceView, seq: number): LaneRange | undefined {
     const pass = latestPass(space);
-    if (pass?.writer !== this.#writer.name || pass.seq > seq || this.#finished.get(space.name) === pass.seq) return [];
-    const ranges = [...unreadInPass(space, pass)];
-    if (ranges.length === 0) this.#finished.set(space.name, pass.seq);
-    return ranges;
+    if (pass?.writer !== this.#writer.name || pass.seq > seq) return undefined;
+    const queued = (range: LaneRange) => ({ lane: range.lane, first: new Lens(space).entry(firstOf(space, range)) });
+    let left = this.#passes.get(space.name);
+    if (left?.seq !== pass.seq) {
+      const all = Array.from(unreadInPass(space, pass), queued);
+      left = {
+        seq: pass.seq,
+        lanes: new TinyQueue(all, (a, b) => a.first.timeMs - b.first.timeMs || a.first.seq - b.first.seq),
+      };
+      this.#passes.set(space.name, left);
+    }
+    for (let next = left.lanes.peek(); next; next = left.lanes.peek()) {
+      const range = leftInPass(space.view, pass, next.lane);
+      if (range && firstOf(space, range) === next.first.seq) return range;
+      left.lanes.pop();
+      if (range) left.lanes.push(queued(range));
+    }
+    return undefined;
   }
 
   async #read(space: SpaceView, range: LaneRange, signal: AbortSignal): Promise<void> {

@@ -9,6 +9,7 @@ import {
   listRecords,
   messageRow,
   overruledAt,
+  peopleAround,
   recordRow,
   recordsSharingWords,
   recordsStruckFor,
@@ -60,7 +61,7 @@ export function windowOf(space: SpaceView, range: LaneRange, revision?: Revision
     window: {
       messages: maskMessages(messages, earlier.at(-1)),
       earlier: maskMessages(earlier),
-      roster: rosterOf(lens).copyOfParticipants(),
+      roster: peopleAround(lens, new Lens(space, { audience: "everyone" }), all.entry(through), messages),
       get records() {
         const probe = messages.map(({ speaker, text }) => `${speaker} ${text.slice(0, PROBE_CHARS)}`).join("\n");
         records ??= memory.related(probe, { limit: RELATED_RECORDS });

@@ -28,6 +28,9 @@ const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{s
 const WORD = new RegExp(`[${UNSPACED}]|(?:(?![${UNSPACED}])[\\p{L}\\p{N}\\p{M}])+`, "gu");
 /** Part of a name that fits more people than this is a title, such as "Aunty" or "Dr". */
 const MOST_NAMESAKES = 2;
+/** Further uses of a word in one question, and further names, are searched for as plain words. */
+const MOST_REPEATS = 8;
+const MOST_MENTIONS = 64;
 
 /**
  * Whom a question names, in its order. Names match by whole words, never by likeness, so Dan is not Dana. Part of a
@@ -37,15 +40,32 @@ export function peopleNamed(question: string, roster: readonly Participant[]): M
   const words = wordsOf(question);
   const index = indexOf(roster);
   const caseless = question === question.toLowerCase();
-  const matches = [...new Set(words.flatMap(({ folded }) => index.get(folded) ?? []))]
+  const places = new Map<string, number[]>();
+  for (const [at, { folded }] of words.entries()) {
+    const known = places.get(folded) ?? [];
+    if (known.length < MOST_REPEATS) places.set(folded, [...known, at]);
+  }
+  const matches = [...new Set([...places.keys()].flatMap((folded) => index.get(folded) ?? []))]
     .sort((a, b) => a.order - b.order)
-    .flatMap(({ name, participant }) => matchesOf(name, words, caseless).map((match) => ({ ...match, participant })));
-  const best = matches.filter((match) => {
-    const rivals = matches.filter(({ start, end }) => start < match.end && match.start < end);
-    if (rivals.some((rival) => rival.strength > match.strength)) return false;
-    return match.whole || new Set(rivals.map(({ participant }) => participant.id)).size <= MOST_NAMESAKES;
+    .flatMap(({ name, participant }) =>
+      matchesOf(name, words, places, caseless).map((each) => ({ ...each, participant })),
+    );
+  const claims = words.map(() => ({ strength: 0, ids: new Set<string>() }));
+  for (const { from, to, strength, participant } of matches) {
+    for (const claim of claims.slice(from, to)) {
+      claim.strength = Math.max(claim.strength, strength);
+      if (claim.ids.size <= MOST_NAMESAKES) claim.ids.add(participant.id);
+    }
+  }
+  const best = matches.filter(({ from, to, strength, whole }) => {
+    const rivals = claims.slice(from, to);
+    if (rivals.some((rival) => rival.strength > strength)) return false;
+    return whole || new Set(rivals.flatMap(({ ids }) => [...ids])).size <= MOST_NAMESAKES;
   });
-  return best.sort((a, b) => a.start - b.start).map(({ participant, start, end }) => ({ participant, start, end }));
+  return best
+    .sort((a, b) => a.start - b.start)
+    .slice(0, MOST_MENTIONS)
+    .map(({ participant, start, end }) => ({ participant, start, end }));
 }
 
 /** Each name of a roster under each of its words. Made once, since reads share a roster. */
@@ -76,27 +96,42 @@ function wordsOf(text: string): Word[] {
 }
 
 interface Match {
+  /** Among the words. */
+  from: number;
+  to: number;
   start: number;
   end: number;
   whole: boolean;
   strength: number;
 }
 
-function matchesOf(name: readonly Word[], words: readonly Word[], caseless: boolean): Match[] {
+function matchesOf(
+  name: readonly Word[],
+  words: readonly Word[],
+  places: ReadonlyMap<string, number[]>,
+  caseless: boolean,
+): Match[] {
   const matches: Match[] = [];
-  for (const [at, first] of words.entries()) {
-    for (let from = 0; from < name.length; from++) {
+  for (const [from, { folded }] of name.entries()) {
+    for (const at of places.get(folded) ?? []) {
       let length = 0;
       while (from + length < name.length && name[from + length]?.folded === words[at + length]?.folded) length++;
-      if (length === 0) continue;
       const run = words.slice(at, at + length);
-      const last = run.at(-1);
+      const [first, last] = [run[0], run.at(-1)];
       const whole = length === name.length;
       if (
+        first &&
         last &&
         isName(run, whole, caseless && name[from]?.capitalised === true, at === 0 && words[length]?.folded !== "s")
       ) {
-        matches.push({ start: first.start, end: last.end, whole, strength: 2 * length + Number(whole) });
+        matches.push({
+          from: at,
+          to: at + length,
+          start: first.start,
+          end: last.end,
+          whole,
+          strength: 2 * length + Number(whole),
+        });
       }
     }
   }

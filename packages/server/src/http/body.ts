@@ -1,13 +1,15 @@
 import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import { MinutebookError } from "@minutebook/core";
-import type { Service } from "../options.js";
+import type { Pool } from "./pool.js";
 import { HttpError, tooFast } from "./problem.js";
 
 /** Room for a full commit whose sender escaped every character outside ASCII. */
 export const BODY_BYTES = 4_000_000;
 /** All the bodies that may be in memory at once. */
-const HELD_BYTES = 128_000_000;
+export const HELD_BYTES = 128_000_000;
+/** What a file or a bundle counts as while it arrives and is read. */
+export const UPLOAD_BYTES = 8_000_000;
 
 export const JSON_TYPE = "application/json";
 export const LINES_TYPE = "application/x-ndjson";
@@ -29,25 +31,30 @@ export function hasBody({ headers }: IncomingMessage): boolean {
   return headers["transfer-encoding"] !== undefined || Number(headers["content-length"] ?? 0) > 0;
 }
 
-/** Counts the bytes that one request holds against what all may hold together. */
+/** Counts the bytes that one request holds against its key's share of what all may hold together. */
 export class Holding {
-  readonly #load: Service["load"];
+  readonly #pool: Pool;
+  readonly #key: string | undefined;
   #bytes = 0;
 
-  constructor({ load }: Service) {
-    this.#load = load;
+  constructor(pool: Pool, key: string | undefined) {
+    this.#pool = pool;
+    this.#key = key;
   }
 
   /** Whether there is room. */
   set(bytes: number): boolean {
-    this.#load.bodyBytes += bytes - this.#bytes;
+    if (bytes <= this.#bytes) this.#pool.release(this.#key, this.#bytes - bytes);
+    else if (!this.#pool.take(this.#key, bytes - this.#bytes)) return false;
     this.#bytes = bytes;
-    return this.#load.bodyBytes <= HELD_BYTES;
+    return true;
   }
 }
 
 export function overloaded(): HttpError {
-  return tooFast("The server holds as many request bodies as it can. Wait a second, and send fewer at once.");
+  return tooFast(
+    "The server holds as many request bodies as it can for this key. Wait a second, and send fewer at once.",
+  );
 }
 
 export function cutShort(): MinutebookError {

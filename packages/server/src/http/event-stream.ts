@@ -12,10 +12,12 @@ const frames = new WeakMap<Page, Buffer>();
 /** Sends a feed as server-sent events. The next page is read only when the socket has taken the last. */
 export async function sendFeed(call: Call<{ follow?: boolean }>, space: string | undefined): Promise<void> {
   const { load, settings, metrics } = call.service;
-  if (load.subscribers >= settings.maxSubscribers) {
-    throw tooFast(`This node has its limit of ${settings.maxSubscribers} subscribers. Follow many spaces in one feed.`);
+  const key = call.guest.grant.id;
+  if (!load.subscribers.take(key, 1)) {
+    const fault = `This key has its share of this node's limit of ${settings.maxSubscribers} subscribers`;
+    throw tooFast(`${fault}. Follow many spaces in one feed.`);
   }
-  metrics.subscribers.set(++load.subscribers);
+  metrics.subscribers.set(load.subscribers.used);
   try {
     const signal = call.signal();
     const resumed = call.request.headers["last-event-id"];
@@ -24,7 +26,8 @@ export async function sendFeed(call: Call<{ follow?: boolean }>, space: string |
     await pages.next();
     await stream(call, pages, signal);
   } finally {
-    metrics.subscribers.set(--load.subscribers);
+    load.subscribers.release(key, 1);
+    metrics.subscribers.set(load.subscribers.used);
   }
 }
 

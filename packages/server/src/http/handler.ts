@@ -3,7 +3,17 @@ import type { Space } from "@minutebook/engine";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import type { Service } from "../options.js";
-import { bodyType, Holding, hasBody, JSON_TYPE, LINES_TYPE, parseJson, readBody } from "./body.js";
+import {
+  bodyType,
+  Holding,
+  hasBody,
+  JSON_TYPE,
+  LINES_TYPE,
+  overloaded,
+  parseJson,
+  readBody,
+  UPLOAD_BYTES,
+} from "./body.js";
 import { BYTES_TYPE, readBytes } from "./bytes.js";
 import { checkRole, type Gate } from "./gate.js";
 import { readLines } from "./lines.js";
@@ -41,7 +51,7 @@ export function handlerOf(
     const guest = service.book.guest(grant);
     guest.onStale = () => void (reply.raw.headersSent || reply.raw.setHeader("minutebook-stale", "true"));
     const space = params.space === undefined ? undefined : guest.space(params.space);
-    const holding = new Holding(service);
+    const holding = new Holding(service.load.bodyBytes, grant.id);
     const call: Call = {
       input: {},
       get space(): Space {
@@ -62,8 +72,10 @@ export function handlerOf(
         call.input = readQuery(query);
         // A health check may add anything to defeat a cache.
         if (route.role !== "anyone") validate(schema, call.input, "The query");
-        if (route.bytes && bodyType(raw, [BYTES_TYPE]))
+        if (route.bytes && bodyType(raw, [BYTES_TYPE])) {
+          if (!holding.set(UPLOAD_BYTES)) throw overloaded();
           call.bytes = readBytes(raw, service.settings.bodyTimeoutMs, service.draining);
+        }
         if (route.onlyLines && bodyType(raw, [LINES_TYPE]))
           call.lines = readLines(raw, holding, service.draining, call.checkKey);
       } else {

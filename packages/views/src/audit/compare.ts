@@ -2,7 +2,8 @@ import { setImmediate } from "node:timers/promises";
 import { canonicalJson, quote } from "@minutebook/core";
 import type { Key, Row } from "@minutebook/store";
 import { commitSpans } from "../feed/commits.js";
-import { entries, envelopes, expiries, type SpaceRow, seqById } from "../ledger/tables.js";
+import { allExpiries } from "../ledger/expiries.js";
+import { entries, envelopes, type SpaceRow, seqById } from "../ledger/tables.js";
 import { sightings } from "../people/tables.js";
 import { firstDifferingSeq } from "../runtime/series.js";
 import { grounds, liftedAt, narrowedScopes, ranges } from "../tether/tables.js";
@@ -72,12 +73,12 @@ function summaryOf(row: SpaceRow | undefined): string {
 
 /** The rows that decide when verdicts expire, and what a feed of many spaces delivers. */
 function* sharedDifferences(live: FrozenViews, replay: Replay, names: ReadonlySet<string>): Generator<Difference> {
-  for (const { id } of [expiries, commitSpans]) {
+  for (const { id } of [allExpiries, commitSpans]) {
     const [held, due] = [live.snapshot, replay.shared.file].map((source) => {
       const found = new Map<string, Difference>();
       for (const { key, value } of source.scan([0, id], [0, id, Infinity])) {
         const { space = "", after = 0 } = parsed(value);
-        const [seq, place] = id === expiries.id ? [Number(key[4]), key[2]] : [after + 1, key[3]];
+        const [seq, place] = id === allExpiries.id ? [Number(key[4]), key[2]] : [after + 1, key[3]];
         if (names.has(space)) found.set(`${place} ${seq} ${value}`, { space, seq, what: describe(key.slice(1)) });
       }
       return found;

@@ -11,7 +11,7 @@ export { mentionsOf } from "./mentions.js";
 export { nameTest, personNamed, withoutNames } from "./names.js";
 export { eventsOfPerson } from "./person.js";
 export { quotationsOf } from "./quotations.js";
-export { listReceipts, policyOf } from "./receipts.js";
+export { listReceipts, policyOf, receiptsSince } from "./receipts.js";
 export { copiesOf, type Redaction, redacted } from "./redaction.js";
 export { Replay } from "./replay.js";
 export type { Payer } from "./tables.js";

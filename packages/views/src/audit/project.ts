@@ -1,13 +1,13 @@
-import { seqOf } from "../ledger/read.js";
+import { envelopeAt, seqOf } from "../ledger/read.js";
 import type { Projector } from "../runtime/projector.js";
-import { basedOnReceipt, redactions, servedIn } from "./tables.js";
+import { basedOnReceipt, receiptsByKey, redactions, servedIn } from "./tables.js";
 import { growTree } from "./tree.js";
 import { withhold } from "./withheld.js";
 
 /** Keeps the Merkle tree, the links between reads and what they served, and what erasures withhold. */
 export const auditProjector: Projector = {
   name: "audit",
-  version: 2,
+  version: 3,
   project({ entry: { seq }, header, event }, changes) {
     growTree(changes, seq);
     if (event?.type === "erasure") {
@@ -16,6 +16,11 @@ export const auditProjector: Projector = {
       redactions.add(changes, [seqOf(changes, header.redacts)], seq);
     } else if (header.type === "receipt") {
       for (const id of new Set(header.served)) servedIn.add(changes, [seqOf(changes, id)], seq);
+      if (header.key === undefined) return;
+      const stored = envelopeAt(changes, seq);
+      const size = Math.ceil(Buffer.byteLength(stored.header + (stored.body ?? "")) / 1024);
+      const before = receiptsByKey.last(changes, [header.key], seq)?.value ?? 0;
+      receiptsByKey.add(changes, [header.key], seq, before + size);
     } else if (header.type === "verdict") {
       for (const id of new Set(header.basedOn)) basedOnReceipt.add(changes, [seqOf(changes, id)], seq);
     }

@@ -1,5 +1,5 @@
 import { type Entry, type Policy, type ReadReceipt, type ReceiptsOptions, toIso } from "@minutebook/core";
-import { headerAt, seqOf } from "../ledger/read.js";
+import { headerAt, positionAt, seqOf } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
 import { collect } from "../runtime/page.js";
@@ -9,13 +9,21 @@ import { standingAt } from "../tether/standing.js";
 import { standings } from "../tether/tables.js";
 import { standingFor } from "../tether/weighing.js";
 import { copiesOf } from "./redaction.js";
-import { basedOnReceipt, servedIn } from "./tables.js";
+import { basedOnReceipt, receiptsByKey, servedIn } from "./tables.js";
 
 /** The policy in force at the head, which holds for reads of any position. */
 export function policyOf({ view, row }: SpaceRows): Policy {
   const latest = eventsByType.last(view, ["policy"], row.head);
   const header = latest && headerAt(view, latest.seq);
   return { receipts: header?.type === "policy" ? header.receipts : "on_request" };
+}
+
+/** What an API key's receipts have added to a space since a time. */
+export function receiptsSince({ view, row }: SpaceRows, key: string, timeMs: number): { count: number; bytes: number } {
+  const receipts = receiptsByKey.reader(view, [key], row.head);
+  const earlier = receipts.rank(positionAt(view, row.head, timeMs));
+  const total = (count: number): number => 1024 * (receipts.valueAt(count - 1) ?? 0);
+  return { count: receipts.length - earlier, bytes: total(receipts.length) - total(earlier) };
 }
 
 /** In log order. */

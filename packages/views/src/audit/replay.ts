@@ -26,7 +26,8 @@ export class Replay {
   }
 
   fold(entries: readonly LogEntry[]): void {
-    this.shared.file.write(() => fold(this.shared.file, entries));
+    const { file } = this.shared;
+    fold(entries, (work) => file.write(() => work(file)));
   }
 
   /** Halted or not. */

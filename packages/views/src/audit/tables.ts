@@ -36,6 +36,8 @@ export const treeNodes = table<[seq: number, width: number], Buffer>(167, {
 });
 /** The receipts of the reads that served an event. */
 export const servedIn = new Series<[event: number]>(168);
+/** The receipts of an API key, with the running total of their sizes in KiB. */
+export const receiptsByKey = new Series<[key: string]>(187);
 /** The verdicts that name a receipt in `basedOn`. */
 export const basedOnReceipt = new Series<[receipt: number]>(170);
 /** The redacted copies of a receipt. */

@@ -11,9 +11,9 @@ export interface LaneRange {
   pass?: number;
 }
 
-/** For each lane with unread messages: the range, and how many there are. */
+/** For each lane with unread messages, that in which the earliest was said first: the range, and how many there are. */
 export function* unreadLanes({ view, row }: SpaceView): Generator<LaneRange & { unread: number }> {
-  for (const [[lane]] of view.scan(openLanes)) {
+  for (const [, lane] of view.scan(openLanes)) {
     const after = view.get(laneCursors, [lane]) ?? 0;
     const through = laneMessages.last(view, [lane], row.head)?.seq ?? 0;
     const unread = laneMessages.count(view, [lane], through) - laneMessages.count(view, [lane], after);

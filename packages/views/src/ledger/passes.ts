@@ -41,8 +41,13 @@ export function projectPassRun(run: HeaderOf<"writer_run">, pass: number, seq: n
 /** For each lane that a pass has not finished: the range, and how many messages it holds. */
 export function* unreadInPass({ view }: SpaceView, pass: Pass): Generator<LaneRange & { unread: number }> {
   for (const [[lane]] of view.scan(laneCursors)) {
-    const [after, through] = [view.get(passCursors, [pass.number, lane]) ?? 0, passEnd(view, pass, lane)];
-    const unread = laneMessages.count(view, [lane], through) - laneMessages.count(view, [lane], after);
-    if (unread > 0) yield { lane, after, through, unread, pass: pass.number };
+    const range = leftInPass(view, pass, lane);
+    if (range) yield range;
   }
+}
+
+export function leftInPass(view: View, pass: Pass, lane: string): (LaneRange & { unread: number }) | undefined {
+  const [after, through] = [view.get(passCursors, [pass.number, lane]) ?? 0, passEnd(view, pass, lane)];
+  const unread = laneMessages.count(view, [lane], through) - laneMessages.count(view, [lane], after);
+  return unread > 0 ? { lane, after, through, unread, pass: pass.number } : undefined;
 }

@@ -1,8 +1,8 @@
-import type { HeaderOf } from "@minutebook/core";
+import type { Entry, HeaderOf } from "@minutebook/core";
 import type { Projector } from "../runtime/projector.js";
 import type { Changes } from "../runtime/table.js";
 import { laneReads, projectPassRun } from "./passes.js";
-import { seqOf } from "./read.js";
+import { entryAt, seqOf } from "./read.js";
 import {
   entries,
   eventsByType,
@@ -24,8 +24,9 @@ export const ledgerProjector: Projector = {
     eventsByType.add(changes, [entry.type], entry.seq);
     for (const id of new Set(header.requires)) requiredBy.add(changes, [seqOf(changes, id)], entry.seq);
     if (entry.lane !== undefined) {
+      const last = laneMessages.last(changes, [entry.lane], entry.seq)?.seq ?? 0;
+      if (last === (changes.get(laneCursors, [entry.lane]) ?? 0)) changes.put(openLanes, placeOf(entry), entry.lane);
       laneMessages.add(changes, [entry.lane], entry.seq);
-      changes.put(openLanes, [entry.lane], true);
     }
     if (header.type !== "writer_run") return;
     if (header.pass === undefined) projectRun(header, entry.seq, changes);
@@ -33,11 +34,19 @@ export const ledgerProjector: Projector = {
   },
 };
 
+/** A key holds no negative number, and a message may be from before 1970. */
+function placeOf({ timeMs, seq }: Entry): [number, number] {
+  return [timeMs + 2 ** 50, seq];
+}
+
 function projectRun({ lane, after, through, outcome }: HeaderOf<"writer_run">, seq: number, changes: Changes): void {
   if (outcome === "failed") changes.put(failedRuns, [lane, after, through], seq);
   else changes.remove(failedRuns, [lane, after, through]);
   if (after !== (changes.get(laneCursors, [lane]) ?? 0)) return;
   changes.put(laneCursors, [lane], through);
   laneReads.add(changes, [lane], seq, through);
-  if (laneMessages.last(changes, [lane], seq)?.seq === through) changes.remove(openLanes, [lane]);
+  const [read] = laneMessages.forwards(changes, [lane], { after, through });
+  const [unread] = laneMessages.forwards(changes, [lane], { after: through, through: seq });
+  if (read) changes.remove(openLanes, placeOf(entryAt(changes, read.seq)));
+  if (unread) changes.put(openLanes, placeOf(entryAt(changes, unread.seq)), lane);
 }

@@ -21,17 +21,18 @@ export interface Checkpoint {
   mark: string;
 }
 
-// Tables that span all spaces.
-export const spaces = table<[name: string], SpaceRow>(1);
+// Tables that span all spaces. Release 1 keeps the first ones under 1, 3 and 130, and does not look at the views' label
+// before it reads. Finding no checkpoint, it tries to fold, and so learns that these views are not its own.
+export const spaces = table<[name: string], SpaceRow>(7);
 export const counters = table<[name: "spaces" | "tick"], number>(2);
-export const checkpoints = table<[partition: number], Checkpoint>(3);
+export const checkpoints = table<[partition: number], Checkpoint>(8);
 /** Spaces in the order in which they last grew, so that a follower need not look at the quiet ones. */
 export const recentSpaces = table<[tick: number], string>(4);
 export const rejections = table<[partition: number, offset: number], { space?: string; reason: string }>(5);
+/** The commit at which each halted space stopped. */
+export const halts = table<[partition: number, offset: number], string>(193);
 /** Present once a partition has been folded to its end. */
-export const wholePartitions = table<[partition: number], true>(130);
-/** Verdicts whose expiry is not yet in the log, soonest first. */
-export const expiries = table<[expiresAtMs: number, space: number, seq: number], { space: string; id: string }>(6);
+export const wholePartitions = table<[partition: number], true>(9);
 
 export const entries = table<[seq: number], Entry>(10, {
   encode({ seq, id, type, rules, recordedAtMs, timeMs, scope, chain = 0, lane = "", erasedAt = 0, statedBy = [] }) {
@@ -75,7 +76,7 @@ export const requiredBy = new Series<[verdict: number]>(17);
 /** The speech messages of a lane. */
 export const laneMessages = new Series<[lane: string]>(20);
 export const laneCursors = table<[lane: string], number>(22);
-/** Present for a lane with messages after its cursor. */
-export const openLanes = table<[lane: string], true>(23);
+/** Each lane with messages after its cursor, under the time and seq of the first of them. */
+export const openLanes = table<[time: number, seq: number], string>(23);
 /** The seq of the latest run over a range that has only failed. */
 export const failedRuns = table<[lane: string, after: number, through: number], number>(24);

@@ -1,16 +1,17 @@
 import { bodyDigest, type Entry, GROUP, membersOf } from "@minutebook/core";
 import type { Projector } from "../runtime/projector.js";
 import type { Changes } from "../runtime/table.js";
-import { audiences, lastSeen, type Sighting, sightingSeqs, sightings } from "./tables.js";
+import { noteAudience } from "./audiences.js";
+import { ALL_KEY, audiences, lastSeen, PUBLIC_KEY, type Sighting, sightingSeqs, sightings } from "./tables.js";
 
 /** Keeps who takes part, under which names, and who belongs to each audience. */
 export const peopleProjector: Projector = {
   name: "people",
-  version: 1,
+  version: 2,
   project({ entry, header, event }, changes) {
     const audience = "audienceId" in header ? header.audienceId : undefined;
     if (audience && (event?.type === "message" || event?.type === "verdict") && !changes.get(audiences, [audience])) {
-      changes.put(audiences, [audience], membersOf(event) ?? []);
+      noteAudience(changes, audience, entry.seq, membersOf(event) ?? []);
     }
     if (event?.type === "message") {
       noteIfNew(changes, entry, { id: event.speaker, name: event.speakerName, how: "spoke" });
@@ -24,13 +25,15 @@ export const peopleProjector: Projector = {
 
 function noteIfNew(changes: Changes, entry: Entry, sighting: Sighting): void {
   const scope = entry.scope.length > 1 ? bodyDigest(entry.scope.join()) : (entry.scope[0] ?? "");
+  // That someone who has spoken there is also discussed is no news.
+  if (sighting.how === "discussed" && changes.get(lastSeen, [sighting.id, "spoke", scope]) !== undefined) return;
   const known = changes.get(lastSeen, [sighting.id, sighting.how, scope]);
   if (known !== undefined && (sighting.name ?? known) === known) return;
   changes.put(lastSeen, [sighting.id, sighting.how, scope], sighting.name ?? "");
   note(changes, entry, sighting);
 }
 
-function note(changes: Changes, { seq }: Entry, sighting: Sighting): void {
-  sightingSeqs.add(changes, [], seq);
+function note(changes: Changes, { seq, scope }: Entry, sighting: Sighting): void {
+  for (const key of [ALL_KEY, scope[0] ?? PUBLIC_KEY]) sightingSeqs.add(changes, [key], seq);
   changes.put(sightings, [seq], sighting);
 }

@@ -1,14 +1,17 @@
 import { foldName, GROUP, type Participant, present } from "@minutebook/core";
 import type { Lens } from "../runtime/lens.js";
+import { collect } from "../runtime/page.js";
 import { StoredView } from "../runtime/rows.js";
 import { standingAt } from "../tether/standing.js";
+import { sharedAudiences } from "./audiences.js";
+import { ALL_KEY, PUBLIC_KEY, sightingSeqs, sightings } from "./tables.js";
 import { lookOf } from "./look-alikes.js";
-import { sightingSeqs, sightings } from "./tables.js";
 
 interface Person {
   displayNames: string[];
   aliases: Set<string>;
   spoke: boolean;
+  sightings: number[];
 }
 
 const KEPT_ROSTERS = 256;
@@ -20,13 +23,27 @@ export function rosterOf(lens: Lens): Roster {
   const { view, position } = lens;
   const generation = view instanceof StoredView ? view.file : view;
   const rosters = kept.get(generation) ?? new Map<string, Roster>();
-  const key = JSON.stringify([lens.space, sightingSeqs.count(view, [], position), lens.viewers]);
+  const count = sightingSeqs.count(view, [lens.viewers?.length === 0 ? PUBLIC_KEY : ALL_KEY], position);
+  const key = JSON.stringify([lens.space, count, lens.viewers]);
   const known = rosters.get(key);
-  const roster = known?.holdsFor(lens) ? known : new Roster(lens);
+  const roster = known?.holdsFor(lens) ? known : new Roster(lens, sightingsFor(lens));
   rosters.delete(key);
   if (rosters.size >= KEPT_ROSTERS) rosters.delete(rosters.keys().next().value as string);
   kept.set(generation, rosters.set(key, roster));
   return roster;
+}
+
+function sightingsFor(lens: Lens): number[] {
+  const window = { through: lens.position };
+  const open = sightingSeqs.forwards(lens.view, [lens.viewers ? PUBLIC_KEY : ALL_KEY], window);
+  return [...Array.from(open, ({ seq }) => seq), ...privateSightings(lens, sharedAudiences(lens))];
+}
+
+/** The `most` newest of each audience. */
+export function privateSightings({ view, position }: Lens, audiences: readonly string[], most = Infinity): number[] {
+  return audiences.flatMap((id) =>
+    collect(sightingSeqs.backwards(view, [id], { through: position }), most, ({ seq }) => seq),
+  );
 }
 
 /** Who the viewer knows of at a position. Aliases merge people here, on reading, so a merge can be undone. */
@@ -34,20 +51,24 @@ export class Roster {
   readonly #people = new Map<string, Person>();
   /** Whether each alias was in force. */
   readonly #aliases = new Map<number, boolean>();
+  readonly #aliasedTo = new Map<string, Set<string>>();
   #participants: readonly Participant[] | undefined;
   #bearers: Map<string, number> | undefined;
 
-  constructor(lens: Lens) {
-    for (const { seq } of sightingSeqs.forwards(lens.view, [], { through: lens.position })) {
+  constructor(lens: Lens, seqs: readonly number[]) {
+    for (const seq of [...new Set(seqs)].sort((a, b) => a - b)) {
       const { id, name, how } = present(lens.view.get(sightings, [seq]), "a participant");
       if (how === "alias") this.#aliases.set(seq, isInForce(lens, seq));
       if (!(this.#aliases.get(seq) ?? lens.sees(lens.entry(seq)))) continue;
-      const person = this.#people.get(id) ?? { displayNames: [], aliases: new Set(), spoke: false };
+      const person = this.#people.get(id) ?? { displayNames: [], aliases: new Set(), spoke: false, sightings: [] };
       this.#people.set(id, person);
+      person.sightings.push(seq);
       if (how === "spoke") person.spoke = true;
       if (name === undefined) continue;
-      if (how === "alias") person.aliases.add(name);
-      else person.displayNames.push(name);
+      if (how === "alias") {
+        person.aliases.add(name);
+        this.#aliasedTo.set(name, (this.#aliasedTo.get(name) ?? new Set()).add(id));
+      } else person.displayNames.push(name);
     }
   }
 
@@ -69,9 +90,8 @@ export class Roster {
 
   /** Someone who is known only under another's alias is not listed twice. */
   #list(): Participant[] {
-    const aliased = new Set([...this.#people.values()].flatMap(({ aliases }) => [...aliases]));
     return [...this.#people]
-      .filter(([id, { spoke, aliases }]) => spoke || aliases.size > 0 || !aliased.has(id))
+      .filter(([id, { spoke, aliases }]) => spoke || aliases.size > 0 || !this.#aliasedTo.has(id))
       .map(([id, { displayNames, aliases, spoke }]) => {
         const name = displayNames.at(-1) ?? id;
         return {
@@ -99,6 +119,19 @@ export class Roster {
     return [...(this.#people.get(id)?.aliases ?? [])];
   }
 
+  ids(): string[] {
+    return [...this.#people.keys()];
+  }
+
+  sightingsOf(id: string): readonly number[] {
+    return this.#people.get(id)?.sightings ?? [];
+  }
+
+  /** Whoever has this alias. */
+  aliasedTo(name: string): Iterable<string> {
+    return this.#aliasedTo.get(name) ?? [];
+  }
+
   /** What is shown for a speaker or owner. */
   nameOf(id: string): string {
     return this.#people.get(id)?.displayNames.at(-1) ?? id;
@@ -118,7 +151,7 @@ export class Roster {
     const exact = matching((other) => other === name);
     const found = new Set(exact.length > 0 ? exact : matching((other) => foldName(other) === foldName(name)));
     if (found.size === 0) return [foldName(name) === "group" ? GROUP : name];
-    for (const id of found) for (const [other, { aliases }] of this.#people) if (aliases.has(id)) found.add(other);
+    for (const id of found) for (const other of this.aliasedTo(id)) found.add(other);
     for (const id of found) for (const alias of this.#people.get(id)?.aliases ?? []) found.add(alias);
     return [...found];
   }

@@ -9,7 +9,11 @@ export interface Sighting {
 }
 
 export const audiences = table<[audienceId: string], string[]>(60);
-export const sightingSeqs = new Series<[]>(61);
+/** The first event of each audience, under the digest of each member. */
+export const audiencesOf = new Series<[member: string]>(185);
+export const [ALL_KEY, PUBLIC_KEY] = ["*", ""];
+/** Under `ALL_KEY`, and under the first audience of the event's scope or else `PUBLIC_KEY`. */
+export const sightingSeqs = new Series<[audienceId: string]>(61);
 export const sightings = table<[seq: number], Sighting>(63);
 /** The name last seen for someone in a scope, so that only news makes a sighting. */
 export const lastSeen = table<[id: string, how: string, scope: string], string>(64);

@@ -7,10 +7,10 @@ import {
   type Draft,
   type Entry,
   type Envelope,
-  EXPIRY_PREFIX,
   GAP,
   type Header,
   type LogEntry,
+  messageOf,
   openEvent,
   type Position,
   parseCommit,
@@ -18,14 +18,16 @@ import {
 } from "@minutebook/core";
 import type { StoreFile } from "@minutebook/store";
 import { Removal } from "../audit/removal.js";
+import { borrowings, loanKey, loans } from "../certificates/loans.js";
 import { noteCommit } from "../feed/commits.js";
-import { headerAt, ledgerOf, NEW_SPACE, seqOf } from "../ledger/read.js";
+import { noteExpiry } from "../ledger/expiries.js";
+import { ledgerOf, NEW_SPACE } from "../ledger/read.js";
 import {
   checkpoints,
   commitEnds,
   counters,
   envelopes,
-  expiries,
+  halts,
   recentSpaces,
   rejections,
   type SpaceRow,
@@ -42,21 +44,66 @@ export function markOf({ head, events }: Commit): string {
   return bodyDigest(`${head}\n${events[0]?.header}`);
 }
 
-/** Folds commits into the views, and commits the changes with the checkpoint. Only inside a write transaction. */
-export function fold(file: StoreFile, log: readonly LogEntry[]): void {
-  const transaction = new Fold(file);
-  for (const entry of log) transaction.take(entry);
-  transaction.write();
+/** A fault of one space's fold. Its changes are half made, so the transaction must be given up and begun again. */
+class FoldFault extends Error {
+  readonly space: string;
+  /** The commit at which the space is to be set aside. */
+  readonly offset: number;
+
+  constructor(space: string, offset: number, cause: unknown) {
+    super(messageOf(cause), { cause });
+    this.space = space;
+    this.offset = offset;
+  }
+}
+
+/**
+ * Folds commits into the views, and commits the changes with the checkpoint. A space whose fold fails is set aside.
+ * Returns what to say of the spaces that halted.
+ *
+ * @param transact Runs the work it is given in a write transaction, unless it is no longer wanted.
+ */
+export function fold(log: readonly LogEntry[], transact: (work: (file: StoreFile) => void) => void): string[] {
+  for (const faults: FoldFault[] = []; ; ) {
+    let halts: string[] = [];
+    try {
+      transact((file) => {
+        const transaction = new Fold(file, faults);
+        for (const entry of log) transaction.take(entry);
+        transaction.write();
+        halts = transaction.halts;
+      });
+      return halts;
+    } catch (error) {
+      if (!(error instanceof FoldFault)) throw error;
+      faults.push(error);
+    }
+  }
+}
+
+/** Blames a space for whatever goes wrong in `work`, unless it is the file or the disk that failed. */
+function blaming(space: string, offset: number, work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    const isOfStore = typeof Object(error).code === "number" || /\bMDB_(?!BAD_VALSIZE)/.test(messageOf(error));
+    throw isOfStore ? error : new FoldFault(space, offset, error);
+  }
 }
 
 class Fold {
+  readonly halts: string[] = [];
+  readonly #faults: readonly FoldFault[];
+  /** By number, each space that has grown, and its first commit in this transaction. */
+  readonly #firsts = new Map<number, [space: string, offset: number]>();
   readonly #file: StoreFile;
   readonly #shared: Overlay;
   readonly #bySpace = new Map<number, Overlay>();
   readonly #grown = new Set<string>();
   readonly #last = new Map<number, LogEntry>();
 
-  constructor(file: StoreFile) {
+  constructor(file: StoreFile, faults: readonly FoldFault[]) {
+    this.#faults = faults;
     this.#file = file;
     this.#shared = this.#changesOf(0);
   }
@@ -68,8 +115,13 @@ class Fold {
     this.#last.set(position.partition, entry);
     if (commit === GAP) return;
     const parsed = parseCommit(commit);
-    if (parsed.kind === "commit") this.#judge(entry, parsed.head, parsed.headers);
-    else if (parsed.kind === "foreign") this.#reject(position, undefined, parsed.reason);
+    if (parsed.kind === "commit") {
+      const { head, headers } = parsed;
+      const fault = this.#faults.find(({ space, offset }) => space === head.space && offset === position.offset);
+      const remedy = 'Run "minutebook rebuild"; if it fails again, upgrade Minutebook or report it';
+      if (fault) this.#halt(head.space, position, "unavailable", `could not be folded (${fault.message}). ${remedy}`);
+      else blaming(head.space, position.offset, () => this.#judge(entry, head, headers));
+    } else if (parsed.kind === "foreign") this.#reject(position, undefined, parsed.reason);
     else {
       const fault = `uses ${parsed.uses}, which this release does not know. Upgrade Minutebook`;
       this.#halt(parsed.space, position, "unavailable", fault);
@@ -87,7 +139,12 @@ class Fold {
       this.#shared.put(recentSpaces, [tick], name);
       this.#shared.put(spaces, [name], { ...row, tick });
     }
-    for (const [space, changes] of this.#bySpace) changes.writeTo(new StoredView(this.#file, space));
+    for (const [space, changes] of this.#bySpace) {
+      const write = (): void => changes.writeTo(new StoredView(this.#file, space));
+      const first = this.#firsts.get(space);
+      if (first) blaming(...first, write);
+      else write();
+    }
   }
 
   #judge({ position, commit }: LogEntry, head: CommitHead, headers: readonly Header[]): void {
@@ -109,6 +166,7 @@ class Fold {
       return;
     }
     const number = row.number || this.#next("spaces");
+    if (!this.#firsts.has(number)) this.#firsts.set(number, [head.space, position.offset]);
     const changes = this.#changesOf(number);
     const removal = this.#removal(head.space, number);
     for (const [at, entry] of decision.entries.entries()) {
@@ -136,14 +194,11 @@ class Fold {
     const event = readable(header, envelope.body);
     changes.put(envelopes, [entry.seq], event ? envelope : { ...envelope, body: null });
     for (const projector of PROJECTORS) projector.project({ entry, header, event }, changes);
-
-    if (header.type === "verdict" && header.expiresAt !== undefined) {
-      this.#shared.put(expiries, [dueMs(header.expiresAt), space, entry.seq], { space: header.space, id: header.id });
-    } else if (header.id.startsWith(EXPIRY_PREFIX)) {
-      const seq = seqOf(changes, header.id.slice(EXPIRY_PREFIX.length));
-      const verdict = headerAt(changes, seq);
-      if (verdict.type === "verdict" && verdict.expiresAt)
-        this.#shared.remove(expiries, [dueMs(verdict.expiresAt), space, seq]);
+    noteExpiry(entry, header, space, changes, this.#shared);
+    if (event?.type === "certificate" && event.borrowed) {
+      const original = { space: event.borrowed.space, id: event.borrowed.id };
+      changes.put(borrowings, [entry.seq], original);
+      this.#shared.put(loans, loanKey(original, header.space), original);
     }
   }
 
@@ -162,6 +217,8 @@ class Fold {
     if (row.halted) return;
     const message = `Space ${quote(space)} is halted after seq ${row.head}: commit ${offset} of partition ${partition} ${fault}.`;
     this.#shared.put(spaces, [space], { ...row, halted: { code, message, ...event } });
+    this.#shared.put(halts, [partition, offset], space);
+    this.halts.push(message);
     this.#grown.add(space);
   }
 
@@ -184,10 +241,6 @@ class Fold {
     this.#bySpace.set(space, changes);
     return changes;
   }
-}
-
-function dueMs(expiresAt: string): number {
-  return Math.max(0, Date.parse(expiresAt));
 }
 
 /** Acceptance never depends on a body, so an event whose body makes no sense keeps its place and shows nothing. */

@@ -1,17 +1,19 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { hasCode, LATEST, type LogEntry, MinutebookError, messageOf, type Position } from "@minutebook/core";
-import { isReadable, Store } from "@minutebook/store";
+import { isReadable, Store, type StoreFile } from "@minutebook/store";
 import { carryErased, clearDebt, type Debt, debtIn, type Payment, paymentOf } from "../audit/debts.js";
 import { FrozenViews } from "../audit/frozen.js";
 import { type LogReader, refold } from "../audit/refold.js";
 import { erasedBodies, type Payer, payer } from "../audit/tables.js";
+import { borrowersOf, lentCertificates, type Original } from "../certificates/loans.js";
 import { type CommitSpan, commitSpans } from "../feed/commits.js";
+import { overdueSpaces } from "../ledger/expiries.js";
 import { NEW_SPACE } from "../ledger/read.js";
 import {
   type Checkpoint,
   checkpoints,
-  expiries,
+  halts,
   recentSpaces,
   rejections,
   type SpaceRow,
@@ -24,7 +26,7 @@ import { Overlay, StoredView } from "./rows.js";
 import type { View } from "./table.js";
 
 /** Raise it when the encoding of keys or series changes. */
-const LAYOUT = 2;
+const LAYOUT = 3;
 
 const VERSIONS = [
   `layout ${LAYOUT}`,
@@ -37,6 +39,8 @@ const VERSIONS = [
 interface Label {
   log: string;
   versions: string;
+  /** The latest that the release reads. Absent for release 1. */
+  format?: number;
   /** Differs after each rebuild. */
   build: string;
 }
@@ -63,6 +67,8 @@ export class Views {
   readonly #folder: string;
   readonly #log: string;
   readonly #store: Store;
+  /** The generation whose label was last found to be this release's. */
+  #ours: StoreFile | undefined;
 
   /** `discard` drops whatever is there, even views of another log. */
   constructor(folder: string, logIdentity: string, discard = false) {
@@ -83,18 +89,19 @@ export class Views {
     return this.#shared().get(checkpoints, [partition]);
   }
 
-  /** Folds the entries that follow `after`. Does nothing if the views were cleared since `after` was read. */
-  fold(partition: number, after: number, entries: readonly LogEntry[]): void {
+  /**
+   * Folds the entries that follow `after`, and returns what to say of the spaces that halted. Does nothing if the views
+   * were cleared since `after` was read.
+   */
+  fold(partition: number, after: number, entries: readonly LogEntry[]): string[] {
     try {
-      this.#store.write((file) => {
-        if (this.#label().versions !== VERSIONS) {
-          throw new MinutebookError(
-            "unavailable",
-            `Another release of Minutebook has rebuilt ${this.#folder}. Run one release at a time.`,
-          );
-        }
-        if ((new StoredView(file, 0).get(checkpoints, [partition])?.offset ?? 0) >= after) fold(file, entries);
-      });
+      this.#shared();
+      return fold(entries, (work) =>
+        this.#store.write((file) => {
+          const reached = new StoredView(file, 0).get(checkpoints, [partition])?.offset ?? 0;
+          if (file === this.#ours && reached >= after) work(file);
+        }),
+      );
     } catch (cause) {
       if (cause instanceof MinutebookError) throw cause;
       const fault = `The views in ${this.#folder} cannot advance past commit ${after} of partition ${partition}`;
@@ -225,12 +232,22 @@ export class Views {
     return first?.[0][0] === partition ? { ...first[1], offset: first[0][1] } : undefined;
   }
 
-  /** Verdicts whose `expiresAt` has passed and whose expiry is not yet in the log. */
-  *overdue(nowMs: number): Generator<{ space: string; id: string }> {
-    for (const [[expiresAtMs], verdict] of this.#shared().scan(expiries)) {
-      if (expiresAtMs > nowMs) return;
-      yield verdict;
-    }
+  overdueSpaces(nowMs: number): Set<string> {
+    return overdueSpaces(this.#shared(), nowMs);
+  }
+
+  /** The certificates that other spaces have borrowed. */
+  lent(): Iterable<Original> {
+    return lentCertificates(this.#shared());
+  }
+
+  borrowersOf(original: Original): string[] {
+    return [...borrowersOf(this.#shared(), original)];
+  }
+
+  /** The halted spaces, in the order of the log. */
+  *halted(): Generator<Position & { space: string }> {
+    for (const [[partition, offset], space] of this.#shared().scan(halts)) yield { partition, offset, space };
   }
 
   /** Commits that the ledger did not take: losers of races, and records that are not ours. */
@@ -251,8 +268,18 @@ export class Views {
     return now?.build === build && now.count === count;
   }
 
+  /** Each release rebuilds the views as it opens a folder. Of two that have it open, the newer keeps them. */
   #shared(): StoredView {
-    return new StoredView(this.#store.current(), 0);
+    for (let file = this.#store.current(); ; file = this.#store.current()) {
+      if (file === this.#ours) return new StoredView(file, 0);
+      const { versions, build, format = 1 } = this.#label();
+      if (versions === VERSIONS) this.#ours = this.#store.current() === file ? file : undefined;
+      else if (format < LATEST.format) this.#store.replace(this.#newLabel(), undefined, () => this.build() === build);
+      else {
+        const message = `Another release of Minutebook has rebuilt ${this.#folder}. Run one release at a time.`;
+        throw new MinutebookError("unavailable", message);
+      }
+    }
   }
 
   #label(): Label {
@@ -260,7 +287,12 @@ export class Views {
   }
 
   #newLabel(): string {
-    return JSON.stringify({ log: this.#log, versions: VERSIONS, build: randomUUID() } satisfies Label);
+    return JSON.stringify({
+      log: this.#log,
+      versions: VERSIONS,
+      format: LATEST.format,
+      build: randomUUID(),
+    } satisfies Label);
   }
 
   #open(): Store {

@@ -7,7 +7,7 @@ import { INDEXES, packPosting } from "./tables.js";
 /** Keeps the postings of messages, records and verdicts. */
 export const searchProjector: Projector = {
   name: "search",
-  version: `2.${ANALYSER_VERSION}`,
+  version: `3.${ANALYSER_VERSION}`,
   project({ entry, event }, changes) {
     const { seq } = entry;
     if (event?.type !== "message" && event?.type !== "record" && event?.type !== "verdict") return;

@@ -3,15 +3,15 @@
  * private: say it in public, ask for it, and see how rare it seems.
  */
 import { bodyDigest, type Entry, type Scope } from "@minutebook/core";
-import { audiences } from "../people/tables.js";
+import { sharedAudiences } from "../people/audiences.js";
 import type { Lens } from "../runtime/lens.js";
 import { Series } from "../runtime/series.js";
 import type { Changes } from "../runtime/table.js";
 import { scopeAt } from "../tether/standing.js";
 import { type Field, INDEXES } from "./tables.js";
 
-/** The first event of each private scope, under the digest of each member of its first audience. */
-const scopesOf = new Series<[field: Field, member: string]>(112);
+/** The first event of each private scope, under its first audience. */
+const scopesOf = new Series<[field: Field, audience: string]>(112);
 /** One pair for each private passage, under its scope and under `ANY_SCOPE`. The value is its number of terms. */
 const privatePassages = new Series<[field: Field, scope: string]>(114);
 const ANY_SCOPE = "*";
@@ -34,11 +34,7 @@ export function notePassage(changes: Changes, field: Field, entry: Entry, terms:
   const [audience] = scope;
   if (audience === undefined) return;
   const key = [field, keyOf(scope)] as [Field, string];
-  if (privatePassages.count(changes, key, entry.seq) === 0) {
-    for (const member of new Set(changes.get(audiences, [audience]))) {
-      scopesOf.add(changes, [field, bodyDigest(member)], entry.seq);
-    }
-  }
+  if (privatePassages.count(changes, key, entry.seq) === 0) scopesOf.add(changes, [field, audience], entry.seq);
   privatePassages.add(changes, key, entry.seq, terms);
   privatePassages.add(changes, [field, ANY_SCOPE], entry.seq, terms);
 }
@@ -69,8 +65,7 @@ function gather(lens: Lens, field: Field): Statistics {
   };
   // All that is private, less the viewer's own: a space may hold thousands of scopes, and a viewer is in few.
   if (lens.viewers) mark(ANY_SCOPE, true);
-  const [viewer] = lens.viewers ?? [];
-  const own = viewer === undefined ? [] : scopesOf.forwards(view, [field, bodyDigest(viewer)], { through: position });
+  const own = sharedAudiences(lens).flatMap((id) => [...scopesOf.forwards(view, [field, id], { through: position })]);
   for (const { seq } of own) {
     const scope = scopeAt(view, lens.entry(seq), seq);
     if (lens.admits(scope)) mark(keyOf(scope), false);

@@ -57,7 +57,7 @@ export function searchWords(lens: Lens, field: Field, query: WordQuery): Hit[] {
 function score(lens: Lens, field: Field, terms: WordQuery["terms"], k1: number, b: number): Scored {
   const { view, position } = lens;
   const { postings, lengths } = INDEXES[field];
-  const { passages, meanLength, holding: holdingOf } = statisticsOf(lens, field);
+  const { passages, meanLength, hidden, holding: holdingOf } = statisticsOf(lens, field);
   const lists = Array.from(terms, ([term, weight]) => {
     const runs = postings.runs(view, [term], position);
     const inAll = runs.reduce((sum, run) => sum + run.length / 2, 0);
@@ -77,6 +77,7 @@ function score(lens: Lens, field: Field, terms: WordQuery["terms"], k1: number, 
     for (const run of runs) {
       for (let at = 0; at < run.length; at += 2) {
         const seq = run[at] as number;
+        if (hidden?.[seq]) continue;
         const posting = run[at + 1] as number;
         const passage = posting >>> 16;
         let slot = passage === 0 ? (firstSlots[seq] as number) : (laterSlots.get(seq + passage * PASSAGE) ?? 0);

@@ -10,6 +10,7 @@ import { edgeCount, narrowedScopes, ranges } from "./tables.js";
 
 /** A batch of no more refs than this costs at most a few passes over its space. */
 const FEW_REFS = 8;
+const MANY_REFS = 200;
 /** What settling takes for one edge of the graph, with room for a fall and a recovery. */
 const STEPS_PER_EDGE = 60;
 /** Beside the reading of a row. */
@@ -19,17 +20,25 @@ const PER_CHARACTER = { parsed: 6, compared: 1 / 32 };
  * Refuses a commit that would keep every node of the cluster busy. The log must be folded whatever it holds, so this
  * is the last chance. One event costs no more than its space's graph, but a batch may go over that graph once for each
  * of its events, as when it withdraws and reinstates a much-used premise a thousand times.
+ * Returns whether it is large enough to matter to the cost of the next one.
  */
-export function checkCost(space: SpaceView, drafts: readonly Draft[], commit: Sealed, entries: readonly Entry[]): void {
+export function checkCost(
+  space: SpaceView,
+  drafts: readonly Draft[],
+  commit: Sealed,
+  entries: readonly Entry[],
+): boolean {
   const crowded = entries.findIndex(({ type, scope }) => type !== "certificate" && scope.length > LIMITS.audiences);
   if (crowded >= 0) throw tooManyAudiences();
   const mayNarrow = entries.some(({ type, scope }) => type === "dependency" && scope.length > 0);
-  if (!mayNarrow && drafts.reduce((sum, draft) => sum + refsOf(draft), 0) <= FEW_REFS) return;
+  const refs = drafts.reduce((sum, draft) => sum + refsOf(draft), 0);
+  if (!mayNarrow && refs <= FEW_REFS) return false;
   // Other commits may have been folded since `space` was looked up.
   const row = new StoredView(space.view.file, 0).get(spaces, [space.name]) ?? NEW_SPACE;
   const view = row.number ? new StoredView(space.view.file, row.number) : space.view;
   const allowed = LIMITS.commitSteps + STEPS_PER_EDGE * (view.get(edgeCount, []) ?? 0);
   settleInMemory(new Metered(view, allowed), row, commit);
+  return refs > MANY_REFS;
 }
 
 /** How often an event may set off a pass over the graph, or over the ranges of a name. */
