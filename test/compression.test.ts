@@ -361,9 +361,14 @@ describe("a borrowed certificate", () => {
     expect((await small.verify()).faults).toEqual([]);
     expect(await small.consolidate()).toMatchObject({ written: 2, drift: { limit: 20 } });
     expect(kinds(await small.context())).toEqual(["borrowed"]);
+    const unread = book.space("unread");
+    await unread.borrowCertificate({ from: "team" });
+    const head = await unread.head();
     await space.invalidate({ id: certificate.id }, "revoked");
-    await expect(small.consolidate()).rejects.toMatchObject({ code: "conflict" });
     expect(kinds(await small.context())).toEqual(["original"]);
+    expect(await small.certificates()).toMatchObject([{ status: "withdrawn" }]);
+    await expect(small.consolidate()).rejects.toMatchObject({ code: "conflict" });
+    await expect.poll(() => unread.head(), { timeout: 20_000 }).toBe(head + 1);
   });
 });
 

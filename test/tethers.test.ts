@@ -119,17 +119,18 @@ describe("size", () => {
 });
 
 describe("requires", () => {
-  it("records an action only while its verdict stands, and takes a repeat of one that was recorded", async () => {
+  it("records an action only while its verdict stands, and says of a repeat that it is stored", async () => {
     const { space } = await newBook();
     await space.append([verdict("v", ["lib@1"]), verdict("p", [], { pending: true })]);
     const act = (id, requires) => space.append([message(id, "bot", "Published.")], { requires });
     await act("first", ["v"]);
     expect((await space.get("first")).requires).toEqual(["v"]);
+    expect(await act("first", ["v"])).toEqual([{ id: "first", seq: 3, status: "duplicate" }]);
     await space.invalidate(ref("lib@1"), "revoked");
     await expect(act("second", [{ id: "v" }])).rejects.toMatchObject(refusal("conflict", /"v", which is withdrawn/));
     await expect(act("second", ["p"])).rejects.toMatchObject(refusal("conflict", /pending/));
     await expect(act("second", ["first"])).rejects.toMatchObject(refusal("conflict", /not a verdict/));
-    expect(await act("first", ["v"])).toEqual([{ id: "first", seq: 3, status: "duplicate" }]);
+    await expect(act("first", ["v"])).rejects.toMatchObject(refusal("conflict", /events are stored.*withdrawn/));
     expect(await space.head()).toBe(4);
   });
 
