@@ -176,6 +176,19 @@ describe("expiry", () => {
     expect(ids(await all(space.events()))).toEqual(["v", "minutebook:expiry:v"]);
   });
 
+  it.each([
+    ["one space", ({ space }) => space],
+    ["many spaces", ({ book }) => book],
+  ])("shows in the snapshot of a feed of %s, though no process ran when it fell due", async (_, source) => {
+    const { book, space, data } = await newBook();
+    await space.append([verdict("v", ["lib@1"], { expiresAt: new Date(Date.now() + 3_600_000).toISOString() })]);
+    await book.close();
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.now() + 7_200_000 });
+    onTestFinished(() => vi.useRealTimers());
+    const [first] = await all(source(await newBook({ data })).changes({ view: "tether", follow: false }));
+    expect(first.row).toMatchObject({ id: "v", status: "withdrawn" });
+  });
+
   it("cannot be blocked by taking its id", async () => {
     const { space } = await newBook();
     await expect(space.say("Ana", "Mine.", { id: "minutebook:expiry:v" })).rejects.toMatchObject(

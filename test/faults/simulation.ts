@@ -137,7 +137,7 @@ async function send(world, nodes, events, requires) {
     try {
       return { events, requires, receipts: await book.space("team").append(events, { requires }) };
     } catch (error) {
-      if (error.code === "conflict") return { events, requires };
+      if (error.code === "conflict") return { events, requires, isStored: /are stored/.test(error.message) };
       if (!RETRIABLE.includes(error.code)) throw error;
       if (/is dead/.test(error.message)) node.restart(book);
       if (strikes(world, "clock set back", 0.1)) vi.setSystemTime(Date.now() - 3_600_000);
@@ -195,11 +195,15 @@ function checkAgainstModel(events, calls) {
   const stored = new Map(events.map((event) => [event.id, event]));
   deepStrictEqual(stored.size, events.length, "no id is stored twice");
   const acknowledged = new Set();
-  for (const { events: sent, requires = [], receipts } of calls) {
+  for (const { events: sent, requires = [], receipts, isStored } of calls) {
     const closedAt = Math.min(...requires.map((id) => stored.get(id.replace("gate", "close"))?.seq ?? Infinity));
     if (!receipts) {
       const lost = sent.some(({ id, speaker }) => stored.has(id) && stored.get(id).speaker !== speaker);
       ok(lost || closedAt < Infinity, "a conflict has a reason");
+      for (const { id } of isStored ? sent : []) {
+        ok(stored.get(id)?.seq < closedAt, "what a conflict calls stored was stored before its verdict fell");
+        acknowledged.add(id);
+      }
       continue;
     }
     for (const [at, { id, seq }] of receipts.entries()) {

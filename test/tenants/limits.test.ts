@@ -24,10 +24,14 @@ describe("a stated limit", () => {
 
   it("of steps refuses a batch that withdraws and restores the same verdicts over and over", async () => {
     const { space } = await newBook();
-    await space.append(times(1000, (at) => verdict(`v${at}`, ["lib@1"])));
+    // A hundredth of the real limit, which takes seconds to reach.
+    const steps = LIMITS.commitSteps / 100;
+    const limit = vi.spyOn(LIMITS, "commitSteps", "get").mockReturnValue(steps);
+    onTestFinished(() => limit.mockRestore());
+    await space.append(times(200, (at) => verdict(`v${at}`, ["lib@1"])));
     const flap = (at) => [invalidation(`x${at}`, "lib@1"), { type: "reinstatement", invalidation: `x${at}` }];
-    await expect(space.append(times(1400, flap).flat())).rejects.toMatchObject(refusal("too_large", /steps. Split/));
-    expect(await space.append(times(5, flap).flat())).toHaveLength(10);
+    await expect(space.append(times(100, flap).flat())).rejects.toMatchObject(refusal("too_large", /steps. Split/));
+    expect(await space.append(times(3, flap).flat())).toHaveLength(6);
   });
 });
 

@@ -17,7 +17,7 @@ export const LIMITS = {
   /** The different audiences of the private messages that one record or verdict rests on. */
   audiences: 500,
   /** The rows that settling one commit may read, beyond two passes over the support graph of its space. */
-  commitSteps: 10_000_000,
+  commitSteps: 5_000_000,
 } as const;
 
 /** What one read may do. */

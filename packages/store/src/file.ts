@@ -3,6 +3,7 @@ import { MinutebookError, messageOf } from "@minutebook/core";
 import { open, type RootDatabase, type RootDatabaseOptionsWithPath, type Transaction } from "lmdb";
 import { checkBeforeOpening, checkLength } from "./damage.js";
 import { type Key, type KeyPart, keyEncoder } from "./keys.js";
+import { holdLocks } from "./locks.js";
 
 /**
  * `acknowledged`: a write is on disk when it returns. `intact`: a power cut may lose the last write, but no more.
@@ -36,6 +37,7 @@ export interface Snapshot extends Pick<StoreFile, "peek" | "scan"> {
 export class StoreFile {
   readonly #db: RootDatabase<Buffer | string, KeyPart[]>;
   readonly #snapshots = new Set<Transaction>();
+  #releaseLocks: (() => void) | undefined;
 
   constructor(folder: string, durability: Durability) {
     checkBeforeOpening(folder);
@@ -53,6 +55,7 @@ export class StoreFile {
     try {
       const { lastPageNumber, pageSize } = this.#db.getStats() as { lastPageNumber: number; pageSize: number };
       checkLength(folder, (lastPageNumber + 1) * pageSize);
+      this.#releaseLocks = holdLocks(folder);
     } catch (error) {
       void this.#db.close();
       throw error;
@@ -122,6 +125,8 @@ export class StoreFile {
   close(): Promise<void> {
     for (const transaction of this.#snapshots) transaction.done();
     this.#snapshots.clear();
+    this.#releaseLocks?.();
+    this.#releaseLocks = undefined;
     return this.#db.close();
   }
 

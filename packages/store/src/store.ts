@@ -130,11 +130,7 @@ export class Store {
     await Promise.all([this.#file, ...this.#retired.keys()].map((file) => file.close()));
   }
 
-  /**
-   * POSIX drops a process's locks on a file when any of its code closes that file, as a search or a copy of the folder
-   * does. The next process takes itself to be alone: it empties the table of readers, and destroys the mutexes as it
-   * leaves. Opening the file again takes the locks back.
-   */
+  /** Where locks.ts cannot keep a process's locks from being dropped, opening the file again takes them back. */
   #withLocks<T>(work: () => T): T {
     try {
       return work();

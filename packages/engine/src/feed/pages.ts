@@ -66,7 +66,6 @@ async function nextPage<P>(
       if (!track.covers(end, last ?? at)) throw shorterLog();
       const page = sharedPage(engine, track, query, at, last ?? end);
       if (views.build() === build) return { ...page, end };
-      pagesOfTurn.delete(engine);
     } catch (error) {
       if (views.build() === build) throw error;
     }
@@ -80,7 +79,7 @@ function sharedPage<P>(engine: Engine, track: Track<P>, query: FeedQuery, from: 
     pagesOfTurn.set(engine, pages);
     setImmediate(() => pagesOfTurn.delete(engine));
   }
-  const key = `${track.identity} ${track.cursorOf(from)} ${track.cursorOf(end)}`;
+  const key = `${engine.replica.views.build()} ${track.identity} ${track.cursorOf(from)} ${track.cursorOf(end)}`;
   const page = (pages.get(key) as Page<P> | undefined) ?? readPage(track, query, from, end);
   pages.set(key, page);
   return page;

@@ -4,8 +4,8 @@ import { collect } from "../runtime/page.js";
 import { StoredView } from "../runtime/rows.js";
 import { standingAt } from "../tether/standing.js";
 import { sharedAudiences } from "./audiences.js";
-import { ALL_KEY, PUBLIC_KEY, sightingSeqs, sightings } from "./tables.js";
 import { lookOf } from "./look-alikes.js";
+import { ALL_KEY, PUBLIC_KEY, sightingSeqs, sightings } from "./tables.js";
 
 interface Person {
   displayNames: string[];
