@@ -14,7 +14,8 @@ interface Locking {
   tryLock(descriptor: number, offset: number, length: number, options: { shared: boolean }): boolean;
 }
 
-/** Windows never drops a lock so. macOS has no such locks, and the library has no build for some kinds of Linux. */
+// Windows never drops a lock so. macOS has no such locks, and the library has no build for some kinds of Linux. Its
+// version is pinned, since 1.6 crashes Node 20.
 const locking = process.platform === "linux" ? load() : undefined;
 
 function load(): Locking | undefined {
