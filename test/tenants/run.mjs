@@ -3,13 +3,10 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
-import { SHAPES } from "./shapes.mjs";
+import { SHAPES, SILENT } from "./shapes.mjs";
 
 const [dist, scale, ...names] = process.argv.slice(2);
 const { open } = await import(pathToFileURL(resolve(dist, "index.js")).href);
-
-/** It says nothing, so that what is measured is the engine's work for a Writer. */
-const SILENT = { name: "silent", write: async () => [] };
 
 for (const name of names.length > 0 ? names : Object.keys(SHAPES)) {
   const { size, writer, run } = SHAPES[name];

@@ -25,6 +25,9 @@ async function expectRecall(space, question = "Where does Ana live? Lisbon?", op
   assert.ok((await space.recall(question, options)).messages.length > 0);
 }
 
+/** It says nothing, so that what is measured is the engine's work for a Writer. */
+export const SILENT = { name: "silent", write: async () => [] };
+
 /** `size` is about as large as a tenant can make it in a few appends. `writer` shapes wait for the Writer too. */
 export const SHAPES = {
   "alternatives, with as many late supports": {
@@ -96,7 +99,7 @@ export const SHAPES = {
     async run(space, size) {
       await fill(
         space,
-        times(1500, (at) => verdict(`v${at}`, [premise("lib", `1.${at}.0`)])),
+        times(Math.min(1500, 10 * size), (at) => verdict(`v${at}`, [premise("lib", `1.${at}.0`)])),
       );
       await space.append([strike("x", { name: "lib", range: times(size, (at) => `1.${at}.0`).join("||") })]);
       assert.equal((await space.verdicts({ status: "withdrawn" })).length, size);
@@ -128,6 +131,25 @@ export const SHAPES = {
       const step = (at) => [say(`m${at}`), record(`r${at}`, `m${at}`, at ? { supersedes: "r0" } : {})];
       await fill(space, times(size, step).flat());
       assert.equal((await space.state({ history: true })).length, size);
+      await expectRecall(space);
+    },
+  },
+  "statements that replace one another": {
+    size: 3000,
+    async run(space, size) {
+      const link = (at) => ({ type: "link", between: [`r${at - 1}`, `r${at}`], relation: "replaces" });
+      const step = (at) => [say(`m${at}`), record(`r${at}`, `m${at}`), verdict(`v${at}`, [{ id: `r${at}` }])];
+      await fill(space, times(size, (at) => [...step(at), ...(at ? [link(at)] : [])]).flat());
+      await expectStatus(space, "v0", "withdrawn");
+      await expectRecall(space);
+    },
+  },
+  "repeats of one record": {
+    size: 3000,
+    async run(space, size) {
+      const step = (at) => [say(`m${at}`), { type: "repeat", target: "r", supports: [{ id: `m${at}` }] }];
+      await fill(space, [say("m"), record("r", "m"), verdict("v", [{ id: "m" }]), ...times(size, step).flat()]);
+      await expectStatus(space, "v", "valid");
       await expectRecall(space);
     },
   },
@@ -198,7 +220,7 @@ export const SHAPES = {
       await expectRecall(space);
     },
   },
-  "a name repeated in a question": {
+  "uses of one name in a question": {
     size: 4000,
     async run(space, size) {
       await fill(
@@ -233,9 +255,11 @@ export const SHAPES = {
     size: 500_000,
     writer: true,
     async run(space, size) {
-      const units = ["Lisbon ", "a", " ", "I live in Lisbon. ", "\n.", "1,", "é"];
+      const units = ["Lisbon ", "a", " ", "I live in Lisbon. ", "\n..", "1,", "é"];
       for (const [at, unit] of units.entries()) {
-        await space.append([say(`m${at}`, { text: `Lisbon ${unit.repeat(size / Buffer.byteLength(unit))}.` })]);
+        await space.append([
+          say(`m${at}`, { text: `Lisbon ${unit.repeat(Math.floor(size / Buffer.byteLength(unit)))}.` }),
+        ]);
       }
       await space.settled();
       await expectRecall(space);
@@ -254,19 +278,20 @@ export const SHAPES = {
   "verdicts on private messages": {
     size: 4000,
     async run(space, size) {
+      const count = Math.min(400, size);
       await fill(
         space,
-        times(400, (at) => say(`m${at}`, { audience: [`p${at}`] })),
+        times(count, (at) => say(`m${at}`, { audience: [`p${at}`] })),
       );
       await space.append([
         verdict(
           "v",
-          times(400, (at) => ({ id: `m${at}` })),
+          times(count, (at) => ({ id: `m${at}` })),
         ),
       ]);
       await fill(
         space,
-        times(size, (at) => verdict(`v${at}`, [{ id: "v" }, { id: `m${at % 400}` }])),
+        times(size, (at) => verdict(`v${at}`, [{ id: "v" }, { id: `m${at % count}` }])),
       );
       assert.equal((await space.verdicts({ viewer: "Ana" })).length, size + 1);
     },
