@@ -19,7 +19,10 @@ export async function* refold(live: StoreFile, next: StoreFile, read: LogReader)
       while (reached() < end) {
         const entries = await read(partition, reached());
         if (entries.length === 0) break;
-        for (const step of stepsOf(entries)) yield next.write(() => fold(next, step));
+        for (const step of stepsOf(entries)) {
+          fold(step, (work) => next.write(() => work(next)));
+          yield;
+        }
       }
     }
   }
