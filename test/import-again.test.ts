@@ -11,7 +11,7 @@ import { newServer } from "./support/servers.js";
 const CHAT = [
   "14/03/2026, 09:05 - Inês: I sold the wheel",
   "14/03/2026, 09:07 - Ivo: ok",
-  "29/03/2026, 18:40 - Inês: ok",
+  "29/03/2026, 01:40 - Inês: ok",
 ];
 const chat = (...lines) => saved(lines.join("\n"));
 const seenBy = async (space, viewer) => (await space.messages({ viewer })).map(({ text }) => text);

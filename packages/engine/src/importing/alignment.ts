@@ -198,6 +198,8 @@ function clockOf(a: Sketch, b: Sketch, zoneless: boolean): Pair["clock"] | undef
   if (b.wallMs === undefined) return "none";
   if (a.wallMs === undefined) return undefined;
   if (a.ms === b.ms || (zoneless && a.wallMs === b.wallMs)) return "same";
+  // A zone has no 02:30 on the day that its clocks go forward, and makes it 03:30.
+  if (zoneless && Math.abs(a.wallMs - b.wallMs) === 3_600_000) return "misread";
   if (!zoneless || keysOf(a)[1] !== keysOf(b)[1]) return undefined;
   // The other half of the day, day and month the other way round, or another calendar.
   const years = Math.abs(new Date(a.wallMs).getUTCFullYear() - new Date(b.wallMs).getUTCFullYear());

@@ -9,6 +9,7 @@ const HOURS_EAST: ReadonlyMap<string, number> = new Map(
     ...{ sgt: 8, hkt: 8, jst: 9, kst: 9, aest: 10, aedt: 11, nzst: 12, nzdt: 13 },
   }),
 );
+const DAY_MS = 86_400_000;
 const OFFSET = /^(?:utc|gmt)?\s?([+-])(\d\d?)(?::?(\d\d))?(?::\d\d)?$/;
 
 /** Reads "+05:30", "GMT-4" or "CET" as minutes east of UTC. */
@@ -20,9 +21,23 @@ export function fixedOffset(text: string): number | undefined {
   return hours <= 18 && minutes < 60 ? (match[1] === "-" ? -1 : 1) * (hours * 60 + minutes) || 0 : undefined;
 }
 
+/** Asking `Intl` is slow, so a day on which the clocks do not change is asked about once. */
+class CachedZone extends IANAZone {
+  readonly #days = new Map<number, number>();
+
+  override offset(epochMs: number): number {
+    const [start, end] = [0, 1].map((ahead) => {
+      const day = Math.floor(epochMs / DAY_MS) + ahead;
+      if (!this.#days.has(day)) this.#days.set(day, super.offset(day * DAY_MS));
+      return this.#days.get(day) as number;
+    });
+    return start === end ? (start as number) : super.offset(epochMs);
+  }
+}
+
 export function zoneNamed(name: string): Zone {
   const fixed = fixedOffset(name);
-  const zone = fixed === undefined ? IANAZone.create(name) : FixedOffsetZone.instance(fixed);
+  const zone = fixed === undefined ? new CachedZone(name) : FixedOffsetZone.instance(fixed);
   if (zone.isValid) return zone;
   const message = `--timezone ${quote(name)} is not known. Give a name such as Europe/Lisbon, or an offset such as +05:30.`;
   throw new MinutebookError("invalid", message);
@@ -30,6 +45,7 @@ export function zoneNamed(name: string): Zone {
 
 /** ISO 8601 with the offset kept, so that "yesterday" is later read in the speaker's own day. */
 export function isoOfInstant(epochMs: number, zone: Zone | number): string | undefined {
+  if (zone === 0) return new Date(epochMs).toISOString();
   return DateTime.fromMillis(epochMs, { zone: zone as Zone }).toISO() ?? undefined;
 }
 
