@@ -11,7 +11,7 @@ import { newServer } from "./support/servers.js";
 const CHAT = [
   "14/03/2026, 09:05 - Inês: I sold the wheel",
   "14/03/2026, 09:07 - Ivo: ok",
-  "29/03/2026, 01:40 - Inês: ok",
+  "29/03/2026, 02:40 - Inês: ok",
 ];
 const chat = (...lines) => saved(lines.join("\n"));
 const seenBy = async (space, viewer) => (await space.messages({ viewer })).map(({ text }) => text);
@@ -112,7 +112,7 @@ describe("who may see an import", () => {
 });
 
 describe("importing again", () => {
-  test.each([{ timezone: "Europe/Lisbon" }, { timezone: "Asia/Kathmandu" }, { channel: "studio" }, { public: true }])(
+  test.each([{ timezone: "Europe/Berlin" }, { timezone: "Asia/Kathmandu" }, { channel: "studio" }, { public: true }])(
     "with %j doubles nothing, says so, and can replace",
     async (options) => {
       const { space } = await newBook();

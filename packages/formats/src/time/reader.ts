@@ -1,4 +1,4 @@
-import { quote } from "@minutebook/core";
+import { isNormalised, quote } from "@minutebook/core";
 import type { Zone } from "luxon";
 import { faultAt, type Where } from "../where.js";
 import { DateSurvey } from "./order.js";
@@ -35,6 +35,7 @@ export class TimeReader {
 
   read(value: unknown, where: Where, field: string): string {
     const text = typeof value === "string" ? value.trim() : JSON.stringify(value);
+    if (isNormalised(text)) return text;
     const iso = NUMBER.test(text) && !COMPACT_DATE.test(text) ? this.#number(text) : this.#spelled(text, where, field);
     if (iso !== undefined) return iso;
     const order = this.#order ? ` in the order ${this.#order}` : "";
