@@ -84,6 +84,19 @@ describe("a context is never only out of date", () => {
   });
 });
 
+test("erasing an old value takes it out of the receipt's line that it shared", async () => {
+  const space = await spaceWith(
+    told("m1", 1, "Bo", `${"Hello there. ".repeat(30)}The fee is zyxqwv.`, { quote: "The fee is zyxqwv." }),
+    told("m2", 2, "Ana", "The fee is 20", { replaces: "m1" }),
+    told("m3", 3, "Ana", "The fee is 30", { replaces: "m2" }),
+  );
+  const { context } = await space.recall("fee", { history: true, k: 1, receipt: true });
+  expect(context).toMatch(/earlier \[m1\].*…The fee is zyxqwv/);
+  await space.erase({ ids: ["m1"] });
+  const kept = JSON.stringify(await space.receipts());
+  expect([kept.includes("The fee is 30"), kept.includes("zyxqwv")]).toEqual([true, false]);
+});
+
 describe("the budget", () => {
   test("with no `k`, evidence fills it, and nothing beside the point does", async () => {
     const day = (at) => ({ time: new Date(Date.UTC(2026, 0, at + 1)).toISOString() });

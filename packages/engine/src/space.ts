@@ -428,7 +428,7 @@ export class Space {
     return receipts(this.#place, options);
   }
 
-  /** Whether every recall, check and context leaves a receipt. */
+  /** Whether every recall, brief, check and context leaves a receipt. */
   policy(): Promise<Policy> {
     return policy(this.#place);
   }

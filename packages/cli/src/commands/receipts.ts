@@ -11,7 +11,7 @@ interface Flags extends Omit<ReceiptsOptions, "id" | "asOf"> {
 
 export function receiptsCommand(program: Command): void {
   const examples = ["receipts --set always", "receipts --withdrawn", "receipts RECEIPT-ID"];
-  const set = new Option("--set <when>", "set whether every recall, check and context of the space leaves one");
+  const set = new Option("--set <when>", "set whether every recall, brief, check and context of the space leaves one");
   paged(command(program, "receipts", "list the logged reads, and what they served", examples))
     .argument("[id]", "one receipt, with the context that was served")
     .option("--withdrawn", "only reads that relied on something that no longer stands")
@@ -23,7 +23,7 @@ export function receiptsCommand(program: Command): void {
       if (receipts) {
         const policy = await session.withSpace((space) => space.setPolicy({ receipts }), { create: true });
         const when = receipts === "always" ? "now always leaves a receipt" : "now leaves a receipt only on request";
-        return session.print(policy, () => [`A recall, check or context of this space ${when}.`]);
+        return session.print(policy, () => [`A recall, brief, check or context of this space ${when}.`]);
       }
       const rows = await session.withSpace((space) => space.receipts({ ...session.at, ...filters, id }));
       const lines = rows.flatMap((row) => showReadReceipt(row, id !== undefined));

@@ -12,9 +12,6 @@ export interface BudgetSummary {
   source: Estimate | null;
 }
 
-/** Enough messages to fill the largest usual budget. */
-const MESSAGES = 40;
-
 export class BudgetGrid {
   readonly #cells: { tokens: number; trials: { group: string; raw: number; source: number }[] }[];
 
@@ -24,7 +21,7 @@ export class BudgetGrid {
 
   async ask(space: Space, lineage: Lineage, { text, asker, gold }: Question): Promise<void> {
     for (const { tokens, trials } of this.#cells) {
-      const cited = new Set((await space.recall(text, { asker, k: MESSAGES, budget: tokens })).cited);
+      const cited = new Set((await space.recall(text, { asker, budget: tokens })).cited);
       trials.push({
         group: space.name,
         raw: gold.filter((id) => cited.has(id)).length / gold.length,

@@ -19,11 +19,14 @@ export interface Redaction {
   betrays(text: string): boolean;
 }
 
-/** The lines of a receipt's context, each with the served event that it cites, by id or by a mark such as ^12. */
+/** A context cites an event by its id, or by a mark such as ^12. */
+function formsOf(lens: Lens, id: string): string[] {
+  return [id, promptString(id), `^${seqOf(lens.view, id)}`];
+}
+
+/** The lines of a receipt's context, each with the served event that it cites. */
 function linesOf(lens: Lens, { context, served }: Receipt): { line: string; id?: string }[] {
-  const ids = new Map(
-    served.flatMap((id) => [id, promptString(id), `^${seqOf(lens.view, id)}`].map((form) => [form, id])),
-  );
+  const ids = new Map(served.flatMap((id) => formsOf(lens, id).map((form) => [form, id])));
   return context.split("\n").map((line) => ({ line, id: ids.get(CITATION.exec(line)?.[1] ?? "") }));
 }
 
@@ -39,10 +42,11 @@ export function redacted(lens: Lens, receipt: Receipt, { isGone, betrays }: Reda
   const { read, asOf, reader, question, options, redacts = receipt.id } = receipt;
   if (reader !== undefined && betrays(reader)) return undefined;
   const gone = receipt.served.filter(isGone);
-  // One item's line may quote another, as when it says what was said later.
+  // One item's line may hold another, as when it lists earlier values or says what was said later.
   const openings = gone.flatMap((id) => {
     const { text, claim, note }: Partial<Record<string, unknown>> = lens.event(lens.entry(seqOf(lens.view, id))) ?? {};
-    return [...stringsIn([text, claim, note])].map((words) => promptString(words).slice(0, OPENING_CHARS));
+    const starts = [...stringsIn([text, claim, note])].map((words) => promptString(words).slice(0, OPENING_CHARS));
+    return [...starts, ...formsOf(lens, id).map((form) => `[${form}] `)];
   });
   const goes = ({ line, id }: { line: string; id?: string }): boolean => {
     if (openings.some((opening) => line.includes(opening))) return true;
