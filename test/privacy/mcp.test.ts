@@ -42,7 +42,7 @@ it("shows a model with no identity what is public, and says what is hidden", asy
 
 it("shows everything with --see-all", async () => {
   const { call } = await launched("--see-all");
-  expect(textOf(await call("recall", { question: "launch" }))).toMatch(/zyxqwv.*scares[^\n]*$/s);
+  expect(textOf(await call("recall", { question: "launch" }))).toMatch(/zyxqwv.*scares.*\(from pair\)$/s);
 });
 
 it("reads for an --audience, and writes for it alone", async () => {

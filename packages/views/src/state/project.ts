@@ -19,13 +19,14 @@ import {
 /** Indexes records and verdicts by whom and what they are about. Which of them stand is the tether view's matter. */
 export const stateProjector: Projector = {
   name: "state",
-  version: 3,
-  project({ entry: { seq }, header, event }, changes) {
+  version: 4,
+  project({ entry, header, event }, changes) {
+    const { seq } = entry;
     if (event?.type === "record") {
       recordsByOwner.add(changes, [event.owner], seq);
       recordsBySource.add(changes, [event.source], seq);
       recordsByWording.add(changes, [keyOfWords(event.text)], seq);
-      shelve(changes, seq, event);
+      shelve(changes, entry, event);
       if (event.kind !== undefined) recordsByKind.add(changes, [event.kind], seq);
       if (event.subject !== undefined) recordsBySubject.add(changes, [keyOfWords(event.subject)], seq);
       if (event.matter !== undefined) recordsByMatter.add(changes, [event.owner, event.matter], seq);

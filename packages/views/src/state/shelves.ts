@@ -10,22 +10,24 @@ import type { Pair } from "../runtime/series.js";
 import type { Changes } from "../runtime/table.js";
 import { INDEXES } from "../search/tables.js";
 import { standingAt } from "../tether/standing.js";
-import { transitions } from "../tether/tables.js";
+import { familyCuts, transitions } from "../tether/tables.js";
 import { termsOf } from "../text/index.js";
 import { keyOfWords, recordsByShelf, type Shelf } from "./tables.js";
 
 const LOOKED_AT = 500;
+/** The earlier versions of a current record are passed over at next to no cost, so they do not count. */
+const PASSED_OVER = 5000;
 /** Of lists that are only worth a glance. */
 const GLANCED_AT = 100;
 
 /** A record is shelved under its owner and its subject. An instruction or a promise is also under whoever gave it. */
-export function shelve(changes: Changes, seq: number, record: DraftOf<"record">): void {
+export function shelve(changes: Changes, { seq, chain = seq }: Entry, record: DraftOf<"record">): void {
   const { owner, source, subject, kind } = record;
   const shelf = shelfOf(record);
   const names = new Set([owner, ...(subject === undefined ? [] : [keyOfWords(subject)])]);
   if (kind === "instruction" || kind === "commitment") names.add(source);
   if (kind === "commitment") names.add(GROUP);
-  for (const name of names) recordsByShelf.add(changes, [name, shelf], seq);
+  for (const name of names) recordsByShelf.add(changes, [name, shelf], seq, chain);
 }
 
 function shelfOf({ kind = "fact", progress = "open", layer }: DraftOf<"record">): Shelf {
@@ -35,18 +37,18 @@ function shelfOf({ kind = "fact", progress = "open", layer }: DraftOf<"record">)
 
 /** The current records of one sort about a person, a thing or the group. The group's instructions and norms hold for all. */
 export function* currentOnShelf(lens: Lens, identities: readonly string[], shelf: Shelf): Generator<Entry> {
-  const on = (name: string): Iterable<Pair> =>
-    recordsByShelf.backwards(lens.view, [name, shelf], { through: lens.position });
-  yield* current(
-    lens,
-    merge(
-      identities.flatMap((name) => [on(name), on(keyOfWords(name))]),
-      -1,
-    ),
-    LOOKED_AT,
-  );
-  if ((shelf === "instruction" || shelf === "norm") && !identities.includes(GROUP))
-    yield* current(lens, on(GROUP), LOOKED_AT);
+  const settled = new Set<number>();
+  function* on(name: string): Generator<Pair> {
+    let left = PASSED_OVER;
+    for (const pair of recordsByShelf.backwards(lens.view, [name, shelf], { through: lens.position })) {
+      if (!settled.has(pair.value)) yield pair;
+      else if (--left === 0) return;
+    }
+  }
+  const own = identities.flatMap((name) => [on(name), on(keyOfWords(name))]);
+  yield* current(lens, merge(own, -1), LOOKED_AT, settled);
+  const holdsForAll = (shelf === "instruction" || shelf === "norm") && !identities.includes(GROUP);
+  if (holdsForAll) yield* current(lens, on(GROUP), LOOKED_AT, settled);
 }
 
 /** The current records that hold every word of a name. */
@@ -58,20 +60,21 @@ export function* currentWithWords(lens: Lens, name: string): Generator<Entry> {
   }));
   const [rarest] = lists.toSorted((a, b) => a.list.length - b.list.length);
   if (!rarest) return;
-  for (const entry of current(
-    lens,
-    postings.backwards(lens.view, [rarest.term], { through: lens.position }),
-    GLANCED_AT,
-  )) {
+  const pairs = postings.backwards(lens.view, [rarest.term], { through: lens.position });
+  for (const entry of current(lens, pairs, GLANCED_AT)) {
     if (lists.every(({ list }) => list.seqAt(list.rank(entry.seq) - 1) === entry.seq)) yield entry;
   }
 }
 
-function* current(lens: Lens, pairs: Iterable<Pair>, most: number): Generator<Entry> {
-  for (const { seq } of first(pairs, most)) {
-    if (lens.untilMs === Infinity && standingAt(lens.view, seq, lens.position) !== "valid") continue;
+/** `settled` gains each family of which the one current version has been found. */
+function* current(lens: Lens, pairs: Iterable<Pair>, most: number, settled?: Set<number>): Generator<Entry> {
+  const { view, position } = lens;
+  for (const { seq, value } of first(pairs, most)) {
+    if (lens.untilMs === Infinity && standingAt(view, seq, position) !== "valid") continue;
     const entry = lens.entry(seq);
-    if (lens.serves(entry)) yield entry;
+    if (!lens.serves(entry)) continue;
+    if (settled && familyCuts.count(view, [value], position) === 0) settled.add(value);
+    yield entry;
   }
 }
 

@@ -15,7 +15,7 @@ export const struckWordings = new Series<[words: string]>(206);
 
 /** The sorts of record that a brief keeps apart. `closed` is for commitments that are done or dropped. */
 export type Shelf = Exclude<RecordKind, "decision"> | "closed";
-/** By a person, `GROUP`, or the `keyOfWords` of a subject. */
+/** By a person, `GROUP`, or the `keyOfWords` of a subject. The value is the first record of the family. */
 export const recordsByShelf = new Series<[name: string, shelf: Shelf]>(240);
 
 /** Equal for texts that differ only in case, spacing or a closing full stop. */

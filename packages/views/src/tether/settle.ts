@@ -43,6 +43,7 @@ import {
   contested,
   dependants,
   isPremise,
+  linksByFamily,
   type Node,
   narrowedScopes,
   overturnsFrom,
@@ -113,7 +114,8 @@ class Settling {
       const head = this.#elect(chain, before, reviewed);
       for (const seq of [before, ...reviewed, head]) affected.add(seq);
       const hasMoved = head !== before || this.#isIntact(head) === (this.#standing(head) === "withdrawn");
-      if (marked === this.#records && (hasMoved || entryAt(changes, now).type === "link"))
+      const isLinkedNow = (): boolean => linksByFamily.last(changes, [familyOf(changes, chain)], now)?.seq === now;
+      if (marked === this.#records && (hasMoved || isLinkedNow()))
         for (const seq of this.#spreadNews(chain, head === now && this.#isIntact(before))) affected.add(seq);
     }
     const headOf = (chain: number): Entry | undefined => {
