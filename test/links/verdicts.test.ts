@@ -28,7 +28,7 @@ describe("a later statement", () => {
     ]);
     expect((await space.check("on-go")).causes).toMatchObject([{ by }]);
     await expect(space.append(ACTION, { requires: ["v"] })).rejects.toMatchObject(
-      refusal("conflict", /withdrawn\. Bo later said: "release=hold"/),
+      refusal("conflict", /withdrawn\. Bo later said otherwise: "release hold"/),
     );
     expect((await space.check("v", { asOf: before })).status).toBe("valid");
     expect(ids(await space.messages())).toEqual(["yes", "no"]);

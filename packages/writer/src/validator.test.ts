@@ -19,6 +19,7 @@ const RECORDS = [
   record("heard-later", "Bo", "Cy", "Bo likes folk.", FUTURE),
   record("plan", "GROUP", "Cy", "The launch is on 5 May."),
   record("public", "Ana", "Ana", "Ana works at Acme.", { access: "wider" }),
+  record("since", "Bo", "Bo", "Bo changed his mind.", { said: { timeMs: 1, seq: 2 } }),
   record("locked", "Bo", "Bo", "Bo is tall.", { access: "locked" }),
   record("ticket", "Bo", "Bo", "LW-7 is with Bo.", { subject: "LW-7", kind: "fact" }),
   record("taste", "Bo", "Bo", "Bo hates standups.", { subject: "standups", kind: "preference" }),
@@ -33,7 +34,7 @@ const stored = {
   record: (id) => RECORDS.find((each) => each.id === id),
   worded: () => RECORDS.map(({ id }) => id),
   textOfMessage: (id) => (id === "own-support" ? "I live in Oslo" : undefined),
-  isStruck: (source, text) => source === "Bo" && text === "Struck.",
+  struck: (source, text) => (source === "Bo" && text === "Struck." ? [{ said: { timeMs: 0, seq: 1 } }] : []),
 };
 const run = (reply) => validateActions(reply, window, stored);
 const BO = { owner: "Bo", source: "Bo", layer: "core", text: "New.", supports: ["b"] };
@@ -86,6 +87,7 @@ describe("one action", () => {
     ["not an earlier one", update(0)],
     ["can vouch", { op: "REPEAT", target: "own", supports: ["a"] }],
     ["was retracted", add({ text: "Struck." })],
+    ["was retracted", update("own", { text: "Struck." })],
   ])("is dropped: %s", (reason, action) => {
     const { records, repeats, dropped } = run([action, add({ text: "Kept." })]);
     expect([records, repeats]).toEqual([[kept({ text: "Kept." })], []]);
@@ -108,6 +110,7 @@ describe("one action", () => {
 
   it.each([
     ["one's own words", update("own"), "chain"],
+    ["what came after a struck record, in its words", update("since", { text: "Struck." }), "chain"],
     ["hearsay, by its subject", update("heard"), "chain"],
     ["one's own hearsay", update("heard", { source: "Cy", supports: ["c"] }), "chain"],
     ["the group's record", update("plan"), "chain"],

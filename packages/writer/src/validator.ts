@@ -35,8 +35,8 @@ export interface Stored {
   /** The ids of the records with this text. */
   worded(text: string): string[];
   textOfMessage(id: string): string | undefined;
-  /** Whether a caller struck a record of this source that had these words, or came from a message that had. */
-  isStruck(source: string, text: string): boolean;
+  /** The records of a source that a caller struck, and that had these words or came from a message that had. */
+  struck(source: string, text: string): Pick<Version, "said">[];
 }
 
 /** In all of these, a numeric target is an index into `records`. */
@@ -165,7 +165,10 @@ class Review {
       return undefined;
     }
     if (same && !named.some(({ target }) => target === same.target)) named.push(same);
-    if ([content, ...stating].some(({ text }) => this.#stored.isStruck(action.source, text))) return STRUCK;
+    // "Yes" says something else after each question, and the same words are news once the matter has moved on.
+    const wordings = supports.length > stating.length ? [content] : [content, ...stating];
+    const struck = wordings.flatMap(({ text }) => this.#stored.struck(action.source, text));
+    if (struck.some((each) => !named.some((other) => isLater(other.version, each)))) return STRUCK;
 
     const record: ValidRecord = { ...content, supports, statedBy, links: [] };
     for (const each of named) this.#join(record, version, each);
@@ -282,6 +285,6 @@ function latestOf(messages: readonly MessageRow[]): Version["said"] {
   };
 }
 
-function isLater({ said: a }: Version, { said: b }: Version): boolean {
+function isLater({ said: a }: Pick<Version, "said">, { said: b }: Pick<Version, "said">): boolean {
   return (a.timeMs - b.timeMs || a.seq - b.seq) > 0;
 }

@@ -22,7 +22,8 @@ export function RecordLine(props: { row: RecordRow; withSource: boolean; childre
             </b>
           )}
           <span>{date(row.time)}</span>
-          <span>{row.layer}</span>
+          <span>{[row.progress, row.kind ?? row.layer, row.due && `due ${row.due}`].filter(Boolean).join(" ")}</span>
+          {row.outdatedBy && <b>perhaps outdated</b>}
           <span class="behind">{count(row.supports.length, "message")}</span>
         </span>
       </a>

@@ -59,7 +59,7 @@ export const CHECK: Reading<CheckResult> = { read: "check", servedBy: shownBy, c
 
 /** A cause shows its event's note. */
 function shownBy({ id, causes }: Pick<CheckResult, "id" | "causes">): string[] {
-  return [id, ...causes.flatMap(({ event, by }) => (by ? [event, by.message] : event))];
+  return [id, ...causes.flatMap(({ event, by }) => (by ? [event, by.message, ...by.link] : event))];
 }
 
 /** Answers a read and, if it or the space asks for that, logs a receipt first. With no receipt there is no answer. */

@@ -1,4 +1,4 @@
-import { type Entry, type MessageRow, membersOf, type RecordRow, saidAt } from "@minutebook/core";
+import { type Entry, type MessageRow, membersOf, type RecordRow } from "@minutebook/core";
 import {
   collect,
   isKeptFromWriters,
@@ -16,8 +16,9 @@ import {
   recordsWorded,
   rosterOf,
   type SpaceView,
+  tellersOf,
 } from "@minutebook/views";
-import type { Stored, WriterMemory, WriterWindow } from "@minutebook/writer";
+import type { Stored, Version, WriterMemory, WriterWindow } from "@minutebook/writer";
 import { maskMessages } from "../secrets/mask.js";
 import type { Revision } from "./revision.js";
 
@@ -74,7 +75,7 @@ export function windowOf(space: SpaceView, range: LaneRange, revision?: Revision
         const entry = lens.find(id);
         const row = entry && shows(entry) ? recordRow(lens, entry) : undefined;
         if (!entry || !row) return undefined;
-        const said = { timeMs: entry.timeMs, seq: saidAt(entry) };
+        const said = saidOf(lens, entry);
         const access =
           revision?.mayUpdate(entry) === false ? "locked" : entry.scope.join() === audience ? undefined : "wider";
         return { ...row, supports: row.supports.map((each) => each.id), said, access };
@@ -85,15 +86,17 @@ export function windowOf(space: SpaceView, range: LaneRange, revision?: Revision
         const row = entry && messageRow(lens, entry);
         return row && maskMessages([row])[0]?.text;
       },
-      isStruck: (source, text) =>
-        [...recordsStruckFor(lens, text)].some(
-          (record) =>
-            lens.sees(record) &&
-            overruledAt(lens, record) !== undefined &&
-            lens.eventOf("record", record)?.source === source,
-        ),
+      struck: (source, text) =>
+        [...recordsStruckFor(lens, text)]
+          .filter((record) => lens.sees(record) && overruledAt(lens, record) !== undefined)
+          .filter((record) => lens.eventOf("record", record)?.source === source)
+          .map((record) => ({ said: saidOf(lens, record) })),
     },
   };
+}
+
+function saidOf({ view }: Lens, record: Entry): Version["said"] {
+  return { timeMs: record.timeMs, seq: tellersOf(view, record).at(-1) ?? record.seq };
 }
 
 function memoryOf(lens: Lens, shows: (record: Entry) => boolean, history: boolean): WriterMemory {

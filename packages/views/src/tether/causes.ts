@@ -4,6 +4,7 @@ import {
   type Entry,
   isWithin,
   oneLine,
+  promptString,
   READ_BOUNDS,
   type Standing,
   statusOf,
@@ -160,11 +161,15 @@ function overtaking(lens: Lens, path: readonly Node[], successor: Successor): Om
   const message = tellingMessage(lens, newer);
   const { speaker = "", speakerName = speaker, text = "" } = lens.eventOf("message", message) ?? {};
   const isReplaced = standingAt(lens.view, path.at(-1) as Node, lens.position) === "superseded";
-  const words = text.length > QUOTED_CHARS ? `${text.slice(0, QUOTED_CHARS)}…` : text;
+  // The record has the part of a long message that matters, and none of its secrets.
+  const recorded = lens.eventOf("record", newer)?.text;
+  const said = recorded?.includes(text)
+    ? `said: ${promptString(text, QUOTED_CHARS)}`
+    : `said otherwise: ${promptString(recorded ?? "", QUOTED_CHARS)}`;
   return {
     event: isReplaced ? newer.id : message.id,
     reason: isSure ? "superseded" : "doubted",
-    note: oneLine(`${speakerName} later said: ${JSON.stringify(words)}`),
+    ...(recorded !== undefined && { note: `${oneLine(speakerName)} later ${said}` }),
     by: { message: message.id, speaker, link: [older.id, newer.id] },
   };
 }
