@@ -1,4 +1,4 @@
-// Stores written in format 1. Every release must open them whole: never regenerate one, add another beside it.
+// Stores written in each format. Every release must open them whole: never regenerate one, add another beside it.
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
@@ -21,18 +21,19 @@ function fixture(name) {
   return { folder, openCopy, expected: JSON.parse(readFileSync(join(folder, "expected.json"), "utf8")) };
 }
 
-describe.each(["format-1", "format-1-full"])("the golden store %s", (name) => {
+describe.each(["format-1", "format-1-full", "format-2"])("the golden store %s", (name) => {
   const { openCopy, expected } = fixture(name);
 
   it.each([[["log"]], [["log", "views"]]])("opens from %j with the same events, state and digests", async (parts) => {
     const { book } = await openCopy(parts);
     expect(await book.spaces()).toEqual(Object.keys(expected.spaces));
-    for (const [name, { events, digests, state, verdicts }] of Object.entries(expected.spaces)) {
+    for (const [name, { events, digests, state, verdicts, publicDigest }] of Object.entries(expected.spaces)) {
       const space = book.space(name);
       expect(await all(space.events())).toEqual(events);
       expect(await space.state({ history: true })).toMatchObject(state);
       expect(await space.verdicts()).toMatchObject(verdicts);
       expect(await Promise.all(digests.map((_, asOf) => space.digest({ asOf })))).toEqual(digests);
+      if (publicDigest) expect(await space.digest({ audience: "everyone" })).toBe(publicDigest);
     }
   });
 });
@@ -57,15 +58,16 @@ it("goes on from a store of format 1 with the same content ids, audiences and Wr
   expect((await space.status()).writer.failed).toMatchObject([{ error: "model unreachable" }]);
 });
 
-describe("the golden store with every type of event", () => {
+it("has every type of event in some golden store: a new type needs a new one", () => {
+  const spaces = ["format-1-full", "format-2"].flatMap((name) => Object.values(fixture(name).expected.spaces));
+  const types = new Set(spaces.flatMap(({ events }) => events.map(({ type }) => type)));
+  expect(types).toEqual(new Set(headerSchema.options.map(({ shape }) => shape.type.value)));
+});
+
+describe("the golden store with every type of event of format 1", () => {
   const { folder, openCopy, expected } = fixture("format-1-full");
   const { checkpoint, digests } = expected.spaces.team;
   const { publicKey } = checkpoint;
-
-  it("has them all: a new type needs a new golden store", () => {
-    const types = new Set(Object.values(expected.spaces).flatMap(({ events }) => events.map(({ type }) => type)));
-    expect(types).toEqual(new Set(headerSchema.options.map(({ shape }) => shape.type.value)));
-  });
 
   it.each([[["log"]], [["log", "views"]]])("verifies from %j, and keeps all that an auditor reads", async (parts) => {
     const { book } = await openCopy(parts);

@@ -93,11 +93,15 @@ describe("a person's last word", () => {
   });
 
   it("is refused for what is not a current record, or changes nothing", async () => {
-    const { space, say, idOf } = await newTalk();
+    const { space, book, say, idOf } = await newTalk();
     await say("m", "Bo", "pet=cat");
     const id = await idOf("pet cat");
     await expect(space.removeRecord("m")).rejects.toMatchObject(refusal("invalid", /Name a record/));
     await expect(space.correctRecord(id, {})).rejects.toMatchObject(refusal("invalid", /changes nothing/));
+    const inPrivate = book
+      .guest({ role: "writer", spaces: ["team"], prefixes: [], audience: ["Ana", "Bo"] })
+      .space("team");
+    await expect(inPrivate.correctRecord(id, { text: "a secret" })).rejects.toMatchObject({ code: "forbidden" });
     const fix = { id: "fix", owner: "GROUP", due: "2026-03-05" };
     const { seq } = await space.correctRecord(id, fix);
     expect(await space.state()).toMatchObject([{ layer: "interaction", kind: "commitment", progress: "open" }]);

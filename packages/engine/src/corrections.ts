@@ -10,6 +10,7 @@ import {
   GROUP,
   type Layer,
   MinutebookError,
+  membersOf,
   quote,
   type Receipt,
   type RecordRow,
@@ -43,6 +44,11 @@ export async function correctRecord(place: Place, target: string, input: Correct
       `The record ${quote(target)} is withdrawn. Correct a current one: see "state".`,
     );
 
+  if ((changes.text ?? changes.subject ?? changes.owner) !== undefined && isSeenByOthers(place, lens, row)) {
+    const message = `Others than this audience can see ${quote(target)}, so words written for it cannot go there. Remove the record, or say it anew.`;
+    throw new MinutebookError("forbidden", message);
+  }
+
   const { source, supports, matter, statedBy = supports.map((each) => each.id) } = row;
   const { owner = row.owner, text = row.text, subject = row.subject } = changes;
   const kind = changes.kind ?? (changes.due || changes.progress ? "commitment" : row.kind);
@@ -62,6 +68,15 @@ export async function correctRecord(place: Place, target: string, input: Correct
     { type: "invalidation", actor, target: { id: target }, reason: "retracted", note },
   ];
   return (await append(place, events, {}))[0] as Receipt;
+}
+
+/** A caller that is held to a group of people has read what only they may see. */
+function isSeenByOthers({ audience, participant }: Place, lens: Lens, { supports }: RecordRow): boolean {
+  if (!Array.isArray(audience)) return false;
+  return !supports.some(({ id }) => {
+    const message = lens.eventOf("message", entryOf(lens, id));
+    return message && membersOf(message)?.every((member) => member === participant || audience.includes(member));
+  });
 }
 
 function layerFor(owner: string, row: RecordRow): Layer {
