@@ -156,6 +156,8 @@ describe("check and requires", () => {
       writer: clerk("clerk", async () => isDown && Promise.reject(new Error("down"))),
     });
     isDown = true;
+    await say("dm", "Priya", "lunch?", { audience: ["Bo"] });
+    expect((await space.check("v", { viewer: "Cy" })).status).toBe("valid");
     await say("no", "Priya", "release=hold");
     isDown = false;
     await expect(space.check("v")).rejects.toMatchObject(refusal("unavailable", /minutebook retry/));

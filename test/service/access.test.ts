@@ -155,8 +155,9 @@ describe("a key bound to a participant", () => {
   };
 
   it("finds no trace of what it may not see, on any read or feed", async () => {
-    const write = ({ messages }) => Promise.reject(new Error(messages[0].text));
+    const write = async ({ messages: [{ id, text }] }) => (id.endsWith("fails") ? Promise.reject(new Error(text)) : []);
     const { space, client, bo } = await setUp({ writer: { name: "failing", write } });
+    await space.say("Ana", "Zyxqwv again", { id: "hidden-fails", audience: ["Cy"] });
     await space.settled();
     const reads = (team, book) => [
       team.recall("the surprise Zyxqw", { explain: true }),

@@ -33,11 +33,11 @@ export async function lookAtStatus<O extends ReadOptions>(
 ): ReturnType<typeof look<O>> {
   const first = await look(place, schema, input, "fail closed");
   const { asOf, allowStale, waitMs } = first.options;
-  const [item, space] = [entryOf(first.lens, id), place.engine.replica.views.space(place.space)];
-  if (asOf !== undefined || !isWriterBehind(place, space, [item])) return first;
+  const item = entryOf(first.lens, id);
+  if (asOf !== undefined || !isWriterBehind(place, first.lens, [item])) return first;
   if (allowStale) return { ...first, mark: { stale: true } };
   if (!place.engine.writing && standingFor(first.lens, item.seq) !== "valid") return first;
-  const failure = await awaitWriter(place, space, [item], waitMs);
+  const failure = await awaitWriter(place, first.lens, [item], waitMs);
   const second = await look(place, schema, input, "fail closed");
   if (failure && standingFor(second.lens, item.seq) === "valid") throw failure;
   return second;

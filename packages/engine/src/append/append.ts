@@ -7,11 +7,10 @@ import {
   randomToken,
   validate,
 } from "@minutebook/core";
-import { Lens } from "@minutebook/views";
 import type { Place } from "../engine.js";
 import { awaitWriter, isWriterBehind } from "../writing/waiting.js";
 import { withIdsForMarks } from "./marks.js";
-import { type Proposal, refusalOf } from "./plan.js";
+import { callersLens, type Proposal, refusalOf } from "./plan.js";
 
 export function withId(draft: Draft): Proposal {
   // A leading dash would make the id read as a flag on a command line.
@@ -30,14 +29,13 @@ export async function append(place: Place, events: unknown, options: AppendOptio
 
 /** `requires` is judged on the log, so all that may withdraw its verdicts must be there first. */
 async function catchUpFor(place: Place, requires: string[], waitMs?: number): Promise<void> {
-  const { engine, participant, audience } = place;
+  const { engine } = place;
   await engine.expiry.flush(place.space);
-  const space = engine.replica.views.space(place.space);
-  const lens = new Lens(space, { viewer: participant, audience });
+  const lens = callersLens(engine.replica.views.space(place.space), place);
   const verdicts = requires.flatMap((id) => lens.find(id) ?? []);
   const isRefused = (): boolean => refusalOf(engine.replica.views.space(place.space), place, requires) !== undefined;
-  if (!isWriterBehind(place, space, verdicts) || (!engine.writing && isRefused())) return;
-  const failure = await awaitWriter(place, space, verdicts, waitMs);
+  if (!isWriterBehind(place, lens, verdicts) || (!engine.writing && isRefused())) return;
+  const failure = await awaitWriter(place, lens, verdicts, waitMs);
   await engine.expiry.flush(place.space);
   if (failure && !isRefused()) throw failure;
 }

@@ -84,15 +84,20 @@ export function planCommit(space: SpaceView, submission: Submission, secret: str
   throw rejectionError({ ...decision.rejection, index: index === undefined ? undefined : places[index] });
 }
 
+/** A participant must not act on the old word after hearing the new, whoever they are writing for. */
+export function callersLens(space: SpaceView, { participant, audience }: Bounds): Lens {
+  return new Lens(space, participant === undefined ? { audience } : { viewer: participant });
+}
+
 /** The ledger's test of `requires`, which also counts the private news that the caller may see, and gives the reason. */
 export function refusalOf(
   space: SpaceView,
-  { participant, audience }: Bounds,
+  caller: Bounds,
   requires: readonly string[],
   isRepeat = false,
 ): MinutebookError | undefined {
   if (requires.length === 0) return undefined;
-  const lens = new Lens(space, participant === undefined ? { audience } : { viewer: participant });
+  const lens = callersLens(space, caller);
   let said: string | undefined;
   const statusOf = (verdict: Entry): Status => {
     const { status, causes } = check(lens, verdict);

@@ -178,8 +178,8 @@ export class WriterJob implements Job {
 }
 
 /** Whether a message up to `seq` has yet to be read for the first time. */
-export function hasUnread(space: SpaceView, seq: number): boolean {
-  for (const lane of seq > 0 ? unreadLanes(space) : []) if (firstOf(space, lane) <= seq) return true;
+export function hasUnread(space: SpaceView, seq: number, matters = (_: LaneRange) => true): boolean {
+  for (const lane of seq > 0 ? unreadLanes(space) : []) if (firstOf(space, lane) <= seq && matters(lane)) return true;
   return false;
 }
 
