@@ -168,7 +168,7 @@ describe("a key bound to a participant", () => {
       team.impact({ id: "m1" }),
       team.recheck(),
       team.exposure(),
-      team.why("v1"),
+      team.why("v1", { allowStale: true }),
       team.get("m2"),
       team.status(),
       all(team.events()),
