@@ -1,5 +1,5 @@
-// Installs and builds whatever is missing or stale, so that `npm start` and `npm test` work in a fresh clone.
-// It runs before any dependency exists, and so uses Node alone.
+// Installs and builds whatever is missing or stale, so that `npm start`, `npm test` and `npm pack` work in a fresh
+// clone. It runs before any dependency exists, and so uses Node alone.
 import { spawnSync } from "node:child_process";
 import { statSync } from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -22,6 +22,7 @@ function modifiedMs(path) {
 
 if (modifiedMs("node_modules/.package-lock.json") < modifiedMs("package-lock.json")) {
   process.stderr.write("Installing dependencies…\n");
-  run("npm ci --include=dev");
+  // npm hands its flags on to scripts, and `npm pack --dry-run` needs a real build too.
+  run("npm ci --include=dev --no-dry-run");
 }
 run("npx --no-install turbo run bundle");
