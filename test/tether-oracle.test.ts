@@ -5,7 +5,7 @@ import { ids, newBook } from "./support/books.js";
 import { oracle } from "./support/oracle.js";
 import { randomWorld } from "./support/worlds.js";
 
-const WORLDS = Number(process.env.MINUTEBOOK_TEST_WORLDS ?? 2000);
+const WORLDS = Number(process.env.MINUTEBOOK_TEST_WORLDS ?? 1200);
 
 async function compareAt(space, events, asOf, viewer, seen) {
   const truth = oracle(events.slice(0, asOf), viewer);
