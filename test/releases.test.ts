@@ -102,13 +102,13 @@ describe.runIf(hasRelease1("the tests against release 1"))("release 1", () => {
 
   it("and this one both pass over a header that its commit's format does not have", async () => {
     const { book, space, data } = await newBook();
-    await space.say("Ana", "Before.", { id: "m" });
+    await space.append([message("m", "Ana", "Hi."), message("again", "Ana", "Hi."), record("r", "Ana", "Hi.", ["m"])]);
     await book.close();
-    await appendAltered(data, { type: "repeat", target: "m", supports: [{ id: "m" }], laneId: undefined });
+    await appendAltered(data, { type: "repeat", target: { id: "r" }, supports: [{ id: "again" }], laneId: undefined });
     for (const openBook of [oldBook, newBook]) {
       const copy = scratch();
       cpSync(data, copy, { recursive: true });
-      expect(await (await openBook({ data: copy })).space.head()).toBe(1);
+      expect(await (await openBook({ data: copy })).space.head()).toBe(3);
     }
   });
 

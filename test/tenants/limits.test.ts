@@ -1,7 +1,7 @@
 import { LIMITS, READ_BOUNDS } from "@minutebook/core";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { verbatimProjector } from "../../packages/views/src/verbatim/project.js";
-import { all, dependency, invalidation, message, newBook, refusal, verdict } from "../support/books.js";
+import { all, dependency, invalidation, message, newBook, record, refusal, verdict } from "../support/books.js";
 
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
 
@@ -32,6 +32,9 @@ describe("a stated limit", () => {
     const flap = (at) => [invalidation(`x${at}`, "lib@1"), { type: "reinstatement", invalidation: `x${at}` }];
     await expect(space.append(times(100, flap).flat())).rejects.toMatchObject(refusal("too_large", /steps. Split/));
     expect(await space.append(times(3, flap).flat())).toHaveLength(6);
+    await space.append([message("m", "Ana", "Hi."), ...times(200, (at) => verdict(`w${at}`, ["m"]))]);
+    const records = times(100, (at) => record(`r${at}`, "Ana", "Said hi.", ["m"]));
+    await expect(space.append(records)).rejects.toMatchObject(refusal("too_large", /steps. Split/));
   });
 });
 

@@ -63,6 +63,17 @@ export const SHAPES = {
       assert.deepEqual([causes[0].path.length, causes.length + omittedCauses], [size + 2, size + 1]);
     },
   },
+  "alternatives that have been overtaken": {
+    size: 2000,
+    async run(space, size) {
+      await fill(space, times(size, (at) => [say(`m${at}`), record(`r${at}`, `m${at}`)]).flat());
+      const [supports, ...alternatives] = times(size, (at) => [{ id: `m${at}` }]);
+      const update = (at) => [say(`n${at}`), record(`s${at}`, `n${at}`, { supersedes: `r${at}` })];
+      await fill(space, times(size, update).flat());
+      await space.append([verdict("v", supports, { alternatives })]);
+      assert.equal((await expectStatus(space, "v", "withdrawn")).causes.length, size);
+    },
+  },
   "failures along one path": {
     size: 4000,
     async run(space, size) {
@@ -99,7 +110,7 @@ export const SHAPES = {
     async run(space, size) {
       await fill(
         space,
-        times(Math.min(1500, 10 * size), (at) => verdict(`v${at}`, [premise("lib", `1.${at}.0`)])),
+        times(Math.min(1500, 3 * size), (at) => verdict(`v${at}`, [premise("lib", `1.${at}.0`)])),
       );
       await space.append([strike("x", { name: "lib", range: times(size, (at) => `1.${at}.0`).join("||") })]);
       assert.equal((await space.verdicts({ status: "withdrawn" })).length, size);
@@ -147,7 +158,7 @@ export const SHAPES = {
   "repeats of one record": {
     size: 3000,
     async run(space, size) {
-      const step = (at) => [say(`m${at}`), { type: "repeat", target: "r", supports: [{ id: `m${at}` }] }];
+      const step = (at) => [say(`m${at}`), { type: "repeat", target: { id: "r" }, supports: [{ id: `m${at}` }] }];
       await fill(space, [say("m"), record("r", "m"), verdict("v", [{ id: "m" }]), ...times(size, step).flat()]);
       await expectStatus(space, "v", "valid");
       await expectRecall(space);

@@ -6,6 +6,7 @@ import {
   oneLine,
   promptString,
   READ_BOUNDS,
+  type Ref,
   type Standing,
   statusOf,
 } from "@minutebook/core";
@@ -38,7 +39,9 @@ export interface Trails {
 
 export function resultOf(lens: Lens, { id, seq }: Entry, { trails, omitted }: Trails): CheckResult {
   const status = statusOf(standingFor(lens, seq));
-  const causes = trails.map((trail) => causeOf(lens, trail));
+  const onPaths = new Set(trails.flatMap(({ path }) => path));
+  const refs = new Map(Array.from(onPaths, (node) => [node, refOf(lens.view, node)]));
+  const causes = trails.map((trail) => causeOf(lens, trail, refs));
   return { id, asOf: lens.position, status, causes, ...(omitted > 0 && { omittedCauses: omitted }) };
 }
 
@@ -119,12 +122,12 @@ function pendingTrails({ view, position }: Lens, node: Node): Trail[] {
   return trail ? [trail] : [];
 }
 
-function causeOf(lens: Lens, { event, path, set }: Trail): Cause {
+function causeOf(lens: Lens, { event, path, set }: Trail, refs: ReadonlyMap<Node, Ref>): Cause {
   const header = headerAt(lens.view, event);
   const waits = path.at(-1) === event;
   const unstated = header.type === "erasure" ? "erased" : waits ? "pending" : "superseded";
   const reason = header.type === "invalidation" ? header.reason : unstated;
-  const cause: Cause = { event: header.id, path: path.map((node) => refOf(lens.view, node)), reason };
+  const cause: Cause = { event: header.id, path: path.map((node) => refs.get(node) as Ref), reason };
   const note = lens.eventOf("invalidation", lens.entry(event))?.note;
   if (note !== undefined) cause.note = note;
   if (set !== undefined) cause.set = set;

@@ -1,7 +1,7 @@
 import { type Draft, type Entry, LIMITS, MinutebookError } from "@minutebook/core";
 import type { Key } from "@minutebook/store";
 import { NEW_SPACE } from "../ledger/read.js";
-import { spaces } from "../ledger/tables.js";
+import { eventsByType, spaces } from "../ledger/tables.js";
 import { Overlay, StoredView } from "../runtime/rows.js";
 import type { Table } from "../runtime/table.js";
 import type { SpaceView } from "../runtime/views.js";
@@ -31,7 +31,9 @@ export function checkCost(
   const crowded = entries.findIndex(({ type, scope }) => type !== "certificate" && scope.length > LIMITS.audiences);
   if (crowded >= 0) throw tooManyAudiences();
   const mayNarrow = entries.some(({ type, scope }) => type === "dependency" && scope.length > 0);
-  const refs = drafts.reduce((sum, draft) => sum + refsOf(draft), 0);
+  const hasVerdicts =
+    eventsByType.count(space.view, ["verdict"], Infinity) > 0 || drafts.some(({ type }) => type === "verdict");
+  const refs = drafts.reduce((sum, draft) => sum + refsOf(draft, hasVerdicts), 0);
   if (!mayNarrow && refs <= FEW_REFS) return false;
   // Other commits may have been folded since `space` was looked up.
   const row = new StoredView(space.view.file, 0).get(spaces, [space.name]) ?? NEW_SPACE;
@@ -42,7 +44,9 @@ export function checkCost(
 }
 
 /** How often an event may set off a pass over the graph, or over the ranges of a name. */
-function refsOf(draft: Draft): number {
+function refsOf(draft: Draft, hasVerdicts: boolean): number {
+  // A record concerns every verdict that rests on one of its messages.
+  if (draft.type === "record" && hasVerdicts) return draft.supports.length;
   if (draft.type === "verdict") return draft.supports.length + (draft.alternatives?.flat().length ?? 0);
   if (draft.type === "dependency") return 1 + draft.on.length;
   if (draft.type === "invalidation") return "range" in draft.target ? 1 + draft.target.range.length / 64 : 1;

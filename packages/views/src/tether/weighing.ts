@@ -126,8 +126,14 @@ export function readerOf(lens: Lens): Reader {
   return { knows: (scope) => lens.admits(scope), standing: (node) => standingFor(lens, node) };
 }
 
-export function weighingOf({ view, position }: Lens, verdict: number): Weighing {
-  return new Weighing(momentAt(view, position), verdict);
+const weighings = new WeakMap<Lens, Map<number, Weighing>>();
+
+/** Kept, since each of a verdict's thousands of causes may ask for it. */
+export function weighingOf(lens: Lens, verdict: number): Weighing {
+  const known = weighings.get(lens) ?? new Map<number, Weighing>();
+  const weighing = known.get(verdict) ?? new Weighing(momentAt(lens.view, lens.position), verdict);
+  weighings.set(lens, known.set(verdict, weighing));
+  return weighing;
 }
 
 /**
