@@ -111,6 +111,16 @@ describe("the budget", () => {
     expect((await space.recall("What does the crane need?", { budget: 4000, k: 3 })).cited).toHaveLength(3);
   });
 
+  test("a question that is found brings its short answer, however far off that is", async () => {
+    const space = await spaceWith(
+      message("q", "Ana", "Who takes the crane ticket?"),
+      Array.from({ length: 30 }, (_, at) => message(`m${at}`, `P${at}`, "The crane is tall")),
+      message("a", "Bo", "fine, mine", { replyTo: "q" }),
+    );
+    const { cited } = await space.recall("crane ticket", { budget: 60, signals: ["words"] });
+    expect(cited.slice(0, 2)).toEqual(["q", "a"]);
+  });
+
   test("a record that matches brings the messages that it cites, and of a long one only its words", async () => {
     const filler = "Figures were read out. ".repeat(40);
     const space = await spaceWith(

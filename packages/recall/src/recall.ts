@@ -17,7 +17,7 @@ import { verdictsOn } from "./derived/verdicts.js";
 import { versionsOf } from "./derived/versions.js";
 import type { Inquiry, Meaning } from "./inquiry.js";
 import { describePlan, planOf, type Setting } from "./plan/plan.js";
-import { isRelated } from "./relevance.js";
+import { isFaintlyRelated, isRelated } from "./relevance.js";
 import { isWeak } from "./weak.js";
 
 type Options = z.output<typeof recallOptionsSchema>;
@@ -78,9 +78,7 @@ export async function recall(
     withdrawn,
     weak: isWeak(inquiry, ranked, [...records.map(({ match }) => match), ...(bestVerdict ? [bestVerdict] : [])]),
   };
-  const further = fills
-    ? ranked.slice(k).filter(({ coverageNear, cosine }) => isRelated({ coverage: coverageNear, cosine }))
-    : [];
+  const further = ranked.slice(fills ? k : Infinity).filter(isFaintlyRelated);
   const messages = [...best, ...further].map((message) => ({
     row: message.row,
     passage: message.span,

@@ -58,8 +58,7 @@ function wantedOf(inquiry: Inquiry, { messages, records, rows, verdicts }: Evide
     const item = said[rank] as Item;
     const around = needs.flatMap((seq) => statements.messageAt(seq) ?? []);
     want(rank, [item]);
-    want(rank + 1, statements.neededBy(row.seq), item);
-    want(2 * rank + 2, around, item);
+    want(rank + 1, [...statements.neededBy(row.seq), ...around], item);
   }
   for (const [at, item] of fallbacks.entries()) want(2.5 + at, [item]);
   for (const [at, verdict] of verdicts.entries()) {

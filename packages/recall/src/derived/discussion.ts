@@ -7,7 +7,7 @@ import { isRelated } from "../relevance.js";
 
 const ASKS = /[?？؟]/;
 /** A longer message says what it is about. */
-const ELLIPTICAL_TERMS = 6;
+const ELLIPTICAL_CHARS = 60;
 /** How many of the best messages open a discussion, and for how many turns that goes on at least. */
 const OPENERS = 10;
 const LEAST_TURNS = 8;
@@ -27,14 +27,15 @@ export class Discussion {
     this.#ranked = ranked;
   }
 
-  /** The seqs of the question that a short message answers, and of the answer to one that asks. */
-  neededBy({ turn, row, terms }: Ranked): number[] {
+  /** A short answer and its question each need the other. Returns the seqs of those that go with this message. */
+  neededBy({ turn }: Ranked): number[] {
     const transcript = this.#transcript;
-    const before = terms.length <= ELLIPTICAL_TERMS ? transcript.beside(turn, -1) : undefined;
-    const isAsked = before && ASKS.test(messageRow(this.#inquiry.lens, before.entry)?.text ?? "");
-    const question = transcript.parent(turn) ?? (isAsked ? before : undefined);
-    const answer = ASKS.test(row.text) ? (transcript.replies(turn)[0] ?? transcript.beside(turn, 1)) : undefined;
-    return [question, answer].flatMap((each) => each?.seq ?? []);
+    const before = transcript.parent(turn) ?? transcript.beside(turn, -1);
+    const after = transcript.replies(turn)[0] ?? transcript.beside(turn, 1);
+    return [
+      ...(before && this.#isShortAnswer(turn, before) ? [before.seq] : []),
+      ...(after && this.#isShortAnswer(after, turn) ? [after.seq] : []),
+    ];
   }
 
   /**
@@ -52,6 +53,12 @@ export class Discussion {
     if (ranked || first === undefined) return ranked;
     const row = messageRow(this.#inquiry.lens, this.#inquiry.lens.entry(first));
     return row && { row, span: passageOf(row.text), score: 0, parts: {} };
+  }
+
+  #isShortAnswer(answer: Turn, question: Turn): boolean {
+    const textOf = ({ entry }: Turn): string => messageRow(this.#inquiry.lens, entry)?.text ?? "";
+    const isPrompted = answer.replyTo === question.entry.id || ASKS.test(textOf(question));
+    return isPrompted && textOf(answer).length <= ELLIPTICAL_CHARS;
   }
 
   #around(turn: Turn): Turn[] {
