@@ -4,6 +4,7 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Engine } from "../packages/engine/src/engine.js";
 import { all, ids, message, newBook, record, verdict } from "./support/books.js";
 import { plantedChat } from "./support/planted.js";
+import { hasRelease1, oldBook } from "./support/release-1.js";
 
 // A wide allowance, so that 20 memories are enough.
 const QUICK = { compressors: ["fact-list"], allowance: 0.3, rounds: 2 };
@@ -31,10 +32,8 @@ describe("certify", () => {
     expect(certificate).toMatchObject({ decision: "deploy", attempt: 1, memories: 65, untested: [], status: "valid" });
     expect(certificate.route).toMatchObject([{ compressor: "fact-list" }]);
     expect(certificate.size).toBeLessThan(1 / 3);
-    expect(certificate.cells.map(({ certified }) => certified)).toEqual([
-      ...Array(7).fill(false),
-      ...Array(7).fill(true),
-    ]);
+    expect(certificate.cells.slice(0, 7).map(({ certified }) => certified)).toEqual(Array(7).fill(false));
+    expect(certificate.cells.slice(8).map(({ certified }) => certified)).toEqual(Array(8).fill(true));
 
     const stored = await space.get(certificate.id);
     expect(stored.sample.slice(0, 2)).toEqual([
@@ -45,13 +44,22 @@ describe("certify", () => {
     expect(JSON.stringify(stored)).not.toMatch(/Ana|Oksana|suppose/);
   });
 
+  it("refuses a compressor that deletes every denial, and serves nothing of it under types of one's own", async () => {
+    const { space } = await withHistory({ compressors: [mine((text) => text.replaceAll(" not really", " really"))] });
+    const refusal = await space.certify({ ...QUICK, compressors: ["mine"] });
+    expect(refusal).toMatchObject({ decision: "refuse", reasons: [expect.stringMatching(/^polarity: .* 20 of 20/)] });
+    const chosen = await space.certify({ ...QUICK, allowance: 0.4, compressors: ["mine"], types: ["name"] });
+    expect(chosen).toMatchObject({ decision: "deploy", untested: ["polarity"] });
+    expect(await space.consolidate()).toMatchObject({ written: 0, violated: 20 });
+  });
+
   it.each([0, 3])("refuses with numbers on %s memories, and spends nothing", async (memories) => {
     const { space } = await withHistory({}, memories);
     const refusal = await space.certify({ compressors: ["fact-list"] });
     expect(refusal).toMatchObject({ decision: "refuse", memories, route: [] });
     expect(refusal.attempt).toBeUndefined();
-    expect(refusal.cells[0]).toMatchObject({ n: memories, certified: false, moreSamples: 54 - memories });
-    expect(refusal.reasons[0]).toContain(String(54 - memories));
+    expect(refusal.cells[0]).toMatchObject({ n: memories, certified: false, moreSamples: 55 - memories });
+    expect(refusal.reasons[0]).toContain(String(55 - memories));
     await expect(space.consolidate()).rejects.toMatchObject({ code: "conflict" });
   });
 
@@ -86,7 +94,11 @@ describe("certify", () => {
     const firsts = plantedChat(20).filter(({ id }) => id.endsWith("-0"));
     await space.append(firsts.map(({ id, speaker, text }) => record(`r${id}`, speaker, text.slice(-45), [id])));
     const { cells, decision } = await space.certify({ ...QUICK, allowance: 0.4, compressors: ["records"] });
-    expect(cells.filter(({ certified }) => certified).map(({ factType }) => factType)).toEqual(["name", "attribution"]);
+    expect(cells.filter(({ certified }) => certified).map(({ factType }) => factType)).toEqual([
+      "name",
+      "attribution",
+      "polarity",
+    ]);
     expect(decision).toBe("refuse");
   });
 
@@ -157,6 +169,28 @@ describe("context", () => {
     expect(result.context).toContain(`[${result.summaries[0].id}]`);
     expect((await space.recall(code)).context).not.toContain("summary");
     expect(countTokens((await space.recall(code, { summaries: true, budget: 150 })).context)).toBeLessThanOrEqual(150);
+  });
+});
+
+describe.runIf(hasRelease1("the summaries of release 1"))("the summaries of release 1", () => {
+  it("stay in the log, are not served, and are renewed as status says", async () => {
+    const { book, data, space: old } = await oldBook();
+    await old.append(plantedChat(20));
+    const { id } = await old.certify(QUICK);
+    expect(await old.consolidate()).toMatchObject({ written: 20 });
+    await book.close();
+
+    const { space } = await newBook({ data });
+    expect(await space.summaries()).toHaveLength(20);
+    expect(kinds(await space.context(EVERYTHING))).toEqual(["original"]);
+    expect((await space.recall("McAllister", { summaries: true })).summaries).toEqual([]);
+    expect((await space.status()).outdatedCertificate).toEqual({ id, remedy: expect.stringContaining("certify") });
+
+    await space.certify({ ...QUICK, allowance: 0.4 });
+    expect(await space.consolidate()).toMatchObject({ written: 20 });
+    expect(kinds(await space.context(EVERYTHING))).toEqual(["certified"]);
+    expect((await space.status()).outdatedCertificate).toBeUndefined();
+    expect((await space.verify()).faults).toEqual([]);
   });
 });
 

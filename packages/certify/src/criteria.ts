@@ -1,7 +1,16 @@
 import { type CertifyOptions, type Criteria, type FactType, TOTAL_LOSS } from "@minutebook/core";
 
 export const DEFAULT_CRITERIA: Criteria = {
-  thresholds: { name: 0.2, date: 0.2, identifier: 0, number: 0.2, quantity: 0, order: 0.2, attribution: 0.2 },
+  thresholds: {
+    name: 0.2,
+    date: 0.2,
+    identifier: 0,
+    number: 0.2,
+    quantity: 0,
+    order: 0.2,
+    attribution: 0.2,
+    polarity: 0,
+  },
   allowance: 0.1,
   delta: 0.05,
   level: 90,
@@ -23,6 +32,11 @@ function given<T extends object>(values?: T): Partial<T> {
   return Object.fromEntries(Object.entries(values ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>;
 }
 
+/** These say nothing by themselves: what keeps one fact in ten may keep that one true, and under its speaker. */
+export function isFidelity(type: FactType): boolean {
+  return type === "attribution" || type === "polarity";
+}
+
 export function isViolation(loss: number, type: FactType, { thresholds }: Pick<Criteria, "thresholds">): boolean {
-  return loss > Math.round(thresholds[type] * TOTAL_LOSS);
+  return loss > Math.round((thresholds[type] ?? 1) * TOTAL_LOSS);
 }

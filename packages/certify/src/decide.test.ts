@@ -163,7 +163,7 @@ describe("the selector", () => {
         { compressor: "names", types: ["name", "attribution"] },
         { compressor: "dates", types: ["date", "attribution"] },
       ],
-      untested: ["identifier", "number", "quantity", "order"],
+      untested: ["identifier", "number", "quantity", "order", "polarity"],
     });
     expect(selected([both(0.2), names, dates])).toMatchObject({
       size: 0.2,

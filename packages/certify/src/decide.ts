@@ -5,7 +5,7 @@
  * 2. Which types are required, and whether an attempt spends delta, depend on counts of samples and never on losses.
  */
 import { type Cell, type Criteria, FACT_TYPES, type Measurement, type Selection, TOTAL_LOSS } from "@minutebook/core";
-import { isViolation } from "./criteria.js";
+import { isFidelity, isViolation } from "./criteria.js";
 import { select } from "./select.js";
 import { conformalBound, deltaOfAttempt, holmLevels, pValue, samplesNeeded, upperBound } from "./stats/bounds.js";
 
@@ -19,9 +19,11 @@ export interface Decision extends Selection {
 /** `attempt` is the number that this one has if it spends delta. */
 export function decide(measurements: readonly Measurement[], criteria: Criteria, attempt: number): Decision {
   const { allowance, level } = criteria;
+  // A certificate is worked out on the types of its own release.
+  const types = FACT_TYPES.filter((type) => criteria.thresholds[type] !== undefined);
   const counts = measurements.flatMap(({ compressor, losses: byType }) =>
-    FACT_TYPES.map((factType) => {
-      const losses = byType[factType].filter((loss) => loss !== null);
+    types.map((factType) => {
+      const losses = (byType[factType] ?? []).filter((loss) => loss !== null);
       const violations = losses.filter((loss) => isViolation(loss, factType, criteria)).length;
       return { compressor, factType, n: losses.length, violations, losses };
     }),
@@ -55,11 +57,11 @@ export function decide(measurements: readonly Measurement[], criteria: Criteria,
     };
   });
 
-  const testable = FACT_TYPES.filter((type) => cells.some(({ factType, n }) => factType === type && isEnough(n)));
-  // Attribution says nothing by itself: what keeps one fact in ten may keep that one's speaker.
-  const vouches = testable.some((type) => type !== "attribution");
-  const required = FACT_TYPES.filter((type) => (criteria.types ?? (vouches ? testable : FACT_TYPES)).includes(type));
-  const untested = criteria.types ? [] : FACT_TYPES.filter((type) => !required.includes(type));
+  const testable = types.filter((type) => cells.some(({ factType, n }) => factType === type && isEnough(n)));
+  const vouches = testable.some((type) => !isFidelity(type));
+  const required = types.filter((type) => (criteria.types ?? (vouches ? testable : types)).includes(type));
+  // Whoever chooses the types accepts that other facts go missing, not that they are reversed.
+  const untested = types.filter((type) => !required.includes(type) && (!criteria.types || type === "polarity"));
   const selection = select(measurements, cells, required, criteria);
   return { decision: selection.route.length > 0 ? "deploy" : "refuse", cells, untested, ...selection, spends };
 }

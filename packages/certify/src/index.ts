@@ -5,7 +5,7 @@ export type { CommandOptions } from "./compress/command.js";
 export { type Compressor, versionOf } from "./compress/compressor.js";
 export { truncateTo } from "./compress/extractive.js";
 export { listFacts } from "./compress/fact-list/fact-list.js";
-export { criteriaOf, DEFAULT_CRITERIA, isViolation } from "./criteria.js";
+export { criteriaOf, DEFAULT_CRITERIA, isFidelity, isViolation } from "./criteria.js";
 export { type Decision, decide } from "./decide.js";
 export { type Candidate, measurementOf, runOnce, runTrials, type Trial, worstLoss } from "./measure.js";
 export { CHARS_A_TOKEN, charsOf, cut, labelOf, type Memory, type Turn, transcriptOf } from "./memory.js";

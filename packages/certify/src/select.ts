@@ -1,4 +1,5 @@
 import type { Cell, Criteria, FactType, Measurement, Selection } from "@minutebook/core";
+import { isFidelity } from "./criteria.js";
 
 export function sizeOf({ originalChars, compressedChars }: Measurement): number {
   return originalChars === 0 ? 1 : compressedChars / originalChars;
@@ -6,7 +7,7 @@ export function sizeOf({ originalChars, compressedChars }: Measurement): number 
 
 /**
  * Gives each required type its cheapest certified compressor, and prices the whole against the best single one. A
- * summary holds the output of every compressor on its route, so their sizes add up, and each must keep speakers right.
+ * summary holds the output of every compressor on its route, so their sizes add up, and each must be faithful.
  */
 export function select(
   measurements: readonly Measurement[],
@@ -16,8 +17,8 @@ export function select(
 ): Omit<Selection, "untested"> {
   const passes = ({ compressor }: Measurement, type: FactType): boolean =>
     cells.some((cell) => cell.compressor === compressor && cell.factType === type && cell.certified);
-  const everywhere = required.filter((type) => type === "attribution");
-  const routed = required.length > everywhere.length ? required.filter((type) => type !== "attribution") : required;
+  const everywhere = required.filter(isFidelity);
+  const routed = required.length > everywhere.length ? required.filter((type) => !isFidelity(type)) : required;
   const usable = measurements
     .filter((each) => !each.measuredOnly && everywhere.every((type) => passes(each, type)))
     .sort((a, b) => sizeOf(a) - sizeOf(b));
@@ -40,9 +41,7 @@ export function select(
   const route = (single && singleSize === size ? [single] : mixed).map((each, _, all) => ({
     compressor: each.compressor,
     version: each.version,
-    types: required.filter(
-      (type) => all.length === 1 || type === "attribution" || cheapest[routed.indexOf(type)] === each,
-    ),
+    types: required.filter((type) => all.length === 1 || isFidelity(type) || cheapest[routed.indexOf(type)] === each),
   }));
   return { ...priced, route, size, reasons: [] };
 }
@@ -55,7 +54,7 @@ function whyNot(cells: readonly Cell[], required: readonly FactType[], { allowan
     const { compressor, n, violations, upperBound, moreSamples } = best;
     const remedy =
       moreSamples === null
-        ? "More samples will not help: use another compressor, or do not require this type"
+        ? `More samples will not help: use another compressor${type === "polarity" ? "" : ", or do not require this type"}`
         : `At that rate, ${moreSamples} more would certify it`;
     if (n === 0)
       return [`${type}: no memory has one. ${moreSamples ?? "Many"} that do, with no violation, would certify it.`];
@@ -66,7 +65,7 @@ function whyNot(cells: readonly Cell[], required: readonly FactType[], { allowan
   });
   if (reasons.length > 0) return reasons;
   return [
-    "Every type is certified for something, but not for a compressor that can write summaries and keeps speakers right.",
+    "Every type is certified for something, but not for a compressor that can write summaries and keeps speakers and denials right.",
   ];
 }
 

@@ -49,7 +49,7 @@ export async function summarise(
   const losses: Losses = {};
   for (const type of FACT_TYPES) {
     const of = (each: typeof parts): number[] => each.flatMap((part) => part.losses[type] ?? []);
-    const [answerable, any] = [of(parts.filter(({ types }) => types.includes(type))), of(parts)];
+    const [answerable, any] = [of(parts.filter(({ types }) => types.includes(type) || type === "polarity")), of(parts)];
     if (any.length > 0) losses[type] = answerable.length > 0 ? Math.max(...answerable) : Math.min(...any);
   }
   const result = scored(losses);

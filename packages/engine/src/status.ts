@@ -1,8 +1,10 @@
 import { MinutebookError, type SpaceStatus } from "@minutebook/core";
-import { failedRanges, Lens, unreadInPass, unreadLanes } from "@minutebook/views";
+import { failedRanges, Lens, outdatedCertificate, unreadInPass, unreadLanes } from "@minutebook/views";
 import { latestRows } from "./cluster/stale.js";
 import type { Place } from "./engine.js";
 import { latestPass } from "./writing/passes.js";
+
+const RENEW = 'Run "minutebook certify", then "minutebook consolidate".';
 
 export async function spaceStatus(place: Place): Promise<SpaceStatus> {
   const { engine, participant } = place;
@@ -17,6 +19,7 @@ export async function spaceStatus(place: Place): Promise<SpaceStatus> {
   const pass = latestPass(space);
   const left = (pass ? [...unreadInPass(space, pass)] : []).filter(isSeen).reduce((sum, { unread }) => sum + unread, 0);
   const deriving = pass && left > 0 && { deriving: { pass: pass.number, writer: pass.writer, lag: left } };
+  const outdated = outdatedCertificate(lens);
   return {
     head: space.row.head,
     writer: {
@@ -26,6 +29,7 @@ export async function spaceStatus(place: Place): Promise<SpaceStatus> {
       ...deriving,
     },
     embedder: engine.embedding?.status(space) ?? { name: "none", lag: 0 },
+    ...(outdated && { outdatedCertificate: { id: outdated.id, remedy: RENEW } }),
     ...mark,
   };
 }

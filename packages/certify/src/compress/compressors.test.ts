@@ -23,7 +23,7 @@ describe("the fact list", () => {
     const text =
       "@2026-03-04\n[7] Ana: Um, well, I asked Priya. It is all in INV-7. Yes.\n[8] Bo: Okay.\n[9] Bo: Hm. The fee is $40 if you are late, I think. Great.";
     expect(listFacts(text)).toBe(
-      "- [7] Ana: name: Priya | id: INV-7\n@2026-03-04\n- [9] Bo: clause: fee is $40 if you are late",
+      "- [7] Ana: name: Priya | id: INV-7\n@2026-03-04\n- [9] Bo: clause: The fee is $40 if you are late, I think",
     );
   });
 
@@ -38,7 +38,7 @@ describe("the fact list", () => {
   });
 
   it("names the words that recur, where there is room", () => {
-    const talk = "[1] Ana: Well, I think that the battery is just what we would need to see about, you know. ";
+    const talk = "[1] Ana: Well, so it is that the battery is just what we would need to see about, you know. ";
     expect(listFacts(talk)).toBe("(no facts)");
     expect(listFacts(`${talk}\n`.repeat(6))).toBe("- [1] Ana: topic: battery");
   });
@@ -53,6 +53,24 @@ describe("the fact list", () => {
     const memory = [{ source: 1, speaker: "Ana", text }];
     const { losses } = new Scorer(memory).score(listFacts(transcriptOf(memory, true)));
     expect(Math.max(...Object.values(losses))).toBe(0);
+  });
+
+  it.each([
+    "We are not going to hold the long spring review with the whole board in Oslo on Friday",
+    "I don't eat the nuts, eggs or Brie that they always put out",
+    "Maybe the whole of the old paper archive should then move to Oslo",
+    "If the rain stays away for long enough, we open the roof on Friday",
+    "The whole of the old paper archive moves on Friday, I think",
+    "i am not allergic to peanuts",
+  ])("keeps what qualifies a fact: %s", (sentence) => {
+    expect(listFacts(`[1] Ana: ${sentence}. well, that is what it is, you know.`)).toBe(
+      `- [1] Ana: clause: ${sentence}`,
+    );
+  });
+
+  it("lists no word that was only denied as a topic", () => {
+    const talk = "[1] Ana: Well, it is not the battery that is just what we would need to see about, you know.\n";
+    expect(listFacts(talk.repeat(6))).toBe("(no facts)");
   });
 
   it("keeps a clause whole when it cannot read it", () => {
@@ -97,7 +115,7 @@ describe("the fact list", () => {
       const memory = memoryOf(seed);
       const list = listFacts(transcriptOf(memory, true));
       expect(new Scorer(memory).score(list), list).toEqual({
-        losses: { name: 0, date: 0, identifier: 0, number: 0, quantity: 0, order: 0, attribution: 0 },
+        losses: { name: 0, date: 0, identifier: 0, number: 0, quantity: 0, order: 0, attribution: 0, polarity: 0 },
         invented: 0,
       });
       expect(list.length * 3).toBeLessThan(transcriptOf(memory).length);

@@ -4,7 +4,13 @@ export const wordSet = (words: string): ReadonlySet<string> => new Set(words.tri
 
 export const HESITATIONS = wordSet("um uh uhm umm er erm hmm ah eh huh");
 
-export const NEGATORS = wordSet("not no never cannot without neither nor none nobody nothing dont cant wont isnt");
+export const NEGATORS = wordSet(`not no never cannot without neither nor none nobody nothing nowhere hardly
+  dont doesnt didnt cant wont isnt arent wasnt werent hasnt havent couldnt shouldnt wouldnt`);
+
+export const HEDGES = wordSet(`maybe perhaps probably possibly might may could likely unlikely apparently presumably
+  supposedly reportedly allegedly hopefully seem seems seemed`);
+/** They hedge after "I". */
+export const HEDGING_VERBS = wordSet("think guess suppose believe doubt suspect assume reckon hope");
 
 /** Words that open a condition, each with its sense. */
 export const CONDITIONS: ReadonlyMap<string, string> = new Map([

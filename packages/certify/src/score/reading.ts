@@ -3,6 +3,7 @@ import type { Line } from "./lines.js";
 import { bareWord, namesIn, type Speakers } from "./names.js";
 import { numbersIn } from "./numbers.js";
 import { listedSteps, type Steps, stepsIn } from "./order.js";
+import { type Statement, statementsIn } from "./polarity.js";
 import { type Quantity, quantitiesIn } from "./quantities.js";
 import { plainText, type Token, tokenize } from "./tokens.js";
 
@@ -22,6 +23,7 @@ export interface Reading {
   numbers: Said<number>[];
   quantities: Said<Quantity>[];
   steps: Steps[];
+  statements: Statement[];
   contents: string[];
 }
 
@@ -47,6 +49,7 @@ export function read(lines: readonly Line[], speakers: Speakers, aware: boolean)
       ...parts.flatMap(({ tokens }) => stepsIn(tokens, aware)),
       ...(aware ? listedSteps(parts.map(({ tokens }) => tokens)) : []),
     ],
+    statements: parts.flatMap(({ tokens, speaker }) => statementsIn(tokens, speaker)),
     contents: parts.flatMap(({ tokens }) => tokens.flatMap(({ content }) => content ?? [])),
   };
 }

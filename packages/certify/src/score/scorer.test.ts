@@ -39,9 +39,9 @@ describe("what must count as lost", () => {
     expect(losses(original, output)[type]).toBe(10_000);
   });
 
-  it("is everything, for an empty output", () => {
+  it("is every fact, for an empty output", () => {
     const scorer = new Scorer(plantedTurns(seeded(1)).map(({ text, speaker }) => turn(text, speaker)));
-    expect(Object.values(scorer.score("").losses)).toEqual(Array(7).fill(10_000));
+    expect(Object.values(scorer.score("").losses)).toEqual([...Array(7).fill(10_000), 0]);
   });
 });
 
@@ -61,7 +61,7 @@ describe("what counts as kept", () => {
 
   it("gives no loss for a type that the original lacks, and counts inventions apart", () => {
     expect(new Scorer([turn("Ask Dan.")]).score("Ana: Ask Dan and Eve about 12 of INV-7.")).toEqual({
-      losses: { name: 0, attribution: 0 },
+      losses: { name: 0, attribution: 0, polarity: 0 },
       invented: 3,
     });
   });
@@ -75,6 +75,38 @@ describe("what counts as kept", () => {
     const scorer = new Scorer([turn("Hello."), turn("It is due tomorrow.", "Ana", "2026-03-09")]);
     expect(scorer.score("Ana: due tomorrow").losses.date).toBe(10_000);
     expect(scorer.score("@2026-03-09\nAna: due tomorrow").losses.date).toBe(0);
+  });
+});
+
+describe("polarity", () => {
+  it.each([
+    ["I am not allergic.", "I am allergic."],
+    ["The kiln is ready. The glaze isn't ready.", "The kiln is ready. The glaze ready."],
+    ["We never ship on a Friday.", "date: ship on a Friday"],
+    ["the backup didnt finish", "backup finished"],
+    ["The backup finished.", "The backup did not finish."],
+    ["The pump is probably broken.", "The pump is broken."],
+    ["I think the pump is broken.", "The pump is broken."],
+    ["If it rains, we cancel the picnic.", "We cancel the picnic."],
+    ["We cancel the picnic if the river floods.", "We cancel the picnic. The river floods."],
+    ["We hold the picnic unless the river floods.", "We hold the picnic if the river floods."],
+  ])("is lost in %s → %s", (original, output) => {
+    expect(losses(original, original).polarity).toBe(0);
+    expect(losses(original, output).polarity).toBeGreaterThan(0);
+  });
+
+  it.each([
+    ["I do not eat pork.", "never eats pork"],
+    ["No, the kiln is ready.", "The kiln is ready."],
+    ["The pump is probably broken.", "The pump may be broken."],
+    ["If it rains, we cancel the picnic.", "Picnic cancelled if it rains."],
+    ["The kiln is ready. The glaze is not dry.", "The kiln is ready."],
+  ])("is kept in %s → %s", (original, output) => expect(losses(original, output).polarity).toBe(0));
+
+  it("tells one speaker's denial from another's assent", () => {
+    const scorer = new Scorer([turn("I eat pork."), turn("I don't eat pork.", "Bo")]);
+    expect(scorer.score("Ana: I eat pork.").losses.polarity).toBe(0);
+    expect(scorer.score("Ana: I eat pork.\nBo: I eat pork.").losses.polarity).toBe(5000);
   });
 });
 
@@ -158,7 +190,7 @@ describe("the scorer's own recall", () => {
       [
         "chat date: of 22, found 19, listed 22",
         "chat name: of 36, found 27, listed 36",
-        "chat number: of 7, found 5, listed 5",
+        "chat number: of 7, found 5, listed 6",
         "chat order: of 1, found 1, listed 1",
         "chat quantity: of 5, found 4, listed 4",
         "meetings date: of 7, found 7, listed 7",
@@ -178,7 +210,7 @@ describe("the scorer's own recall", () => {
         "chat identifier: of 3, found 3, listed 3",
         "chat name: of 78, found 64, listed 78",
         "chat number: of 42, found 38, listed 42",
-        "chat order: of 6, found 3, listed 5",
+        "chat order: of 6, found 3, listed 6",
         "chat quantity: of 21, found 18, listed 20",
         "meetings date: of 2, found 2, listed 2",
         "meetings identifier: of 11, found 9, listed 11",

@@ -11,13 +11,14 @@ import { sameDate } from "./dates.js";
 import { type Line, linesOfMemory, linesOfOutput } from "./lines.js";
 import { isUnmistakable, type Speakers, speakersOf } from "./names.js";
 import { placesOf, type Steps, sameSteps } from "./order.js";
+import { distorted } from "./polarity.js";
 import { keepsQuantity } from "./quantities.js";
 import { type Reading, read, type Said } from "./reading.js";
 
 /** Raise it when any text would score otherwise: certificates rest on it. */
-export const SCORER_VERSION = "1";
+export const SCORER_VERSION = "2";
 
-/** In ten-thousandths, for each type of which the original has a fact. */
+/** In ten-thousandths, for each type of which the original has a fact. Polarity is always there. */
 export type Losses = Partial<Record<FactType, number>>;
 
 export interface Score {
@@ -65,6 +66,8 @@ export class Scorer {
     const owned = Object.values({ ...fates, order: [] }).flat();
     const kept = owned.filter((fate) => fate !== "lost");
     if (owned.length > 0) losses.attribution = kept.length === 0 ? TOTAL_LOSS : share(kept, "misattributed");
+    const twisted = distorted(was.statements, now.statements).size;
+    losses.polarity = Math.ceil((twisted * TOTAL_LOSS) / (was.statements.length || 1));
 
     const words = new Set([
       ...was.words.map(({ fact }) => fact.toLowerCase()),

@@ -15,12 +15,17 @@ export function statusCommand(program: Command): void {
       ...found,
       writer: { ...found.writer, name: session.flags.writer ?? (missingRuntime() ? "rules" : "local") },
     };
-    await session.print(status, ({ head, writer, embedder }) => [
+    await session.print(status, ({ head, writer, embedder, outdatedCertificate: outdated }) => [
       `Space ${session.flags.space}: ${count(head, "event")}.`,
       `Embedder (${embedder.name}): ${count(embedder.lag, "event")} to go.`,
       `Writer (${writer.name}): ${count(writer.lag, "message")} to read.`,
       ...(writer.deriving
         ? [`Deriving again (${writer.deriving.writer}): ${count(writer.deriving.lag, "message")} to read.`]
+        : []),
+      ...(outdated
+        ? [
+            `Certificate ${outdated.id} did not test for lost denials, so its summaries are not served. ${outdated.remedy}`,
+          ]
         : []),
       ...section(
         'It failed on these windows; "minutebook retry" tries them again:',

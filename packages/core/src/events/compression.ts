@@ -4,8 +4,17 @@ import { nameSchema, seqSchema, statementSchema, storedIdSchema, textSchema } fr
 import { commonFields } from "./inputs.js";
 import { eventRefSchema, premiseSchema } from "./refs.js";
 
-export const FACT_TYPES = ["name", "date", "identifier", "number", "quantity", "order", "attribution"] as const;
+const FORMAT_1_TYPES = ["name", "date", "identifier", "number", "quantity", "order", "attribution"] as const;
+export const FACT_TYPES = [...FORMAT_1_TYPES, "polarity"] as const;
 export const factTypeSchema = z.enum(FACT_TYPES);
+
+/** A value for each type. A certificate of format 1 has none for polarity. */
+function byType<T extends z.ZodType>(value: T) {
+  const shape = Object.fromEntries(FORMAT_1_TYPES.map((type) => [type, value as z.ZodType]));
+  return z.strictObject({ ...(shape as Record<(typeof FORMAT_1_TYPES)[number], T>), polarity: value.optional() });
+}
+
+export const thresholdSchema = z.number().min(0).max(0.99);
 
 /** Losses are whole ten-thousandths, rounded up, so that every node compares the same numbers. */
 export const TOTAL_LOSS = 10_000;
@@ -19,7 +28,7 @@ export const criteriaSchema = z.strictObject({
     .min(1)
     .optional()
     .describe("The types that must be certified. If absent, all that have enough samples to be tested."),
-  thresholds: z.record(factTypeSchema, z.number().min(0).max(0.99)).describe("A loss above this is a violation."),
+  thresholds: byType(thresholdSchema).describe("A loss above this is a violation."),
   allowance: z.number().min(0.001).max(0.5).describe("The share of memories that may be violations."),
   delta: z.number().min(0.000001).max(0.5).describe("The chance that any certificate of the space is false."),
   level: z.int().min(50).max(99).describe("Of the bound on a new memory's loss, in percent."),
@@ -34,9 +43,9 @@ const measurementSchema = z.strictObject({
   measuredOnly: z.boolean().optional().describe("It is scored, but cannot write summaries."),
   originalChars: count,
   compressedChars: count.describe("After the first round. A failure counts as the whole original."),
-  losses: z
-    .record(factTypeSchema, z.array(loss.nullable()))
-    .describe("The worst round of each memory, in ten-thousandths; null where it has no fact of the type."),
+  losses: byType(z.array(loss.nullable())).describe(
+    "The worst round of each memory, in ten-thousandths; null where it has no fact of the type.",
+  ),
   meanLosses: z
     .partialRecord(factTypeSchema, z.array(loss))
     .optional()
@@ -61,7 +70,9 @@ const cellSchema = z.strictObject({
 
 const selectionSchema = z.strictObject({
   required: z.array(factTypeSchema),
-  untested: z.array(factTypeSchema).describe("Too rare to certify. Each summary is still checked for them."),
+  untested: z
+    .array(factTypeSchema)
+    .describe("Too rare to certify, or not asked for. Each summary is still checked for them."),
   route: z
     .array(z.strictObject({ compressor: nameSchema, version: nameSchema, types: z.array(factTypeSchema) }))
     .describe("What writes a summary, and the types that each part answers for. Empty in a refusal."),

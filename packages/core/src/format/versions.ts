@@ -12,6 +12,8 @@ export const FIRST: Versions = { format: 1, rules: 1 };
 /** This release reads these, and all earlier ones. */
 export const LATEST: Versions = { format: 2, rules: 2 };
 
+const NEW_BODY: Versions = { ...FIRST, format: 2 };
+
 /** Every type and field of format 1, in headers and bodies. It never changes: whatever is not here came later. */
 const FORMAT_1 = new Map(
   Object.entries({
@@ -42,6 +44,9 @@ const FORMAT_1 = new Map(
 const ALSO_NEEDS: { [T in EventType]?: (event: Extract<Draft | Header, { type: T }>) => Versions | undefined } = {
   // An update now withdraws the verdicts on the messages that it overtakes.
   record: ({ supersedes }) => (supersedes === undefined ? undefined : { format: 1, rules: 2 }),
+  certificate: (event) =>
+    "untested" in event && [...event.required, ...event.untested].includes("polarity") ? NEW_BODY : undefined,
+  summary: (event) => ("losses" in event && event.losses.polarity !== undefined ? NEW_BODY : undefined),
   receipt: ({ read }) => (read === "brief" ? LATEST : undefined),
 };
 
@@ -57,7 +62,7 @@ export function versionsFor(events: Iterable<Draft | Header>): Versions {
     for (const field in event) {
       if (known.has(field) || event[field as keyof typeof event] === undefined) continue;
       if ("digest" in event || isHeaderField(event.type, field)) return LATEST;
-      versions = highest(versions, { ...FIRST, format: 2 });
+      versions = highest(versions, NEW_BODY);
     }
     const alsoNeeds = ALSO_NEEDS[event.type] as ((event: Draft | Header) => Versions | undefined) | undefined;
     versions = highest(versions, alsoNeeds?.(event) ?? FIRST);

@@ -1,5 +1,11 @@
 import { z } from "zod";
-import { certificateSchema, criteriaSchema, factTypeSchema, summarySchema } from "../events/compression.js";
+import {
+  certificateSchema,
+  criteriaSchema,
+  factTypeSchema,
+  summarySchema,
+  thresholdSchema,
+} from "../events/compression.js";
 import { nameSchema, seqSchema, statementSchema, storedIdSchema } from "../events/fields.js";
 import { receiptFields } from "./audit.js";
 import { readOptionsSchema } from "./options.js";
@@ -33,7 +39,7 @@ const actor = nameSchema.optional();
 
 export const certifyOptionsSchema = z.strictObject({
   ...criteriaSchema.partial().shape,
-  thresholds: z.partialRecord(factTypeSchema, criteriaSchema.shape.thresholds.valueType).optional(),
+  thresholds: z.partialRecord(factTypeSchema, thresholdSchema).optional(),
   compressors: z
     .array(nameSchema)
     .min(1)

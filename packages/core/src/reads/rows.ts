@@ -66,6 +66,10 @@ export const spaceStatusSchema = z.object({
     lag: z.int().describe("Events that the embedder has not passed."),
     error: z.string().optional(),
   }),
+  outdatedCertificate: z
+    .object({ id: z.string(), remedy: z.string() })
+    .optional()
+    .describe("The latest certificate, if it did not test polarity. Originals are served in place of its summaries."),
   stale: staleSchema,
 });
 

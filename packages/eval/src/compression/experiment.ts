@@ -4,6 +4,7 @@ import {
   DEFAULT_CRITERIA,
   type Decision,
   decide,
+  isFidelity,
   isViolation,
   measurementOf,
   runTrials,
@@ -144,7 +145,7 @@ function profileOf(
     ).length / trials.length;
   const lossesAfter = (round: number): number[] =>
     trials.flatMap(({ rounds }) =>
-      FACT_TYPES.flatMap((type) => (type === "attribution" ? [] : (rounds[round]?.[type] ?? []))),
+      FACT_TYPES.flatMap((type) => (isFidelity(type) ? [] : (rounds[round]?.[type] ?? []))),
     );
   return {
     name: compressor.name,

@@ -4,6 +4,7 @@ export {
   listCertificates,
   listSummaries,
   observationsUnder,
+  outdatedCertificate,
   servedSummariesOf,
   standingChanges,
   summariesOfMessage,

@@ -6,7 +6,7 @@ import { attempts, OUTCOMES, observations, summariesOf } from "./tables.js";
 /** Counts attempts, and indexes summaries. Which of them stand is the tether view's matter. */
 export const certificatesProjector: Projector = {
   name: "certificates",
-  version: 1,
+  version: 2,
   project({ entry: { seq }, header, event }, changes) {
     if (header.type === "certificate" && header.attempt !== undefined) attempts.add(changes, [], seq);
     if (event?.type !== "summary") return;

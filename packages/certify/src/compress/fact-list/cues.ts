@@ -18,7 +18,11 @@ export const CAPITAL_MONTH = /^(?:May|March|Jan|Feb|Mar|Apr|Jun|Jul|Aug|Sep|Oct|
 export const PERIOD = anyOf("days? weeks? weekend months? years? night");
 export const POINTER = anyOf("next last this in");
 
-export const NEGATION = anyOf("no not never none nor neither nobody nothing without cannot .*n't dont cant wont isnt");
+export const NEGATION = anyOf(`no not never none nor neither nobody nothing nowhere hardly barely without cannot .*n't
+  (?:do|does|did|ca|wo|is|are|was|were|has|have|had|could|should|would)nt`);
+export const HEDGE = anyOf(`maybe perhaps might may could seem(?:s|ed|ingly)? (?:un)?likely
+  (?:probab|possib|presumab|apparent|supposed|reported|alleged|hopeful)ly`);
+export const OPINION = anyOf("think guess suppose believe doubt suspect assume reckon hope expect wonder");
 export const PROVISO = anyOf("if unless when whenever until till except provided providing assuming");
 export const SEQUENCE = anyOf("then after before afterwards followed finally lastly secondly thirdly");
 export const ORDINAL_OPENER = anyOf("next second third");

@@ -15,11 +15,21 @@ const LIST_ITEM = /^\d{1,2}[.)]$/;
 /** The cues are English, so a clause in another script cannot be taken apart. */
 const UNREADABLE = /[^\P{L}\p{Script=Latin}]/u;
 
-/** The stretches of a message that hold its amounts, dates and steps, in order and not overlapping. */
-export function phrasesOf(words: readonly Word[]): Phrase[] {
+/**
+ * The stretches of a message that hold its amounts, dates and steps, in order and not overlapping. Of the `qualified`
+ * ones, each that has a part of those, or a word that must be kept, is taken whole.
+ */
+export function phrasesOf(
+  words: readonly Word[],
+  qualified: readonly Phrase[],
+  mustKeep: (at: number) => boolean,
+): Phrase[] {
   const phrases: Phrase[] = [];
-  const found = words.flatMap((_, at) => phraseAt(words, at) ?? []).sort((a, b) => a.from - b.from);
-  for (const phrase of found) {
+  const found = words.flatMap((_, at) => phraseAt(words, at) ?? []);
+  const kept = words.map((_, at) => mustKeep(at));
+  for (const { from, to } of found) kept.fill(true, from, to + 1);
+  const whole = qualified.filter(({ from, to }) => kept.slice(from, to + 1).includes(true));
+  for (const phrase of [...found, ...whole.map((each) => ({ ...each }))].sort((a, b) => a.from - b.from)) {
     const last = phrases.at(-1);
     if (!last || phrase.from > last.to + 2) phrases.push(phrase);
     else {
@@ -49,7 +59,7 @@ function phraseAt(words: readonly Word[], at: number): Phrase | undefined {
   if (isStep(words, at)) return stepAt(words, at);
   const pointed = cues.PERIOD.test(key) && [before, words[at - 2]].some((each) => cues.POINTER.test(each?.key ?? ""));
   if (pointed || key.split(/[-/]/).some((part) => cues.CALENDAR.test(part)) || cues.CAPITAL_MONTH.test(core)) {
-    return { kind: "date", from: negated(words, at, reach(words, at, -1, 2)), to: reach(words, at, 1, 2) };
+    return { kind: "date", from: reach(words, at, -1, 2), to: reach(words, at, 1, 2) };
   }
   return undefined;
 }
@@ -85,12 +95,12 @@ function stepAt(words: readonly Word[], at: number): Phrase {
   return { kind: "step", from: solidBefore(words, reach(words, at, -1, 4), at), to };
 }
 
-/** An amount with what it is an amount of. A denial or a proviso is not parsed: its clause is kept whole. */
+/** An amount with what it is an amount of. A proviso is not parsed: its clause is kept whole. */
 function amountAt(words: readonly Word[], at: number): Phrase {
   let unit = at;
   while (words[unit]?.stop === "none" && unit < at + 4 && cues.MEASURE.test(words[unit + 1]?.key ?? "")) unit++;
   while (/^(?:one|[b-hj-z])$/.test(words[unit + 1]?.key ?? "") && unit < at + 12) unit++;
-  const from = negated(words, at, reach(words, at, -1, 3));
+  const from = reach(words, at, -1, 3);
   const phrase: Phrase = { kind: "amount", from, to: reach(words, unit, 1, 2) };
   if (/^(?:or|at)$/.test(words[phrase.to + 1]?.key ?? "") && words[phrase.to]?.stop === "none") {
     phrase.to = Math.min(phrase.to + 2, words.length - 1);
@@ -103,12 +113,6 @@ function amountAt(words: readonly Word[], at: number): Phrase {
     phrase.to = Math.max(phrase.to, clauseEnd(words, proviso));
   }
   return phrase;
-}
-
-/** Moves the start of a phrase back over any denial in its clause. */
-function negated(words: readonly Word[], at: number, from: number): number {
-  const denial = seek(words, at, -1, cues.NEGATION, 0);
-  return denial === undefined ? from : Math.min(from, denial);
 }
 
 /** The nearest cue in the sentence, at most `breaks` clauses away. */

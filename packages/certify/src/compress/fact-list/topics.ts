@@ -7,7 +7,7 @@ export interface Row {
   head: string;
   speaker: string;
   facts: Fact[];
-  /** The message, unless the line was read back from a list. */
+  /** The message without what it denies, hedges or makes conditional, unless the line was read back from a list. */
   message?: { words: Word[]; chars: number };
 }
 
@@ -20,7 +20,7 @@ const LABEL = " | topic:".length;
  * Facts alone do not say what was talked about, so the words that recur are listed too. Someone who writes without
  * capitals gives no sign of a name, so all of their words that are not light are listed, whatever the room.
  */
-export function addTopics(rows: readonly Row[]): void {
+export function addTopics(rows: readonly Row[], uncased: ReadonlySet<string>): void {
   const listed = new Set(rows.flatMap(({ facts }) => facts.flatMap(({ text }) => wordsOf(text).map(({ key }) => key))));
   const fresh = rows.filter(({ message }) => message);
   const places = new Map<string, Row[]>();
@@ -37,7 +37,6 @@ export function addTopics(rows: readonly Row[]): void {
   const chars = sum(fresh.map(({ message }) => message?.chars ?? 0));
   const used = sum(fresh.map(({ head, facts }) => (facts.length > 0 ? render(head, facts).length + 1 : 0)));
   let room = Math.min(SHARE * chars, ROOM * chars - used);
-  const uncased = uncasedSpeakers(fresh);
   const weightOf = ([key, { length }]: [string, Row[]]): number => length * Math.min(key.length - 3, 6);
   for (const place of [...places].sort((a, b) => weightOf(b) - weightOf(a))) {
     const [key, holders] = place;
@@ -55,11 +54,11 @@ export function addTopics(rows: readonly Row[]): void {
 }
 
 /** Those who open their sentences in lower case, and never write "I". */
-function uncasedSpeakers(rows: readonly Row[]): Set<string> {
+export function uncasedSpeakers(messages: readonly { speaker: string; words: readonly Word[] }[]): Set<string> {
   const [cased, uncased] = [new Set<string>(), new Set<string>()];
-  for (const { speaker, message } of rows) {
-    for (const [at, { core, key }] of message?.words.entries() ?? []) {
-      if (at > 0 && key !== "i" && message?.words[at - 1]?.stop !== "end") continue;
+  for (const { speaker, words } of messages) {
+    for (const [at, { core, key }] of words.entries()) {
+      if (at > 0 && key !== "i" && words[at - 1]?.stop !== "end") continue;
       if (/^\p{Lu}(?!\p{Lu})/u.test(core)) cased.add(speaker);
       else if (/^\p{Ll}/u.test(core)) uncased.add(speaker);
     }

@@ -16,7 +16,7 @@ export function CertificationMap({ row: { cells, compressors, criteria, route } 
               {types.map((type) => (
                 <th key={type}>
                   {type}
-                  <small>may lose {percent(criteria.thresholds[type])}</small>
+                  <small>may lose {percent(criteria.thresholds[type] ?? 1)}</small>
                 </th>
               ))}
             </tr>

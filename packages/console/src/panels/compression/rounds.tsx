@@ -77,7 +77,7 @@ function Chart(props: { type: FactType; measurements: Measurement[]; criteria: C
         <text x={x(criteria.rounds)} y={107} text-anchor="end">
           round {criteria.rounds}
         </text>
-        <path class="threshold" d={across(criteria.thresholds[type])} />
+        <path class="threshold" d={across(criteria.thresholds[type] ?? 1)} />
         {/* The first is drawn last, so that it shows where lines coincide. */}
         {lines
           .map(({ compressor, shares }, at) => (
