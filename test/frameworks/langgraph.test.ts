@@ -139,7 +139,7 @@ describe.each(TRANSPORTS)("LangGraph over %s", (_, newSpace) => {
     const { space, local } = await newSpace();
     const store = new MinutebookStore(space);
     for (const [attempt, pattern] of [
-      [() => store.search([], { filter: { n: { $regex: "a" } } }), /"\$regex" is not an operator/],
+      [() => store.search([], { filter: { n: { $regex: "a" } } }), /"\$regex", which is not an operator/],
       [() => store.search([], { limit: -1 }), /"limit" must be at least 0/],
       [() => store.put(["a"], "k", { tags: new Set([1]) }), /holds a Set/],
       [() => store.put(["a"], "k", undefined), /"value" is missing/],

@@ -1,4 +1,12 @@
-import { EVERYONE, messageOf, nameSchema, parseIso, type Sight } from "@minutebook/core";
+import {
+  EVERYONE,
+  messageOf,
+  metadataFilterSchema,
+  nameSchema,
+  parseIso,
+  type Sight,
+  validate,
+} from "@minutebook/core";
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { partitions, peers } from "./shards.js";
 
@@ -118,4 +126,15 @@ function audience(text: string): Sight["audience"] {
 function filled(text: string): string {
   if (text.trim() !== "") return text;
   throw new InvalidArgumentError("It must not be empty.");
+}
+
+export function metadataOption(): Option {
+  const about = `only messages whose metadata matches, such as '{"tags":"bug","size":{"$gt":5}}'`;
+  return new Option("--metadata <json>", about).argParser((text) => {
+    try {
+      return validate(metadataFilterSchema, JSON.parse(text), "The filter");
+    } catch (error) {
+      throw new InvalidArgumentError(error instanceof SyntaxError ? "It must be a JSON object." : messageOf(error));
+    }
+  });
 }

@@ -28,6 +28,7 @@ export * from "./reads/derive.js";
 export * from "./reads/erasure.js";
 export * from "./reads/feeds.js";
 export * from "./reads/files.js";
+export * from "./reads/filter.js";
 export * from "./reads/integrity.js";
 export * from "./reads/options.js";
 export * from "./reads/premises.js";

@@ -5,7 +5,7 @@ import {
   type recallOptionsSchema,
   signalSchema,
 } from "@minutebook/core";
-import { eventsByType, type Lens, messageRow, messageTest, rosterOf } from "@minutebook/views";
+import { eventsByType, type Lens, listMessages, messageRow, messageTest, rosterOf } from "@minutebook/views";
 import type { z } from "zod";
 import { type Adviser, advisedOrder, advisedPlan } from "./advice.js";
 import { anchor } from "./anchor/anchor.js";
@@ -115,7 +115,7 @@ async function inquiryOf(
     asker:
       participants.find(({ id }) => identities.includes(id)) ??
       (asker && signals.has("people") ? { id: asker, name: asker, aliases: [], spoke: false } : undefined),
-    now: signals.has("time") ? nowOf(lens) : undefined,
+    now: signals.has("time") ? nowOf(lens, asker) : undefined,
     history: options.history,
   };
   const plan = await advisedPlan(planOf(question, setting), setting, adviser);
@@ -132,12 +132,13 @@ async function inquiryOf(
   };
 }
 
-/** `until`, else the time of the last message that the viewer may see, in the zone of that message. */
-function nowOf(lens: Lens): Setting["now"] {
+/** `until`, else the time of the last message that the viewer may see. The zone is that of the asker's last, else of that one. */
+function nowOf(lens: Lens, asker: string | undefined): Setting["now"] {
+  const [own] = asker === undefined ? [] : listMessages(lens, { speaker: asker, limit: 1 });
   for (const { seq } of eventsByType.backwards(lens.view, ["message"], { through: lens.position })) {
     const entry = lens.entry(seq);
     if (!lens.sees(entry) || entry.chain !== undefined) continue;
-    const offsetMinutes = messageRow(lens, entry)?.utcOffsetMinutes ?? 0;
+    const offsetMinutes = (own ?? messageRow(lens, entry))?.utcOffsetMinutes ?? 0;
     return { epochMs: Number.isFinite(lens.untilMs) ? lens.untilMs : entry.timeMs, offsetMinutes };
   }
   return undefined;

@@ -34,6 +34,7 @@ export function isWeak(inquiry: Inquiry, ranked: readonly Ranked[], derived: rea
       Boolean(plan.period ? features.period === 1 : features.speaker || features.mention);
     return derived.length === 0 && !ranked.slice(0, k).some(fits);
   }
+  if (plan.topic.length === 0 && plan.order) return ranked.length === 0;
   const best = ranked.slice(0, LOOKED_AT.nearness);
   const derivedCoverage = Math.max(0, ...derived.map(({ coverage }) => coverage));
   const cosines = [...best, ...derived].flatMap(({ cosine }) => cosine ?? []);

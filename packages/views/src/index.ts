@@ -21,7 +21,7 @@ export { type Bookmark, type SpaceRows, type SpaceView, Views } from "./runtime/
 export { matchWords, type TermMatch } from "./search/matches.js";
 export { searchableText } from "./search/project.js";
 export { statisticsOf } from "./search/statistics.js";
-export type { Field } from "./search/tables.js";
+export { type Field, INDEXES } from "./search/tables.js";
 export { type Hit, searchWords, type WordQuery } from "./search/words.js";
 export { chainMates, isReliedOn, overruledAt, recordsStatedBy, repeatsOf, runOf } from "./state/authorship.js";
 export { latestRecords, recordsSharingWords, recordsStruckFor, recordsWorded } from "./state/candidates.js";

@@ -1,9 +1,8 @@
 import type { SearchItem, SearchOperation } from "@langchain/langgraph-checkpoint";
-import { LIMITS, type MessageRow } from "@minutebook/core";
+import { filterTest, LIMITS, type MessageRow } from "@minutebook/core";
 import { newestFirst } from "../memory/documents.js";
 import type { MemorySpace } from "../memory/space.js";
 import { CHANNEL, itemOf, labelsOf } from "./items.js";
-import { valueTest } from "./match.js";
 
 /** The most that one recall returns. */
 const MOST_RANKED = 1000;
@@ -11,7 +10,8 @@ const MOST_RANKED = 1000;
 /** Items that match the query, best first and with a score, then the rest, newest first. */
 export async function search(space: MemorySpace, operation: SearchOperation): Promise<SearchItem[]> {
   const { filter, limit = 10, offset = 0 } = operation;
-  const passes = valueTest(filter);
+  // Items are stored as JSON, so a date in the filter must be its text too.
+  const passes = filterTest(JSON.parse(JSON.stringify(filter ?? {})), "filter");
   const seen = new Set<string | undefined>();
   const found: SearchItem[] = [];
   if (limit === 0) return found;

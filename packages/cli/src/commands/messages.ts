@@ -1,6 +1,6 @@
 import { kindSchema, type MessagesOptions } from "@minutebook/core";
 import { type Command, Option } from "commander";
-import { command, name, paged, wholeNumber } from "../flags.js";
+import { command, metadataOption, name, paged, wholeNumber } from "../flags.js";
 import { Session } from "../session.js";
 import { showMessage } from "../show/rows.js";
 import { orElse } from "../show/words.js";
@@ -13,6 +13,7 @@ export function messagesCommand(program: Command): void {
     .option("--speaker <name>", "only this speaker", name)
     .option("--thread <id>", "only the thread of this message")
     .addOption(new Option("--kind <kind>", "only this kind of message").choices(kindSchema.options))
+    .addOption(metadataOption())
     .action(async (flags: MessagesOptions, self: Command) => {
       const session = new Session(self);
       const rows = await session.withSpace((space) => space.messages({ ...session.at, ...flags }));

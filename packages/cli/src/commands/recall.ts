@@ -1,7 +1,7 @@
-import { type Assist, kindSchema, type MessageKind } from "@minutebook/core";
+import { type Assist, kindSchema, type MessageFilter, type MessageKind } from "@minutebook/core";
 import { type Command, Option } from "commander";
 import { assistOption, noteSkipped, requireChat } from "../chat.js";
-import { command, name, wholeNumber } from "../flags.js";
+import { command, metadataOption, name, wholeNumber } from "../flags.js";
 import { Session } from "../session.js";
 import { showRecall } from "../show/recall.js";
 import { notice } from "../terminal/output.js";
@@ -13,6 +13,7 @@ interface Flags {
   channel?: string;
   speaker?: string;
   kind?: MessageKind;
+  metadata?: MessageFilter["metadata"];
   context?: boolean;
   assist?: Assist[];
   history?: boolean;
@@ -35,6 +36,7 @@ export function recallCommand(program: Command): void {
     .option("--channel <name>", "only this channel", name)
     .option("--speaker <name>", "only this speaker", name)
     .addOption(new Option("--kind <kind>", "only this kind of message").choices(kindSchema.options))
+    .addOption(metadataOption())
     .addOption(assistOption())
     .option("--history", "every version of a record")
     .option("--summaries", "add to the prompt-ready text the summaries around the best messages")
@@ -44,18 +46,24 @@ export function recallCommand(program: Command): void {
     .option("--receipt", "log what was served, for an audit")
     .option("--reader <name>", "who reads, for the receipt", name)
     .option("--no-wait", "answer at once, even if the embedder is behind")
-    .action(async (words: string[], { channel, speaker, kind, context, wait, ...options }: Flags, self: Command) => {
-      const session = new Session(self);
-      if (options.assist) requireChat(self, "--assist");
-      const needs = { embedder: true };
-      await session.withSpace(async (space) => {
-        if (wait) await session.settle(space, needs);
-        const where = channel || speaker || kind ? { channel, speaker, kind } : undefined;
-        const result = await space.recall(words.join(" "), { ...session.at, ...options, where });
-        noteSkipped(result);
-        const people = await space.participants(session.at);
-        await session.print(result, () => (context ? result.context.split("\n") : showRecall(result, people)));
-        if (result.receipt && !session.flags.json) notice(`Receipt: ${result.receipt}`);
-      }, needs);
-    });
+    .action(
+      async (
+        words: string[],
+        { channel, speaker, kind, metadata, context, wait, ...options }: Flags,
+        self: Command,
+      ) => {
+        const session = new Session(self);
+        if (options.assist) requireChat(self, "--assist");
+        const needs = { embedder: true };
+        await session.withSpace(async (space) => {
+          if (wait) await session.settle(space, needs);
+          const where = channel || speaker || kind || metadata ? { channel, speaker, kind, metadata } : undefined;
+          const result = await space.recall(words.join(" "), { ...session.at, ...options, where });
+          noteSkipped(result);
+          const people = await space.participants(session.at);
+          await session.print(result, () => (context ? result.context.split("\n") : showRecall(result, people)));
+          if (result.receipt && !session.flags.json) notice(`Receipt: ${result.receipt}`);
+        }, needs);
+      },
+    );
 }

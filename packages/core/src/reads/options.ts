@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { metadataSchema, nameSchema, seqSchema, storedIdSchema, timeSchema } from "../events/fields.js";
+import { nameSchema, seqSchema, storedIdSchema, timeSchema } from "../events/fields.js";
 import { kindSchema, layerSchema, progressSchema, recordKindSchema } from "../events/inputs.js";
 import { LIMITS } from "../limits.js";
+import { metadataFilterSchema } from "./filter.js";
 import { sightSchema } from "./sight.js";
 import { statusSchema } from "./tethers.js";
 
@@ -34,7 +35,7 @@ export const messageFilterSchema = z.strictObject({
   channel: nameSchema.optional(),
   speaker: nameSchema.optional(),
   kind: kindSchema.optional(),
-  metadata: metadataSchema.optional().describe("Each of these keys must have an equal value."),
+  metadata: metadataFilterSchema.optional(),
 });
 
 export const messagesOptionsSchema = readOptionsSchema.extend({

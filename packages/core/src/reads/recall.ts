@@ -56,6 +56,7 @@ const recallPlanSchema = z.object({
   scope: z.enum(["people", "everyone", "group", "any"]),
   history: z.boolean(),
   broad: z.boolean().describe("It asks about a stretch of discussion rather than one fact."),
+  order: z.enum(["first", "last"]).optional().describe("The end of the conversation that it asks for."),
   from: z.string().optional(),
   to: z.string().optional(),
 });

@@ -2,6 +2,7 @@ import { termsOf } from "@minutebook/views";
 import type { FoundRecord } from "../derived/records.js";
 import type { Inquiry } from "../inquiry.js";
 import { allowanceFor, isRelated } from "../relevance.js";
+import { ledBy, turnsInOrder } from "./ends.js";
 import { type Candidate, candidatesOf } from "./features.js";
 import { poolOf } from "./pool.js";
 import { Kinship, thinned } from "./repeats.js";
@@ -30,7 +31,8 @@ export function anchor(inquiry: Inquiry, records: FoundRecord[]): Anchors {
   const { roster, plan, signals, k } = inquiry;
   const transcript = new Transcript(inquiry);
   const voices = plan.people.map((person) => new Voice(inquiry, person));
-  const candidates = candidatesOf(inquiry, poolOf(inquiry, transcript, voices, records), voices, records)
+  const inOrder = turnsInOrder(inquiry, transcript);
+  const candidates = candidatesOf(inquiry, poolOf(inquiry, transcript, voices, records, inOrder), voices, records)
     .map((candidate) => ({ candidate, score: sumOf(partsOf(candidate.features, inquiry)) }))
     .sort((a, b) => b.score - a.score || b.candidate.turn.seq - a.candidate.turn.seq)
     .map(({ candidate }) => candidate);
@@ -43,7 +45,10 @@ export function anchor(inquiry: Inquiry, records: FoundRecord[]): Anchors {
     if (kinship.size >= Math.max(RERANKED, 2 * k)) break;
   }
   const scored = kinship.all.flatMap((kin) => thinned(inquiry, kin)).sort(bestFirst);
-  const ranked = plan.scope === "everyone" && signals.has("people") ? takingTurns(scored) : scored;
+  const leaders = inOrder.flatMap(
+    (turn) => reader.read(candidates.find((each) => each.turn === turn) as Candidate) ?? [],
+  );
+  const ranked = ledBy(leaders, plan.scope === "everyone" && signals.has("people") ? takingTurns(scored) : scored);
   const rounds =
     plan.scope === "everyone" ? answersInRounds(transcript, ranked, roster.participants().length) : undefined;
   const allowance = plan.scope === "people" ? allowanceFor(plan.topic) : 1;

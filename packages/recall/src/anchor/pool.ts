@@ -25,9 +25,15 @@ export interface Pool {
 }
 
 /** The messages worth scoring: the best by words and by meaning, overall and within what the question names. */
-export function poolOf(inquiry: Inquiry, transcript: Transcript, voices: Voice[], records: FoundRecord[]): Pool {
+export function poolOf(
+  inquiry: Inquiry,
+  transcript: Transcript,
+  voices: Voice[],
+  records: FoundRecord[],
+  given: readonly Turn[],
+): Pool {
   const { lens, roster, plan, signals, k } = inquiry;
-  const turns = new Set<Turn>();
+  const turns = new Set(given);
   const add = (turn: Turn | undefined): void => void (turn && turns.add(turn));
   const usable = (seq: number): boolean => transcript.turn(seq) !== undefined;
   const take = (hits: Hit[]): Hit[] => {

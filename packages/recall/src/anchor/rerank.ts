@@ -1,5 +1,5 @@
 import type { MessageRow } from "@minutebook/core";
-import { messageRow, type Passage, passagesOf, termsOf } from "@minutebook/views";
+import { identifierTermsOf, messageRow, type Passage, passagesOf, termsOf } from "@minutebook/views";
 import type { Inquiry } from "../inquiry.js";
 import type { Candidate } from "./features.js";
 import type { Transcript, Turn } from "./transcript.js";
@@ -52,7 +52,15 @@ export class Reader {
       asks: Number(/[?？؟]\s*$/.test(text)),
     };
     const parts = partsOf(features, this.#inquiry);
-    return { ...candidate, features, row, span, terms, parts, score: sumOf(parts) };
+    return {
+      ...candidate,
+      features,
+      row,
+      span,
+      terms: [...terms, ...identifierTermsOf(text)],
+      parts,
+      score: sumOf(parts),
+    };
   }
 
   /** The question that a message follows or replies to, if that too is a candidate. */

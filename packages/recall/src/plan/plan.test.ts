@@ -49,7 +49,17 @@ test.each([
   expect([read.from?.slice(0, 10), read.to?.slice(0, 10)]).toEqual([from, to]);
 });
 
-test("days are those of the last speaker's zone", () => {
+test.each([
+  ["What did Dan say last?", "last"],
+  ["What was Dan's earliest message last week?", "first"],
+  ["When did we first discuss the roof?", "first"],
+  ["What did Dan say last week?", undefined],
+  ["What was Dan's first job?", undefined],
+  ["Where was the first aid kit?", undefined],
+  ["How long did the storm last?", undefined],
+])("%s asks for the end %s", (question, order) => expect(plan(question).order).toBe(order));
+
+test("days are those of the given zone", () => {
   expect(plan("yesterday", { now: { ...now, offsetMinutes: 600 } }).from).toBe("2026-03-17T14:00:00.000Z");
 });
 

@@ -1,12 +1,13 @@
 import { type Participant, type RecallPlan, toIso } from "@minutebook/core";
-import { termsOf } from "@minutebook/views";
+import { identifierTermsOf, termsOf } from "@minutebook/views";
 import { topicOf } from "./frame.js";
 import { gistOf, matterOf, type Span } from "./gist.js";
+import { blanked, orderOf, TELLING } from "./order.js";
 import { peopleNamed } from "./people.js";
 import { type Period, periodOf } from "./period.js";
 
 /** How a question is to be searched for. */
-export interface Plan extends Omit<RecallPlan, "terms" | "people" | "from" | "to"> {
+export interface Plan extends Omit<RecallPlan, "terms" | "people" | "order" | "from" | "to"> {
   /** The matter: what is left of the question without its people, each term with its weight. */
   terms: ReadonlyMap<string, number>;
   /** The terms of `terms` that say what it is about. With none, it asks for anything on its people or period. */
@@ -20,6 +21,8 @@ export interface Plan extends Omit<RecallPlan, "terms" | "people" | "from" | "to
   /** The term of a name that it asks after, when it names nobody on the roster. */
   stranger?: string;
   period?: Period;
+  /** It asks for the first or the last message of these speakers, or of anyone, that holds all these terms. */
+  order?: { from: "first" | "last"; speakers: readonly Participant[]; terms: readonly string[] };
   asksWhen: boolean;
 }
 
@@ -47,6 +50,7 @@ const WHEN = /^\W*(?:when|since when|how long|(?:in |on )?(?:what|which) (?:year
 const JOINED = /^(?:['’]s)?(?:,|,? (?:and|or|&))? +$/i;
 /** "When did Zed leave?" and "Where is Zed's car?", but not "Was Session 3 long?". */
 const SUBJECT = /\b(?:did|does|has|had|is|was|will|would|can) (\p{Lu}\p{Ll}+)(?= \p{Ll})| (\p{Lu}\p{Ll}+)['’]s\b/u;
+const ABOUT = /\b(?:about|on|regarding|mention(?:ed)?) $/i;
 const FAINT = 0.2;
 const MOST_TERMS = 64;
 
@@ -57,21 +61,36 @@ export function planOf(question: string, { roster, asker, now, history }: Settin
   const people = [...new Set([...self, ...mentions.map(({ participant }) => participant)])];
   const names = [...mentions.map(({ start, end }) => question.slice(start, end)), ...self.map(({ name }) => name)];
 
-  const matter = [...new Set(termsOf(matterOf(question, mentions, period)))];
-  const topic = topicOf(matter).slice(0, MOST_TERMS);
-  const faint = [...matter, ...(period ? termsOf(question.slice(period.start, period.end)) : [])].slice(0, MOST_TERMS);
+  const cue = now && orderOf(question, period);
+  const words = matterOf(blanked(question, cue), mentions, period);
+  const matter = [...new Set(termsOf(words))];
+  const topic = topicOf(cue ? matter.filter((term) => !TELLING.has(term)) : matter).slice(0, MOST_TERMS);
+  const subjects = self.length > 0 ? 1 : subjectsOf(question, mentions);
+  const spokenOf = mentions.filter(({ start }) => ABOUT.test(question.slice(Math.max(0, start - 12), start)));
+  const faint = [
+    ...matter,
+    ...identifierTermsOf(words),
+    ...(period ? termsOf(question.slice(period.start, period.end)) : []),
+  ].slice(0, MOST_TERMS);
   return {
     terms: new Map([...faint.map((term) => [term, FAINT] as const), ...topic.map((term) => [term, 1] as const)]),
     topic,
     gist: gistOf(question, mentions, period),
     people,
-    subjects: self.length > 0 ? 1 : subjectsOf(question, mentions),
+    subjects,
     names: [...new Set(names.flatMap(termsOf))],
     stranger: termsOf(SUBJECT.exec(question)?.slice(1).join("") ?? "").find((term) => topic.includes(term)),
     scope: scopeOf(question, people),
     history: history ?? (HISTORY.test(question) && !PRESENT.test(question)),
     broad: BROAD.test(question),
     period,
+    order: cue && {
+      from: cue.from,
+      speakers: people
+        .slice(0, subjects)
+        .filter((person) => !spokenOf.some(({ participant }) => participant === person)),
+      terms: [...topic, ...spokenOf.flatMap(({ start, end }) => termsOf(question.slice(start, end)))],
+    },
     asksWhen: WHEN.test(question),
   };
 }
@@ -88,7 +107,7 @@ function subjectsOf(question: string, mentions: readonly Span[]): number {
   return apart + 1;
 }
 
-export function describePlan({ terms, gist, people, scope, history, broad, period }: Plan): RecallPlan {
+export function describePlan({ terms, gist, people, scope, history, broad, period, order }: Plan): RecallPlan {
   return {
     terms: [...terms.keys()],
     gist,
@@ -96,6 +115,7 @@ export function describePlan({ terms, gist, people, scope, history, broad, perio
     scope,
     history,
     broad,
+    ...(order && { order: order.from }),
     ...(period && Number.isFinite(period.from) && { from: toIso(period.from) }),
     ...(period && Number.isFinite(period.to) && { to: toIso(period.to) }),
   };

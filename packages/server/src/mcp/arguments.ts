@@ -26,7 +26,8 @@ function asTyped(given: unknown, schemas: readonly JsonSchema[]): unknown {
     const items = options.flatMap(({ items }) => (items ? [items as JsonSchema] : []));
     return items.length > 0 ? value.map((item) => asTyped(item, items)) : value;
   }
-  if (typeOf(value) !== "object" || !takes("object")) return value;
+  // An object with no declared fields, such as a filter on metadata, means its nulls.
+  if (typeOf(value) !== "object" || !options.some(({ properties }) => properties)) return value;
   const fields = Object.entries(value as object).flatMap(([name, field]) => {
     const own = options.flatMap(({ properties = {} }) =>
       Object.hasOwn(properties, name) ? [properties[name] as JsonSchema] : [],

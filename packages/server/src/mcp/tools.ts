@@ -80,7 +80,7 @@ const TOOLS: Readonly<Record<string, Tool>> = {
   recall: tool({
     description: "Find what was said and concluded that bears on a question. Cite the ids as a verdict's supports.",
     input: recallOptionsSchema
-      .pick({ k: true, budget: true, asOf: true, until: true })
+      .pick({ k: true, budget: true, asOf: true, until: true, where: true })
       .extend({ question: statementSchema }),
     searches: true,
     async run(space, { question, ...options }) {

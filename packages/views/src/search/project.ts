@@ -1,13 +1,13 @@
 import { type Draft, showRef } from "@minutebook/core";
 import type { Projector } from "../runtime/projector.js";
-import { ANALYSER_VERSION, passagesOf, termsOf } from "../text/index.js";
+import { ANALYSER_VERSION, identifierTermsOf, passagesOf, termsOf } from "../text/index.js";
 import { notePassage } from "./statistics.js";
 import { INDEXES, packPosting } from "./tables.js";
 
 /** Keeps the postings of messages, records and verdicts. */
 export const searchProjector: Projector = {
   name: "search",
-  version: `3.${ANALYSER_VERSION}`,
+  version: `4.${ANALYSER_VERSION}`,
   project({ entry, event }, changes) {
     const { seq } = entry;
     if (event?.type !== "message" && event?.type !== "record" && event?.type !== "verdict") return;
@@ -15,9 +15,10 @@ export const searchProjector: Projector = {
     const text = searchableText(event);
     let total = lengths.last(changes, [], seq)?.value ?? 0;
     for (const [passage, { start, end }] of passagesOf(text).entries()) {
-      const terms = termsOf(text.slice(start, end));
+      const words = text.slice(start, end);
+      const terms = termsOf(words);
       const counts = new Map<string, number>();
-      for (const term of terms) counts.set(term, (counts.get(term) ?? 0) + 1);
+      for (const term of [...terms, ...identifierTermsOf(words)]) counts.set(term, (counts.get(term) ?? 0) + 1);
       for (const [term, count] of counts) postings.add(changes, [term], seq, packPosting(passage, terms.length, count));
       total += terms.length;
       lengths.add(changes, [], seq, total);

@@ -1,6 +1,6 @@
 import {
-  canonicalJson,
   type Entry,
+  filterTest,
   type MessageFilter,
   type MessageRow,
   MinutebookError,
@@ -31,16 +31,14 @@ export function messageTest(
   { channel, speaker, kind, metadata }: MessageFilter = {},
 ): (seq: number) => boolean {
   const speakers = speaker === undefined ? undefined : new Set(rosterOf(lens).identitiesOf(speaker));
-  const wanted = Object.entries(metadata ?? {}).map(([key, value]) => [key, canonicalJson(value)] as const);
+  const matches = metadata && filterTest(metadata, "metadata");
   return (seq) => {
     const facts = lens.view.get(messageFacts, [seq]);
     if (!facts || (speakers && !speakers.has(facts.speaker))) return false;
     if ((channel ?? facts.channel) !== facts.channel || (kind ?? facts.kind) !== facts.kind) return false;
     const entry = lens.entry(seq);
     if (!lens.serves(entry)) return false;
-    if (wanted.length === 0) return true;
-    const held = lens.eventOf("message", entry)?.metadata ?? {};
-    return wanted.every(([key, value]) => Object.hasOwn(held, key) && canonicalJson(held[key]) === value);
+    return !matches || matches(lens.eventOf("message", entry)?.metadata ?? {});
   };
 }
 

@@ -1,0 +1,25 @@
+import { termsOf } from "./terms.js";
+
+// Latin-1 and Cyrillic, by fixed ranges for the reason that scripts.ts gives.
+const UPPER = "A-Z\\u00c0-\\u00d6\\u00d8-\\u00de\\u0400-\\u042f";
+const LOWER = "a-z\\u00df-\\u00f6\\u00f8-\\u00ff\\u0430-\\u045f";
+const NAME = new RegExp(`[${UPPER}${LOWER}\\d_]+`, "g");
+/** Where a word starts inside a name: in "getUser", "utf8Decode" and "HTTPServer", but not in "URLs". */
+const HUMP = new RegExp(`(?<=[${LOWER}])(?=[${UPPER}])|(?<=[${UPPER}\\d])(?=[${UPPER}][${LOWER}]{2})`, "g");
+const SIGN = new RegExp(`_|[${LOWER}][${UPPER}]|[${UPPER}\\d][${UPPER}][${LOWER}]`);
+/** Anything longer is data, such as base64. */
+const LONGEST = 100;
+
+/**
+ * What `termsOf` does not give of a text's identifiers: the words of one in camelCase, and one in snake_case as a whole.
+ * So every spelling of a name is found by its words, and by any other spelling.
+ */
+export function identifierTermsOf(text: string): string[] {
+  if (!SIGN.test(text)) return [];
+  return (text.match(NAME) ?? []).flatMap((name) => {
+    if (name.length > LONGEST || !SIGN.test(name)) return [];
+    const parts = name.split("_").filter(Boolean);
+    const words = parts.map((part) => part.split(HUMP)).filter(({ length }) => length > 1);
+    return termsOf([...words.flat(), parts.length > 1 ? parts.join("") : ""].join(" "));
+  });
+}
