@@ -56,7 +56,7 @@ it("goes through the incident of docs/audit.md as it is printed there", async ()
   let receipt = "";
   for (const [, line, file, printed] of steps) {
     const words = [...line.replace(RECEIPT, receipt).matchAll(/"(.*?)"|\S+/g)].map(([word, quoted]) => quoted ?? word);
-    const { status, stdout, stderr } = await run(words, { env: { MINUTEBOOK_WRITER: "" } });
+    const { status, stdout, stderr } = await run(words);
     const notices = stderr.match(/^minutebook: .*\n/gm)?.join("") ?? "";
     receipt ||= notices.match(RECEIPT)?.[0] ?? "";
     if (file) save(file, stdout);

@@ -165,7 +165,7 @@ describe.each(TRANSPORTS)("the OpenAI Agents SDK over %s", (_, newSpace) => {
     expect(await session.getItems()).toEqual(compacted);
     expect(await transcript(local, { kind: "speech" })).toEqual(["Ana: One.", "assistant: Done."]);
     await local.erase({ speaker: "Ana" });
-    expect(await session.getItems()).toEqual(compacted.slice(0, 1));
+    expect(await session.getItems()).toEqual([]);
   });
 
   it("refuses an item that JSON would change, and stores none of its batch", async () => {

@@ -104,6 +104,12 @@ it("shows a key only its own spaces, and stamps its events", async () => {
   expect([holds(id), holds(secret.slice(-43))]).toEqual([true, false]);
 });
 
+it("takes a prefix with no separator as a whole name", async () => {
+  const { book, withKey } = await newServer();
+  for (const name of ["org1", "org1/a", "org12", "org1-b"]) await book.space(name).say("Ana", "Hi");
+  expect(await (await withKey({ role: "reader", prefixes: ["org1"] })).spaces()).toEqual(["org1", "org1/a"]);
+});
+
 it("ends a feed when its key is revoked elsewhere, and stays locked when the last key goes", async () => {
   const { book, data, url, space, client } = await newServer();
   const { id, secret } = await book.keys.create({ role: "reader", spaces: ["team"] });
@@ -126,6 +132,8 @@ it("with no keys, listens on loopback only and checks Host and Origin", async ()
   expect([await statusWith(url), await statusWith("http://localhost:1"), await statusWith("null")]).toEqual([
     200, 403, 403,
   ]);
+  for (const name of ["x-forwarded-for", "forwarded", "via"])
+    expect((await request(`${url}/v1/spaces`, { headers: { [name]: "proxy" } })).status).toBe(403);
   for (const [host, status] of [
     ["localhost:80", 200],
     ["127.0.0.1.example.test", 403],

@@ -1,4 +1,11 @@
-import { type EventInput, hasCode, type ImportAudience, type ImportResult, MinutebookError } from "@minutebook/core";
+import {
+  type EventInput,
+  hasCode,
+  type ImportAudience,
+  type ImportResult,
+  importResultSchema,
+  MinutebookError,
+} from "@minutebook/core";
 import type { ImportedMessage, Space } from "@minutebook/engine";
 import { z } from "zod";
 import type { Line } from "./http/lines.js";
@@ -7,7 +14,12 @@ import { type Metrics, timed } from "./metrics.js";
 
 const BATCH = { events: 1000, bytes: 500_000 };
 
-export const ingestResultSchema = z.object({ accepted: z.int(), duplicates: z.int(), head: z.int() });
+export const ingestResultSchema = z.object({
+  accepted: z.int(),
+  duplicates: z.int(),
+  erased: importResultSchema.shape.erased,
+  head: z.int(),
+});
 
 type Lines = AsyncIterable<Line | "pause">;
 
@@ -17,12 +29,15 @@ export async function ingest(
   lines: Lines,
   metrics: Metrics,
 ): Promise<z.infer<typeof ingestResultSchema>> {
-  const counts = { accepted: 0, duplicates: 0 };
+  const counts: Omit<z.infer<typeof ingestResultSchema>, "head"> = { accepted: 0, duplicates: 0 };
   const stored = (): number => counts.accepted + counts.duplicates;
   const commit = async (events: EventInput[]): Promise<void> => {
     try {
       const receipts = await timed(metrics.appendSeconds, () => space.append(events));
-      for (const { status } of receipts) counts[status === "accepted" ? "accepted" : "duplicates"]++;
+      for (const { status } of receipts) {
+        counts[status === "accepted" ? "accepted" : "duplicates"]++;
+        if (status === "erased") counts.erased = (counts.erased ?? 0) + 1;
+      }
     } catch (error) {
       // Headers add to a batch's size, by an amount that only the engine knows.
       if (!hasCode(error, "too_large") || error.index !== undefined || events.length === 1) {

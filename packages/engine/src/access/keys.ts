@@ -38,7 +38,11 @@ export class Keys {
    * const { secret } = await book.keys.create({ role: "writer", prefixes: ["acme/"] });
    */
   async create(input: KeyInput, by?: { id?: string }): Promise<ApiKey & { secret: string }> {
-    const fields = validate(keyInputSchema, input, "The key");
+    const terms = validate(keyInputSchema, input, "The key");
+    // "acme" must not open "acme-corp", nor "org1" "org12".
+    const names = terms.prefixes.filter((prefix) => /[\p{L}\p{N}]$/u.test(prefix));
+    const prefixes = terms.prefixes.map((prefix) => (names.includes(prefix) ? `${prefix}/` : prefix));
+    const fields = validate(keyInputSchema, { ...terms, spaces: [...terms.spaces, ...names], prefixes }, "The key");
     const id = `k${randomBytes(6).toString("hex")}`;
     // 256 random bits cannot be guessed, so a fast hash is as safe as a slow one.
     const secret = `mb_${id}_${randomBytes(32).toString("base64url")}`;

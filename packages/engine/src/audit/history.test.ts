@@ -90,7 +90,11 @@ describe("receipts", () => {
     await space.erase({ speaker: "Ana" });
     expect(filesHolding(data, "zyxqwv")).toEqual([]);
     const rows = await space.receipts();
-    expect(rows.map(({ erased, reader }) => erased ?? reader)).toEqual([true, true, "Cy"]);
+    expect(rows.map(({ erased, redacted, reader }) => (redacted ? "redacted" : (erased ?? reader)))).toEqual([
+      "redacted",
+      true,
+      "Cy",
+    ]);
     expect(ids(rows[0].withdrawn)).toContain("m1");
     expect(await space.check("v1")).toMatchObject({ status: "withdrawn", receipt: expect.any(String) });
   });
@@ -141,7 +145,7 @@ it("tells the life of a verdict, from the message behind it to its erasure", asy
   await space.erase({ ids: ["m1"] });
   const { steps, status, premises } = await space.life("v1");
   expect(steps.map(({ seq, what }) => `${seq} ${what}`).join()).toBe(
-    "1 support,3 support,5 based_on,6 recorded,7 cited,8 served,9 required,10 withdrawn,11 valid,12 withdrawn,12 erased",
+    "1 support,3 support,5 based_on,6 recorded,7 cited,8 served,9 required,10 withdrawn,11 valid,14 withdrawn,14 erased",
   );
   expect(steps[7].cause).toMatchObject({ event: "i1", path: [{ id: "v1" }, { name: "menu", version: "7" }] });
   expect([status, premises]).toEqual(["withdrawn", [{ name: "menu", version: "7", status: "valid" }]]);

@@ -75,11 +75,17 @@ export function checkRole(grant: Grant, role: Role, everySpace = false): void {
   }
 }
 
-/** A web page can make a browser call a loopback port, by its own name (DNS rebinding) or from its own origin. */
-function checkLocal({ host = "", origin }: IncomingHttpHeaders): void {
-  const fault = !isLoopback(host.replace(/:\d+$/, ""))
-    ? "requests to localhost"
-    : origin !== undefined && origin !== `http://${host}` && "its own web pages";
+/**
+ * A web page can make a browser call a loopback port, by its own name (DNS rebinding) or from its own origin. And a
+ * proxy would open the port to all who reach the proxy.
+ */
+function checkLocal(headers: IncomingHttpHeaders): void {
+  const { host = "", origin } = headers;
+  const isRelayed = Object.keys(headers).some((name) => /^(?:forwarded$|via$|x-forwarded-|x-real-ip$)/.test(name));
+  const fault =
+    isRelayed || !isLoopback(host.replace(/:\d+$/, ""))
+      ? "requests to localhost, with no proxy"
+      : origin !== undefined && origin !== `http://${host}` && "its own web pages";
   if (!fault) return;
   const message = `With no API keys, this server answers only ${fault}. Make one with "minutebook keys create".`;
   throw new MinutebookError("forbidden", message);

@@ -1,0 +1,194 @@
+// Every text holds a marker, and a model that knows nothing of the engine says who may see each marker.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { minutebookTools } from "@minutebook/adapters/ai-sdk";
+import { MinutebookStore } from "@minutebook/adapters/langgraph";
+import { minutebookTools as agentTools, MinutebookSession } from "@minutebook/adapters/openai-agents";
+import { FORMAT_NAMES } from "@minutebook/formats";
+import fc from "fast-check";
+import { expect, it } from "vitest";
+import { all } from "../support/books.js";
+import { scratch } from "../support/needs.js";
+import { newServer } from "../support/servers.js";
+import { EXPORTS } from "./exports.js";
+import { chat, mcpAt, replied, said } from "./ways.js";
+
+const PEOPLE = ["Ana", "Bo", "Cy", "Di"];
+/** They have said nothing, but bear the names that an agent or a nameless user might. */
+const STRANGERS = ["assistant", "Scout", "user"];
+const RUNS = Number(process.env.MINUTEBOOK_TEST_SEEDS ?? 2);
+const QUESTION = "What about the kiln?";
+const marker = (number) => `zq${number}x`;
+const markersIn = (value) => [...new Set(JSON.stringify(value).match(/zq\d+x/g))].sort();
+
+/** Quotes each message, and then the records that it is shown, so that a window that sees too much leaks. */
+const write = ({ messages, earlier, records }) =>
+  messages.map(({ id, speaker, text }) => {
+    const echo = markersIn([earlier, records]).join(" ");
+    return { op: "ADD", owner: speaker, source: speaker, layer: "core", text: `${text} ${echo}`, supports: [id] };
+  });
+
+/** Each stores a text by `from`, meant for `to` or with `isOpen` for all, and returns who may see it; null for all. */
+const WAYS_IN = {
+  async library({ space }, { from, to, isOpen }, text) {
+    const { id } = await space.say(from, text, { audience: isOpen ? undefined : to });
+    await space.verdict({ claim: text, supports: [{ id }, { name: "kiln", version: "1" }] });
+    return isOpen ? null : [from, ...to];
+  },
+  async "bound key"({ as }, { from, to, isOpen }, text) {
+    const { id } = await as[from].space.say(from, text, { audience: isOpen ? undefined : to });
+    await as[from].space.invalidate({ id }, "retracted", { note: text, id: `${id}-gone` });
+    await as[from].space.reinstate(`${id}-gone`, { note: text });
+    return isOpen ? null : [from, ...to];
+  },
+  async MCP({ as }, { from, to, isOpen }, text) {
+    const { structuredContent } = await as[from].call("remember", {
+      text,
+      audience: isOpen ? null : JSON.stringify(to),
+    });
+    await as[from].call("record_verdict", { claim: text, supports: [{ id: structuredContent.id }] });
+    return isOpen ? null : [from, ...to];
+  },
+  async "AI SDK"({ platform }, { from, to, isOpen }, text) {
+    const party = {
+      conversation: `c${text.length}${from}`,
+      user: from,
+      ...(isOpen ? { shared: true } : { audience: to }),
+    };
+    await chat(platform, party, text, (memory) => `${text} ${markersIn(memory).join(" ")}`);
+    const tools = minutebookTools(platform, party);
+    await tools.record_verdict.execute({ claim: text, evidence: [], premises: [{ name: "kiln", version: "2" }] });
+    await tools.invalidate_premise.execute({ name: "kiln", version: "1", note: text });
+    return isOpen ? null : [from, ...to];
+  },
+  async "AI SDK, nameless"({ space }, _, text) {
+    await chat(space, { conversation: markersIn(text)[0].slice(1) }, text, text);
+    return [];
+  },
+  async "OpenAI Agents"({ space }, { from }, text) {
+    const session = new MinutebookSession(space, { conversation: "one", user: from, agent: "Scout" });
+    const { instructions = "" } = await session.recall({ modelData: { input: [said(text)] } });
+    await session.addItems([said(text), replied(`${text} ${markersIn(instructions).join(" ")}`)]);
+    return [from];
+  },
+  async LangGraph({ space }, { from, isOpen }, text) {
+    await new MinutebookStore(space, { speaker: from, shared: isOpen }).put([from], String(await space.head()), {
+      text,
+    });
+    return isOpen ? null : [from];
+  },
+  ...Object.fromEntries(
+    Object.entries(EXPORTS).map(([format, { file, seenBy }]) => [
+      format,
+      async ({ space, folder }, { from, to, isOpen }, text, number) => {
+        const [path, other] = [join(folder, `${number}`), to[0]];
+        writeFileSync(path, file({ from, other, text, number }));
+        const chosen = isOpen ? { audience: to } : {};
+        await space.importFile(path, { format, user: seenBy === "user" ? from : undefined, separate: true, ...chosen });
+        return isOpen ? [from, ...to] : { user: [from], both: [from, other], all: null }[seenBy];
+      },
+    ]),
+  ),
+};
+
+/** `sight` is undefined for a key, which must need none. */
+function readsOf(space, sight) {
+  const feeds = ["verbatim", "state", "tether"].map((view) =>
+    space.changes({ view, after: 0, follow: false, ...sight }),
+  );
+  return Promise.all([
+    space.recall(QUESTION, { k: 100, explain: true, history: true, ...sight }),
+    space.context({ budget: 100_000, ...sight }),
+    space.messages({ limit: 1000, ...sight }),
+    space.state({ history: true, withdrawn: true, ...sight }),
+    space.verdicts(sight),
+    space.recheck(sight),
+    space.exposure(sight),
+    space.impact({ name: "kiln", version: "2" }, sight),
+    all(space.events(sight)),
+    ...feeds.map(all),
+  ]);
+}
+
+function adapterReadsOf(space, party) {
+  const recall = { k: 100, budget: 100_000 };
+  const session = new MinutebookSession(space, { ...party, recall, conversation: "one" });
+  const tool = agentTools(space, { ...party, recall }).find(({ name }) => name === "recall_memory");
+  return Promise.all([
+    chat(space, { ...party, recall, conversation: "asking", record: false }, QUESTION),
+    session.getItems(),
+    session.recall({ modelData: { input: [said(QUESTION)] } }),
+    tool.invoke({}, JSON.stringify({ question: QUESTION })),
+  ]);
+}
+
+async function newWorld() {
+  const { book, space, url, withKey } = await newServer({}, { writer: { name: "echoing", write } });
+  const mcpWith = async (terms) => {
+    const { secret } = await book.keys.create({ role: "writer", spaces: ["team"], ...terms });
+    return mcpAt(url, { authorization: `Bearer ${secret}` });
+  };
+  const as = {};
+  for (const participant of [...PEOPLE, STRANGERS[0]]) {
+    const client = await withKey({ role: "writer", spaces: ["team"], participant });
+    as[participant] = { space: client.space("team"), call: await mcpWith({ participant }) };
+  }
+  const platform = (await withKey({ role: "writer", spaces: ["team"] })).space("team");
+  return { space, platform, as, nobody: await mcpWith({}), folder: scratch() };
+}
+
+const people = fc.shuffledSubarray(PEOPLE, { minLength: 2, maxLength: 3 });
+const choice = fc.record({ people, isOpen: fc.constantFrom(false, false, true) });
+const names = Object.keys(WAYS_IN);
+const worlds = fc.record({
+  order: fc.shuffledSubarray(names, { minLength: names.length }),
+  choices: fc.array(choice, { minLength: names.length, maxLength: names.length }),
+  group: people,
+});
+
+it("has an export of every format", () => {
+  expect(Object.keys(EXPORTS).sort()).toEqual([...FORMAT_NAMES].sort());
+});
+
+it.each(fc.sample(worlds, { seed: 20_260_301, numRuns: RUNS }))(
+  "shows nobody what is not theirs, by any way in or out (%#)",
+  async ({ order, choices, group }) => {
+    const world = await newWorld();
+    const { space, platform, as, nobody } = world;
+    const audiences = [];
+    for (const [number, way] of order.entries()) {
+      const [from, ...to] = choices[number].people;
+      const text = `The kiln is at ${marker(number)} today`;
+      audiences.push(await WAYS_IN[way](world, { from, to, isOpen: choices[number].isOpen }, text, number));
+      if (number % 5 === 4) await space.settled();
+    }
+    await space.settled();
+
+    const dueTo = (readers) =>
+      audiences
+        .flatMap((each, number) => (!each || readers.every((one) => each.includes(one)) ? marker(number) : []))
+        .sort();
+    const check = async (label, readers, reading, isWhole = false) => {
+      const [seen, due] = [markersIn(await reading), dueTo(readers)];
+      const ways = (markers) => markers.map((each) => `${each} by ${order[Number(each.slice(2, -1))]}`);
+      expect(ways(seen.filter((each) => !due.includes(each))), `leaked to ${readers} through ${label}`).toEqual([]);
+      if (isWhole) expect(ways(seen), `shown to ${readers} through ${label}`).toEqual(ways(due));
+    };
+    const mcpReads = (call) =>
+      Promise.all([call("recall", { question: QUESTION, k: 100 }), call("state", { history: true })]);
+    for (const name of [...PEOPLE, ...STRANGERS]) {
+      await check("viewer", [name], readsOf(space, { viewer: name }), true);
+      await check("asker", [name], platform.recall(QUESTION, { asker: name, k: 100 }));
+      await check("adapters", [name], adapterReadsOf(space, { user: name }));
+      if (as[name]) await check("a key", [name], readsOf(as[name].space), true);
+      if (as[name]) await check("MCP", [name], mcpReads(as[name].call));
+    }
+    await check("audience", group, readsOf(platform, { audience: group }), true);
+    await check("a group's adapters", group, adapterReadsOf(platform, { user: group[0], audience: group }));
+    await check("everyone", ["anyone"], readsOf(space, { audience: "everyone" }), true);
+    await check("MCP with no identity", ["anyone"], mcpReads(nobody));
+    for (const party of [{}, { user: "Ana", shared: true }])
+      await check("adapters", ["anyone"], adapterReadsOf(space, party));
+  },
+  120_000,
+);
