@@ -1,11 +1,11 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { expect, it, vi } from "vitest";
+import { expect, it, onTestFinished, vi } from "vitest";
 import { Eraser } from "../../packages/engine/src/audit/eraser.js";
 import { ids, message, newBook } from "../support/books.js";
-import { CLI } from "../support/cli.js";
-import { available } from "../support/needs.js";
+import { CLI, runNode } from "../support/cli.js";
+import { available, scratch } from "../support/needs.js";
 import { filesHolding } from "../support/traces.js";
 
 const hasShell = available("a full disk", process.platform !== "win32", "it needs a POSIX shell");
@@ -67,3 +67,15 @@ it.runIf(hasShell)("says what a full disk has left undone, and finishes when the
   await newBook({ data });
   expect(filesHolding(data, "Zyxqwv")).toEqual([]);
 });
+
+it("fails no process that opens, reads and closes the store while another erases", async () => {
+  const [data, racer] = [scratch(), join(import.meta.dirname, "racer.mjs")];
+  const rounds = String(10 * Number(process.env.MINUTEBOOK_TEST_SEEDS ?? 2));
+  const onSpawn = (child) => onTestFinished(() => child.kill("SIGKILL"));
+  const racing = ["erase", "read", "read"].map(async (role) => {
+    const { status, stderr } = await runNode([racer, role, data, rounds], { onSpawn });
+    expect({ role, status, stderr }).toEqual({ role, status: 0, stderr: "" });
+  });
+  await Promise.all(racing);
+  expect(filesHolding(data, "Zyxqwv")).toEqual([]);
+}, 300_000);

@@ -1,6 +1,7 @@
 // Erases one message after another, or opens and reads the store again and again: node racer.mjs ROLE DATA ROUNDS
-const [role, data, rounds, library = "../../dist/index.js"] = process.argv.slice(2);
-const { open } = await import(library);
+import { open } from "../../dist/index.js";
+
+const [role, data, rounds] = process.argv.slice(2);
 const options = { data, embedder: "none", writer: "none" };
 
 if (role === "erase") {
@@ -12,13 +13,9 @@ if (role === "erase") {
   await book.close();
 } else {
   for (let text; text !== "Done"; ) {
-    try {
-      const book = await open(options);
-      const space = book.space("team");
-      const reading = space.recall("Zyxqwv").then(() => space.messages({ limit: 1 }));
-      text = (await reading.finally(() => book.close()))[0]?.text;
-    } catch (error) {
-      console.error(error.code, error.message);
-    }
+    const book = await open(options);
+    const space = book.space("team");
+    const reading = space.recall("Zyxqwv").then(() => space.messages({ limit: 1 }));
+    text = (await reading.finally(() => book.close()))[0]?.text;
   }
 }

@@ -4,6 +4,7 @@ import { accessSync, closeSync, constants, existsSync, openSync, readdirSync, re
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { MinutebookError } from "@minutebook/core";
+import { Gate } from "./gate.js";
 
 export const DATA = "data.mdb";
 const MAGIC = Buffer.from([0xde, 0xc0, 0xef, 0xbe]);
@@ -46,7 +47,7 @@ export function checkLength(folder: string, claimedBytes: number): void {
 /** Whether every generation of a store can be read to its end. It takes as long as reading them. */
 export function isReadable(store: string): boolean {
   const generations = existsSync(store) ? readdirSync(store).filter((name) => /^\d+$/.test(name)) : [];
-  return generations.every((name) => canBeRead(join(store, name)));
+  return generations.map((name) => join(store, name)).every((folder) => Gate.alone(folder, () => canBeRead(folder)));
 }
 
 /** In a process of its own, which may crash. */

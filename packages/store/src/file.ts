@@ -1,7 +1,8 @@
-import { closeSync, fsyncSync, openSync } from "node:fs";
+import { closeSync, fsyncSync, mkdirSync, openSync } from "node:fs";
 import { MinutebookError, messageOf } from "@minutebook/core";
 import { open, type RootDatabase, type RootDatabaseOptionsWithPath, type Transaction } from "lmdb";
 import { checkBeforeOpening, checkLength } from "./damage.js";
+import { Gate } from "./gate.js";
 import { type Key, type KeyPart, keyEncoder } from "./keys.js";
 import { holdLocks } from "./locks.js";
 
@@ -17,6 +18,8 @@ export type Durability = "acknowledged" | "intact" | "none";
  */
 const FREE_LIST_FAULT = /^MDB_BAD_TXN\b.*freelist/;
 const COMMIT_TRIES = 3;
+
+type Database = RootDatabase<Buffer | string, KeyPart[]>;
 
 export interface Row {
   key: Key;
@@ -35,29 +38,18 @@ export interface Snapshot extends Pick<StoreFile, "peek" | "scan"> {
  * process that then blocks, on a child that uses the same store for instance, would hold up all the others.
  */
 export class StoreFile {
-  readonly #db: RootDatabase<Buffer | string, KeyPart[]>;
+  readonly #db: Database;
+  readonly #gate: Gate;
   readonly #snapshots = new Set<Transaction>();
   #releaseLocks: (() => void) | undefined;
 
   constructor(folder: string, durability: Durability) {
-    checkBeforeOpening(folder);
-    this.#db = open({
-      path: folder,
-      noSubdir: false,
-      encoding: "binary",
-      keyEncoder,
-      // With overlapping syncs, a reader could see a commit before it is on disk.
-      overlappingSync: false,
-      noMetaSync: durability === "intact",
-      noSync: durability === "none",
-      maxReaders: 1024,
-    } as RootDatabaseOptionsWithPath);
+    mkdirSync(folder, { recursive: true });
+    this.#gate = new Gate(folder);
     try {
-      const { lastPageNumber, pageSize } = this.#db.getStats() as { lastPageNumber: number; pageSize: number };
-      checkLength(folder, (lastPageNumber + 1) * pageSize);
-      this.#releaseLocks = holdLocks(folder);
+      this.#db = this.#gate.opening(() => this.#open(folder, durability));
     } catch (error) {
-      void this.#db.close();
+      this.#gate.close();
       throw error;
     }
   }
@@ -107,9 +99,11 @@ export class StoreFile {
     for (let tries = 1; ; tries++) {
       try {
         let result: T | undefined;
-        this.#db.transactionSync(() => {
-          result = work();
-        });
+        this.#gate.writing(() =>
+          this.#db.transactionSync(() => {
+            result = work();
+          }),
+        );
         return result as T;
       } catch (error) {
         if (tries === COMMIT_TRIES || !FREE_LIST_FAULT.test(messageOf(error))) throw error;
@@ -125,9 +119,35 @@ export class StoreFile {
   close(): Promise<void> {
     for (const transaction of this.#snapshots) transaction.done();
     this.#snapshots.clear();
+    const closing = this.#db.close();
     this.#releaseLocks?.();
     this.#releaseLocks = undefined;
-    return this.#db.close();
+    this.#gate.close();
+    return closing;
+  }
+
+  #open(folder: string, durability: Durability): Database {
+    checkBeforeOpening(folder);
+    const db: Database = open({
+      path: folder,
+      noSubdir: false,
+      encoding: "binary",
+      keyEncoder,
+      // With overlapping syncs, a reader could see a commit before it is on disk.
+      overlappingSync: false,
+      noMetaSync: durability === "intact",
+      noSync: durability === "none",
+      maxReaders: 1024,
+    } as RootDatabaseOptionsWithPath);
+    try {
+      const { lastPageNumber, pageSize } = db.getStats() as { lastPageNumber: number; pageSize: number };
+      checkLength(folder, (lastPageNumber + 1) * pageSize);
+      this.#releaseLocks = holdLocks(folder);
+      return db;
+    } catch (error) {
+      void db.close();
+      throw error;
+    }
   }
 
   *#scan(start: Key, end: Key, held?: () => Transaction): Generator<Row> {

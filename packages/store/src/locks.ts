@@ -12,11 +12,12 @@ import { join } from "node:path";
 
 interface Locking {
   tryLock(descriptor: number, offset: number, length: number, options: { shared: boolean }): boolean;
+  unlock(descriptor: number, offset: number, length: number): void;
 }
 
 // Windows never drops a lock so. macOS has no such locks, and the library has no build for some kinds of Linux. Its
 // version is pinned, since 1.6 crashes Node 20.
-const locking = process.platform === "linux" ? load() : undefined;
+export const locking = process.platform === "linux" ? load() : undefined;
 
 function load(): Locking | undefined {
   try {
@@ -26,7 +27,10 @@ function load(): Locking | undefined {
   }
 }
 
-/** For a file that LMDB has opened and read. Call the result just before closing it. */
+/**
+ * For a file that LMDB has opened and read. Call the result just after closing it. The last to close a file would
+ * otherwise destroy its mutexes, which a process that is opening it at that moment then takes for sound.
+ */
 export function holdLocks(folder: string): () => void {
   if (!locking) return () => {};
   const path = join(folder, "lock.mdb");

@@ -10,7 +10,7 @@
  * 3. Every write, and every `current()`, looks for the seal first.
  */
 import { randomUUID } from "node:crypto";
-import { existsSync, mkdirSync, readdirSync, renameSync, rmSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from "node:fs";
 import { open } from "node:fs/promises";
 import { constants } from "node:os";
 import { dirname, join } from "node:path";
@@ -18,11 +18,13 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MinutebookError, messageOf } from "@minutebook/core";
 import { DATA } from "./damage.js";
 import { type Durability, StoreFile, syncFile, syncFolder } from "./file.js";
+import { Gate } from "./gate.js";
 
 // No caller's key starts with a string.
 const LABEL = ["label"];
 const SEAL = ["seal"];
 const UNFINISHED = "unfinished-";
+const RETIRED = "retired-";
 /** How long a read that began before a change of generation has to finish. */
 const RETIRED_MS = 60_000;
 /** How long filling a successor keeps the thread, and how long it then leaves it to others. */
@@ -114,7 +116,7 @@ export class Store {
     } catch (error) {
       if (this.current() !== old) return false;
       // What a crash left behind may be what fills the disk.
-      this.#discardUnfinished();
+      this.#discardAll(UNFINISHED);
       throw error;
     } finally {
       void next.close();
@@ -156,13 +158,25 @@ export class Store {
     const successor = join(this.#folder, String(this.#generation + 1));
     discard(successor);
     renameSync(path, successor);
-    this.#discardUnfinished();
+    this.#discardAll(UNFINISHED);
     syncFolder(this.#folder);
     old.put(SEAL, "sealed");
   }
 
-  #discardUnfinished(): void {
-    for (const name of readdirSync(this.#folder)) if (name.startsWith(UNFINISHED)) discard(join(this.#folder, name));
+  #discardAll(prefix: string): void {
+    for (const name of readdirSync(this.#folder)) if (name.startsWith(prefix)) discard(join(this.#folder, name));
+  }
+
+  /**
+   * Moves a passed generation out of the way, whole and while nobody is opening it. Whoever found its lock file and no
+   * data would make an empty one, and set back all who share those locks to a moment before the seal.
+   */
+  #retire(path: string): void {
+    try {
+      Gate.alone(path, () => renameSync(path, join(this.#folder, RETIRED + randomUUID())));
+    } catch {
+      // A rival was first, or Windows keeps a file that another process maps. The next to open the store tries again.
+    }
   }
 
   #moveOn(): void {
@@ -183,9 +197,12 @@ export class Store {
         const path = join(this.#folder, String(this.#generation));
         const file = this.#openUnlessGone(path);
         if (!file) continue;
-        if (this.#isCurrent(file, path)) return file;
+        if (this.#isCurrent(file, path)) {
+          this.#discardAll(RETIRED);
+          return file;
+        }
         void file.close();
-        discard(path);
+        this.#retire(path);
       }
     } catch (cause) {
       if (cause instanceof MinutebookError) throw cause;
@@ -197,18 +214,25 @@ export class Store {
 
   /**
    * Every process that moves on removes the sealed generation, and may do so while this one is opening it. It then
-   * looks missing or damaged. Real damage is still there at the next look.
+   * looks missing or damaged.
    */
   #openUnlessGone(path: string): StoreFile | undefined {
-    for (let tries = 1; ; tries++) {
+    const inode = (): bigint | undefined => statSync(join(path, DATA), { bigint: true, throwIfNoEntry: false })?.ino;
+    const listed = inode();
+    const hasSuccessor = (): boolean => this.#firstAfter(this.#generation) !== undefined;
+    const isGone = (): boolean => (listed === undefined || inode() !== listed) && hasSuccessor();
+    for (let tries = 1; !isGone(); tries++) {
       try {
-        return new StoreFile(path, this.#options.durability);
+        const file = new StoreFile(path, this.#options.durability);
+        if (!isGone()) return file;
+        void file.close();
       } catch (error) {
-        if (this.#firstAfter(this.#generation) === undefined) throw error;
-        if (!existsSync(join(path, DATA))) return undefined;
-        if (tries === OPEN_TRIES) throw error;
+        // Real damage is still there at the next look.
+        if (!hasSuccessor() || (tries === OPEN_TRIES && !isGone())) throw error;
       }
     }
+    this.#retire(path);
+    return undefined;
   }
 
   #isCurrent(file: StoreFile, path: string): boolean {
@@ -234,6 +258,6 @@ function discard(path: string): void {
   try {
     rmSync(path, { recursive: true, force: true });
   } catch {
-    // Windows keeps a file that another process maps. It is sealed, and the next process to open the store removes it.
+    // Windows keeps a file that another process maps. A later sweep removes it.
   }
 }
