@@ -32,7 +32,7 @@ export { check, hasStatus } from "./tether/causes.js";
 export { checkCost } from "./tether/cost.js";
 export { explain } from "./tether/explain.js";
 export { exposures } from "./tether/exposure.js";
-export { type Successor, statingMessages, tellersOf } from "./tether/links.js";
+export { statingMessages, tellersOf } from "./tether/links.js";
 export { recheck } from "./tether/recheck.js";
 export { noticeLiftedBy } from "./tether/strikes.js";
 export { impactOf, suppose } from "./tether/suppose.js";

@@ -35,11 +35,8 @@ export function deriveCommand(program: Command): void {
     });
 }
 
-function showPlan({ messages, retired, verdicts }: DeriveResult): string[] {
-  return [
-    `It would read ${count(messages, "message")} again, and retire ${count(retired, "record")}.`,
-    ...(verdicts.length > 0 ? [`${count(verdicts.length, "verdict")} would be withdrawn: ${some(verdicts, 10)}.`] : []),
-  ];
+function showPlan({ messages, retired }: DeriveResult): string[] {
+  return [`It would read ${count(messages, "message")} again, and retire ${count(retired, "record")}.`];
 }
 
 function showResult({ pass, writer, messages, written, retired, verdicts, failed }: DeriveResult): string[] {

@@ -10,13 +10,11 @@ import {
   hasCode,
   MinutebookError,
   quote,
-  randomToken,
   validate,
 } from "@minutebook/core";
 import {
   eventsByType,
   failedRanges,
-  impactOf,
   Lens,
   laneMessages,
   listVerdicts,
@@ -25,7 +23,6 @@ import {
   readLanes,
   runOf,
   type SpaceView,
-  suppose,
   unreadInPass,
 } from "@minutebook/views";
 import { withId } from "../append/append.js";
@@ -105,15 +102,5 @@ function foresee(space: SpaceView, number: number): Counts {
       return new Revision(space, pass, range).retired.map(({ id }) => id);
     }),
   );
-  const strikes = [...retired].map(
-    (id) => ({ type: "invalidation", id: `e${randomToken()}`, target: { id }, reason: "superseded" }) as const,
-  );
-  const verdicts = strikes.length > 0 ? impactOf(new Lens(space), suppose(space, strikes)).verdicts : [];
-  return {
-    messages: messagesIn(space, pass),
-    written: 0,
-    retired: retired.size,
-    verdicts: verdicts.map(({ id }) => id),
-    failed: 0,
-  };
+  return { messages: messagesIn(space, pass), written: 0, retired: retired.size, verdicts: [], failed: 0 };
 }
