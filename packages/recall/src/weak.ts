@@ -7,9 +7,9 @@ import { allowanceFor, type Match } from "./relevance.js";
 const LOOKED_AT = { nearness: 5, words: 20, sort: 2 };
 /**
  * A logistic regression on the questions of the validation work chats, in units of cosine. `enough` is where it calls
- * one in twelve of those with an answer weak. A name is left out of what is embedded, so it makes every cosine lower.
+ * one in thirty of those with an answer weak. A name is left out of what is embedded, so it makes every cosine lower.
  */
-const WEIGHTS = { absentWords: -0.58, namesSomeone: 0.54, lacksSort: -0.6, enough: 0.23 };
+const WEIGHTS = { absentWords: -0.58, namesSomeone: 0.54, lacksSort: -0.6, enough: 0.1 };
 const ENOUGH_WORDS = 0.3;
 
 const NUMBER =
