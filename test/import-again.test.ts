@@ -128,6 +128,37 @@ describe("importing again", () => {
     },
   );
 
+  test("under a second channel, though one message may go to two", async () => {
+    const { space } = await newBook();
+    for (const path of [chat(...CHAT), chat("Ivo: hi", "Wren: ok"), chat("role,content", "user,yo", "assistant,hey")]) {
+      await space.importFile(path, { channel: "studio" });
+      expect(await space.importFile(path, { channel: "shop" })).toMatchObject({
+        imported: 0,
+        notices: [expect.stringMatching(/already holds.*channel.*--separate/)],
+      });
+      expect((await space.importFile(path, { channel: "shop", separate: true })).duplicates).toBe(0);
+    }
+    const posted = chat(CHAT[0], "14/03/2026, 09:30 - Ivo: why?");
+    expect((await space.importFile(posted, { channel: "market" })).imported).toBe(2);
+  });
+
+  test("a Slack day file after its whole export doubles nothing, and brings back nothing erased", async () => {
+    const { space } = await newBook();
+    const day = fixture("slack/D01/2026-03-13.json");
+    await space.importFile(fixture("slack"));
+    expect(await space.importFile(day)).toMatchObject({ imported: 0, duplicates: 1 });
+    await space.erase({ ids: (await space.messages({ channel: "D01" })).map(({ id }) => id) });
+    expect(await space.importFile(day)).toMatchObject({ imported: 0, erased: 1 });
+  });
+
+  test("turns under a name, then in another zone", async () => {
+    const { space } = await newBook();
+    const path = chat("role,content,time", "user,I keep bees,2026-03-14 09:00", "assistant,Nice,2026-03-14 09:01");
+    await space.importFile(path, { user: "Ivo" });
+    expect((await space.importFile(path, { user: "Ivo", timezone: "Asia/Tokyo" })).imported).toBe(0);
+    expect([await seenBy(space, "user"), await seenBy(space, "Ivo")]).toEqual([[], ["I keep bees", "Nice"]]);
+  });
+
   test("with another date order, unless it is said to be another chat", async () => {
     const { space } = await newBook();
     const path = chat("03/04/26, 09:05 - Inês: here", "03/04/26, 09:06 - Ivo: here too");
@@ -213,11 +244,7 @@ test.runIf(hasRelease1("importing again what release 1 imported"))(
         "21/06/24, 08:40 - Noor: Tide table.pdf (file attached)",
         "21/06/24, 08:41 - Kai: IMG-20240621-WA0001.jpg (file attached)\nPier",
       ),
-    ];
-    const turn = { uuid: "t1", sender: "human", text: "Why does it craze?", created_at: "2026-03-13T09:05:00Z" };
-    exports.push(saved(JSON.stringify([{ uuid: "k1", name: "Glazes", chat_messages: [turn] }])));
-    const logs = [
-      chat("[10:01] <ivo> hello", "=== wren is now known as wren_", "[10:02] <wren_> hi", "[10:02] <ivo> yo"),
+      chat("[21/06/24, 10:40:00] Noor: The pier \u200eimage omitted", "[21/06/24, 10:41:00] Pim: Fine"),
       saved(
         jsonl(
           { role: "user", content: "Is it free?" },
@@ -225,6 +252,18 @@ test.runIf(hasRelease1("importing again what release 1 imported"))(
           { role: "assistant", content: "Yes" },
         ),
       ),
+      saved(
+        jsonl(
+          { id: "x1", role: "user", content: "And Sunday?" },
+          { id: "x2", role: "tool", content: [{ ...result, toolCallId: "k2" }] },
+          { id: "x3", role: "assistant", content: "Too" },
+        ),
+      ),
+    ];
+    const turn = { uuid: "t1", sender: "human", text: "Why does it craze?", created_at: "2026-03-13T09:05:00Z" };
+    exports.push(saved(JSON.stringify([{ uuid: "k1", name: "Glazes", chat_messages: [turn] }])));
+    const logs = [
+      chat("[10:01] <ivo> hello", "=== wren is now known as wren_", "[10:02] <wren_> hi", "[10:02] <ivo> yo"),
     ];
     const [data, cli] = [scratch(), join(await release1(), "cli.js")];
     const flags = ["--data", data, "--space", "team", "--embedder", "none", "--writer", "none"];
@@ -239,7 +278,7 @@ test.runIf(hasRelease1("importing again what release 1 imported"))(
     }
     for (const path of [...exports, ...logs]) await space.importFile(path, { replace: true });
     expect(await space.messages()).toHaveLength(before);
-    expect(await seenBy(space, "Eve")).toEqual(["hello", "hi", "yo", "Is it free?", "free", "Yes"]);
+    expect(await seenBy(space, "Eve")).toEqual(["hello", "hi", "yo"]);
     expect(await space.messages({ speaker: "Kai", limit: 3 })).toMatchObject([
       { time: "2024-06-21T16:20:00.000Z" },
       {},

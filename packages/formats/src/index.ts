@@ -1,4 +1,5 @@
 export { batchesOf } from "./batches.js";
+export { isUnnamedUser } from "./chat/assistants.js";
 export { FORMAT_NAMES } from "./chat/detect.js";
 export { type Chat, type ChatItem, type ChatOptions, openChats } from "./chat/open.js";
 export { previewOf } from "./chat/preview.js";

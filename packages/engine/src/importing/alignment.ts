@@ -7,14 +7,16 @@
  * 3. An erased copy has no words left, so it is known by its instant, beside a copy that has.
  */
 import { bodyDigest, type DraftOf, foldName, membersOf } from "@minutebook/core";
-import { ungarbled } from "@minutebook/formats";
+import { type Chat, isUnnamedUser, ungarbled } from "@minutebook/formats";
 
 type Message = DraftOf<"message">;
+type Traits = Pick<Chat, "zoneless" | "renamable">;
 
 const HALF_DAY_MS = 43_200_000;
 /** How many messages on either side a run may pass over, since a mended reader keeps more or fewer. */
 const GAP = 3;
 const MOST_SEEDS = 8;
+const UNNAMED = "user";
 /** So many messages in a row do not agree by chance. */
 const LONG_RUN = { timed: 3, untimed: 20 };
 
@@ -50,7 +52,7 @@ export function sketchOf(message: Message): Sketch {
   const ms = time === undefined ? undefined : Date.parse(time);
   const marker = attachments?.[0]?.uri ?? (kind === "tool_result" && callId ? `"${callId}"` : undefined);
   return {
-    speaker: foldName(ungarbled(speaker)),
+    speaker: isUnnamedUser(speaker) ? UNNAMED : foldName(ungarbled(speaker)),
     channel: channel && ungarbled(channel),
     members: membersOf(message)?.join(),
     ms,
@@ -83,20 +85,22 @@ interface Pair {
   clock: "same" | "misread" | "none";
   /** Speaker, words and channel are the same. */
   isExact: boolean;
+  /** The copy is in another channel. */
+  isMoved: boolean;
 }
 
-/** Fills the gaps of `copies`, which has the seq of each message that is known by its id. `zoneless` is the chat's. */
+/** Fills the gaps of `copies`, which has the seq of each message that is known by its id. */
 export function align(
   sketches: readonly (Sketch | undefined)[],
   copies: (number | undefined)[],
   stored: Stored,
-  zoneless: boolean,
+  chat: Traits,
 ): void {
   const taken = new Set(copies);
   const pairOf = (index: number, seq: number): Pair | undefined => {
     const sketch = copies[index] === undefined && !taken.has(seq) ? sketches[index] : undefined;
     const message = sketch && stored.at(seq).message;
-    const likeness = sketch && message && compare(sketch, message, zoneless);
+    const likeness = sketch && message && compare(sketch, message, chat);
     return likeness && { index, seq, ...likeness };
   };
   function* following(from: number | undefined, direction: number): Generator<number> {
@@ -164,6 +168,8 @@ function isConvincing(
   const [first, last] = [run[0] as Pair, run.at(-1) as Pair];
   const sketch = sketches[first.index];
   const isToTheEnd = last.index === sketches.length - 1;
+  // People do post the same words to two channels.
+  if (first.isMoved) return run.length >= LONG_RUN.untimed || (isWholeSoFar && run.length > (isToTheEnd ? 1 : 2));
   if (first.clock === "none") {
     // Had it been read the same way from its start, its ids would have been the same.
     const differs = sketch?.ms !== undefined || run.some(({ isExact }) => !isExact);
@@ -174,24 +180,27 @@ function isConvincing(
   return isAnchored || isWhole || run.length >= LONG_RUN.timed;
 }
 
-function compare(sketch: Sketch, message: Message, zoneless: boolean): Pick<Pair, "clock" | "isExact"> | undefined {
+function compare(sketch: Sketch, message: Message, chat: Traits): Omit<Pair, "index" | "seq"> | undefined {
   const other = sketchOf(message);
-  const clock = clockOf(sketch, other, zoneless);
+  const clock = clockOf(sketch, other, chat.zoneless);
   if (!clock || (sketch.members !== undefined && sketch.members !== other.members)) return undefined;
-  if (sketch.channel !== undefined && other.channel !== undefined && sketch.channel !== other.channel) return undefined;
+  const isMoved = sketch.channel !== undefined && other.channel !== undefined && sketch.channel !== other.channel;
+  if (isMoved && !chat.renamable) return undefined;
+  const inexact = { clock, isMoved, isExact: false };
   const text = squeezed(message.text);
-  if (sketch.marker !== undefined && text.includes(sketch.marker)) return { clock, isExact: false };
-  // A misread speaker has other words around the name.
-  if (!` ${other.speaker} `.includes(` ${sketch.speaker} `)) return undefined;
+  if (sketch.marker !== undefined && text.includes(sketch.marker)) return inexact;
+  // An import may have named the user. A misread speaker has other words around the name.
+  const isNamed = sketch.speaker === UNNAMED && clock !== "none";
+  if (!isNamed && !` ${other.speaker} `.includes(` ${sketch.speaker} `)) return undefined;
   if (sketch.digest === other.digest && (sketch.marker === other.marker || other.marker === undefined)) {
     return {
-      clock,
+      ...inexact,
       isExact: sketch.speaker === other.speaker && (clock === "same" || sketch.channel === other.channel),
     };
   }
   // A notice was glued to it, or a marker left in it.
-  const goesOn = /[\n<]/.test(text.charAt(sketch.length)) && bodyDigest(text.slice(0, sketch.length)) === sketch.digest;
-  return goesOn ? { clock, isExact: false } : undefined;
+  const goesOn = /^(?:[\n<]|\w{3,8}omitted$)/.test(text.slice(sketch.length));
+  return goesOn && bodyDigest(text.slice(0, sketch.length)) === sketch.digest ? inexact : undefined;
 }
 
 function clockOf(a: Sketch, b: Sketch, zoneless: boolean): Pair["clock"] | undefined {

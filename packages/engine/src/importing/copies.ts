@@ -12,12 +12,14 @@ import { ContentKeys } from "../append/content-keys.js";
 import { align, keysOf, type Sketch, type Stored, sketchOf } from "./alignment.js";
 
 const CONTENT_ID = /^m[\w-]{22}(?:~\d+)?$/;
+const LONG_ID = /^([^:]+):.+:([^:~]+)(?:~\d+)?$/;
 
 /** What is kept of each message of a chat between the readings of its file. */
 export interface Line {
   /** Its own, or the one that its content gives. */
   id: string;
   formerId?: string;
+  hasShortId?: boolean;
   /** An export's ids may repeat in another person's export, so a copy must also have this time. */
   ms?: number;
   /** These two are for a message with no id of its own. */
@@ -37,10 +39,10 @@ export async function linesOf(chat: Chat, secret: string): Promise<Line[]> {
   const [lines, keys] = [[] as Line[], new ContentKeys()];
   for await (const item of chat.items()) {
     if ("skipped" in item) continue;
-    const { message, content, formerId } = item;
+    const { message, content, formerId, hasShortId } = item;
     const key = keys.next(content);
     const ms = chat.snapshot && !chat.zoneless && message.time ? Date.parse(message.time) : undefined;
-    if (message.id !== undefined) lines.push({ id: message.id, formerId, ms });
+    if (message.id !== undefined) lines.push({ id: message.id, formerId, hasShortId, ms });
     else {
       const last = lines.at(-1)?.audience;
       const audience = last?.join() === message.audience?.join() ? last : message.audience;
@@ -60,15 +62,18 @@ export function generationsOf(lens: Lens, id: string): Entry[] {
 /** Reads the space's imported messages once, for all the lines whose ids it does not know. */
 export async function indexOf(lens: Lens, chats: readonly Line[][]): Promise<Map<string, number[]>> {
   const index = new Map<string, number[]>();
-  for (const { id, sketch } of chats.flat()) {
-    if (!sketch || generationsOf(lens, id).some(isLive)) continue;
-    for (const key of [...keysOf(sketch), sketch.start]) index.set(key, []);
+  for (const { id, hasShortId, sketch } of chats.flat()) {
+    if ((!sketch && !hasShortId) || generationsOf(lens, id).some(isLive)) continue;
+    for (const key of sketch ? [...keysOf(sketch), sketch.start] : [id]) index.set(key, []);
   }
   let count = 0;
   for (const { seq } of index.size > 0
     ? eventsByType.forwards(lens.view, ["message"], { through: lens.position })
     : []) {
     if (++count % 2000 === 0) await setImmediate();
+    const entry = lens.entry(seq);
+    const [, app, own] = LONG_ID.exec(entry.id) ?? [];
+    if (own && lens.sees(entry)) index.get(`${app}:${own}`)?.push(seq);
     const message = importedAt(lens, seq);
     for (const key of message ? keysOf(sketchOf(message)) : []) index.get(key)?.push(seq);
   }
@@ -78,10 +83,11 @@ export async function indexOf(lens: Lens, chats: readonly Line[][]): Promise<Map
 export function heldOf(lens: Lens, lines: readonly Line[], chat: Chat, index: Map<string, number[]>): Held[] {
   const generations = lines.map(({ id }) => generationsOf(lens, id));
   const isOwn = sameChatTest(lens, lines, generations);
-  const held = lines.map(({ id, formerId, ms, sketch }, at): Held => {
+  const held = lines.map(({ id, formerId, hasShortId, ms, sketch }, at): Held => {
     const all = generations[at] ?? [];
     const former = formerId === undefined ? [] : generationsOf(lens, formerId);
-    const own = [...former, ...all].filter(({ timeMs }) => ms === undefined || isZoneApart(timeMs, ms));
+    const fuller = (hasShortId ? (index.get(id) ?? []) : []).map((seq) => lens.entry(seq));
+    const own = [...former, ...all, ...fuller].filter(({ timeMs }) => ms === undefined || isZoneApart(timeMs, ms));
     const copies = own.filter((entry) => isLive(entry) && (!sketch || isOwn(entry)));
     const isErased = copies.length === 0 && own.at(-1)?.erasedAt !== undefined;
     return { copies, isErased, freeId: all.length > 0 ? `${id}~${all.length}` : id };
@@ -93,7 +99,7 @@ export function heldOf(lens: Lens, lines: readonly Line[], chat: Chat, index: Ma
     generations[at]?.some(isLive) && !held[at]?.copies[0] ? undefined : sketch,
   );
   const seqs = held.map(({ copies }) => copies.at(-1)?.seq);
-  align(sketches, seqs, storedIn(lens, index), chat.zoneless);
+  align(sketches, seqs, storedIn(lens, index), chat);
   for (const [at, each] of held.entries()) {
     const seq = seqs[at];
     if (seq === undefined || each.copies.length > 0) continue;

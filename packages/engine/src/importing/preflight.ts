@@ -1,6 +1,6 @@
 // A long chat is stored as many commits. What the ledger would refuse in a late one is found here, before the first.
 import { type DraftOf, differingField, membersOf, quote, unknownRef } from "@minutebook/core";
-import { type Chat, faultAt, showWhere, type Where } from "@minutebook/formats";
+import { type Chat, type ChatItem, faultAt, showWhere, type Where } from "@minutebook/formats";
 import type { Lens } from "@minutebook/views";
 import { generationsOf } from "./copies.js";
 
@@ -30,11 +30,12 @@ export async function preflight(chats: readonly Chat[], lens: Lens, replace = fa
     const { seq, recordedAt, key, requires, ...message } = event;
     return { message: message as Message, place: `seq ${seq} of space ${quote(lens.space)}`, isStored: true };
   };
-  for await (const { message: given, where } of messagesOf(strict)) {
+  for await (const { message: given, where, part } of messagesOf(strict)) {
     const message = given.supersedes === undefined ? given : asEdit(given, find(given.supersedes), where);
     if (message.id === undefined) continue;
     const found = find(message.id);
-    const known = replace && found?.isStored && found.message.type === "message" ? undefined : found;
+    const isCopy = found?.isStored && found.message.type === "message";
+    const known = isCopy && (replace || (part && isSameTurn(message, found.message))) ? undefined : found;
     if (!known && cited.has(message.id)) held.set(message.id, { message, place: showWhere(where) });
     const field = known && differingField(asFirstStored(known.message), asFirstStored(message));
     if (!known || field === undefined) continue;
@@ -42,6 +43,11 @@ export async function preflight(chats: readonly Chat[], lens: Lens, replace = fa
     const fault = `"id" ${quote(message.id)} is taken by an event whose "${field}" differs (${known.place}). Use a new id, with "supersedes" if it is an edit; ${remedy}if this is another chat, give it its own --space.`;
     throw faultAt(where, fault, { code: "conflict", field: "id" });
   }
+}
+
+/** Who a turn's user is, and who may see it, is the import's choice. A tool's result was once stored as raw JSON. */
+function isSameTurn({ text, kind, callId }: Message, copy: Message): boolean {
+  return copy.text === text || (kind === "tool_result" && !copy.callId && copy.text.includes(`"${callId}"`));
 }
 
 /** A reply follows its parent to the id under which that was stored again. */
@@ -63,7 +69,7 @@ function asEdit(edit: Message, known: Known | undefined, where: Where): Message 
   return stored;
 }
 
-async function* messagesOf(chats: readonly Chat[]): AsyncGenerator<{ message: Message; where: Where }> {
+async function* messagesOf(chats: readonly Chat[]): AsyncGenerator<Extract<ChatItem, { message: Message }>> {
   for (const chat of chats) {
     for await (const item of chat.items()) if ("message" in item) yield item;
   }

@@ -31,7 +31,7 @@ export function piecesOf(content: unknown): Piece[] {
     const part: Fields = isFields(value) ? value : { text: value };
     const type = nameOf(part.type) ?? "";
     if (isReasoning(type) || part.thought === true) continue;
-    if (part.toolInvocation || ("toolCallId" in part && "state" in part)) pieces.push(...invocationOf(part, type));
+    if (isInvocation(part)) pieces.push(...invocationOf(part, type));
     else if (CALL.test(type) || part.functionCall) pieces.push(callOf(part));
     else if (RESULT.test(type) || part.functionResponse) pieces.push(resultOf(part));
     else addSpeech(pieces, part);
@@ -48,6 +48,10 @@ export function callOf(part: Fields): Piece {
 }
 
 /** The AI SDK's interface keeps a call and its result in one part, whose type may name the tool. */
+export function isInvocation(part: unknown): boolean {
+  return isFields(part) && (isFields(part.toolInvocation) || ("toolCallId" in part && "state" in part));
+}
+
 function invocationOf(part: Fields, type: string): Piece[] {
   const call: Fields = { toolName: type.replace(/^tool-/, ""), ...fieldsOf(part.toolInvocation ?? part) };
   const output = call.output ?? call.result ?? call.errorText;

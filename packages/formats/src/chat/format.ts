@@ -9,8 +9,24 @@ import type { ColumnMap } from "./columns.js";
 /** A message as a format found it. Its values are checked afterwards, in one place. */
 export type Found = { [K in Exclude<keyof MessageInput, "type">]?: unknown };
 
-/** `formerId` is the id that the message has in a lesser export or reading of the same chat. */
-export type Item = { where: Where; message: Found; formerId?: string } | { where: Where; skipped: string };
+/** A row's part in a conversation with a model. */
+export interface Part {
+  side: "user" | "model" | "other";
+  /** Which of the file's wrappers it is in. */
+  wrapper?: number;
+}
+
+/** What a format knows of a message beyond its fields. */
+export interface Origin {
+  where: Where;
+  /** The id that it has in a lesser export or reading of the same chat. */
+  formerId?: string;
+  /** Its id is `app:message`, where a fuller export gives `app:chat:message`. */
+  hasShortId?: boolean;
+  part?: Part;
+}
+
+export type Item = (Origin & { message: Found }) | { where: Where; skipped: string };
 
 /** What a format is recognised by. */
 export interface Sample {

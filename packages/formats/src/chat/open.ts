@@ -10,7 +10,8 @@ import { AccessSurvey } from "./access.js";
 import { isUnnamedUser } from "./assistants.js";
 import type { ColumnMap } from "./columns.js";
 import { detectFormat, formatNamed, type Member, membersOf } from "./detect.js";
-import type { Context } from "./format.js";
+import type { Context, Origin } from "./format.js";
+import { Conversations } from "./turns.js";
 
 type Message = DraftOf<"message">;
 
@@ -37,8 +38,7 @@ export interface ChatOptions extends TimeOptions {
  * A valid message with where it came from, or the reason why something was left out. `content` is what names a
  * message that has no id: the same whoever may see it, and whoever has joined the chat since.
  */
-export type ChatItem =
-  { where: Where; message: Message; content: Message; formerId?: string } | { where: Where; skipped: string };
+export type ChatItem = (Origin & { message: Message; content: Message }) | { where: Where; skipped: string };
 
 /** A chat file that has been read to its end without a fault. */
 export interface Chat {
@@ -56,6 +56,8 @@ export interface Chat {
   snapshot: boolean;
   /** Its times are a clock's, in no zone, so that another reading of the file may give other instants. */
   zoneless: boolean;
+  /** Its channels are a title or an option, which may be another next time. */
+  renamable: boolean;
   /** The ids that its messages have and that they edit, unless it is a snapshot. */
   ids: string[];
   edited: string[];
@@ -106,7 +108,8 @@ async function checkChat({ source, beside, ...member }: Member, options: ChatOpt
     const fault = `has a chat of over ${MOST_MEMBERS} people, and does not say who may see it. Pass --public or --audience.`;
     throw faultAt({ file: file.name }, fault, { code: "too_large" });
   };
-  async function* read(times: TimeReader, survey?: AccessSurvey): AsyncGenerator<ChatItem> {
+  const conversations = new Conversations();
+  async function* read(times: TimeReader, survey?: AccessSurvey, isFirst = false): AsyncGenerator<ChatItem> {
     for await (const item of format.read(file, { times, columns, beside, members, note: (text) => notes.add(text) })) {
       if ("skipped" in item) {
         yield item;
@@ -116,18 +119,21 @@ async function checkChat({ source, beside, ...member }: Member, options: ChatOpt
       item.message.channel ??= options.channel;
       for (const [key, value] of Object.entries(item.message)) if (value !== undefined) input[key] = value;
       const given = parseEvent(input, showWhere(item.where)) as Message;
-      const message = asChosen(given, options);
+      const { part } = item;
+      if (part && isFirst) conversations.note(given, part);
+      const message = asChosen(part && !isFirst ? conversations.madePrivate(given, part, members) : given, options);
       const isGrowing = message === given && !format.statesAudience;
       survey?.note(message, isGrowing ? (item.message.audience as string[] | undefined) : message.audience);
       yield { ...item, message, content: format.statesAudience ? given : { ...given, audience: undefined } };
     }
   }
 
-  const [times, survey] = [new TimeReader(options, format.anyCalendar), new AccessSurvey()];
+  const times = new TimeReader(options, format.anyCalendar);
+  let survey = new AccessSurvey();
   const skipped: Record<string, number> = {};
   const [ids, edited]: [string[], string[]] = [[], []];
   let messages = 0;
-  for await (const item of read(times, survey)) {
+  for await (const item of read(times, survey, true)) {
     if ("skipped" in item) skipped[item.skipped] = (skipped[item.skipped] ?? 0) + 1;
     else {
       const { id, supersedes } = item.message;
@@ -139,6 +145,10 @@ async function checkChat({ source, beside, ...member }: Member, options: ChatOpt
       if (supersedes !== undefined && !format.snapshot) edited.push(supersedes);
       if (++messages % 1000 === 0) options.onChecked?.(messages);
     }
+  }
+  if (conversations.hasAssistant) {
+    survey = new AccessSurvey();
+    for await (const _ of read(times, survey));
   }
   for (const { audience } of chats.values()) audience.sort();
   for (const note of survey.notes()) notes.add(note);
@@ -155,6 +165,7 @@ async function checkChat({ source, beside, ...member }: Member, options: ChatOpt
     notes: [...notes],
     access: survey.sentence(),
     zoneless: times.zoneless,
+    renamable: options.channel !== undefined || !format.statesAudience,
     messages,
     ids,
     edited,
@@ -172,7 +183,7 @@ function asChosen(message: Message, { audience, user }: ChatOptions): Message {
   const { audience: own, ...rest } = { ...message, speaker: named(message.speaker) };
   const chosen = audience ?? own?.map(named);
   if (!Array.isArray(chosen)) return rest;
-  // The turns of a chat API do not say so, but a model's name must open no chat.
+  // A row need not say so, but a model's name must open no chat.
   const isModel = audience !== undefined && (rest.speaker === "assistant" || (rest.kind ?? "speech") !== "speech");
   return { ...rest, audience: chosen, ...(isModel && { byAgent: true }) };
 }

@@ -4,8 +4,17 @@ import { type Fields, fieldsOf, isBlank, isFields, nameOf } from "../json/values
 import type { TimeReader } from "../time/reader.js";
 import { faultAt, type Where } from "../where.js";
 import { type ColumnMap, type Field, foldKey } from "./columns.js";
-import { callOf, holdsResults, isReasoning, isToolItem, outputText, type Piece, piecesOf } from "./content.js";
-import type { Found, Item } from "./format.js";
+import {
+  callOf,
+  holdsResults,
+  isInvocation,
+  isReasoning,
+  isToolItem,
+  outputText,
+  type Piece,
+  piecesOf,
+} from "./content.js";
+import type { Found, Item, Part } from "./format.js";
 import { Row } from "./row-values.js";
 
 const EVENT_TYPES = new Set<string>(APPENDABLE.map(({ shape }) => shape.type.value));
@@ -17,6 +26,11 @@ const KIND_OF_ROLE = new Map<string, MessageKind>([
 ]);
 /** LangChain writes the role as the type. */
 const ROLE_TYPES = new Set(["human", "ai", "user", "assistant", "system", "tool"]);
+const SIDES: [Part["side"], RegExp][] = [
+  ["user", /^(?:user|human)$/i],
+  ["model", /^(?:assistant|ai|model|gpt|bot)$/i],
+  ["other", /^(?:system|developer|tool|function)$/i],
+];
 
 export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, times: TimeReader): Item[] {
   const row = new Row(fields, columns);
@@ -30,7 +44,9 @@ export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, tim
   const isBareTool = isToolItem(type) && columns.text === undefined;
   const role = nameOf(row.peek("role")) ?? (isBareTool ? "assistant" : ROLE_TYPES.has(type) ? type : undefined);
   const kind = nameOf(row.take("kind"))?.toLowerCase() ?? KIND_OF_ROLE.get(role?.toLowerCase() ?? "");
-  const pieces = isBareTool ? piecesOf(fields) : piecesOfRow(row, kind, where);
+  // Calls that share a part with their results are numbered apart, so that what was said keeps the row's id.
+  const invoked = piecesOf([row.peek("text")].flat().filter(isInvocation));
+  const pieces = [...invoked, ...(isBareTool ? piecesOf(fields) : piecesOfRow(row, kind, where))];
   const attachments = row.attachments();
   if (pieces.length === 0 && (attachments || row.peek("supersedes"))) pieces.push({ text: "" });
   if (pieces.length === 0) return [{ where, skipped: "messages with no text" }];
@@ -38,11 +54,15 @@ export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, tim
   if (type === "message" || isBareTool) row.take("type");
   const identity = isBareTool ? { speaker: role } : identityOf(row, role, where);
   const [id, callId, supersedes] = [row.name("id"), row.name("callId"), row.name("supersedes")];
-  return pieces.map((piece, index) => {
+  // A row that has Minutebook's own "speaker" says all there is to say of itself.
+  const isOwn = row.has("speaker") && foldKey(row.keyOf("speaker")) === "speaker";
+  const side = isOwn ? undefined : SIDES.find(([, roles]) => roles.test(String(role ?? identity.speaker)))?.[0];
+  return pieces.map((piece, at) => {
+    const index = at - invoked.length;
     // Anthropic files a tool's answer under the user's turn, but the user did not say it.
     const isAnswer = piece.kind === "tool_result";
     const message: Found = {
-      id: index > 0 && typeof id === "string" ? `${id}#${index}` : id,
+      id: index !== 0 && typeof id === "string" ? `${id}#${index > 0 ? index : `tool${at}`}` : id,
       speaker: isAnswer ? (piece.tool ?? "tool") : identity.speaker,
       speakerName: isAnswer ? undefined : identity.speakerName,
       text: piece.text,
@@ -60,7 +80,7 @@ export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, tim
       traceId: row.name("traceId"),
       metadata: isBareTool ? undefined : row.metadata(),
     };
-    return { where, message };
+    return { where, message, part: side && { side: isAnswer ? "other" : side } };
   });
 }
 
@@ -69,7 +89,7 @@ function piecesOfRow(row: Row, kind: string | undefined, where: Where): Piece[] 
   const content = row.take("text");
   if (!row.has("text") && calls.length === 0 && !row.has("attachments")) throw missing(row, "text", where);
   if (kind === "tool_result" && !holdsResults(content)) return [{ text: outputText(content) }];
-  const pieces = isBlank(content) ? [] : piecesOf(content);
+  const pieces = isBlank(content) ? [] : piecesOf([content].flat().filter((part) => !isInvocation(part)));
   const isUnread = [content]
     .flat()
     .some((part) => isFields(part) && !["type", "text", "thought"].some((key) => key in part));

@@ -46,6 +46,17 @@ test("Claude Code: what the program adds is not the user's speech", async () => 
   expect([rows[2].callId, rows[3].callId]).toEqual(["t1", "t1"]);
 });
 
+test("Claude Code: a project's folder holds other files too", async () => {
+  const folder = zip([
+    ["s9.jsonl", textOf("claude-code.jsonl")],
+    ["s9/tool-results/b1.txt", "41 log"],
+    ["sessions-index.json", '{"version":1,"entries":[]}'],
+  ]);
+  const { rows, notes } = await read(saved(folder));
+  expect(rows).toEqual(await rowsOf(textOf("claude-code.jsonl")));
+  expect(notes).toContainEqual(expect.stringMatching(/not read \(2\)/));
+});
+
 test("Codex: each message once, from events or else from the model's items", async () => {
   const expected = [
     "user speech Count the firings",
@@ -60,6 +71,15 @@ test("Codex: each message once, from events or else from the model's items", asy
     ...expected,
   ]);
   expect(turns(await rowsOf(without("(?:response_item|session_meta)")))).toEqual([expected[0], expected[3]]);
+  const items = without("(?:event_msg|session_meta)")
+    .trim()
+    .split("\n")
+    .map((line) => JSON.parse(line).payload);
+  const earliest = jsonl({ id: "r7", timestamp: null, instructions: null }, { record_type: "state" }, ...items);
+  expect(turns(await rowsOf(earliest)).slice(1)).toEqual(expected);
+  const item = { type: "UserMessage", content: [{ type: "text", text: "And glazes?" }] };
+  const resumed = textOf("codex.jsonl") + jsonl({ type: "event_msg", payload: { type: "item_completed", item } });
+  expect(turns(await rowsOf(resumed))).toEqual([...expected, "user speech And glazes?"]);
 });
 
 test.each([
@@ -81,6 +101,7 @@ test.each([
   ["Cone six is 1222 °C. \ue200cite\ue202turn1search0\ue202turn1view2\ue201", "Cone six is 1222 °C."],
   ['Ask \ue200entity\ue202["people","Bernard Leach",0]\ue201 first.', "Ask Bernard Leach first."],
   ["\ue203It crazes\ue204【4:0†glazes.pdf】 when 【cold】.", "It crazes when 【cold】."],
+  ["Fire slowly. citeturn0search2turn0news1 Vent. :contentReference[oaicite:0]{index=0}", "Fire slowly. Vent."],
 ])("ChatGPT's marks go: %j", async (marked, text) => {
   const message = { author: { role: "assistant" }, content: { parts: [marked] } };
   expect(await rowsOf(JSON.stringify([{ id: "c", mapping: { n: { message } } }]))).toMatchObject([{ text }]);
@@ -95,7 +116,7 @@ test("the AI SDK's results are tied to their calls", async () => {
         role: "tool",
         content: [result("k1", { type: "text", value: "free" }), result("k2", { type: "json", value: { n: 1 } })],
       },
-      { role: "assistant", parts: [used] },
+      { id: "a", role: "assistant", parts: [used, { type: "text", text: "No." }] },
     ),
   );
   expect(rows.map(({ kind, callId, text }) => [kind, callId, text])).toEqual([
@@ -103,5 +124,7 @@ test("the AI SDK's results are tied to their calls", async () => {
     ["tool_result", "k2", '{"n":1}'],
     ["tool_call", "k3", "rota({})"],
     ["tool_result", "k3", "full"],
+    [undefined, undefined, "No."],
   ]);
+  expect(rows.slice(2).map(({ id }) => id)).toEqual(["a#tool0", "a#tool1", "a"]);
 });

@@ -65,7 +65,7 @@ async function ownerOf(file: TextFile, { beside }: Context): Promise<string> {
   return oldest.mark;
 }
 
-/** Citations and widgets stand between private-use characters, or in 【】. A name or a link among them is part of the sentence. */
+/** Citations and widgets stand between private-use characters, in 【】, or bare. A name or a link among them is part of the sentence. */
 function withoutMarks(text: string): string {
   return text
     .replace(/( ?)\ue200([^\ue200\ue201]*)\ue201/g, (_, space: string, mark: string) => {
@@ -74,7 +74,11 @@ function withoutMarks(text: string): string {
       if (!type.endsWith("entity")) return "";
       return space + (/^\["[^"]*", ?"((?:[^"\\]|\\.)*)"/.exec(first)?.[1]?.replace(/\\(["\\/])/g, "$1") ?? first);
     })
-    .replace(/ ?【[^【】†]{1,40}†[^【】]{0,200}】|[\ue200-\ue206]/g, "");
+    .replace(/ ?【[^【】†]{1,40}†[^【】]{0,200}】|[\ue200-\ue206]/g, "")
+    .replace(
+      / ?(?:&#8203;|\u200b)?:?contentReference\[oaicite:\d+\]\{index=\d+\}| ?(?:file)?cite(?:turn\d+[a-z]+\d+)+/g,
+      "",
+    );
 }
 
 /** The branch that the user last saw, from its leaf to the root. */

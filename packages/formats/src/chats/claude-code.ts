@@ -6,6 +6,8 @@ import { jsonRows } from "../json/rows.js";
 import { fieldsOf, isFields, nameOf } from "../json/values.js";
 
 const TURN = /^(?:user|assistant)$/;
+/** What the program keeps beside a project's sessions. */
+const SIDE_FILE = /(?:^|\/)(?:sessions-index\.json$|tool-results\/|agent-[\w-]+\.meta\.json$)/;
 /** What the program writes into the user's turn. */
 const INJECTED =
   /(<(system-reminder|task-notification|(?:local-)?command-[a-z]+|bash-[a-z]+|ide_[a-z_]+)>[\s\S]*?(?:<\/\2>|$)|^\[Request interrupted.*)/g;
@@ -20,6 +22,8 @@ export const claudeCode: ChatFormat = {
     const isOwn = sessionId !== undefined || "leafUuid" in rest || "snapshot" in rest;
     return isOwn && /^(?:summary|system|progress|attachment|mode|\w+-[\w-]+)$/.test(String(type)) && !("text" in rest);
   },
+  mainFiles: (paths) =>
+    paths.some((path) => SIDE_FILE.test(path)) ? paths.filter((path) => path.endsWith(".jsonl")) : [],
   async *read(file, context) {
     for await (const { fields, where } of jsonRows(file, { holdsRows: () => false })) {
       const { type, uuid, sessionId, timestamp, message, isSidechain, isMeta, isCompactSummary } = fields;

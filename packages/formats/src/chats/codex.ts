@@ -1,5 +1,6 @@
 // A session of Codex: JSON Lines of { timestamp, type, payload }. Most of what is said is there twice: as an
 // `event_msg`, as the user saw it, and as a `response_item`, among all that the program told the model.
+// The earliest sessions hold the latter alone, with no envelope.
 import { itemsOfTurn, userOf } from "../chat/assistants.js";
 import { isToolItem, type Piece, piecesOf } from "../chat/content.js";
 import type { ChatFormat } from "../chat/format.js";
@@ -8,23 +9,24 @@ import { jsonRows } from "../json/rows.js";
 import { type Fields, fieldsOf, isFields, nameOf } from "../json/values.js";
 
 const LAYOUT = { holdsRows: () => false };
-const SPOKEN = /^(?:user|agent)_message$/;
+const SPOKEN = /^(?:user|agent)_?message$/i;
 const INJECTED = /^\s*(?:<[a-z]+_[a-z_]+>|# AGENTS\.md)/;
 
 export const codex: ChatFormat = {
   name: "codex",
   snapshot: true,
   recognises: ({ json }) =>
-    isFields(json?.fields.payload) &&
-    /^(?:session_meta|turn_context|event_msg|response_item)$/.test(String(json.fields.type)),
+    isFields(json?.fields.payload)
+      ? /^(?:session_meta|turn_context|event_msg|response_item)$/.test(String(json.fields.type))
+      : /^id,timestamp,instructions(?:,git)?$/.test(String(Object.keys(json?.fields ?? {}))),
   async *read(file, context) {
     const hasEvents = await showsSpeech(file);
     let session: { user: string; id: string } | undefined;
     let number = 0;
     for await (const { fields, where } of jsonRows(file, LAYOUT)) {
-      const payload = fieldsOf(fields.payload);
+      const payload = payloadOf(fields);
       if (!session) {
-        const id = fields.type === "session_meta" ? nameOf(payload.id) : undefined;
+        const id = fields.type === "session_meta" || !fields.payload ? nameOf(payload.id) : undefined;
         const user = userOf(id ?? JSON.stringify(fields));
         session = { user, id: id ?? user.replace("user", "session") };
       }
@@ -34,22 +36,28 @@ export const codex: ChatFormat = {
         yield { where, skipped: "events that are not messages, or that repeat one" };
         continue;
       }
-      const role = payload.type === "user_message" ? "user" : payload.role;
+      const role = /^user/i.test(String(payload.type)) ? "user" : payload.role;
       const time = fields.timestamp ? context.times.read(fields.timestamp, where, "timestamp") : undefined;
       yield* itemsOfTurn({ where, id, user: session.user, role, time, channel: session.id }, pieces, context);
     }
   },
 };
 
+/** Later versions wrap what the user saw in an `item_completed`. */
+function payloadOf(fields: Fields): Fields {
+  const payload = fieldsOf(fields.payload ?? fields);
+  const item = fieldsOf(payload.item);
+  return payload.type === "item_completed" && SPOKEN.test(String(item.type)) ? item : payload;
+}
+
 async function showsSpeech(file: TextFile): Promise<boolean> {
-  for await (const { fields } of jsonRows(file, LAYOUT))
-    if (SPOKEN.test(String(fieldsOf(fields.payload).type))) return true;
+  for await (const { fields } of jsonRows(file, LAYOUT)) if (SPOKEN.test(String(payloadOf(fields).type))) return true;
   return false;
 }
 
 function piecesOfPayload(payload: Fields, hasEvents: boolean): Piece[] | undefined {
   const type = String(payload.type);
-  if (SPOKEN.test(type)) return piecesOf(payload.message);
+  if (SPOKEN.test(type)) return piecesOf(payload.message ?? payload.content);
   if (isToolItem(type)) return piecesOf(payload);
   if (type !== "message" || hasEvents) return undefined;
   const isSpeech = ({ text }: Piece): boolean =>

@@ -100,6 +100,12 @@ test("Slack: an organisation's export, with comments on a file", async () => {
   ]);
 });
 
+test("Slack: a message with no user of its own does not stop the import", async () => {
+  const comment = { type: "message", subtype: "file_comment", ts: "1773392700.000100", text: "Nice" };
+  const rows = await rowsOf(json([{ ...comment, comment: { user: "U1" } }, comment]));
+  expect(rows.map(({ speaker }) => speaker)).toEqual(["U1", "unknown"]);
+});
+
 test("Zoom: a chat with a direct message, its older forms, and captions", async () => {
   const { rows, skipped } = await read(fixture("zoom.txt"));
   const all = ["Inês Faria", "Tomás Reis", "Wren"];
@@ -111,11 +117,12 @@ test("Zoom: a chat with a direct message, its older forms, and captions", async 
   expect(skipped).toEqual({ reactions: 1 });
   for (const file of [
     "10:01:02\t From  Ivo Brand : at 9: ok",
+    "10:01:02 From Ivo Brand to Everyone (in Meeting):\n\tat 9: ok",
     "10:01:02\tIvo Brand:\tat 9: ok",
     "[Ivo Brand] 10:01:02\nat 9: ok\n",
   ]) {
     expect(await rowsOf(file)).toMatchObject([
-      { speaker: "Ivo Brand", text: "at 9: ok", metadata: { at: "10:01:02" } },
+      { speaker: "Ivo Brand", text: "at 9: ok", metadata: { at: "10:01:02" }, audience: ["Ivo Brand"] },
     ]);
   }
 });
@@ -133,6 +140,9 @@ test.each(["[10:01] ", "", "[2026-03-13 10:01] "])(
 test.each([
   "From ivo@example.com Fri Mar 13 09:05:00 2026\nFrom: Ivo\nTo: Wren\nSubject: Cones\n\nWren: bring some.",
   "From: Ivo\nTo: Wren\nDate: Friday\nSubject: Cones\n\nBring some.",
+  "Von: Ivo <ivo@example.com>\nAn: wren@example.com\nBetreff: Kegel\n\nBring welche mit.",
+  "# Faults\n\n## Cracks\nCause: haste\nFix: dry it\n\n## Blisters\nCause: heat\nFix: less",
+  "# Setup\n\n```yaml\nkiln: a\ncone: 6\nkiln: b\ncone: 9\n```",
   "# Firing\n\nKiln: the large one\nCone: six\nShelves: four",
   "Note: vent first.\nWarning: it is hot.\nNote: wait.\nWarning: still hot.",
 ])("a mail or a page is not a chat: %j", (file) => expect(rowsOf(file)).rejects.toThrow(/not in a chat format/));

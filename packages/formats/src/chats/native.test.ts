@@ -63,17 +63,19 @@ test("an audience that comes too late to be applied is refused", async () => {
 });
 
 test("OpenAI turns", async () => {
+  const agent = { byAgent: true, audience: ["Wren"] };
   expect((await read(fixture("openai.json"))).rows).toEqual([
-    { speaker: "system", kind: "system", text: "You schedule the kiln." },
+    { ...agent, speaker: "system", kind: "system", text: "You schedule the kiln." },
     {
       speaker: "Wren",
       text: "Is Friday free?",
       attachments: [{ uri: "https://example.com/rota.png" }],
       metadata: { role: "user" },
+      audience: ["Wren"],
     },
-    { speaker: "assistant", kind: "tool_call", callId: "call_1", text: 'rota({"day":"fri"})' },
-    { speaker: "tool", kind: "tool_result", callId: "call_1", text: "booked by Inês" },
-    { speaker: "assistant", text: "No, Inês has it." },
+    { ...agent, speaker: "assistant", kind: "tool_call", callId: "call_1", text: 'rota({"day":"fri"})' },
+    { ...agent, speaker: "tool", kind: "tool_result", callId: "call_1", text: "booked by Inês" },
+    { ...agent, speaker: "assistant", text: "No, Inês has it." },
   ]);
   const items = [
     { type: "function_call", call_id: "c", name: "rota", arguments: "{}" },
@@ -86,13 +88,51 @@ test("OpenAI turns", async () => {
 });
 
 test("Anthropic turns", async () => {
-  expect((await read(fixture("anthropic.json"))).rows).toEqual([
-    { speaker: "system", kind: "system", text: "You schedule the kiln." },
-    { speaker: "user", text: "Is Friday free?" },
-    { id: "a1", speaker: "assistant", text: "Checking." },
-    { id: "a1#1", speaker: "assistant", kind: "tool_call", callId: "toolu_1", text: 'rota({"day":"fri"})' },
-    { speaker: "tool", kind: "tool_result", callId: "toolu_1", text: "booked by Inês" },
+  const agent = { byAgent: true, audience: ["Ivo"] };
+  expect((await read(fixture("anthropic.json"), { user: "Ivo" })).rows).toEqual([
+    { ...agent, speaker: "system", kind: "system", text: "You schedule the kiln." },
+    { speaker: "Ivo", text: "Is Friday free?", audience: ["Ivo"] },
+    { ...agent, id: "a1", speaker: "assistant", text: "Checking." },
+    { ...agent, id: "a1#1", speaker: "assistant", kind: "tool_call", callId: "toolu_1", text: 'rota({"day":"fri"})' },
+    { ...agent, speaker: "tool", kind: "tool_result", callId: "toolu_1", text: "booked by Inês" },
   ]);
+});
+
+describe("who may see turns", () => {
+  const talk = (...texts) => texts.map((content, at) => ({ role: at % 2 ? "assistant" : "user", content }));
+  const audiences = async (content) => (await rowsOf(content)).map(({ audience }) => audience?.join());
+
+  test.each([
+    ["an array", JSON.stringify(talk("hi", "hello"))],
+    ["a table", "role,content\nUser,hi\nAssistant,hello"],
+    ["ShareGPT's", jsonl({ from: "human", value: "hi" }, { from: "gpt", value: "hello" })],
+  ])("those of %s are private to a user of their own", async (_, content) => {
+    const { rows, access } = await read(saved(content));
+    const user = rows[0].speaker;
+    expect([user, access]).toEqual([expect.stringMatching(/^user-\w{10}$/), `It is private to ${user}.`]);
+    expect(rows).toMatchObject([{ audience: [user] }, { audience: [user], byAgent: true }]);
+    expect((await rowsOf(content, { audience: "everyone" })).filter(({ audience }) => audience)).toEqual([]);
+  });
+
+  test("conversations that open alike have two users, and one that grows keeps its own", async () => {
+    const [first, second] = ["I keep bees", "I keep goats"].map((text) => ({ messages: talk("hi", "hello", text) }));
+    expect(new Set(await audiences(jsonl(first, second))).size).toBe(2);
+    const long = ["bees ".repeat(30), "hives ".repeat(30), "thanks"];
+    expect((await audiences(jsonl(...talk(...long))))[0]).toBe((await audiences(jsonl(...talk(...long, "ok"))))[0]);
+  });
+
+  test("each person in one table sees their own", async () => {
+    const rows = ["u1", "u2"].flatMap((user_id) => talk("hi", "hello").map((turn) => ({ ...turn, user_id })));
+    expect(await audiences(jsonl(...rows))).toEqual(["u1", "u1", "u2", "u2"]);
+  });
+
+  test.each([
+    jsonl({ author: "Ana", role: "user", text: "hi" }, { author: "Bo", role: "admin", text: "hello" }),
+    jsonl({ author: "Ana", text: "hi" }, { author: "bot", text: "hello" }),
+    jsonl({ speaker: "Ana", role: "user", text: "hi" }, { speaker: "Scout", role: "assistant", text: "hello" }),
+  ])("a team's rows stay public: %j", async (content) =>
+    expect(await audiences(content)).toEqual([undefined, undefined]),
+  );
 });
 
 test("lines are counted across chunks", async () => {

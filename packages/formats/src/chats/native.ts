@@ -31,14 +31,16 @@ export const native: ChatFormat = {
   async *read(file, { columns: chosen, times }) {
     let [shape, columns]: [string, ColumnMap] = ["", {}];
     let [wrapper, inherited]: [Fields | undefined, ReturnType<typeof inheritedFrom>] = [undefined, {}];
+    let wrappers = 0;
     for await (const row of jsonRows(file, messageLayout(chosen))) {
       const { fields, where } = row;
       if (row.wrapper !== wrapper) {
-        wrapper = row.wrapper;
+        [wrapper, wrappers] = [row.wrapper, wrappers + 1];
         inherited = inheritedFrom(wrapper ?? {});
         // Anthropic's requests keep the system prompt beside the turns.
         const text = "role" in fields ? outputText(wrapper?.system) : "";
-        if (text) yield { where, message: { ...inherited, speaker: "system", kind: "system", text } };
+        const part = { side: "other", wrapper: wrappers } as const;
+        if (text) yield { where, part, message: { ...inherited, speaker: "system", kind: "system", text } };
       }
       // A null does not hide a synonym that has the value.
       const keys = Object.keys(fields);
@@ -50,6 +52,7 @@ export const native: ChatFormat = {
         if ("message" in item) {
           item.message.channel ??= inherited.channel;
           item.message.audience ??= inherited.audience;
+          if (item.part) item.part.wrapper = wrappers;
         }
         yield item;
       }

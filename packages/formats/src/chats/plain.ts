@@ -19,6 +19,8 @@ const NOTICE = /^(?:===|-!-|\*\*\*|-->|<--|--- (?=Log|Day)|\* (?=\S+ (?:has|is n
 const NO_NAME =
   /^(?:from|to|cc|bcc|date|sent|subject|received|\w+(?:-\w+)*-(?:id|to|type|version|path|encoding)|x-[\w-]+|note|warning|caution|important|tip|todo|example|step \d+|title|owner|author|status|scope|summary|description|tags|version|usage)$/i;
 const MARKDOWN = /^(?:#{1,6} \S|```|---\s*$)/;
+/** A mail's sender or recipient, in any language. */
+const ADDRESS = /^[^:\s]{1,30} ?: ?(?:[^<>@]{0,80}[<[]\S+@\S+[>\]]|\S+@\S+)\s*$/;
 
 interface Head {
   speaker?: string;
@@ -30,15 +32,18 @@ export const plain: ChatFormat = {
   name: "text",
   chronological: true,
   recognises({ name, lines: all }) {
-    const lines = all.filter((line) => !NOTICE.test(line));
+    const isPage = /\.(?:md|markdown)$/i.test(name) || all.some((line) => MARKDOWN.test(line));
+    const lines = withoutCode(all).filter((line) => !NOTICE.test(line));
     const heads = lines.flatMap((line) => headOf(line) ?? []);
     const speakers = heads.flatMap(({ speaker }) => speaker ?? []);
-    const isMailbox = /^From \S+ +\w{3} \w{3} /.test(lines[0] ?? "");
-    if (isMailbox || speakers.filter((speaker) => NO_NAME.test(speaker)).length * 2 > speakers.length) return false;
+    const isMail =
+      /^From \S+ +\w{3} \w{3} /.test(lines[0] ?? "") ||
+      (ADDRESS.test(lines[0] ?? "") && lines.slice(1, 6).some((line) => ADDRESS.test(line)));
+    if (isMail || speakers.filter((speaker) => NO_NAME.test(speaker)).length * 2 > speakers.length) return false;
+    const isTimed = heads.some(({ stamp }) => stamp);
     // Prose has the odd colon too, but its labels do not come back.
-    if (speakers.length > 2 && new Set(speakers).size * 1.5 <= speakers.length) return true;
-    const isPage = /\.(?:md|markdown)$/i.test(name) || lines.some((line) => MARKDOWN.test(line));
-    return speakers.length * 2 > lines.length && (!isPage || heads.some(({ stamp }) => stamp));
+    if (speakers.length > 2 && new Set(speakers).size * 1.5 <= speakers.length) return isTimed || !isForm(lines);
+    return speakers.length * 2 > lines.length && (!isPage || isTimed);
   },
   async *read(file, { times, note }) {
     // Where messages have times, a line without one continues a message, even if it holds a colon.
@@ -69,6 +74,24 @@ export const plain: ChatFormat = {
     }
   },
 };
+
+function withoutCode(lines: readonly string[]): string[] {
+  const parts = lines.join("\n").split(/^```.*\n?/m);
+  // A log may be fenced as a whole.
+  return (parts[0] ? parts.filter((_, at) => at % 2 === 0) : parts).join("").split("\n").filter(Boolean);
+}
+
+/** A page that opens with a heading, and has each label once under each of its headings. */
+function isForm(lines: readonly string[]): boolean {
+  const sections = lines.join("\n").split(/^#{1,6} .*/m);
+  return (
+    /^(?:#{1,6} |---\s*$)/.test(lines[0] ?? "") &&
+    sections.every((section) => {
+      const labels = section.split("\n").flatMap((line) => headOf(line)?.speaker ?? []);
+      return new Set(labels).size === labels.length;
+    })
+  );
+}
 
 /** An indented line continues a message. */
 function headOf(raw: string): Head | undefined {

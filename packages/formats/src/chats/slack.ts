@@ -16,6 +16,7 @@ const SPOKEN = new Set([
   "bot_message",
   "me_message",
   "thread_broadcast",
+  "reply_broadcast",
   "file_share",
   "file_comment",
   "message_changed",
@@ -124,7 +125,8 @@ async function* readDay(
     const edits =
       subtype === "message_changed" ? stampOf(fieldsOf(row.original ?? row.message).ts ?? row.original_ts) : undefined;
     const editedTs = fieldsOf(fields.edited).ts;
-    const speaker = nameOf(fields.user ?? fields.bot_id ?? fields.username);
+    const speaker =
+      nameOf(fields.user ?? fields.bot_id ?? fields.username ?? fieldsOf(fields.comment).user) ?? "unknown";
     const profile = fieldsOf(fields.user_profile ?? fields.bot_profile);
     seen.add(ts);
     const message = {
@@ -140,7 +142,7 @@ async function* readDay(
       attachments: attachments.length > 0 ? attachments : undefined,
       metadata: compact({ editedAt: editedTs ? times.read(editedTs, where, "edited.ts") : undefined }),
     };
-    yield { where, message, formerId: channelId && `slack:${ts}` };
+    yield { where, message, formerId: channelId && `slack:${ts}`, hasShortId: !channelId };
   }
 }
 

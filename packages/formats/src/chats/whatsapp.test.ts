@@ -53,6 +53,8 @@ test.each([
   ["\u200e<Anhang: 00000012-PHOTO-2024-06-21.jpg>", "", "00000012-PHOTO-2024-06-21.jpg"],
   ["Look \u200e< pièce jointe : 00000013-PHOTO.jpg >", "Look", "00000013-PHOTO.jpg"],
   ["Tides.pdf • \u200e3 pages \u200e<attached: 00000014-Tides.pdf>", "", "00000014-Tides.pdf"],
+  ["Eggs • milk \u200e<attached: 00000015-PHOTO.jpg>", "Eggs • milk", "00000015-PHOTO.jpg"],
+  ["The pier \u200eimage omitted", "The pier", undefined],
   ["try tides.org (the new site)", "try tides.org (the new site)", undefined],
 ])("the attachment of %j", async (said, text, uri) => {
   const [row] = await rowsOf(`21/06/24, 08:40 - Noor: ${said}`);

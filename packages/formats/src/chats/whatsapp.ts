@@ -18,10 +18,12 @@ const STYLES = [
 const MARKS = /[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]/g;
 const OMITTED =
   /^(?:<(?:[\p{L}\p{M}'’]+(?: [\p{L}\p{M}'’]+){1,5}|[^\p{ASCII}]{2,30})>|(?:image|video|audio|sticker|gif|document) omitted)(?=\n|$)/iu;
+/** iOS puts it after a caption, behind a left-to-right mark. */
+const OMITTED_AFTER = /(?<=\S) ?\u200e(?:image|video|GIF) omitted$/;
 const DELETED = /^(?:This message was deleted|You deleted this message)\.?$/;
 const EDITED = /(?:<This message was edited>|\u200e<[^<>:\n]{2,60}>)$/;
 const IOS_FILE =
-  /(?:^[^\n]{1,300} • [^\n<]{1,40})?<\s?[\p{L}\p{M} ]{1,30}\s?(?::\s|：)\p{Cf}?([^<>\n]{1,300}\.\w{2,5})\p{Cf}?\s?>/u;
+  /(?:^[^\n]{1,300} • (?=[^\n<]{0,20}\p{Nd})[^\n<]{1,40})?<\s?[\p{L}\p{M} ]{1,30}\s?(?::\s|：)\p{Cf}?([^<>\n]{1,300}\.\w{2,5})\p{Cf}?\s?>/u;
 const ANDROID_FILE = /^([^\n]{1,300}\.\w{2,5}) ?[(（]([^()\n]{2,40})[)）](?:\n\1(?=\n|$))?(?=\n|$)/;
 const MADE_BY_WHATSAPP = /^[A-Z]{3}-\d{8}-WA\d+/;
 const SAYS_ATTACHED =
@@ -61,7 +63,13 @@ export const whatsapp: ChatFormat = {
       }
       const time = times.read(head.stamp, where, "time");
       const [, name = "", first = ""] = /^(.+?)(?::(?:\s|$)|：)(.*)$/s.exec(head.said) ?? [];
-      const said = (first + rest).trim().replace(EDITED, "").replace(MARKS, "").trim();
+      const said = (first + rest)
+        .trim()
+        .replace(EDITED, "")
+        .trim()
+        .replace(OMITTED_AFTER, "")
+        .replace(MARKS, "")
+        .trim();
       const { text, uri } = splitFile(said, phrases, first.startsWith("\u200e"));
       // iOS files a notice under a name, and sets it off with a left-to-right mark.
       const isMarked = first.startsWith("\u200e") && rest.trim() === "" && text === said && !DELETED.test(said);

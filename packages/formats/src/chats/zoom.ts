@@ -24,7 +24,7 @@ export const zoom: ChatFormat = {
       }
       const [speaker, to] = [head.speaker?.trim(), head.to?.replace(/\([^()]*\)\s*$/, "").trim()];
       // Whoever is named in place of "Everyone" got a direct message, whatever the language calls that.
-      const isDirect = to !== undefined && (!EVERYONE.test(to) || /\)\s*$/.test(head.to ?? ""));
+      const isDirect = to !== undefined && (!EVERYONE.test(to) || /\((?!in )[^()]*\)\s*$/i.test(head.to ?? ""));
       const meeting = members("", speaker);
       const text = `${head.text ?? ""}${rest}`
         .replace(/^\t/gm, "")
