@@ -1,8 +1,9 @@
-// Generates schemas/ from the zod definitions. With --check it changes nothing, and fails if the folder has drifted.
+// Generates schemas/ from the zod definitions, and the client's table of routes. With --check it changes
+// nothing, and fails if a file has drifted.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as core from "@minutebook/core";
-import { openApiDocument } from "@minutebook/server";
+import { openApiDocument, ROUTES } from "@minutebook/server";
 import { z } from "zod";
 
 const FOLDER = "schemas";
@@ -32,21 +33,30 @@ const documents: Record<string, object> = {
   "recall-result": document("The result of recall", core.recallResultSchema, "output"),
 };
 
-const wanted = new Map(
-  Object.entries(documents).map(([name, body]) => [`${name}.json`, `${JSON.stringify(body, null, 2)}\n`]),
-);
-const stored = (name: string): string | undefined =>
-  existsSync(join(FOLDER, name)) ? readFileSync(join(FOLDER, name), "utf8") : undefined;
+/** A line for each operation, with all that the client needs of it. */
+const clientRoutes = ROUTES.filter(({ name }) => !/^(mcp|node)\./.test(name)).map((route) => {
+  const { name, method, path, args, input, upload, resultField, writes, longRunning, costly } = route;
+  const row = { method, path, args, hasOptions: input !== undefined, upload, resultField, writes, longRunning, costly };
+  return `  "${name}": ${JSON.stringify(row)}`;
+});
+
+const wanted = new Map([
+  ["packages/client/src/routes.json", `{\n${clientRoutes.join(",\n")}\n}\n`],
+  ...Object.entries(documents).map(
+    ([name, body]) => [join(FOLDER, `${name}.json`), `${JSON.stringify(body, null, 2)}\n`] as const,
+  ),
+]);
+const stored = (path: string): string | undefined => (existsSync(path) ? readFileSync(path, "utf8") : undefined);
 
 if (process.argv.includes("--check")) {
-  const names = new Set([...wanted.keys(), ...readdirSync(FOLDER)]);
-  const drifted = [...names].filter((name) => stored(name) !== wanted.get(name));
+  const paths = new Set([...wanted.keys(), ...readdirSync(FOLDER).map((name) => join(FOLDER, name))]);
+  const drifted = [...paths].filter((path) => stored(path) !== wanted.get(path));
   if (drifted.length > 0) {
-    console.error(`${FOLDER}/ is out of date (${drifted.join(", ")}). Run "npm run schemas".`);
+    console.error(`Out of date: ${drifted.join(", ")}. Run "npm run schemas".`);
     process.exitCode = 1;
   }
 } else {
   rmSync(FOLDER, { recursive: true, force: true });
   mkdirSync(FOLDER);
-  for (const [name, text] of wanted) writeFileSync(join(FOLDER, name), text);
+  for (const [path, text] of wanted) writeFileSync(path, text);
 }

@@ -19,11 +19,11 @@ const BOOKS = {
   client: async (options) => (await newServer({}, options)).client,
 };
 
-it("the client has every method of a space", async () => {
+it("the client has every method of a space but the one that is kept for the command", async () => {
   const { space, client } = await newServer();
   const methods = Object.getOwnPropertyNames(Object.getPrototypeOf(space));
   expect(methods).toContain("recall");
-  expect(methods.filter((name) => !(name in client.space("team")))).toEqual([]);
+  expect(methods.filter((name) => !(name in client.space("team")))).toEqual(["importChats"]);
 });
 
 describe.each(Object.entries(BOOKS))("the %s", (_, newOne) => {

@@ -2,15 +2,14 @@ import { MinutebookError, messageOf } from "@minutebook/core";
 import type { Request } from "./transport.js";
 
 /** The path and query of a request. */
-export function addressOf({ path, query = {} }: Request): string {
+export function addressOf({ path, params, query = {} }: Request): string {
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) {
     // In `before`, bare digits are a seq, so an id goes in quotes.
     if (value !== undefined) search.set(name, typeof value === "string" && name !== "before" ? value : toJson(value));
   }
-  const segments = path.map((segment) => {
-    if (typeof segment === "string") return segment;
-    const [name, value] = "space" in segment ? ["space", segment.space] : ["id", segment.id];
+  const filled = path.replace(/\{(\w+)\}/g, (_, name: string) => {
+    const value = params[name];
     if (typeof value !== "string" || value === "" || /\p{Cs}/u.test(value)) {
       throw new MinutebookError("invalid", `The ${name} must be well-formed text, and not empty.`);
     }
@@ -19,7 +18,7 @@ export function addressOf({ path, query = {} }: Request): string {
     search.set(name, value);
     return "-";
   });
-  return `/v1/${segments.join("/")}${search.size > 0 ? `?${search}` : ""}`;
+  return `${filled}${search.size > 0 ? `?${search}` : ""}`;
 }
 
 export function toJson(value: unknown): string {
@@ -32,30 +31,35 @@ export function toJson(value: unknown): string {
 
 const CHUNK_CHARS = 65_536;
 
-/** Items as JSON Lines, taken only as fast as they are sent. `onError` gets what the source throws. */
-export function toLines(
-  items: Iterable<unknown> | AsyncIterable<unknown>,
-  onError: (error: unknown) => void,
-): ReadableStream<Uint8Array> {
+/** Items as JSON Lines, in chunks. */
+export async function* toLines(items: Iterable<unknown> | AsyncIterable<unknown>): AsyncGenerator<Uint8Array> {
   const encoder = new TextEncoder();
+  let chunk = "";
+  for await (const item of items) {
+    chunk += `${toJson(item)}\n`;
+    if (chunk.length < CHUNK_CHARS) continue;
+    yield encoder.encode(chunk);
+    chunk = "";
+  }
+  yield encoder.encode(`${chunk}\n`);
+}
+
+/** Takes chunks only as fast as they are sent. `onError` gets what the source throws. */
+export function toStream(
+  source: Iterable<Uint8Array> | AsyncIterable<Uint8Array>,
+  onError?: (error: unknown) => void,
+): ReadableStream<Uint8Array> {
   const chunks = (async function* () {
-    let chunk = "";
-    for await (const item of items) {
-      chunk += `${toJson(item)}\n`;
-      if (chunk.length < CHUNK_CHARS) continue;
-      yield chunk;
-      chunk = "";
-    }
-    yield `${chunk}\n`;
+    yield* source;
   })();
   return new ReadableStream({
     async pull(controller) {
       const { done, value } = await chunks.next().catch((error: unknown) => {
-        onError(error);
+        onError?.(error);
         throw error;
       });
       if (done) controller.close();
-      else controller.enqueue(encoder.encode(value));
+      else controller.enqueue(value);
     },
     cancel: async () => void (await chunks.return()),
   });

@@ -1,13 +1,15 @@
 import { type BookChangesOptions, type Change, stoppable, type ViewName } from "@minutebook/core";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
+import { type Remote, requestOf } from "./operations.js";
 import { errorOf, isTransient, type Request, type Transport } from "./transport.js";
 
 /** A feed that reconnects from its last change for as long as it takes, once it has been open. */
 export function followFeed<V extends ViewName>(
-  transport: Transport,
-  path: Request["path"],
+  remote: Remote,
+  operation: "changes" | "book.changes",
   options: BookChangesOptions<V>,
 ): AsyncIterableIterator<Change<V>> {
+  const { transport } = remote;
   const { signal, ...query } = options ?? {};
   return stoppable(signal, async function* (stopped) {
     const ended = new AbortController();
@@ -17,7 +19,7 @@ export function followFeed<V extends ViewName>(
     try {
       for (let failures = 0, wasOpen = false; !ended.signal.aborted; ) {
         try {
-          for await (const message of messagesOf(transport, { method: "GET", path, query }, ended.signal)) {
+          for await (const message of messagesOf(transport, requestOf(remote, operation, [query]), ended.signal)) {
             [failures, wasOpen] = [0, true];
             if (message === "open") continue;
             if (message.event === "end" || ended.signal.aborted) return;

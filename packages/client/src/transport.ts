@@ -1,4 +1,4 @@
-import { ERROR_CODES, type ErrorCode, MinutebookError, messageOf } from "@minutebook/core";
+import { ERROR_CODES, type ErrorCode, MinutebookError, messageOf, type RetryRules } from "@minutebook/core";
 import { addressOf } from "./encoding.js";
 
 export interface ConnectOptions {
@@ -14,21 +14,16 @@ export interface ConnectOptions {
   onRetry?(error: MinutebookError): void;
 }
 
-export interface Request {
+export interface Request extends RetryRules {
   method: "GET" | "POST" | "DELETE";
-  /** Segments, which are escaped here. */
-  path: readonly (string | { space: string } | { id: string })[];
+  /** Each `{name}` in it stands for that one of `params`. */
+  path: string;
+  params: Record<string, unknown>;
   query?: object;
   body?: string | Blob | (() => ReadableStream<Uint8Array>);
   /** The media type of a body that is not JSON or JSON Lines. */
   type?: string;
-  /** With `"once"`, a repeat could do it twice. With `"idempotent"`, it changes the log, but only the first time. */
-  writes?: "once" | "idempotent";
-  /** It may take any time. */
-  patient?: true;
-  /** It spends a chat model's tokens, and the server does its own retrying. */
-  costly?: true;
-  /** Ends a patient request. */
+  /** Ends a long-running request. */
   signal?: AbortSignal;
 }
 
@@ -75,7 +70,7 @@ export class Transport {
       try {
         const response = await this.send(
           request,
-          request.patient ? request.signal : AbortSignal.timeout(this.timeoutMs),
+          request.longRunning ? request.signal : AbortSignal.timeout(this.timeoutMs),
         );
         return (await response.json().catch((cause: unknown) => Promise.reject(this.lost(cause, request)))) as T;
       } catch (error) {

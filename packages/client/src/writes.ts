@@ -1,18 +1,19 @@
 import {
   type AppendOptions,
   type EventInput,
-  type ImportAudience,
+  type ImportOptions,
   type ImportResult,
   MinutebookError,
   type Receipt,
 } from "@minutebook/core";
-import { toJson, toLines } from "./encoding.js";
-import type { Request, Transport } from "./transport.js";
+import { toLines, toStream } from "./encoding.js";
+import { call, type Remote } from "./operations.js";
+
+export const BYTES_TYPE = "application/octet-stream";
 
 /** Every event gets its id here, so that a repeat of the request stores nothing twice. */
 export async function append(
-  transport: Transport,
-  path: Request["path"],
+  remote: Remote,
   events: readonly EventInput[],
   options: AppendOptions,
 ): Promise<Receipt[]> {
@@ -24,31 +25,29 @@ export async function append(
     ours.add(id);
     return { ...event, id };
   };
-  const body = toJson({ ...options, events: Array.isArray(events) ? events.map(withId) : events });
-  const { receipts } = await transport.json<{ receipts: Receipt[] }>({
-    method: "POST",
-    path,
-    body,
-    writes: "idempotent",
-  });
+  const receipts = await call<Receipt[]>(remote, "append", [
+    Array.isArray(events) ? events.map(withId) : events,
+    options,
+  ]);
   // An id of ours can be a duplicate only of this call's earlier attempt.
   return receipts.map((receipt) => (ours.has(receipt.id) ? { ...receipt, status: "accepted" } : receipt));
 }
 
 /** One request, since a message's stable id depends on all that came before it. Only an array can be sent again. */
 export async function importMessages(
-  transport: Transport,
-  path: Request["path"],
+  remote: Remote,
   messages: Iterable<unknown> | AsyncIterable<unknown>,
-  query: ImportAudience,
+  { onProgress, ...audience }: ImportOptions,
 ): Promise<ImportResult> {
   if (typeof messages !== "object" || !messages || !(Symbol.iterator in messages || Symbol.asyncIterator in messages)) {
     throw new MinutebookError("invalid", "The messages must be an array or an iterable.");
   }
   const faults: unknown[] = [];
-  const body = (): ReadableStream<Uint8Array> => toLines(messages, (error) => faults.push(error));
+  const body = (): ReadableStream<Uint8Array> => toStream(toLines(messages), (error) => faults.push(error));
   const writes = Array.isArray(messages) ? "idempotent" : "once";
-  return transport
-    .json<ImportResult>({ method: "POST", path, query, body, writes, patient: true })
-    .catch((error: unknown) => Promise.reject(faults[0] ?? error));
+  const result = await call<ImportResult>(remote, "import", [messages, audience], { body, writes }).catch(
+    (error: unknown) => Promise.reject(faults[0] ?? error),
+  );
+  onProgress?.({ ...result });
+  return result;
 }

@@ -1,11 +1,11 @@
 import {
+  type EventRow,
   type EventsOptions,
   eventsOptionsSchema,
   MinutebookError,
   quote,
   type ReadOptions,
   readOptionsSchema,
-  type Status,
   type StoredEvent,
   statusOf,
 } from "@minutebook/core";
@@ -16,11 +16,7 @@ import { entryOf, look } from "./look.js";
 
 const PAGE = 200;
 
-export async function getEvent(
-  place: Place,
-  id: string,
-  input: ReadOptions,
-): Promise<StoredEvent & { status?: Status; stale?: true }> {
+export async function getEvent(place: Place, id: string, input: ReadOptions): Promise<EventRow> {
   const { lens, mark } = await look(place, readOptionsSchema, input);
   const entry = entryOf(lens, id);
   if (isWithheld(place, entry))

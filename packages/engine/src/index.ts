@@ -46,12 +46,15 @@ export type {
   FileImportOptions,
   FileImportResult,
   Impact,
+  ImportedMessage,
+  ImportOptions,
   ImportResult,
   InvalidationInput,
   Item,
   KeyInput,
   Layer,
   Life,
+  LockfileOptions,
   LockfileResult,
   Mark,
   MarksOptions,
@@ -103,7 +106,6 @@ export type {
   WhyOptions,
 } from "@minutebook/core";
 export { LIMITS, MinutebookError } from "@minutebook/core";
-export type { LockfileOptions } from "@minutebook/formats";
 export type {
   ChatEndpoint,
   ChatFunction,
@@ -115,7 +117,6 @@ export type {
   EmbeddingPurpose,
 } from "@minutebook/models";
 export type { Writer, WriterAction, WriterMemory, WriterWindow } from "@minutebook/writer";
-export type { ImportedMessage, ImportOptions } from "./append/import.js";
 export type { BundleSource } from "./audit/bundle.js";
 export { type ProofCheck, verifyProof } from "./audit/proofs.js";
 export { verifyBundle } from "./audit/verify-bundle.js";

@@ -1,5 +1,5 @@
-import type { AdvisoriesResult, Draft, LockfileResult, Receipt } from "@minutebook/core";
-import { AdvisoryLedger, batchesOf, graphOfLockfile, type LockfileOptions, parseAdvisory } from "@minutebook/formats";
+import type { AdvisoriesResult, Draft, LockfileOptions, LockfileResult, Receipt } from "@minutebook/core";
+import { AdvisoryLedger, batchesOf, graphOfLockfile, parseAdvisory } from "@minutebook/formats";
 import { eventsByType, Lens } from "@minutebook/views";
 import { append } from "./append/append.js";
 import type { Place } from "./engine.js";

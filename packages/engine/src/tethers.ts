@@ -6,13 +6,13 @@ import {
   type Explanation,
   type Exposure,
   type Impact,
+  type ImpactOptions,
+  impactOptionsSchema,
   MinutebookError,
   parseEvent,
   quote,
-  type ReadOptions,
   type Recheck,
   randomToken,
-  readOptionsSchema,
   type Target,
   type VerdictSelection,
   verdictSelectionSchema,
@@ -35,17 +35,9 @@ export async function why(place: Place, id: string, input: WhyOptions): Promise<
   return { ...views.explain(lens, checkable(lens, id), options.depth), ...mark };
 }
 
-export async function impact(
-  place: Place,
-  target: Target,
-  input: Pick<ReadOptions, "viewer" | "audience" | "allowStale">,
-): Promise<Impact> {
+export async function impact(place: Place, target: Target, input: ImpactOptions): Promise<Impact> {
   const draft = parseEvent({ type: "invalidation", target, reason: "failed" }, "The invalidation");
-  const { options, mark } = await look(
-    place,
-    readOptionsSchema.pick({ viewer: true, audience: true, allowStale: true }),
-    input,
-  );
+  const { options, mark } = await look(place, impactOptionsSchema, input);
   // Looked up again with no pause before its use, as `suppose` needs.
   const rows = place.engine.replica.views.space(place.space);
   const lens = new views.Lens(rows, options);

@@ -8,7 +8,7 @@ export { ungarbled } from "./chats/messenger.js";
 export { type EventItem, readEvents } from "./events.js";
 export { type InputFile, Spool } from "./files/spool.js";
 export { type AdvisoryChange, AdvisoryLedger } from "./premises/advisories.js";
-export { graphOfLockfile, type LockfileOptions, type PackageGraph } from "./premises/lockfile.js";
+export { graphOfLockfile, type PackageGraph } from "./premises/lockfile.js";
 export { type Advisory, parseAdvisory } from "./premises/osv.js";
 export { readAdvisories, readLockfile } from "./premises/read.js";
 export { DATE_ORDERS, type DateOrder } from "./time/spelling.js";

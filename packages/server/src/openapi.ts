@@ -1,9 +1,9 @@
 import type { z } from "zod";
 import { JSON_TYPE, LINES_TYPE } from "./http/body.js";
-import { BYTES_TYPE } from "./http/bytes.js";
 import { PROBLEM_TYPE, problemSchema } from "./http/problem.js";
 import { type JsonSchema, jsonSchemaOf } from "./http/query.js";
 import type { Route } from "./http/route.js";
+import { BYTES_TYPE } from "./http/streams.js";
 
 export function openApiOf(routes: readonly Route[], named: Readonly<Record<string, z.ZodType>>): object {
   const paths: Record<string, Record<string, object>> = {};
@@ -50,21 +50,22 @@ function operationOf(route: Route): object {
     required: true,
     schema: { type: "string" },
   }));
-  const body = route.bytes
-    ? { [BYTES_TYPE]: {} }
-    : {
-        ...(input && !route.onlyLines && content(JSON_TYPE, input, "input")),
-        ...(lines && content(LINES_TYPE, lines, "input")),
-      };
+  const body =
+    route.upload === "bytes"
+      ? { [BYTES_TYPE]: {} }
+      : {
+          ...(input && !route.upload && content(JSON_TYPE, input, "input")),
+          ...(lines && content(LINES_TYPE, lines, "input")),
+        };
   return {
     operationId: name,
     summary,
     ...(role !== "anyone" && { description: `Needs the role ${role}${everySpace ? ", in every space" : ""}.` }),
     security: role === "anyone" ? [] : [{ key: [role] }],
-    parameters: [
-      ...inPath,
-      ...(input && (method !== "POST" || route.bytes || route.onlyLines) ? queryParameters(input) : []),
-    ],
+    "x-writes": route.writes,
+    "x-long-running": route.longRunning,
+    "x-costly": route.costly,
+    parameters: [...inPath, ...(input && (method !== "POST" || route.upload) ? queryParameters(input) : [])],
     ...(method === "POST" && (input || lines) && { requestBody: { required: true, content: body } }),
     responses: {
       200: { description: "Success.", content: content(produces, output, "output") },

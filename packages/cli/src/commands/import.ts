@@ -73,7 +73,7 @@ async function store(session: Session, chats: readonly Chat[], { wait, ...flags 
   }
   const needs = { create: true, writer: wait, embedder: wait };
   const result = await session.withSpace(async (space) => {
-    const { notices, ...counts } = await space.importFile(chats, {
+    const { notices, ...counts } = await space.importChats(chats, {
       ...flags,
       onStored: (stored, { messages, name }) =>
         showProgress(`Stored ${stored.toLocaleString("en")} of ${count(messages, "message")} of ${name}`),

@@ -14,6 +14,6 @@ export type StoredEvent = Draft & z.infer<typeof stampSchema>;
 export type StoredEventOf<T extends EventType> = Extract<StoredEvent, { type: T }>;
 
 /** Describes `StoredEvent` for the generated schemas. */
-export function storedEventSchema(): z.ZodType {
-  return z.union(DRAFTS.map(({ shape }) => z.object({ ...shape, ...stampSchema.shape })));
+export function storedEventSchema(more: z.ZodRawShape = {}): z.ZodType {
+  return z.union(DRAFTS.map(({ shape }) => z.object({ ...shape, ...stampSchema.shape, ...more })));
 }

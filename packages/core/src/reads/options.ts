@@ -79,6 +79,8 @@ export const whyOptionsSchema = readOptionsSchema.extend({
   depth: z.int().min(1).optional().describe("How many levels of supports to give, within 1,000 nodes. 1 if absent."),
 });
 
+export const impactOptionsSchema = readOptionsSchema.pick({ viewer: true, audience: true, allowStale: true });
+export const lifeOptionsSchema = readOptionsSchema.pick({ asOf: true, viewer: true, audience: true });
 export const eventsOptionsSchema = readOptionsSchema.extend({ after, limit });
 
 export const spacesOptionsSchema = z.strictObject({
@@ -103,6 +105,8 @@ export type StateOptions = z.input<typeof stateOptionsSchema>;
 export type VerdictsOptions = z.input<typeof verdictsOptionsSchema>;
 export type VerdictSelection = z.input<typeof verdictSelectionSchema>;
 export type WhyOptions = z.input<typeof whyOptionsSchema>;
+export type ImpactOptions = z.input<typeof impactOptionsSchema>;
+export type LifeOptions = z.input<typeof lifeOptionsSchema>;
 export type EventsOptions = z.input<typeof eventsOptionsSchema>;
 export type SpacesOptions = z.input<typeof spacesOptionsSchema>;
 export type AppendOptions = z.input<typeof appendOptionsSchema>;

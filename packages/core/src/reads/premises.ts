@@ -1,6 +1,15 @@
 import { z } from "zod";
 import { premiseSchema } from "../events/refs.js";
 
+export const lockfileOptionsSchema = z.strictObject({
+  name: z.string().max(256).optional().describe("What errors call the file."),
+  omit: z
+    .array(z.enum(["dev", "optional", "peer"]))
+    .readonly()
+    .optional()
+    .describe("As with npm's own `--omit`."),
+});
+
 export const lockfileResultSchema = z.object({
   root: premiseSchema.describe("The project itself."),
   direct: z.array(premiseSchema).describe("What it asks for."),
@@ -20,5 +29,6 @@ export const advisoriesResultSchema = z.object({
   head: z.int(),
 });
 
+export type LockfileOptions = z.infer<typeof lockfileOptionsSchema>;
 export type LockfileResult = z.infer<typeof lockfileResultSchema>;
 export type AdvisoriesResult = z.infer<typeof advisoriesResultSchema>;

@@ -1,13 +1,21 @@
 import { z } from "zod";
 import { kindSchema, layerSchema, messageSchema, recordTraits } from "../events/inputs.js";
 import { eventRefSchema } from "../events/refs.js";
+import { type StoredEvent, storedEventSchema } from "../events/stored.js";
 import { staleSchema } from "./stale.js";
+import { type Status, statusSchema } from "./tethers.js";
 
 export const receiptSchema = z.object({
   id: z.string(),
   seq: z.int(),
   status: z.enum(["accepted", "duplicate", "erased"]).describe("An id that was erased is never stored again."),
 });
+
+export type EventRow = StoredEvent & { status?: Status; stale?: true };
+
+export const eventRowSchema = storedEventSchema({
+  status: statusSchema.optional().describe("On one event read by its id, if it has a status."),
+}) as z.ZodType<EventRow>;
 
 export const messageRowSchema = z.object({
   ...messageSchema.omit({ type: true }).shape,

@@ -35,7 +35,7 @@ export class Guest {
   }
 
   space(name: string): Space {
-    return new Space(this.#place(name));
+    return new Space(name, this.#place(name));
   }
 
   async spaces(options: SpacesOptions): Promise<string[]> {

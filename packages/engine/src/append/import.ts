@@ -1,10 +1,11 @@
 import {
   type Draft,
   EVERYONE,
-  type ImportAudience,
+  type ImportedMessage,
+  type ImportedMessages,
+  type ImportOptions,
   type ImportResult,
   LIMITS,
-  type MessageInput,
   MinutebookError,
   parseEvent,
   type Receipt,
@@ -19,18 +20,10 @@ const BATCH_EVENTS = 1000;
 /** More than a header and a salt add to a message, the space's name and the key aside. */
 const ENVELOPE_BYTES = 320;
 
-/** A message whose `type` may be left out. */
-export type ImportedMessage = Omit<MessageInput, "type"> & { type?: "message" };
-
-export interface ImportOptions extends ImportAudience {
-  /** Called after each commit with the counts so far. */
-  onProgress?(progress: ImportResult): void;
-}
-
 /** Stores one chat of any length as a series of commits. Those before a refused one stay; importing again is safe. */
 export async function importMessages(
   place: Place,
-  messages: Iterable<ImportedMessage> | AsyncIterable<ImportedMessage>,
+  messages: ImportedMessages,
   { onProgress, public: isPublic, audience }: ImportOptions,
 ): Promise<ImportResult> {
   if (typeof messages !== "object" || !messages || !(Symbol.iterator in messages || Symbol.asyncIterator in messages)) {

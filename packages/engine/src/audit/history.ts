@@ -3,12 +3,12 @@ import {
   type DiffOptions,
   diffOptionsSchema,
   type Life,
+  type LifeOptions,
+  lifeOptionsSchema,
   type Mark,
   type MarksOptions,
   MinutebookError,
   marksOptionsSchema,
-  type ReadOptions,
-  readOptionsSchema,
   sightOf,
 } from "@minutebook/core";
 import { diffOf, Lens, lifeOf, listMarks } from "@minutebook/views";
@@ -34,15 +34,7 @@ export async function marks(place: Place, input: MarksOptions): Promise<Mark[]> 
   return listMarks(lens, options);
 }
 
-export async function life(
-  place: Place,
-  id: string,
-  input: Pick<ReadOptions, "asOf" | "viewer" | "audience">,
-): Promise<Life> {
-  const { lens, rows, options } = await look(
-    place,
-    readOptionsSchema.pick({ asOf: true, viewer: true, audience: true }),
-    input,
-  );
+export async function life(place: Place, id: string, input: LifeOptions): Promise<Life> {
+  const { lens, rows, options } = await look(place, lifeOptionsSchema, input);
   return lifeOf(lens, entryOf(lens, id), (asOf) => new Lens(rows, { asOf, ...sightOf(options) }));
 }

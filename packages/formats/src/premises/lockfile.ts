@@ -1,14 +1,8 @@
 import { createHash } from "node:crypto";
+import type { LockfileOptions } from "@minutebook/core";
 import { canonicalJson, type DraftOf, type Premise, parseEvent, quote, showRef } from "@minutebook/core";
 import { type Fields, fieldsOf, isFields, nameOf } from "../json/values.js";
 import { faultAt, showWhere } from "../where.js";
-
-export interface LockfileOptions {
-  /** What errors call the file. */
-  name?: string;
-  /** Kinds of dependency to leave out, as with npm's own `--omit`. */
-  omit?: readonly ("dev" | "optional" | "peer")[];
-}
 
 export interface PackageGraph {
   root: Premise;

@@ -10,7 +10,7 @@ type Page = readonly { cursor: string; op: string; json: string }[];
 const frames = new WeakMap<Page, Buffer>();
 
 /** Sends a feed as server-sent events. The next page is read only when the socket has taken the last. */
-export async function sendFeed(call: Call<{ follow?: boolean }>, space: string | undefined): Promise<void> {
+export async function sendFeed(call: Call, space: string | undefined): Promise<void> {
   const { load, settings, metrics } = call.service;
   const key = call.guest.grant.id;
   if (!load.subscribers.take(key, 1)) {
@@ -31,11 +31,7 @@ export async function sendFeed(call: Call<{ follow?: boolean }>, space: string |
   }
 }
 
-async function stream(
-  call: Call<{ follow?: boolean }>,
-  pages: AsyncIterable<Page>,
-  signal: AbortSignal,
-): Promise<void> {
+async function stream(call: Call, pages: AsyncIterable<Page>, signal: AbortSignal): Promise<void> {
   const { settings, metrics } = call.service;
   const response = call.reply.hijack().raw;
   response.writeHead(200, {

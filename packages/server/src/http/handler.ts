@@ -14,12 +14,12 @@ import {
   readBody,
   UPLOAD_BYTES,
 } from "./body.js";
-import { BYTES_TYPE, readBytes } from "./bytes.js";
 import { checkRole, type Gate } from "./gate.js";
 import { readLines } from "./lines.js";
 import { shuttingDown } from "./problem.js";
 import { queryReader } from "./query.js";
 import type { Call, Route } from "./route.js";
+import { BYTES_TYPE, readBytes } from "./streams.js";
 
 const NOTHING = z.strictObject({});
 const NO_GRANT: Grant = { role: "reader", spaces: [], prefixes: [] };
@@ -34,7 +34,7 @@ export function handlerOf(
   gate: Gate,
 ): (request: FastifyRequest, reply: FastifyReply) => Promise<unknown> {
   const schema = route.envelope ?? route.input ?? NOTHING;
-  const readQuery = queryReader(route.method === "POST" && !route.bytes && !route.onlyLines ? NOTHING : schema);
+  const readQuery = queryReader(route.method === "POST" && !route.upload ? NOTHING : schema);
   const types = [JSON_TYPE, ...(route.lines ? [LINES_TYPE] : [])];
 
   return async (request, reply) => {
@@ -58,7 +58,7 @@ export function handlerOf(
         if (space) return space;
         throw new Error(`The path of ${route.name} names no space.`);
       },
-      id: params.id ?? "",
+      params,
       guest,
       service,
       request,
@@ -68,15 +68,15 @@ export function handlerOf(
       checkKey: () => gate.identify(headers),
     };
     try {
-      if (route.method !== "POST" || route.bytes || route.onlyLines) {
+      if (route.method !== "POST" || route.upload) {
         call.input = readQuery(query);
         // A health check may add anything to defeat a cache.
         if (route.role !== "anyone") validate(schema, call.input, "The query");
-        if (route.bytes && bodyType(raw, [BYTES_TYPE])) {
+        if (route.upload === "bytes" && bodyType(raw, [BYTES_TYPE])) {
           if (!holding.set(UPLOAD_BYTES)) throw overloaded();
           call.bytes = readBytes(raw, service.settings.bodyTimeoutMs, service.draining);
         }
-        if (route.onlyLines && bodyType(raw, [LINES_TYPE]))
+        if (route.upload === "lines" && bodyType(raw, [LINES_TYPE]))
           call.lines = readLines(raw, holding, service.draining, call.checkKey);
       } else {
         if (Object.keys(query).length > 0) {
@@ -85,7 +85,11 @@ export function handlerOf(
         const type = hasBody(raw) ? bodyType(raw, types) : undefined;
         if (type === LINES_TYPE) call.lines = readLines(raw, holding, service.draining, call.checkKey);
         else {
-          if (type) call.input = parseJson(await readBody(raw, holding, service.settings.bodyTimeoutMs), "The body");
+          if (type)
+            call.input = parseJson(
+              await readBody(raw, holding, service.settings.bodyTimeoutMs),
+              "The body",
+            ) as Call["input"];
           validate(schema, call.input, "The body");
         }
       }

@@ -1,22 +1,20 @@
-import type { Role } from "@minutebook/core";
+import type { Operation } from "@minutebook/core";
 import type { Book, Space } from "@minutebook/engine";
 import type { FastifyReply, FastifyRequest } from "fastify";
-import type { z } from "zod";
+import { z } from "zod";
 import type { Service } from "../options.js";
 import type { Line } from "./lines.js";
-
-export const SPACE = "/v1/spaces/{space}";
 
 export type Guest = ReturnType<Book["guest"]>;
 
 /** A request that has passed its route's checks. */
-export interface Call<I = unknown> {
+export interface Call {
   /** The query or the body, as it was sent: valid, but not normalised. */
-  input: I;
+  input: Record<string, unknown>;
   /** The `{space}` of the path, as the caller's key opens it. */
   readonly space: Space;
-  /** The `{id}` of the path. */
-  id: string;
+  /** What the path names. */
+  params: Record<string, string>;
   /** The book, as the caller's key opens it. */
   readonly guest: Guest;
   service: Service;
@@ -32,34 +30,61 @@ export interface Call<I = unknown> {
   checkKey(): Promise<unknown>;
 }
 
-/** One operation of the API. The server, the OpenAPI document and the tests of access all read this. */
-export interface Route<S extends z.ZodType = z.ZodType> {
-  /** The `operationId`: the client's method, with `book.` or `keys.` before it unless it is one of a space. */
-  name: string;
-  method: "GET" | "POST" | "DELETE";
-  /** May hold `{space}` and `{id}`. A key that does not open the `{space}` is refused. */
-  path: string;
-  role: Role | "anyone";
-  /** It concerns the whole node, so the key must open every space. */
-  everySpace?: true;
-  summary: string;
-  /** The JSON body of a POST; the query of any other. */
-  input?: S;
+/** What a route may do otherwise than its operation says. */
+export interface Serving {
   /** Checked in place of `input`, where the engine checks the rest and twice would be slow. */
   envelope?: z.ZodType;
   /** Each line, if the body may be JSON Lines. */
   lines?: z.ZodType;
-  /** The body of this POST is bytes of any length, so `input` is its query. */
-  bytes?: true;
-  /** The body of this POST is JSON Lines alone, so `input` is its query. */
-  onlyLines?: true;
-  output: z.ZodType;
+  output?: z.ZodType;
   /** The media type of the response, if it is not JSON. */
   produces?: string;
-  /** What it returns is the response, unless it has taken over `reply`. */
-  handle(call: Call<z.input<S>>): unknown;
+  /** What it returns is the response, unless it has taken over `reply`. `asUsual` calls the operation's method. */
+  handle?(call: Call, asUsual: () => Promise<unknown>): unknown;
 }
 
-export function route<S extends z.ZodType = z.ZodUnknown>(definition: Route<S>): Route {
-  return definition as Route;
+/** An operation as it is served. The server, the OpenAPI document and the tests of access all read this. */
+export interface Route extends Omit<Operation, "route">, Omit<Serving, "output" | "handle"> {
+  /** The `operationId`: the client's method, with `book.` or `keys.` before it unless it is one of a space. */
+  name: string;
+  method: "GET" | "POST" | "DELETE";
+  /** A key that does not open its `{space}` is refused. */
+  path: string;
+  handle(call: Call): unknown;
+}
+
+interface Mounting {
+  /** Before each name. */
+  prefix?: string;
+  /** Before each path. */
+  path?: string;
+  /** What has a method for each of the operations. */
+  methodsFor(call: Call): object;
+}
+
+export function routesOf(
+  operations: Readonly<Record<string, Operation>>,
+  special: Readonly<Record<string, Serving>>,
+  { prefix = "", path: base = "", methodsFor }: Mounting,
+): Route[] {
+  return Object.entries(operations).map(([name, { route, ...operation }]) => {
+    const [method, path] = route.split(" ") as [Route["method"], string];
+    const { args = [], resultField } = operation;
+    const asUsual = async (call: Call): Promise<unknown> => {
+      const methods = methodsFor(call) as Record<string, (...args: unknown[]) => unknown>;
+      const options = Object.fromEntries(Object.entries(call.input).filter(([field]) => !args.includes(field)));
+      const result = await methods[name]?.(...args.map((arg) => call.params[arg] ?? call.input[arg]), options);
+      return resultField ? { [resultField]: result } : result;
+    };
+    const { handle, ...serving } = special[name] ?? {};
+    return {
+      ...operation,
+      name: prefix + name,
+      method,
+      path: base + path,
+      output: resultField ? z.object({ [resultField]: operation.output }) : operation.output,
+      ...serving,
+      handle: handle ? (call) => handle(call, () => asUsual(call)) : asUsual,
+    };
+  });
 }

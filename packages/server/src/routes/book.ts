@@ -1,84 +1,43 @@
-import { apiKeySchema, keyInputSchema, nodeLagSchema, spacesOptionsSchema } from "@minutebook/core";
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { BOOK_OPERATIONS, KEY_OPERATIONS, type MethodsOf, MinutebookError, toIso } from "@minutebook/core";
 import { z } from "zod";
-import { route } from "../http/route.js";
+import { EVENTS_TYPE, sendFeed } from "../http/event-stream.js";
+import { type Call, type Route, routesOf, type Serving } from "../http/route.js";
 
-export const BOOK_ROUTES = [
-  route({
-    name: "book.spaces",
-    method: "GET",
-    path: "/v1/spaces",
-    role: "reader",
-    summary: "The names of the spaces that hold events and that the key opens",
-    input: spacesOptionsSchema,
-    output: z.array(z.string()),
-    handle: ({ guest, input }) => guest.spaces(input),
-  }),
-  route({
-    name: "book.access",
-    method: "GET",
-    path: "/v1/access",
-    role: "reader",
-    summary: "What the caller may do",
-    output: apiKeySchema
-      .pick({ id: true, role: true, spaces: true, prefixes: true, participant: true })
-      .partial({ id: true }),
-    handle({ guest }) {
-      const { id, role, spaces, prefixes, participant } = guest.grant;
-      return { id, role, spaces, prefixes, participant };
+/** The book as the caller's key opens it. */
+function bookFor({ guest, bytes, service }: Call): Omit<MethodsOf<typeof BOOK_OPERATIONS>, "changes"> {
+  const { book, backups } = service;
+  const { id, role, spaces, prefixes, participant } = guest.grant;
+  return {
+    spaces: (options = {}) => guest.spaces(options),
+    access: async () => ({ id, role, spaces, prefixes, participant }),
+    lag: async () => ({ views: await book.vitals.viewLag(), ...(await book.vitals.workerLag()) }),
+    rebuild: () => book.rebuild(),
+    restore: (_, options = {}) => guest.restore(bytes as AsyncIterable<Uint8Array>, options),
+    backup() {
+      // The caller never names a path on the server.
+      if (backups === undefined) throw new MinutebookError("invalid", "Start the server with --backups FOLDER first.");
+      const time = toIso(Date.now()).replace(/[-:]|\.\d+/g, "");
+      return book.backup(join(backups, `${time}-${randomUUID().slice(0, 8)}`));
     },
-  }),
-  route({
-    name: "book.lag",
-    method: "GET",
-    path: "/v1/lag",
-    role: "auditor",
-    everySpace: true,
-    summary: "How far this node's views and workers are behind, over all its spaces",
-    output: nodeLagSchema,
-    handle: async ({ service: { book } }) => ({
-      views: await book.vitals.viewLag(),
-      ...(await book.vitals.workerLag()),
-    }),
-  }),
-  route({
-    name: "book.rebuild",
-    method: "POST",
-    path: "/v1/rebuild",
-    role: "admin",
-    everySpace: true,
-    summary: "Discard this node's views and fold them again from the log",
-    output: z.object({}),
-    handle: ({ service }) => service.book.rebuild().then(() => ({})),
-  }),
-  route({
-    name: "keys.list",
-    method: "GET",
-    path: "/v1/keys",
-    role: "admin",
-    everySpace: true,
-    summary: "The API keys, without their secrets",
-    output: z.array(apiKeySchema),
-    handle: ({ service }) => service.book.keys.list(),
-  }),
-  route({
-    name: "keys.create",
-    method: "POST",
-    path: "/v1/keys",
-    role: "admin",
-    everySpace: true,
-    summary: "Make an API key. Its secret is shown this once",
-    input: keyInputSchema,
-    output: apiKeySchema.extend({ secret: z.string() }),
-    handle: ({ service, guest, input }) => service.book.keys.create(input, guest.grant),
-  }),
-  route({
-    name: "keys.revoke",
-    method: "DELETE",
-    path: "/v1/keys/{id}",
-    role: "admin",
-    everySpace: true,
-    summary: "Revoke an API key, on every node and for good",
-    output: apiKeySchema,
-    handle: ({ service, guest, id }) => service.book.keys.revoke(id, guest.grant),
-  }),
+  };
+}
+
+function keysFor({ guest, service: { book } }: Call): MethodsOf<typeof KEY_OPERATIONS> {
+  return {
+    list: () => book.keys.list(),
+    create: (input) => book.keys.create(input, guest.grant),
+    revoke: (id) => book.keys.revoke(id, guest.grant),
+  };
+}
+
+const SPECIAL: { [Name in keyof typeof BOOK_OPERATIONS]?: Serving } = {
+  changes: { produces: EVENTS_TYPE, handle: (call) => sendFeed(call, undefined) },
+  rebuild: { output: z.object({}), handle: (_, asUsual) => asUsual().then(() => ({})) },
+};
+
+export const BOOK_ROUTES: Route[] = [
+  ...routesOf(BOOK_OPERATIONS, SPECIAL, { prefix: "book.", methodsFor: bookFor }),
+  ...routesOf(KEY_OPERATIONS, {}, { prefix: "keys.", methodsFor: keysFor }),
 ];

@@ -1,5 +1,6 @@
+import { SPACE_PATH } from "@minutebook/core";
 import { z } from "zod";
-import { type Call, route, SPACE } from "../http/route.js";
+import type { Call, Route } from "../http/route.js";
 
 const message = z.union([z.looseObject({}), z.array(z.unknown())], { error: "must be a JSON-RPC message" });
 
@@ -8,8 +9,8 @@ async function answer(call: Call, space: string): Promise<unknown> {
   return answerMcp(call, space);
 }
 
-export const MCP_ROUTES = [
-  route({
+export const MCP_ROUTES: Route[] = [
+  {
     name: "mcp.default",
     method: "POST",
     path: "/mcp",
@@ -22,15 +23,15 @@ export const MCP_ROUTES = [
       const own = spaces.length === 1 && prefixes.length === 0 ? spaces[0] : undefined;
       return answer(call, own ?? call.service.settings.space);
     },
-  }),
-  route({
+  },
+  {
     name: "mcp.space",
     method: "POST",
-    path: `${SPACE}/mcp`,
+    path: `${SPACE_PATH}/mcp`,
     role: "reader",
     summary: "MCP for one space",
     input: message,
     output: z.unknown(),
     handle: (call) => answer(call, call.space.name),
-  }),
+  },
 ];

@@ -2,12 +2,12 @@ import { MinutebookError } from "@minutebook/core";
 import { z } from "zod";
 import { inTime } from "../http/deadline.js";
 import { shuttingDown } from "../http/problem.js";
-import { route } from "../http/route.js";
+import type { Route } from "../http/route.js";
 
 const READY_MS = 2000;
 
-export const NODE_ROUTES = [
-  route({
+export const NODE_ROUTES: Route[] = [
+  {
     name: "node.health",
     method: "GET",
     path: "/healthz",
@@ -15,8 +15,8 @@ export const NODE_ROUTES = [
     summary: "Whether the process answers",
     output: z.object({ status: z.literal("ok") }),
     handle: () => ({ status: "ok" }),
-  }),
-  route({
+  },
+  {
     name: "node.readiness",
     method: "GET",
     path: "/readyz",
@@ -33,8 +33,8 @@ export const NODE_ROUTES = [
       if (await inTime(caughtUp, READY_MS)) return { status: "ready" };
       throw new MinutebookError("unavailable", "This node has not caught up with its log. Try again, or try another.");
     },
-  }),
-  route({
+  },
+  {
     name: "node.metrics",
     method: "GET",
     path: "/metrics",
@@ -45,5 +45,5 @@ export const NODE_ROUTES = [
     produces: "text/plain; version=0.0.4; charset=utf-8",
     handle: ({ service: { metrics, logger } }) =>
       metrics.render((why) => logger.warn({ why }, "lag cannot be measured")),
-  }),
+  },
 ];

@@ -1,14 +1,15 @@
 import type { IncomingMessage } from "node:http";
 import { Readable } from "node:stream";
-import { cutShort } from "./body.js";
+import { cutShort, JSON_TYPE } from "./body.js";
 import { inTime } from "./deadline.js";
 import { HttpError, shuttingDown } from "./problem.js";
 import type { Call } from "./route.js";
 
 export const BYTES_TYPE = "application/octet-stream";
+const CHUNK_CHARS = 65_536;
 
 /** A response of any length, read as fast as the caller takes it. A failure midway cuts the connection. */
-export async function byteStream(call: Call, source: AsyncIterable<Uint8Array>): Promise<Readable> {
+export async function byteStream(call: Call, source: AsyncIterable<Uint8Array | string>): Promise<Readable> {
   const chunks = (async function* () {
     for await (const chunk of source) {
       yield chunk;
@@ -19,6 +20,24 @@ export async function byteStream(call: Call, source: AsyncIterable<Uint8Array>):
   const first = await chunks.next();
   const stream = Readable.from(chunks, { objectMode: false });
   stream.unshift(first.value);
+  return stream;
+}
+
+/** A JSON array of any length, sent likewise. */
+export async function jsonArray(call: Call, items: AsyncIterable<unknown>): Promise<Readable> {
+  async function* chunks(): AsyncGenerator<string> {
+    let [chunk, comma] = ["[", ""];
+    for await (const item of items) {
+      chunk += comma + JSON.stringify(item);
+      comma = ",";
+      if (chunk.length < CHUNK_CHARS) continue;
+      yield chunk;
+      chunk = "";
+    }
+    yield `${chunk}]`;
+  }
+  const stream = await byteStream(call, chunks());
+  call.reply.type(JSON_TYPE);
   return stream;
 }
 

@@ -1,0 +1,58 @@
+import * as core from "@minutebook/core";
+import { z } from "zod";
+import { inTime } from "../http/deadline.js";
+import { EVENTS_TYPE, sendFeed } from "../http/event-stream.js";
+import { type Call, type Route, routesOf, type Serving } from "../http/route.js";
+import { BYTES_TYPE, byteStream, jsonArray } from "../http/streams.js";
+import { importLines, ingest, ingestResultSchema } from "../ingest.js";
+import { timed } from "../metrics.js";
+import { importUpload } from "../upload.js";
+
+/** Less than a proxy usually waits for a response. */
+const SETTLE_MS = 20_000;
+
+/** A route calls the space's method of its name and sends the result as JSON, unless it is named here. */
+const SPECIAL: { [Name in keyof core.SpaceMethods]?: Serving } = {
+  append: {
+    envelope: core.appendOptionsSchema.extend({ events: z.array(z.unknown()) }),
+    lines: core.eventInputSchema,
+    output: z.union([z.object({ receipts: z.array(core.receiptSchema) }), ingestResultSchema]),
+    handle: ({ space, lines, service: { metrics } }, asUsual) =>
+      lines ? ingest(space, lines, metrics) : timed(metrics.appendSeconds, asUsual),
+  },
+  import: {
+    lines: core.messageSchema.partial({ type: true }),
+    handle: ({ space, lines, input }) => lines && importLines(space, lines, input),
+  },
+  importFile: {
+    handle: ({ space, bytes = [], input, service, checkKey }) =>
+      importUpload(space, bytes, input, { mostBytes: service.settings.uploadBytes, beforeStoring: checkKey }),
+  },
+  recall: { handle: ({ service }, asUsual) => timed(service.metrics.recallSeconds, asUsual) },
+  answer: {
+    handle: ({ space, input: { question, ...options }, signal }) =>
+      space.answer(question as string, { ...options, signal: signal() }),
+  },
+  events: { handle: (call) => jsonArray(call, call.space.events(call.input)) },
+  changes: { produces: EVENTS_TYPE, handle: (call) => sendFeed(call, call.space.name) },
+  export: { produces: BYTES_TYPE, handle: (call) => byteStream(call, call.space.export()) },
+  settled: {
+    output: z.object({ settled: z.boolean().describe("If false, ask again.") }),
+    async handle({ space, signal }) {
+      const settling = space.settled().then(() => true);
+      return { settled: (await inTime(settling, SETTLE_MS, signal())) ?? false };
+    },
+  },
+  borrowCertificate: {
+    handle({ guest, input }, asUsual) {
+      // The key must open the lender too.
+      guest.space(input.from as string);
+      return asUsual();
+    },
+  },
+};
+
+export const SPACE_ROUTES: Route[] = routesOf(core.SPACE_OPERATIONS, SPECIAL, {
+  path: core.SPACE_PATH,
+  methodsFor: ({ space }: Call) => space,
+});
