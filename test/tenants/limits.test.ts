@@ -1,6 +1,6 @@
 import { LIMITS, READ_BOUNDS } from "@minutebook/core";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { verbatimProjector } from "../../packages/views/src/verbatim/project.js";
+import { tetherProjection } from "../../packages/views/src/tether/project.js";
 import { all, dependency, invalidation, message, newBook, record, refusal, verdict } from "../support/books.js";
 
 const times = (count, make) => Array.from({ length: count }, (_, at) => make(at));
@@ -40,9 +40,9 @@ describe("a stated limit", () => {
 
 describe("a space whose fold fails", () => {
   function breakFoldAt(id) {
-    const { project } = verbatimProjector;
-    const spy = vi.spyOn(verbatimProjector, "project").mockImplementation((accepted, changes) => {
-      project(accepted, changes);
+    const { fold } = tetherProjection;
+    const spy = vi.spyOn(tetherProjection, "fold").mockImplementation((accepted, changes) => {
+      fold(accepted, changes);
       if (accepted.entry.id === id) throw new RangeError("Invalid array length");
     });
     onTestFinished(() => spy.mockRestore());

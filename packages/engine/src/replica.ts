@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { FOREIGN, GAP, hasCode, MinutebookError, messageOf, type Position, quote } from "@minutebook/core";
 import type { Log } from "@minutebook/log";
-import { firstMissing, markOf, type SpaceView, type Views } from "@minutebook/views";
+import { fingerprintOf, firstMissing, type SpaceView, type Views } from "@minutebook/views";
 import { Contact } from "./cluster/contact.js";
 import { Shard } from "./cluster/shard.js";
 import { Strays } from "./cluster/strays.js";
@@ -9,7 +9,7 @@ import { Strays } from "./cluster/strays.js";
 type OnProgress = (done: number, total: number) => void;
 
 /** Compaction may remove what these stood for. */
-const PASSING_MARKS = [markOf(GAP), markOf(FOREIGN)];
+const PASSING_FINGERPRINTS = [fingerprintOf(GAP), fingerprintOf(FOREIGN)];
 
 /** This node's copy of what the log says: it keeps the views of its shard caught up. */
 export class Replica {
@@ -40,6 +40,7 @@ export class Replica {
 
   /** Catches up, and keeps following. Views that were once caught up need not wait for a log that is out of reach. */
   async start(onError: (error: unknown) => void, onProgress?: OnProgress): Promise<void> {
+    for (const _ of this.views.upgrade()) await setImmediate();
     await this.catchUp(onProgress, true);
     this.#unfollow = this.log.follow((partition) => void this.#follow(partition, onError), this.shard.partitions);
   }
@@ -176,11 +177,13 @@ export class Replica {
   }
 
   async #checkPrefix(partition: number): Promise<void> {
-    const checkpoint = this.views.checkpoint(partition);
-    if (checkpoint) {
-      const [entry] = await this.log.read(partition, checkpoint.offset - 1);
-      const isSame = entry && (PASSING_MARKS.includes(checkpoint.mark) || markOf(entry.commit) === checkpoint.mark);
-      if (!isSame) throw shorterLog(partition, checkpoint.offset);
+    const folded = this.views.foldedTo(partition);
+    if (folded) {
+      const [entry] = await this.log.read(partition, folded.offset - 1);
+      const isSame =
+        entry &&
+        (PASSING_FINGERPRINTS.includes(folded.fingerprint) || fingerprintOf(entry.commit) === folded.fingerprint);
+      if (!isSame) throw shorterLog(partition, folded.offset);
     }
     this.#checked.add(partition);
   }
@@ -191,7 +194,7 @@ export class Replica {
   }
 
   #offsetOf(partition: number): number {
-    return this.views.checkpoint(partition)?.offset ?? 0;
+    return this.views.foldedTo(partition)?.offset ?? 0;
   }
 
   #announce(): void {

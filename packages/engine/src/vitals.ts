@@ -27,8 +27,7 @@ export class Vitals {
   /** In offsets of the log. The views advance in one transaction, so it is the same for each. */
   async viewLag(): Promise<number> {
     const { log, views, shard } = this.#engine.replica;
-    const lagOf = async (each: number): Promise<number> =>
-      (await log.end(each)) - (views.checkpoint(each)?.offset ?? 0);
+    const lagOf = async (each: number): Promise<number> => (await log.end(each)) - (views.foldedTo(each)?.offset ?? 0);
     return (await Promise.all(shard.partitions.map(lagOf))).reduce((sum, lag) => sum + Math.max(0, lag), 0);
   }
 

@@ -1,4 +1,4 @@
 export { isReadable } from "./damage.js";
 export { type Row, type Snapshot, StoreFile, syncFolder } from "./file.js";
 export type { Key, KeyPart } from "./keys.js";
-export { Store } from "./store.js";
+export { labelOf, Store } from "./store.js";

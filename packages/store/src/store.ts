@@ -60,7 +60,11 @@ export class Store {
   }
 
   label(): string {
-    return this.current().text(LABEL) ?? "";
+    return labelOf(this.current());
+  }
+
+  relabel(change: (label: string) => string): void {
+    this.write((file) => file.put(LABEL, change(labelOf(file))));
   }
 
   write<T>(work: (file: StoreFile) => T): T {
@@ -252,6 +256,10 @@ export class Store {
       .sort((a, b) => a - b)
       .find((number) => number > generation);
   }
+}
+
+export function labelOf(file: StoreFile): string {
+  return file.text(LABEL) ?? "";
 }
 
 function discard(path: string): void {

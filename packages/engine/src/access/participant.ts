@@ -16,7 +16,7 @@ import {
   type Sight,
   unknownRef,
 } from "@minutebook/core";
-import { Lens, lookOf, rosterOf, type SpaceRows } from "@minutebook/views";
+import { Lens, rosterOf, type SpaceRows, skeletonOf } from "@minutebook/views";
 import { type Trespass, trespassOf } from "./ownership.js";
 import { idsIn } from "./refs.js";
 
@@ -92,14 +92,14 @@ function othersNames(lens: Lens, participant: string | undefined): (name: string
   let known: { own: Set<string>; taken: Set<string> } | undefined;
   return (name) => {
     if (!known) {
-      known = { own: new Set(), taken: new Set([lookOf(GROUP)]) };
+      known = { own: new Set(), taken: new Set([skeletonOf(GROUP)]) };
       for (const person of rosterOf(lens).participants()) {
         for (const each of [person.id, person.name, ...person.aliases]) {
           if (person.id === participant) known.own.add(each);
-          else if (person.spoke) known.taken.add(lookOf(each));
+          else if (person.spoke) known.taken.add(skeletonOf(each));
         }
       }
     }
-    return !known.own.has(name) && known.taken.has(lookOf(name));
+    return !known.own.has(name) && known.taken.has(skeletonOf(name));
   };
 }

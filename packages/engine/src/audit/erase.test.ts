@@ -312,7 +312,7 @@ describe("an erasure's other steps", () => {
 
   it.each([
     [EmbeddedLog.prototype, "forget"],
-    [Views.prototype, "clearDebt"],
+    [Views.prototype, "finishCleanup"],
   ])("hide the text at once if one fails, and are finished by the next opening (%#)", async (object, method) => {
     const { book, space, data } = await storeWithAna();
     const spy = stub(object, method, () => {

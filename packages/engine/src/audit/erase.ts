@@ -9,7 +9,7 @@ import {
 } from "@minutebook/core";
 import {
   copiesOf,
-  doomedWith,
+  erasureClosure,
   eventsByType,
   eventsOfPerson,
   headerAt,
@@ -91,7 +91,7 @@ async function survey(
   const named = ids.flatMap((id) => [entryOf(before, id), ...copiesOf(before, id)]);
   const everything = all ? Array.from({ length: before.position }, (_, at) => at + 1) : named.map(({ seq }) => seq);
   const asked = person ? eventsOfPerson(before, person, before.position) : everything;
-  const direct = doomedWith(before, asked);
+  const direct = erasureClosure(before, asked);
   // An agent says the same things to everyone, so nobody who repeats them is quoting this person.
   const byAgents = new Set(direct.filter((entry) => person && isOthers(before, entry, person)).map(({ seq }) => seq));
   const sources = all ? [] : direct.filter(({ seq }) => !byAgents.has(seq));
@@ -99,14 +99,14 @@ async function survey(
   const quoting = new Set(quotations ? [...copies, ...others] : copies);
 
   const lens = await look();
-  const found = doomedWith(lens, [...asked, ...quoting]);
+  const found = erasureClosure(lens, [...asked, ...quoting]);
   // Erasing a space twice would otherwise erase the first erasure, and so on for ever.
   const doomed = all && found.every(({ type }) => type === "erasure") ? [] : found;
   const whole = new Set(named.map(({ id }) => id));
   const rank = ({ seq, id }: Entry): number => (quoting.has(seq) || byAgents.has(seq) ? 0 : whole.has(id) ? 1 : 2);
   doomed.sort((a, b) => rank(a) - rank(b));
   const withdrawn = verdictsFallingWith(lens, doomed);
-  const traces = { doomed: new Set(doomed.map(({ id }) => id)), person, claimed, quoting: new Set(others) };
+  const traces = { toErase: new Set(doomed.map(({ id }) => id)), person, claimed, quoting: new Set(others) };
   const isNamedIn = nameTest(person?.names ?? []);
   return {
     lens,

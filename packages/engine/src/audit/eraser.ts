@@ -1,8 +1,8 @@
 /*
  *   erasure in the log ─► log what it missed ─► clear caches ─► log.forget ─► new views, folded without the bodies
  *
- * 1. The fold of an erasure leaves a debt in the views, and only the last step clears it. Every step can be repeated.
- *    So whichever process finds a debt pays it, and a crash at any point is safe.
+ * 1. The fold of an erasure leaves a pending cleanup in the views, and only the last step clears it. Every step can be repeated.
+ *    So whichever process finds one carries it out, and a crash at any point is safe.
  * 2. No body leaves the log before an erasure in the log names it.
  * 3. The copies are made in small steps beside the live files. Only reads of the erased space wait for them.
  */
@@ -48,7 +48,7 @@ export class Eraser {
   /** Resolves when every erasure in the log is finished on this node. */
   async finish(): Promise<void> {
     do {
-      this.#running ??= this.#pay()
+      this.#running ??= this.#cleanUp()
         .catch(unfinished)
         .finally(() => {
           this.#lease.release();
@@ -60,7 +60,7 @@ export class Eraser {
 
   /** In one space, or in any. */
   isOwed(space?: string): boolean {
-    const owing = this.#replica.views.debt()?.spaces ?? [];
+    const owing = this.#replica.views.pendingCleanup()?.spaces ?? [];
     return space === undefined ? owing.length > 0 : owing.includes(space);
   }
 
@@ -70,7 +70,7 @@ export class Eraser {
     else await this.attend();
   }
 
-  /** `finish`, if there is a debt. A failure is reported and tried again later: the text is out of reads already. */
+  /** `finish`, if one is pending. A failure is reported and tried again later: the text is out of reads already. */
   async attend(): Promise<void> {
     try {
       if (!this.#retry && !this.#stopped && this.isOwed()) await this.finish();
@@ -90,24 +90,24 @@ export class Eraser {
     this.#lease.release();
   }
 
-  async #pay(): Promise<void> {
+  async #cleanUp(): Promise<void> {
     const { log, views } = this.#replica;
     for (;;) {
       await this.#replica.catchUp();
-      const debt = views.debt();
-      if (!debt) return;
+      const cleanup = views.pendingCleanup();
+      if (!cleanup) return;
       if (this.#stopped) throw closed();
       if (!this.#lease.take()) {
         await sleep(POLL_MS);
         continue;
       }
       let complete = true;
-      for (const space of debt.spaces) if (await this.#sweep(space)) complete = false;
-      const payment = complete ? views.paymentOf(debt) : undefined;
-      if (!payment) continue;
-      await this.#hooks.clearCaches(debt.spaces);
-      if (payment.digests.size > 0) await log.forget?.(payment.digests, debt.spaces);
-      await views.clearDebt(payment, (partition, after) => log.read(partition, after));
+      for (const space of cleanup.spaces) if (await this.#sweep(space)) complete = false;
+      const plan = complete ? views.planCleanup(cleanup) : undefined;
+      if (!plan) continue;
+      await this.#hooks.clearCaches(cleanup.spaces);
+      if (plan.digests.size > 0) await log.forget?.(plan.digests, cleanup.spaces);
+      await views.finishCleanup(plan, (partition, after) => log.read(partition, after));
     }
   }
 
@@ -117,7 +117,7 @@ export class Eraser {
     try {
       lens = new Lens(await this.#replica.fresh(space));
     } catch (error) {
-      // Nothing can be appended to a damaged space, and it must not hold up the others. Its repair brings the debt back.
+      // Nothing can be appended to a damaged space, and it must not hold up the others. Its repair brings the cleanup back.
       if (hasCode(error, "corrupt") || this.#replica.views.evenIfHalted(space).row.halted) return false;
       throw error;
     }

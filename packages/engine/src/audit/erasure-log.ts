@@ -2,7 +2,7 @@
 import { type DraftOf, hasCode, LIMITS, type Receipt } from "@minutebook/core";
 import { batchesOf } from "@minutebook/formats";
 import {
-  doomedWith,
+  erasureClosure,
   eventsByType,
   eventsOfPerson,
   Lens,
@@ -80,7 +80,7 @@ export function restOf(lens: Lens): Erasure | undefined {
     if (all) return Array.from({ length: seq - 1 }, (_, at) => at + 1);
     return person ? eventsOfPerson(lens, person, seq) : [];
   });
-  const doomed = doomedWith(lens, asked);
+  const doomed = erasureClosure(lens, asked);
   const naming = requests.filter(({ person }) => person);
   const ids = (doomed.length > 0 ? doomed : naming).map(({ id }) => id);
   if (ids.length === 0) return undefined;

@@ -17,7 +17,7 @@ export async function faultsOfReplay(replay: Replay, whole: boolean): Promise<Fa
   const faults: Fault[] = [];
   for (const name of replay.names()) {
     const space = replay.space(name);
-    const { halted, head } = space.row;
+    const { halted, head, gaps } = space.row;
     const missing = whole && !halted ? firstMissing(space) : undefined;
     if (halted) {
       faults.push({ kind: "log", space: name, seq: halted.seq ?? head + 1, id: halted.id, message: halted.message });
@@ -27,6 +27,8 @@ export async function faultsOfReplay(replay: Replay, whole: boolean): Promise<Fa
         ...eventAt(space, missing.seq),
         message: "Its body is gone, and no erasure names it.",
       });
+    } else if (gaps) {
+      for (const { seq, message } of gaps) faults.push({ kind: "views", ...eventAt(space, seq + 1), message });
     } else if (whole) {
       for (const check of CHECKS) {
         for await (const { seq, message } of check(new Lens(space))) {

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Payer, Views } from "@minutebook/views";
+import type { LeaseHolder, Views } from "@minutebook/views";
 
 const [RENEW_MS, STALE_MS] = [5000, 30_000];
 
@@ -16,9 +16,9 @@ export class Lease {
     this.#views = views;
   }
 
-  isRivals(payer = this.#views.payer()): boolean {
+  isRivals(holder = this.#views.leaseHolder()): boolean {
     return (
-      payer !== undefined && payer.id !== this.#id && Math.abs(Date.now() - payer.atMs) < STALE_MS && isAlive(payer)
+      holder !== undefined && holder.id !== this.#id && Math.abs(Date.now() - holder.atMs) < STALE_MS && isAlive(holder)
     );
   }
 
@@ -26,7 +26,7 @@ export class Lease {
   take(): boolean {
     if (this.isRivals()) return false;
     const own = { id: this.#id, pid: process.pid, atMs: Date.now() };
-    if (this.#views.updatePayer((payer) => (this.isRivals(payer) ? payer : own)) !== own) return false;
+    if (this.#views.updateLeaseHolder((holder) => (this.isRivals(holder) ? holder : own)) !== own) return false;
     held.add(this.#id);
     this.#renewing ??= setInterval(() => quietly(() => this.take()), RENEW_MS).unref();
     return true;
@@ -36,11 +36,11 @@ export class Lease {
     clearInterval(this.#renewing);
     this.#renewing = undefined;
     if (!held.delete(this.#id)) return;
-    quietly(() => this.#views.updatePayer((payer) => (payer?.id === this.#id ? undefined : payer)));
+    quietly(() => this.#views.updateLeaseHolder((holder) => (holder?.id === this.#id ? undefined : holder)));
   }
 }
 
-function isAlive({ id, pid }: Payer): boolean {
+function isAlive({ id, pid }: LeaseHolder): boolean {
   if (pid === process.pid) return held.has(id);
   try {
     return process.kill(pid, 0);

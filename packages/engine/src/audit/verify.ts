@@ -63,7 +63,7 @@ export async function runAudit(audit: Audit): Promise<Verification> {
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     await audit.prepare?.();
     const build = views.build();
-    const isUnfinished = views.debt()?.refold ?? false;
+    const isUnfinished = views.pendingCleanup()?.refold ?? false;
     const live = views.freeze();
     try {
       const result = await examine(audit, live, isUnfinished);

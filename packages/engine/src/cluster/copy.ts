@@ -20,7 +20,7 @@ import {
   validate,
 } from "@minutebook/core";
 import { allPartitions, type Log, pagesOf } from "@minutebook/log";
-import { digestOf, firstMissing, Lens, markOf, Views } from "@minutebook/views";
+import { digestOf, fingerprintOf, firstMissing, Lens, Views } from "@minutebook/views";
 import { z } from "zod";
 import { openLog } from "../folder.js";
 import type { OpenOptions } from "../options.js";
@@ -93,10 +93,10 @@ async function foldWhole(replica: Replica, onProgress: (done: number, total: num
     const halt = replica.shard.partitions.map((partition) => replica.haltOf(partition)).find(Boolean);
     if (halt) throw new MinutebookError("corrupt", halt);
     // A body that was folded before its erasure was known leaves traces, which a second fold does not make.
-    const debt = replica.views.debt();
+    const debt = replica.views.pendingCleanup();
     if (!debt?.refold) return;
-    const payment = replica.views.paymentOf(debt);
-    if (payment) await replica.views.clearDebt(payment, (partition, after) => replica.log.read(partition, after));
+    const payment = replica.views.planCleanup(debt);
+    if (payment) await replica.views.finishCleanup(payment, (partition, after) => replica.log.read(partition, after));
   }
 }
 
@@ -108,17 +108,17 @@ async function transfer(
   const held = await marksIn(target);
   if (held.size > 0) {
     const alien = new Set(held);
-    for await (const page of commitsOf(source)) for (const { commit } of page) alien.delete(markOf(commit));
+    for await (const page of commitsOf(source)) for (const { commit } of page) alien.delete(fingerprintOf(commit));
     if (alien.size > 0) {
       const fault = `The destination holds ${alien.size} commits that did not come from this source, so nothing was copied`;
       throw new MinutebookError("conflict", `${fault}. Copy to a new topic, stream or folder.`);
     }
   }
-  const ends = allPartitions(source.log).map((partition) => source.views.checkpoint(partition)?.offset ?? 0);
+  const ends = allPartitions(source.log).map((partition) => source.views.foldedTo(partition)?.offset ?? 0);
   const total = (offsets: number[]): number => offsets.reduce((sum, offset) => sum + offset, 0);
   let commits = 0;
   for await (const page of commitsOf(source)) {
-    const missing = page.filter(({ commit }) => !held.has(markOf(commit)));
+    const missing = page.filter(({ commit }) => !held.has(fingerprintOf(commit)));
     await Promise.all(missing.map(({ commit }) => target.append(spaceOf(commit), withoutErased(commit, source.views))));
     commits += missing.length;
     const at = page.at(-1)?.position;
@@ -134,8 +134,7 @@ async function* commitsOf({ log, views }: Replica): AsyncGenerator<LogEntry[]> {
     return commit.events.length > 0 && (next?.partition !== position.partition || next.offset !== position.offset);
   };
   for (const partition of allPartitions(log)) {
-    for await (const page of pagesOf(log, partition, views.checkpoint(partition)?.offset ?? 0))
-      yield page.filter(isKept);
+    for await (const page of pagesOf(log, partition, views.foldedTo(partition)?.offset ?? 0)) yield page.filter(isKept);
   }
 }
 
@@ -143,7 +142,7 @@ async function marksIn(log: Log): Promise<Set<string>> {
   const marks = new Set<string>();
   for (const partition of allPartitions(log)) {
     for await (const page of pagesOf(log, partition, await log.end(partition))) {
-      for (const { commit } of page) if (commit.events.length > 0) marks.add(markOf(commit));
+      for (const { commit } of page) if (commit.events.length > 0) marks.add(fingerprintOf(commit));
     }
   }
   return marks;
@@ -181,7 +180,7 @@ async function compare(source: Views, target: Views): Promise<Pick<CopyResult, "
 
 async function hasGrown({ log, views }: Replica): Promise<boolean> {
   for (const partition of allPartitions(log)) {
-    const rest = await log.read(partition, views.checkpoint(partition)?.offset ?? 0);
+    const rest = await log.read(partition, views.foldedTo(partition)?.offset ?? 0);
     if (rest.some(({ commit }) => commit.events.length > 0)) return true;
   }
   return false;

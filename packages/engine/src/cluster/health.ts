@@ -35,7 +35,7 @@ export async function healthOf(replica: Replica): Promise<Health> {
 
 async function partitionHealth(replica: Replica, partition: number): Promise<PartitionHealth> {
   const { contact, views } = replica;
-  const offset = (): number => views.checkpoint(partition)?.offset ?? 0;
+  const offset = (): number => views.foldedTo(partition)?.offset ?? 0;
   try {
     const end = await contact.unlessLost(partition, contact.end(partition));
     if (end === undefined) return { partition, offset: offset(), error: "The log is out of reach." };

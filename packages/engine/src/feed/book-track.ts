@@ -52,7 +52,7 @@ export class BookTrack implements Track<Mark> {
 
   end(): Mark {
     const { log, views } = this.#replica;
-    return { offsets: Array.from({ length: log.partitions }, (_, each) => views.checkpoint(each)?.offset ?? 0) };
+    return { offsets: Array.from({ length: log.partitions }, (_, each) => views.foldedTo(each)?.offset ?? 0) };
   }
 
   covers(end: Mark, { offsets, within }: Mark): boolean {

@@ -2,7 +2,7 @@
 // take words back from those who should not have had them is to erase the copy, and store another.
 import { type Entry, MinutebookError, quote } from "@minutebook/core";
 import type { Chat } from "@minutebook/formats";
-import { doomedWith, Lens, runOf, verdictsFallingWith } from "@minutebook/views";
+import { erasureClosure, Lens, runOf, verdictsFallingWith } from "@minutebook/views";
 import { importMessages } from "../append/import.js";
 import type { Place } from "../engine.js";
 import type { Held, Line } from "./copies.js";
@@ -50,7 +50,7 @@ export async function planReplacement(
 
 /** A Writer draws its records again. Nobody would make a verdict again, or a record written by hand. */
 export function refuseLosses(lens: Lens, chat: Chat, { outdated }: Replacement): void {
-  const erased = doomedWith(
+  const erased = erasureClosure(
     lens,
     outdated.map(({ seq }) => seq),
   );

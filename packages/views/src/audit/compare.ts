@@ -8,9 +8,10 @@ import { sightings } from "../people/tables.js";
 import { firstDifferingSeq } from "../runtime/series.js";
 import { grounds, liftedAt, narrowedScopes, ranges } from "../tether/tables.js";
 import { messageFacts } from "../verbatim/tables.js";
+import { missingBodies } from "./cleanup-tables.js";
 import type { FrozenViews } from "./frozen.js";
 import type { Replay } from "./replay.js";
-import { missingBodies, treeNodes } from "./tables.js";
+import { treeNodes } from "./tables.js";
 
 const ROWS_A_TURN = 5000;
 const KEYED_BY_SEQ = new Set(
@@ -68,7 +69,7 @@ export async function compareViews(live: FrozenViews, replay: Replay, names: rea
 
 /** Numbers and ticks depend on the order in which a node happened to read its partitions. */
 function summaryOf(row: SpaceRow | undefined): string {
-  return canonicalJson([row?.head ?? 0, row?.recordedAtMs ?? 0, row?.secret, row?.secretId, row?.halted]);
+  return canonicalJson([row?.head ?? 0, row?.recordedAtMs ?? 0, row?.secret, row?.secretId, row?.halted, row?.gaps]);
 }
 
 /** The rows that decide when verdicts expire, and what a feed of many spaces delivers. */

@@ -8,10 +8,10 @@ import { strike } from "../tether/strikes.js";
 import { transitions } from "../tether/tables.js";
 
 /** The verdicts that an erasure would withdraw, by the real rules, in memory. Use it in the lens's own turn. */
-export function verdictsFallingWith(lens: Lens, doomed: readonly Entry[]): string[] {
+export function verdictsFallingWith(lens: Lens, toErase: readonly Entry[]): string[] {
   const changes = new Overlay(lens.view);
   const at = lens.position + 1;
-  const struck = doomed.filter(hasStatus).map(({ seq }) => seq);
+  const struck = toErase.filter(hasStatus).map(({ seq }) => seq);
   for (const seq of struck) strike(changes, at, seq);
   settle(changes, at, struck);
   const changed = transitions.forwards(changes, [], { after: lens.position, through: at });

@@ -1,7 +1,7 @@
 import type { Envelope, Position } from "@minutebook/core";
 import type { Key, Snapshot } from "@minutebook/store";
 import { type CommitSpan, commitSpans } from "../feed/commits.js";
-import { checkpoints, envelopes, type SpaceRow, spaces } from "../ledger/tables.js";
+import { envelopes, foldedTo, type SpaceRow, spaces } from "../ledger/tables.js";
 import type { Table } from "../runtime/table.js";
 
 /** The live views at one moment, while the log grows. They are under suspicion, so a garbled row reads as absent. */
@@ -13,7 +13,7 @@ export class FrozenViews {
   }
 
   offset(partition: number): number {
-    return this.#get(0, checkpoints, [partition])?.offset ?? 0;
+    return this.#get(0, foldedTo, [partition])?.offset ?? 0;
   }
 
   row(name: string): SpaceRow | undefined {

@@ -1,7 +1,8 @@
+export { type Cleanup, firstMissing } from "./cleanup.js";
+export type { LeaseHolder } from "./cleanup-tables.js";
+export { erasedSeqs, erasureClosure } from "./closure.js";
 export { compareViews } from "./compare.js";
-export { type Debt, firstMissing } from "./debts.js";
 export { diffOf } from "./diff.js";
-export { doomedWith, erasedSeqs } from "./doomed.js";
 export { verdictsFallingWith } from "./falling.js";
 export type { FrozenViews } from "./frozen.js";
 export { itemOf } from "./items.js";
@@ -14,6 +15,5 @@ export { quotationsOf } from "./quotations.js";
 export { listReceipts, policyOf, receiptsSince } from "./receipts.js";
 export { copiesOf, type Redaction, redacted } from "./redaction.js";
 export { Replay } from "./replay.js";
-export type { Payer } from "./tables.js";
 export { subtreesOf } from "./tree.js";
 export { isKeptFromWriters, packSeqs, unpackSeqs } from "./withheld.js";

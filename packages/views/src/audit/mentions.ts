@@ -8,7 +8,7 @@ const EVENTS_A_TURN = 2000;
 
 export interface Traces {
   /** The ids of what goes. */
-  doomed: ReadonlySet<string>;
+  toErase: ReadonlySet<string>;
   person?: Person;
   /** The other speakers whom an alias ties to the person. */
   claimed: readonly string[];
@@ -17,7 +17,7 @@ export interface Traces {
 }
 
 /** What would stay although it repeats, answers or cites what is erased, or names the person. The operator decides. */
-export async function mentionsOf(lens: Lens, { doomed, person, claimed, quoting }: Traces): Promise<Mention[]> {
+export async function mentionsOf(lens: Lens, { toErase, person, claimed, quoting }: Traces): Promise<Mention[]> {
   const names = person?.names ?? [];
   const isNamedIn = nameTest(withParts(names));
   const howOf = (event: StoredEvent): Mention["how"] | undefined => {
@@ -28,16 +28,16 @@ export async function mentionsOf(lens: Lens, { doomed, person, claimed, quoting 
     if (names.length > 0 && [...stringsIn(words)].some(isNamedIn)) return "names";
     if (event.type === "verdict") {
       const refs = [event.supports, ...(event.alternatives ?? []), (event.basedOn ?? []).map((id) => ({ id }))].flat();
-      return refs.some((ref) => "id" in ref && doomed.has(ref.id)) ? "cites" : undefined;
+      return refs.some((ref) => "id" in ref && toErase.has(ref.id)) ? "cites" : undefined;
     }
     if (event.type !== "message") return undefined;
-    if (event.replyTo !== undefined && doomed.has(event.replyTo)) return "replies";
+    if (event.replyTo !== undefined && toErase.has(event.replyTo)) return "replies";
     return event.audience?.some((member) => names.includes(member)) ? "audience" : undefined;
   };
   const mentions: Mention[] = [];
   for (let seq = 1; seq <= lens.position; seq++) {
     const entry = lens.entry(seq);
-    const event = doomed.has(entry.id) ? undefined : lens.event(entry);
+    const event = toErase.has(entry.id) ? undefined : lens.event(entry);
     const how = event && howOf(event);
     if (how) mentions.push({ ...itemOf(lens, entry), how });
     if (seq % EVENTS_A_TURN === 0) await setImmediate();

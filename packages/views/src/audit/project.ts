@@ -1,14 +1,16 @@
 import { envelopeAt, seqOf } from "../ledger/read.js";
-import type { Projector } from "../runtime/projector.js";
+import { type Projection, tablesIn } from "../runtime/projection.js";
+import * as tables from "./tables.js";
 import { basedOnReceipt, receiptsByKey, redactions, servedIn } from "./tables.js";
 import { growTree } from "./tree.js";
 import { withhold } from "./withheld.js";
 
 /** Keeps the Merkle tree, the links between reads and what they served, and what erasures withhold. */
-export const auditProjector: Projector = {
+export const auditProjection: Projection = {
   name: "audit",
   version: 3,
-  project({ entry: { seq }, header, event }, changes) {
+  tables: tablesIn(tables),
+  fold({ entry: { seq }, header, event }, changes) {
     growTree(changes, seq);
     if (event?.type === "erasure") {
       withhold(changes, event.withheld, seq);

@@ -86,7 +86,7 @@ export interface Quotations {
 export async function quotationsOf(
   lens: Lens,
   sources: readonly Entry[],
-  doomed: ReadonlySet<number>,
+  toErase: ReadonlySet<number>,
 ): Promise<Quotations> {
   const found: Quotations = { phrases: new Phrases(), copies: [], others: [] };
   const { phrases } = found;
@@ -98,7 +98,7 @@ export async function quotationsOf(
   }
   for (let seq = 1; seq <= lens.position && !phrases.isEmpty; seq++) {
     const entry = lens.entry(seq);
-    const event = doomed.has(seq) ? undefined : lens.event(entry);
+    const event = toErase.has(seq) ? undefined : lens.event(entry);
     const whose = event && quoterOf(lens, entry, event, phrases);
     if (whose) found[whose].push(seq);
     if (seq % EVENTS_A_TURN === 0) await setImmediate();

@@ -3,7 +3,7 @@ import { headerAt, positionAt, seqOf } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
 import { collect } from "../runtime/page.js";
-import type { SpaceRows } from "../runtime/views.js";
+import type { SpaceRows } from "../runtime/space.js";
 import { check } from "../tether/causes.js";
 import { standingAt } from "../tether/standing.js";
 import { standings } from "../tether/tables.js";

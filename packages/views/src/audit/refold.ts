@@ -1,6 +1,6 @@
 import { commitBytes, type LogEntry } from "@minutebook/core";
 import type { StoreFile } from "@minutebook/store";
-import { checkpoints } from "../ledger/tables.js";
+import { foldedTo } from "../ledger/tables.js";
 import { fold } from "../runtime/fold.js";
 import { StoredView } from "../runtime/rows.js";
 
@@ -14,8 +14,8 @@ export type LogReader = (partition: number, after: number) => Promise<LogEntry[]
 /** Folds the log into `next`, in steps, as far as the live views have come. */
 export async function* refold(live: StoreFile, next: StoreFile, read: LogReader): AsyncGenerator<void> {
   for (let round = 0; round < ROUNDS; round++) {
-    for (const [[partition], { offset: end }] of [...new StoredView(live, 0).scan(checkpoints)]) {
-      const reached = (): number => new StoredView(next, 0).get(checkpoints, [partition])?.offset ?? 0;
+    for (const [[partition], { offset: end }] of [...new StoredView(live, 0).scan(foldedTo)]) {
+      const reached = (): number => new StoredView(next, 0).get(foldedTo, [partition])?.offset ?? 0;
       while (reached() < end) {
         const entries = await read(partition, reached());
         if (entries.length === 0) break;

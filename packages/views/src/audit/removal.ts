@@ -2,7 +2,15 @@ import { type Entry, type Envelope, type Header, type HeaderOf, type Position, s
 import { entryAt, entryById, seqOf } from "../ledger/read.js";
 import { entries, envelopes } from "../ledger/tables.js";
 import type { Changes } from "../runtime/table.js";
-import { bodiesToForget, debtCount, debts, erasedBodies, missingBodies, missingCount, strays } from "./tables.js";
+import {
+  bodiesToForget,
+  cleanupCount,
+  erasedBodies,
+  missingBodies,
+  missingCount,
+  pendingCleanups,
+  rejectedBodies,
+} from "./cleanup-tables.js";
 
 /** The fold's dealings with bodies that are gone or must go, for one space. */
 export class Removal {
@@ -16,7 +24,7 @@ export class Removal {
     this.#shared = shared;
   }
 
-  /** The body that the projectors may see. */
+  /** The body that the projections may see. */
   admit({ seq }: Entry, { digest }: Header, { body }: Envelope, position: Position): string | null {
     if (this.#shared.get(erasedBodies, [digest])) return null;
     if (body === null) {
@@ -26,7 +34,7 @@ export class Removal {
     return body;
   }
 
-  /** Takes the text out at once. What else was made from it goes when the debt is paid. */
+  /** Takes the text out at once. What else was made from it goes in the cleanup. */
   erase({ seq: erasedAt }: Entry, { ids }: HeaderOf<"erasure">): void {
     for (const id of ids) {
       const seq = seqOf(this.#changes, id);
@@ -43,7 +51,7 @@ export class Removal {
         this.#changes.put(envelopes, [seq], { header, body: null });
         this.#shared.put(bodiesToForget, [digest], true);
       }
-      this.#owe(!wasMissing);
+      this.#needCleanup(!wasMissing);
     }
   }
 
@@ -51,14 +59,16 @@ export class Removal {
   noteRejected(headers: readonly Header[], events: readonly Envelope[], { partition, offset }: Position): void {
     const held = headers.filter((_, at) => events[at]?.body).map(({ id, digest }) => ({ id, digest }));
     if (held.length === 0) return;
-    this.#shared.put(strays, [this.#space, partition, offset], held);
+    this.#shared.put(rejectedBodies, [this.#space, partition, offset], held);
     const named = headers.flatMap((each) => [each.id, ...(each.type === "erasure" ? each.ids : sourcesOf(each))]);
-    if (named.some((id) => entryById(this.#changes, id)?.erasedAt !== undefined)) this.#owe(false);
+    if (named.some((id) => entryById(this.#changes, id)?.erasedAt !== undefined)) this.#needCleanup(false);
   }
 
-  #owe(refold: boolean): void {
-    this.#shared.put(debts, [this.#space], { refold: refold || !!this.#shared.get(debts, [this.#space])?.refold });
-    this.#shared.put(debtCount, [], (this.#shared.get(debtCount, []) ?? 0) + 1);
+  #needCleanup(refold: boolean): void {
+    this.#shared.put(pendingCleanups, [this.#space], {
+      refold: refold || !!this.#shared.get(pendingCleanups, [this.#space])?.refold,
+    });
+    this.#shared.put(cleanupCount, [], (this.#shared.get(cleanupCount, []) ?? 0) + 1);
   }
 
   #countMissing(change: 1 | -1): void {

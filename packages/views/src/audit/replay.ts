@@ -3,13 +3,12 @@ import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import type { LogEntry } from "@minutebook/core";
 import { StoreFile } from "@minutebook/store";
-import { NEW_SPACE } from "../ledger/read.js";
 import { rejections, spaces } from "../ledger/tables.js";
-import { fold, NO_SPACE } from "../runtime/fold.js";
+import { fold } from "../runtime/fold.js";
 import { StoredView } from "../runtime/rows.js";
-import type { SpaceView } from "../runtime/views.js";
-import { carryErased, erasedIn } from "./debts.js";
-import { debts } from "./tables.js";
+import { type SpaceView, spaceIn } from "../runtime/space.js";
+import { carryErased, erasedIn } from "./cleanup.js";
+import { pendingCleanups } from "./cleanup-tables.js";
 
 /** Scratch views. Their file is unlinked as soon as it is open, so not even a crash leaves words behind. */
 export class Replay {
@@ -32,8 +31,7 @@ export class Replay {
 
   /** Halted or not. */
   space(name: string): SpaceView {
-    const row = this.shared.get(spaces, [name]) ?? NEW_SPACE;
-    return { name, row, view: new StoredView(this.shared.file, row.number || NO_SPACE) };
+    return spaceIn(this.shared, name);
   }
 
   names(): string[] {
@@ -46,7 +44,7 @@ export class Replay {
 
   /** Whether it has made rows from a body that a later erasure names, so that it must be done again. */
   holdsErased(): boolean {
-    return [...this.shared.scan(debts)].some(([, { refold }]) => refold);
+    return [...this.shared.scan(pendingCleanups)].some(([, { refold }]) => refold);
   }
 
   async close(): Promise<void> {

@@ -1,8 +1,8 @@
 import { bodyDigest, type Entry } from "@minutebook/core";
 import { entryAt, entryById } from "../ledger/read.js";
 import type { StoredView } from "../runtime/rows.js";
+import type { SpaceRows, SpaceView } from "../runtime/space.js";
 import { table } from "../runtime/table.js";
-import type { SpaceRows, SpaceView } from "../runtime/views.js";
 import { standingAt } from "../tether/standing.js";
 
 /** A certificate of another space. */

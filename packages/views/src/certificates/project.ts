@@ -1,14 +1,15 @@
 import { FACT_TYPES } from "@minutebook/core";
 import { seqOf } from "../ledger/read.js";
-import type { Projector } from "../runtime/projector.js";
-import { attempts, OUTCOMES, observations, summariesOf } from "./tables.js";
+import { type Projection, tablesIn } from "../runtime/projection.js";
+import * as tables from "./tables.js";
+import { OUTCOMES, observations, summariesOf } from "./tables.js";
 
-/** Counts attempts, and indexes summaries. Which of them stand is the tether view's matter. */
-export const certificatesProjector: Projector = {
+/** Indexes summaries. Which of them stand is the tether view's matter. */
+export const certificatesProjection: Projection = {
   name: "certificates",
   version: 2,
-  project({ entry: { seq }, header, event }, changes) {
-    if (header.type === "certificate" && header.attempt !== undefined) attempts.add(changes, [], seq);
+  tables: tablesIn(tables),
+  fold({ entry: { seq }, event }, changes) {
     if (event?.type !== "summary") return;
     for (const { id } of event.supports) {
       summariesOf.add(changes, [seqOf(changes, id)], seq, OUTCOMES.indexOf(event.outcome));

@@ -7,13 +7,13 @@ import {
   type SummaryRow,
 } from "@minutebook/core";
 import { headerAt } from "../ledger/read.js";
-import { eventsByType } from "../ledger/tables.js";
+import { attempts, eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
 import { collect } from "../runtime/page.js";
 import { invalidationsOn } from "../tether/strikes.js";
 import { currentVersions, premises, transitions } from "../tether/tables.js";
 import { certificateRow, summaryRow } from "./rows.js";
-import { attempts, OUTCOMES, observations, summariesOf } from "./tables.js";
+import { OUTCOMES, observations, summariesOf } from "./tables.js";
 
 interface Query {
   status?: Status;

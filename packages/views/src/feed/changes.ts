@@ -14,7 +14,7 @@ import { eventsByType } from "../ledger/tables.js";
 import { audiences } from "../people/tables.js";
 import { Lens } from "../runtime/lens.js";
 import { merge } from "../runtime/page.js";
-import type { SpaceRows } from "../runtime/views.js";
+import type { SpaceRows } from "../runtime/space.js";
 import { check, hasStatus } from "../tether/causes.js";
 import { transitions } from "../tether/tables.js";
 import { FEED_VIEWS } from "./views.js";

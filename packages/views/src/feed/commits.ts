@@ -1,6 +1,6 @@
 import type { Position } from "@minutebook/core";
+import type { SpaceView } from "../runtime/space.js";
 import { type Changes, table } from "../runtime/table.js";
-import type { SpaceView } from "../runtime/views.js";
 
 /** An accepted commit: the events of one space with a seq in (`after`, `through`]. */
 export interface CommitSpan {

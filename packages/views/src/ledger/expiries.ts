@@ -1,7 +1,7 @@
 import { type Entry, EXPIRY_PREFIX, type Header } from "@minutebook/core";
 import type { StoredView } from "../runtime/rows.js";
+import type { SpaceView } from "../runtime/space.js";
 import { type Changes, table } from "../runtime/table.js";
-import type { SpaceView } from "../runtime/views.js";
 import { headerAt, seqOf } from "./read.js";
 
 /** The verdicts of a space whose expiry is not yet in the log, soonest first. */

@@ -1,15 +1,6 @@
-import type { SpaceView } from "../runtime/views.js";
-import { failedPassRuns, passAt, passEnd } from "./passes.js";
+import type { SpaceView } from "../runtime/space.js";
+import { failedPassRuns, type LaneRange, passAt, passEnd } from "./passes.js";
 import { failedRuns, laneCursors, laneMessages, openLanes } from "./tables.js";
-
-/** The messages of one lane with a seq in (`after`, `through`]. */
-export interface LaneRange {
-  lane: string;
-  after: number;
-  through: number;
-  /** The pass that reads them again. */
-  pass?: number;
-}
 
 /** For each lane with unread messages, that in which the earliest was said first: the range, and how many there are. */
 export function* unreadLanes({ view, row }: SpaceView): Generator<LaneRange & { unread: number }> {

@@ -4,15 +4,23 @@
  */
 import type { HeaderOf } from "@minutebook/core";
 import { Series } from "../runtime/series.js";
+import type { SpaceView } from "../runtime/space.js";
 import { type Changes, table, type View } from "../runtime/table.js";
-import type { SpaceView } from "../runtime/views.js";
-import type { LaneRange } from "./lanes.js";
 import { eventsByType, laneCursors, laneMessages } from "./tables.js";
 
 /** Each move of a lane's own cursor, with where it moved to. */
 export const laneReads = new Series<[lane: string]>(180);
 export const passCursors = table<[pass: number, lane: string], number>(182);
 export const failedPassRuns = table<[pass: number, lane: string, after: number, through: number], number>(183);
+
+/** The messages of one lane with a seq in (`after`, `through`]. */
+export interface LaneRange {
+  lane: string;
+  after: number;
+  through: number;
+  /** The pass that reads them again. */
+  pass?: number;
+}
 
 export interface Pass {
   number: number;

@@ -1,9 +1,10 @@
 import type { Entry, HeaderOf } from "@minutebook/core";
-import type { Projector } from "../runtime/projector.js";
+import type { LedgerPart } from "../runtime/projection.js";
 import type { Changes } from "../runtime/table.js";
 import { laneReads, projectPassRun } from "./passes.js";
 import { entryAt, seqOf } from "./read.js";
 import {
+  attempts,
   entries,
   eventsByType,
   failedRuns,
@@ -15,10 +16,10 @@ import {
 } from "./tables.js";
 
 /** Keeps what the accept rule reads: ids, entries, and how far Writers have come. */
-export const ledgerProjector: Projector = {
+export const ledgerProjection: LedgerPart = {
   name: "ledger",
-  version: 5,
-  project({ entry, header }, changes) {
+  version: 6,
+  fold({ entry, header }, changes) {
     changes.put(entries, [entry.seq], entry);
     changes.put(seqById, [entry.id], entry.seq);
     eventsByType.add(changes, [entry.type], entry.seq);
@@ -28,6 +29,7 @@ export const ledgerProjector: Projector = {
       if (last === (changes.get(laneCursors, [entry.lane]) ?? 0)) changes.put(openLanes, placeOf(entry), entry.lane);
       laneMessages.add(changes, [entry.lane], entry.seq);
     }
+    if (header.type === "certificate" && header.attempt !== undefined) attempts.add(changes, [], entry.seq);
     if (header.type !== "writer_run") return;
     if (header.pass === undefined) projectRun(header, entry.seq, changes);
     else projectPassRun(header, header.pass, entry.seq, changes);

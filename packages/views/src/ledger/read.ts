@@ -1,11 +1,6 @@
-import { type Entry, type Envelope, type Header, type LedgerState, present, statusOf } from "@minutebook/core";
-import { attempts } from "../certificates/tables.js";
+import { type Entry, type Envelope, type Header, present } from "@minutebook/core";
 import type { View } from "../runtime/table.js";
-import { standingAt } from "../tether/standing.js";
-import { failedPassRuns, passAt, passCursors, passEnd } from "./passes.js";
-import { entries, envelopes, failedRuns, laneCursors, type SpaceRow, seqById } from "./tables.js";
-
-export const NEW_SPACE: SpaceRow = { number: 0, head: 0, recordedAtMs: 0, tick: 0 };
+import { entries, envelopes, seqById } from "./tables.js";
 
 export function entryAt(view: View, seq: number): Entry {
   return present(view.get(entries, [seq]), "an event");
@@ -38,29 +33,4 @@ export function positionAt(view: View, head: number, timeMs: number): number {
     else high = middle - 1;
   }
   return low;
-}
-
-/** A space at its head, as the accept rule sees it. */
-export function ledgerOf(view: View, { head, recordedAtMs, secretId }: SpaceRow): LedgerState {
-  // A commit may cite one event thousands of times, and an entry with many audiences is large.
-  const known = new Map<string, Entry | undefined>();
-  return {
-    head,
-    recordedAtMs,
-    secretId,
-    entryById: (id) => (known.has(id) ? known : known.set(id, entryById(view, id))).get(id),
-    entryAt: (seq) => (seq <= head ? view.get(entries, [seq]) : undefined),
-    statusOf: ({ seq }) => statusOf(standingAt(view, seq, head)),
-    attempts: () => attempts.count(view, [], head),
-    headerById(id) {
-      const seq = view.get(seqById, [id]);
-      return seq === undefined ? undefined : headerAt(view, seq);
-    },
-    cursorOf: (lane, pass) => (pass ? view.get(passCursors, [pass, lane]) : view.get(laneCursors, [lane])) ?? 0,
-    hasFailedRun: (lane, after, through, pass) =>
-      (pass ? view.get(failedPassRuns, [pass, lane, after, through]) : view.get(failedRuns, [lane, after, through])) !==
-      undefined,
-    passes: () => passAt(view, head)?.number ?? 0,
-    passEndOf: (lane) => passEnd(view, passAt(view, head), lane),
-  };
 }

@@ -13,19 +13,21 @@ export interface SpaceRow {
   tick: number;
   /** Why the fold stopped for this space. */
   halted?: { code: ErrorCode; message: string; seq?: number; id?: string };
+  /** The projections that have halted, and the tables that are therefore behind. */
+  gaps?: { projection: string; seq: number; tables: readonly number[]; message: string }[];
 }
 
-export interface Checkpoint {
+export interface FoldedTo {
   offset: number;
   /** Tells the commit at `offset` from any other, so that a log that was swapped for an older copy is noticed. */
-  mark: string;
+  fingerprint: string;
 }
 
 // Tables that span all spaces. Release 1 keeps the first ones under 1, 3 and 130, and does not look at the views' label
-// before it reads. Finding no checkpoint, it tries to fold, and so learns that these views are not its own.
+// before it reads. Finding no position, it tries to fold, and so learns that these views are not its own.
 export const spaces = table<[name: string], SpaceRow>(7);
 export const counters = table<[name: "spaces" | "tick"], number>(2);
-export const checkpoints = table<[partition: number], Checkpoint>(8);
+export const foldedTo = table<[partition: number], FoldedTo>(8);
 /** Spaces in the order in which they last grew, so that a follower need not look at the quiet ones. */
 export const recentSpaces = table<[tick: number], string>(4);
 export const rejections = table<[partition: number, offset: number], { space?: string; reason: string }>(5);
@@ -80,3 +82,5 @@ export const laneCursors = table<[lane: string], number>(22);
 export const openLanes = table<[time: number, seq: number], string>(23);
 /** The seq of the latest run over a range that has only failed. */
 export const failedRuns = table<[lane: string, after: number, through: number], number>(24);
+/** The certificates that spent delta. */
+export const attempts = new Series<[]>(140);

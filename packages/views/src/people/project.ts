@@ -1,14 +1,14 @@
 import { bodyDigest, type Entry, GROUP, membersOf } from "@minutebook/core";
-import type { Projector } from "../runtime/projector.js";
+import type { LedgerPart } from "../runtime/projection.js";
 import type { Changes } from "../runtime/table.js";
 import { noteAudience } from "./audiences.js";
 import { ALL_KEY, audiences, lastSeen, PUBLIC_KEY, type Sighting, sightingSeqs, sightings } from "./tables.js";
 
 /** Keeps who takes part, under which names, and who belongs to each audience. */
-export const peopleProjector: Projector = {
+export const peopleProjection: LedgerPart = {
   name: "people",
   version: 2,
-  project({ entry, header, event }, changes) {
+  fold({ entry, header, event }, changes) {
     const audience = "audienceId" in header ? header.audienceId : undefined;
     if (audience && (event?.type === "message" || event?.type === "verdict") && !changes.get(audiences, [audience])) {
       noteAudience(changes, audience, entry.seq, membersOf(event) ?? []);

@@ -4,7 +4,7 @@ import { collect } from "../runtime/page.js";
 import { StoredView } from "../runtime/rows.js";
 import { standingAt } from "../tether/standing.js";
 import { sharedAudiences } from "./audiences.js";
-import { lookOf } from "./look-alikes.js";
+import { skeletonOf } from "./look-alikes.js";
 import { ALL_KEY, PUBLIC_KEY, sightingSeqs, sightings } from "./tables.js";
 
 interface Person {
@@ -107,11 +107,11 @@ export class Roster {
   bearersOf(name: string): number {
     if (!this.#bearers) {
       this.#bearers = new Map();
-      for (const each of this.participants().flatMap(({ id, name }) => [...new Set([id, name].map(lookOf))])) {
+      for (const each of this.participants().flatMap(({ id, name }) => [...new Set([id, name].map(skeletonOf))])) {
         this.#bearers.set(each, (this.#bearers.get(each) ?? 0) + 1);
       }
     }
-    return this.#bearers.get(lookOf(name)) ?? 0;
+    return this.#bearers.get(skeletonOf(name)) ?? 0;
   }
 
   /** The names that `alias` events give a speaker. */

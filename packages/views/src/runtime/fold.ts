@@ -1,17 +1,14 @@
 import {
   accept,
-  asDraft,
   bodyDigest,
   type Commit,
   type CommitHead,
-  type Draft,
   type Entry,
   type Envelope,
   GAP,
   type Header,
   type LogEntry,
   messageOf,
-  openEvent,
   type Position,
   parseCommit,
   quote,
@@ -21,26 +18,27 @@ import { Removal } from "../audit/removal.js";
 import { borrowings, loanKey, loans } from "../certificates/loans.js";
 import { noteCommit } from "../feed/commits.js";
 import { noteExpiry } from "../ledger/expiries.js";
-import { ledgerOf, NEW_SPACE } from "../ledger/read.js";
+import { ledgerOf } from "../ledger/state.js";
 import {
-  checkpoints,
   commitEnds,
   counters,
   envelopes,
+  foldedTo,
   halts,
   recentSpaces,
   rejections,
   type SpaceRow,
   spaces,
 } from "../ledger/tables.js";
-import { PROJECTORS } from "./projectors.js";
+import { INDEXES, LEDGER_PARTS } from "./built-in.js";
+import { type Accepted, advance, isStoreFault, type Progress, type Projection, readable } from "./projection.js";
 import { Overlay, StoredView } from "./rows.js";
+import { NEW_SPACE, NO_SPACE } from "./space.js";
 import type { Changes } from "./table.js";
 
-/** No row is ever stored under this space number. */
-export const NO_SPACE = 2 ** 40;
+const REMEDY = 'Run "minutebook rebuild"; if it fails again, upgrade Minutebook or report it';
 
-export function markOf({ head, events }: Commit): string {
+export function fingerprintOf({ head, events }: Commit): string {
   return bodyDigest(`${head}\n${events[0]?.header}`);
 }
 
@@ -58,7 +56,7 @@ class FoldFault extends Error {
 }
 
 /**
- * Folds commits into the views, and commits the changes with the checkpoint. A space whose fold fails is set aside.
+ * Folds commits into the views, and commits the changes with the position reached. A space whose fold fails is set aside.
  * Returns what to say of the spaces that halted.
  *
  * @param transact Runs the work it is given in a write transaction, unless it is no longer wanted.
@@ -86,8 +84,7 @@ function blaming(space: string, offset: number, work: () => void): void {
   try {
     work();
   } catch (error) {
-    const isOfStore = typeof Object(error).code === "number" || /\bMDB_(?!BAD_VALSIZE)/.test(messageOf(error));
-    throw isOfStore ? error : new FoldFault(space, offset, error);
+    throw isStoreFault(error) ? error : new FoldFault(space, offset, error);
   }
 }
 
@@ -111,15 +108,14 @@ class Fold {
   take(entry: LogEntry): void {
     const { position, commit } = entry;
     // Another process may have folded it while this one waited for the lock.
-    if (position.offset <= (this.#shared.get(checkpoints, [position.partition])?.offset ?? 0)) return;
+    if (position.offset <= (this.#shared.get(foldedTo, [position.partition])?.offset ?? 0)) return;
     this.#last.set(position.partition, entry);
     if (commit === GAP) return;
     const parsed = parseCommit(commit);
     if (parsed.kind === "commit") {
       const { head, headers } = parsed;
       const fault = this.#faults.find(({ space, offset }) => space === head.space && offset === position.offset);
-      const remedy = 'Run "minutebook rebuild"; if it fails again, upgrade Minutebook or report it';
-      if (fault) this.#halt(head.space, position, "unavailable", `could not be folded (${fault.message}). ${remedy}`);
+      if (fault) this.#halt(head.space, position, "unavailable", `could not be folded (${fault.message}). ${REMEDY}`);
       else blaming(head.space, position.offset, () => this.#judge(entry, head, headers));
     } else if (parsed.kind === "foreign") this.#reject(position, undefined, parsed.reason);
     else {
@@ -130,7 +126,7 @@ class Fold {
 
   write(): void {
     for (const [partition, { position, commit }] of this.#last) {
-      this.#shared.put(checkpoints, [partition], { offset: position.offset, mark: markOf(commit) });
+      this.#shared.put(foldedTo, [partition], { offset: position.offset, fingerprint: fingerprintOf(commit) });
     }
     for (const name of this.#grown) {
       const row = this.#rowOf(name);
@@ -169,12 +165,16 @@ class Fold {
     if (!this.#firsts.has(number)) this.#firsts.set(number, [head.space, position.offset]);
     const changes = this.#changesOf(number);
     const removal = this.#removal(head.space, number);
-    for (const [at, entry] of decision.entries.entries()) {
+    const accepted = decision.entries.map((entry, at) => {
       const [header, envelope] = [headers[at] as Header, commit.events[at] as Envelope];
       const body = removal.admit(entry, header, envelope, position);
       if (header.type === "erasure") removal.erase(entry, header);
-      this.#project(entry, header, { header: envelope.header, body }, number, changes);
-    }
+      return this.#enter(entry, header, { header: envelope.header, body }, number, changes);
+    });
+    let { gaps } = row;
+    for (const projection of INDEXES)
+      gaps = withGap(gaps, head.space, projection, advance(projection, changes, accepted));
+    if (gaps !== row.gaps) this.halts.push(...(gaps ?? []).map(({ message }) => message));
     const { seq, recordedAtMs } = decision.entries.at(-1) as Entry;
     commitEnds.add(changes, [], seq);
     noteCommit(this.#shared, changes, position, { space: head.space, after: row.head, through: seq });
@@ -186,20 +186,23 @@ class Fold {
       recordedAtMs,
       secret,
       secretId: head.secretId,
+      gaps,
     });
     this.#grown.add(head.space);
   }
 
-  #project(entry: Entry, header: Header, envelope: Envelope, space: number, changes: Changes): void {
+  #enter(entry: Entry, header: Header, envelope: Envelope, space: number, changes: Changes): Accepted {
     const event = readable(header, envelope.body);
     changes.put(envelopes, [entry.seq], event ? envelope : { ...envelope, body: null });
-    for (const projector of PROJECTORS) projector.project({ entry, header, event }, changes);
+    const accepted = { entry, header, event };
+    for (const part of LEDGER_PARTS) part.fold(accepted, changes);
     noteExpiry(entry, header, space, changes, this.#shared);
     if (event?.type === "certificate" && event.borrowed) {
       const original = { space: event.borrowed.space, id: event.borrowed.id };
       changes.put(borrowings, [entry.seq], original);
       this.#shared.put(loans, loanKey(original, header.space), original);
     }
+    return accepted;
   }
 
   #reject({ partition, offset }: Position, space: string | undefined, reason: string): void {
@@ -243,11 +246,16 @@ class Fold {
   }
 }
 
-/** Acceptance never depends on a body, so an event whose body makes no sense keeps its place and shows nothing. */
-function readable(header: Header, body: string | null): Draft | undefined {
-  try {
-    return body === null ? undefined : asDraft(openEvent(header, body));
-  } catch {
-    return undefined;
-  }
+/** A space's gaps, with one more if a projection has just halted. */
+export function withGap(
+  gaps: SpaceRow["gaps"],
+  space: string,
+  { name, tables }: Projection,
+  { seq, error }: Progress,
+): SpaceRow["gaps"] {
+  if (error === undefined || gaps?.some(({ projection }) => projection === name)) return gaps;
+  const message = `The ${name} projection of space ${quote(space)} is halted after seq ${seq}: ${error}. ${REMEDY}.`;
+  return [...(gaps ?? []), { projection: name, seq, tables, message }].sort((a, b) =>
+    a.projection < b.projection ? -1 : 1,
+  );
 }

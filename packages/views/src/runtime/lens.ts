@@ -25,8 +25,8 @@ import { replaces, successorsOf } from "../tether/links.js";
 import { chainHeadAt, chainOf, scopeAt, standingAt, supportsOf, versionAt } from "../tether/standing.js";
 import { invalidationsOn } from "../tether/strikes.js";
 import { standingFor } from "../tether/weighing.js";
+import type { SpaceRows } from "./space.js";
 import type { View } from "./table.js";
-import type { SpaceRows } from "./views.js";
 
 export interface LensOptions extends Sight {
   /** A seq, or a normalised ISO time of recording. */

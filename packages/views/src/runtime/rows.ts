@@ -16,7 +16,7 @@ export class StoredView implements View {
     return bytes && codec.decode(bytes);
   }
 
-  /** A table's rows in key order. Projectors cannot scan: they see a `View`. */
+  /** A table's rows in key order. Projections cannot scan: they see a `View`. */
   *scan<K extends Key, V>({ id, codec }: Table<K, V>, from: Key = []): Generator<[K, V]> {
     for (const { key, value } of this.file.scan([this.space, id, ...from], [this.space, id, Infinity])) {
       yield [key.slice(2) as Key as K, codec.decode(value)];

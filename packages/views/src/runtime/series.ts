@@ -98,6 +98,7 @@ export function firstDifferingSeq(id: number, a: Buffer | undefined, b: Buffer |
 }
 
 export class Series<K extends Key> {
+  readonly tables: number[];
   readonly #tails: Table<K, Tail>;
   readonly #blocks: Table<Key, Uint32Array>;
 
@@ -105,6 +106,7 @@ export class Series<K extends Key> {
   constructor(id: number) {
     this.#tails = table(id, tailCodec);
     this.#blocks = table(id + 1, blockCodec);
+    this.tables = [id, id + 1];
     seriesTables.add(id).add(id + 1);
   }
 

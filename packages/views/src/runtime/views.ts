@@ -1,59 +1,48 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
 import { hasCode, LATEST, type LogEntry, MinutebookError, messageOf, type Position } from "@minutebook/core";
-import { isReadable, Store, type StoreFile } from "@minutebook/store";
-import { carryErased, clearDebt, type Debt, debtIn, type Payment, paymentOf } from "../audit/debts.js";
+import { isReadable, labelOf, Store, type StoreFile } from "@minutebook/store";
+import {
+  type Cleanup,
+  type CleanupPlan,
+  carryErased,
+  cleanupIn,
+  finishCleanup,
+  planCleanup,
+} from "../audit/cleanup.js";
+import { erasedBodies, type LeaseHolder, leaseHolder } from "../audit/cleanup-tables.js";
 import { FrozenViews } from "../audit/frozen.js";
 import { type LogReader, refold } from "../audit/refold.js";
-import { erasedBodies, type Payer, payer } from "../audit/tables.js";
 import { borrowersOf, lentCertificates, type Original } from "../certificates/loans.js";
 import { type CommitSpan, commitSpans } from "../feed/commits.js";
 import { overdueSpaces } from "../ledger/expiries.js";
-import { NEW_SPACE } from "../ledger/read.js";
-import {
-  type Checkpoint,
-  checkpoints,
-  halts,
-  recentSpaces,
-  rejections,
-  type SpaceRow,
-  spaces,
-  wholePartitions,
-} from "../ledger/tables.js";
-import { fold, NO_SPACE } from "./fold.js";
-import { PROJECTORS } from "./projectors.js";
+import { type FoldedTo, foldedTo, halts, recentSpaces, rejections, spaces, wholePartitions } from "../ledger/tables.js";
+import { INDEXES, LEDGER_PARTS } from "./built-in.js";
+import { fold } from "./fold.js";
+import type { LedgerPart } from "./projection.js";
 import { Overlay, StoredView } from "./rows.js";
-import type { View } from "./table.js";
+import { type SpaceView, spaceIn, unlessHalted } from "./space.js";
+import { refillIndexes } from "./upgrade.js";
 
 /** Raise it when the encoding of keys or series changes. */
 const LAYOUT = 3;
 
-const VERSIONS = [
-  `layout ${LAYOUT}`,
-  `format ${LATEST.format}`,
-  `rules ${LATEST.rules}`,
-  "commit spans 1",
-  ...PROJECTORS.map(({ name, version }) => `${name} ${version}`),
-].join(", ");
+const versionsOf = (all: readonly LedgerPart[]): string => all.map(({ name, version }) => `${name} ${version}`).join();
+
+/** Views of other versions than these are discarded. */
+const VERSIONS = `layout ${LAYOUT}, format ${LATEST.format}, rules ${LATEST.rules}, ${versionsOf(LEDGER_PARTS)}`;
 
 interface Label {
   log: string;
   versions: string;
+  /** The versions of the indexes, which are mended one by one. */
+  indexes?: string;
+  /** Set until every space has those. */
+  isUpgrading?: boolean;
   /** The latest that the release reads. Absent for release 1. */
   format?: number;
   /** Differs after each rebuild. */
   build: string;
-}
-
-/** One space's rows, and its head when they were looked up. Only an erasure changes rows up to that head. */
-export interface SpaceRows {
-  name: string;
-  row: SpaceRow;
-  view: View;
-}
-
-export interface SpaceView extends SpaceRows {
-  view: StoredView;
 }
 
 /** Where a follower of `Views.grownSince` has got to. */
@@ -67,8 +56,9 @@ export class Views {
   readonly #folder: string;
   readonly #log: string;
   readonly #store: Store;
-  /** The generation whose label was last found to be this release's. */
-  #ours: StoreFile | undefined;
+  readonly #indexes = versionsOf(INDEXES);
+  /** The label that was last found to be this release's. */
+  #ours: string | undefined;
 
   /** `discard` drops whatever is there, even views of another log. */
   constructor(folder: string, logIdentity: string, discard = false) {
@@ -76,17 +66,28 @@ export class Views {
     this.#log = logIdentity;
     if (discard && !isReadable(folder)) rmSync(folder, { recursive: true, force: true });
     this.#store = this.#open();
-    const { log, versions } = this.#label();
+    const { log, versions, indexes } = this.#label();
     if (log !== logIdentity && !discard) {
       void this.#store.close();
       const remedy = 'Use another data folder, restore the log that they came from, or run "minutebook rebuild"';
       throw new MinutebookError("conflict", `The views in ${folder} were built from a different log. ${remedy}.`);
     }
     if (discard || versions !== VERSIONS) this.clear();
+    else if (indexes !== this.#indexes) this.#relabel({ indexes: this.#indexes, isUpgrading: true });
   }
 
-  checkpoint(partition: number): Checkpoint | undefined {
-    return this.#shared().get(checkpoints, [partition]);
+  /** Folds again, a step at a time, the indexes that another release made. It must end before anything is read. */
+  *upgrade(): Generator<void> {
+    if (!this.#label().isUpgrading) return;
+    for (const name of this.spaceNames()) {
+      while (this.#store.write((file) => this.#isOurs(file) && refillIndexes(new StoredView(file, 0), name))) yield;
+    }
+    this.#shared();
+    this.#relabel({ isUpgrading: false });
+  }
+
+  foldedTo(partition: number): FoldedTo | undefined {
+    return this.#shared().get(foldedTo, [partition]);
   }
 
   /**
@@ -98,8 +99,8 @@ export class Views {
       this.#shared();
       return fold(entries, (work) =>
         this.#store.write((file) => {
-          const reached = new StoredView(file, 0).get(checkpoints, [partition])?.offset ?? 0;
-          if (file === this.#ours && reached >= after) work(file);
+          const reached = new StoredView(file, 0).get(foldedTo, [partition])?.offset ?? 0;
+          if (this.#isOurs(file) && reached >= after) work(file);
         }),
       );
     } catch (cause) {
@@ -120,7 +121,7 @@ export class Views {
   markWhole({ partition, offset }: Position): void {
     this.#store.write((file) => {
       const shared = new StoredView(file, 0);
-      if ((shared.get(checkpoints, [partition])?.offset ?? 0) < offset) return;
+      if ((shared.get(foldedTo, [partition])?.offset ?? 0) < offset) return;
       const changes = new Overlay(shared);
       changes.put(wholePartitions, [partition], true);
       changes.writeTo(shared);
@@ -147,39 +148,39 @@ export class Views {
   }
 
   /** What erasures have left to do. */
-  debt(): Debt | undefined {
-    return debtIn(this.#shared(), () => this.build());
+  pendingCleanup(): Cleanup | undefined {
+    return cleanupIn(this.#shared(), () => this.build());
   }
 
-  /** Undefined if the debt has been paid or has grown since it was read. */
-  paymentOf(debt: Debt): Payment | undefined {
+  /** Undefined if the cleanup is finished or has grown since it was read. */
+  planCleanup(cleanup: Cleanup): CleanupPlan | undefined {
     const shared = this.#shared();
-    return this.#isStill(debt) ? paymentOf(shared, debt) : undefined;
+    return this.#isStill(cleanup) ? planCleanup(shared, cleanup) : undefined;
   }
 
   /** Once the log has forgotten. The views go on serving while their successors are folded. */
-  async clearDebt(payment: Payment, read: LogReader): Promise<void> {
-    if (!payment.refold) this.#store.write((file) => this.#isStill(payment) && clearDebt(file, payment));
-    else if (this.build() === payment.build) {
+  async finishCleanup(plan: CleanupPlan, read: LogReader): Promise<void> {
+    if (!plan.refold) this.#store.write((file) => this.#isStill(plan) && finishCleanup(file, plan));
+    else if (this.build() === plan.build) {
       await this.#store.replaceInSteps(this.#newLabel(), (live, next) => {
-        carryErased(payment.erased, next);
+        carryErased(plan.erased, next);
         return refold(live, next, read);
       });
     }
   }
 
-  payer(): Payer | undefined {
-    return this.#shared().get(payer, []);
+  leaseHolder(): LeaseHolder | undefined {
+    return this.#shared().get(leaseHolder, []);
   }
 
-  /** Sets the payer to what `next` makes of the present one, under the lock, and returns it. */
-  updatePayer(next: (present: Payer | undefined) => Payer | undefined): Payer | undefined {
+  /** Sets the holder of the lease to what `next` makes of the present one, under the lock, and returns it. */
+  updateLeaseHolder(next: (present: LeaseHolder | undefined) => LeaseHolder | undefined): LeaseHolder | undefined {
     return this.#store.write((file) => {
       const shared = new StoredView(file, 0);
       const changes = new Overlay(shared);
-      const chosen = next(shared.get(payer, []));
-      if (chosen) changes.put(payer, [], chosen);
-      else changes.remove(payer, []);
+      const chosen = next(shared.get(leaseHolder, []));
+      if (chosen) changes.put(leaseHolder, [], chosen);
+      else changes.remove(leaseHolder, []);
       changes.writeTo(shared);
       return chosen;
     });
@@ -187,22 +188,18 @@ export class Views {
 
   /** A space with no events is empty, not an error. A halted one throws. */
   space(name: string): SpaceView {
-    const space = this.evenIfHalted(name);
-    if (space.row.halted) throw new MinutebookError(space.row.halted.code, space.row.halted.message);
-    return space;
+    return unlessHalted(this.evenIfHalted(name));
   }
 
   /** Undefined if the views do not hold that commit, as when another process has just emptied them. */
   spaceAt(name: string, { partition, offset }: Position): SpaceView | undefined {
     const space = this.space(name);
-    const reached = new StoredView(space.view.file, 0).get(checkpoints, [partition])?.offset ?? 0;
+    const reached = new StoredView(space.view.file, 0).get(foldedTo, [partition])?.offset ?? 0;
     return reached >= offset ? space : undefined;
   }
 
   evenIfHalted(name: string): SpaceView {
-    const shared = this.#shared();
-    const row = shared.get(spaces, [name]) ?? NEW_SPACE;
-    return { name, row, view: new StoredView(shared.file, row.number || NO_SPACE) };
+    return spaceIn(this.#shared(), name);
   }
 
   /** Names in the order of their UTF-8 bytes. */
@@ -263,23 +260,35 @@ export class Views {
     return this.#store.close();
   }
 
-  #isStill({ build, count }: Debt): boolean {
-    const now = this.debt();
+  #isStill({ build, count }: Cleanup): boolean {
+    const now = this.pendingCleanup();
     return now?.build === build && now.count === count;
   }
 
   /** Each release rebuilds the views as it opens a folder. Of two that have it open, the newer keeps them. */
   #shared(): StoredView {
-    for (let file = this.#store.current(); ; file = this.#store.current()) {
-      if (file === this.#ours) return new StoredView(file, 0);
-      const { versions, build, format = 1 } = this.#label();
-      if (versions === VERSIONS) this.#ours = this.#store.current() === file ? file : undefined;
-      else if (format < LATEST.format) this.#store.replace(this.#newLabel(), undefined, () => this.build() === build);
+    for (;;) {
+      const file = this.#store.current();
+      if (this.#isOurs(file)) return new StoredView(file, 0);
+      const { build, format = 1 } = JSON.parse(labelOf(file)) as Label;
+      if (format < LATEST.format) this.#store.replace(this.#newLabel(), undefined, () => this.build() === build);
       else {
         const message = `Another release of Minutebook has rebuilt ${this.#folder}. Run one release at a time.`;
         throw new MinutebookError("unavailable", message);
       }
     }
+  }
+
+  #isOurs(file: StoreFile): boolean {
+    const label = labelOf(file);
+    if (label === this.#ours) return true;
+    const { versions, indexes } = JSON.parse(label) as Label;
+    if (versions === VERSIONS && indexes === this.#indexes) this.#ours = label;
+    return label === this.#ours;
+  }
+
+  #relabel(changes: Partial<Label>): void {
+    this.#store.relabel((label) => JSON.stringify({ ...(JSON.parse(label) as Label), ...changes }));
   }
 
   #label(): Label {
@@ -290,6 +299,7 @@ export class Views {
     return JSON.stringify({
       log: this.#log,
       versions: VERSIONS,
+      indexes: this.#indexes,
       format: LATEST.format,
       build: randomUUID(),
     } satisfies Label);

@@ -1,14 +1,16 @@
 import { type Draft, showRef } from "@minutebook/core";
-import type { Projector } from "../runtime/projector.js";
+import { type Projection, tablesIn } from "../runtime/projection.js";
 import { ANALYSER_VERSION, identifierTermsOf, passagesOf, termsOf } from "../text/index.js";
 import { notePassage } from "./statistics.js";
+import * as tables from "./tables.js";
 import { INDEXES, packPosting } from "./tables.js";
 
 /** Keeps the postings of messages, records and verdicts. */
-export const searchProjector: Projector = {
+export const searchProjection: Projection = {
   name: "search",
   version: `4.${ANALYSER_VERSION}`,
-  project({ entry, event }, changes) {
+  tables: tablesIn(tables),
+  fold({ entry, event }, changes) {
     const { seq } = entry;
     if (event?.type !== "message" && event?.type !== "record" && event?.type !== "verdict") return;
     const { postings, lengths } = INDEXES[event.type];

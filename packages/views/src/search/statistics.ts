@@ -5,15 +5,10 @@
 import { bodyDigest, type Entry, type Scope } from "@minutebook/core";
 import { sharedAudiences } from "../people/audiences.js";
 import type { Lens } from "../runtime/lens.js";
-import { Series } from "../runtime/series.js";
 import type { Changes } from "../runtime/table.js";
 import { scopeAt } from "../tether/standing.js";
-import { type Field, INDEXES } from "./tables.js";
+import { type Field, INDEXES, privatePassages, scopesOf } from "./tables.js";
 
-/** The first event of each private scope, under its first audience. */
-const scopesOf = new Series<[field: Field, audience: string]>(112);
-/** One pair for each private passage, under its scope and under `ANY_SCOPE`. The value is its number of terms. */
-const privatePassages = new Series<[field: Field, scope: string]>(114);
 const ANY_SCOPE = "*";
 
 export interface Statistics {

@@ -16,6 +16,11 @@ export const INDEXES: Readonly<Record<Field, FieldIndex>> = {
   verdict: { postings: new Series(98), lengths: new Series(100) },
 };
 
+/** The first event of each private scope, under its first audience. */
+export const scopesOf = new Series<[field: Field, audience: string]>(112);
+/** One pair for each private passage, under its scope and under "*". The value is its number of terms. */
+export const privatePassages = new Series<[field: Field, scope: string]>(114);
+
 /** A posting carries all that BM25 needs, so that scoring reads nothing else. */
 export function packPosting(passage: number, length: number, count: number): number {
   return ((passage << 16) | (Math.min(length, 255) << 8) | Math.min(count, 255)) >>> 0;

@@ -1,9 +1,10 @@
 import { type Entry, openEvent } from "@minutebook/core";
 import { entryById, envelopeAt, headerAt } from "../ledger/read.js";
-import type { Projector } from "../runtime/projector.js";
+import { type Projection, tablesIn } from "../runtime/projection.js";
 import type { Changes } from "../runtime/table.js";
 import { statingMessages } from "../tether/links.js";
 import { shelve } from "./shelves.js";
+import * as tables from "./tables.js";
 import {
   keyOfWords,
   recordsByKind,
@@ -17,10 +18,11 @@ import {
 } from "./tables.js";
 
 /** Indexes records and verdicts by whom and what they are about. Which of them stand is the tether view's matter. */
-export const stateProjector: Projector = {
+export const stateProjection: Projection = {
   name: "state",
   version: 4,
-  project({ entry, header, event }, changes) {
+  tables: tablesIn(tables),
+  fold({ entry, header, event }, changes) {
     const { seq } = entry;
     if (event?.type === "record") {
       recordsByOwner.add(changes, [event.owner], seq);

@@ -17,8 +17,8 @@ import { keyOfWords, recordsByShelf, type Shelf } from "./tables.js";
 const LOOKED_AT = 500;
 /** The earlier versions of a current record are passed over at next to no cost, so they do not count. */
 const PASSED_OVER = 5000;
-/** Of lists that are only worth a glance. */
-const GLANCED_AT = 100;
+/** Of lists that matter less. */
+const SAMPLED = 100;
 
 /** A record is shelved under its owner and its subject. An instruction or a promise is also under whoever gave it. */
 export function shelve(changes: Changes, { seq, chain = seq }: Entry, record: DraftOf<"record">): void {
@@ -61,7 +61,7 @@ export function* currentWithWords(lens: Lens, name: string): Generator<Entry> {
   const [rarest] = lists.toSorted((a, b) => a.list.length - b.list.length);
   if (!rarest) return;
   const pairs = postings.backwards(lens.view, [rarest.term], { through: lens.position });
-  for (const entry of current(lens, pairs, GLANCED_AT)) {
+  for (const entry of current(lens, pairs, SAMPLED)) {
     if (lists.every(({ list }) => list.seqAt(list.rank(entry.seq) - 1) === entry.seq)) yield entry;
   }
 }
@@ -82,7 +82,7 @@ function* current(lens: Lens, pairs: Iterable<Pair>, most: number, settled?: Set
 export function* fallenLately(lens: Lens, withinMs: number): Generator<Entry> {
   const seen = new Set<number>();
   const since = (latestMessage(lens)?.recordedAtMs ?? 0) - withinMs;
-  for (const { seq, value } of first(transitions.backwards(lens.view, [], { through: lens.position }), GLANCED_AT)) {
+  for (const { seq, value } of first(transitions.backwards(lens.view, [], { through: lens.position }), SAMPLED)) {
     const entry = lens.entry(value);
     if (entry.type !== "verdict" || seen.has(value)) continue;
     if (lens.entry(seq).recordedAtMs < since) return;

@@ -1,10 +1,9 @@
 import { type Draft, type Entry, LIMITS, MinutebookError } from "@minutebook/core";
 import type { Key } from "@minutebook/store";
-import { NEW_SPACE } from "../ledger/read.js";
 import { eventsByType, spaces } from "../ledger/tables.js";
 import { Overlay, StoredView } from "../runtime/rows.js";
+import { NEW_SPACE, type SpaceView } from "../runtime/space.js";
 import type { Table } from "../runtime/table.js";
-import type { SpaceView } from "../runtime/views.js";
 import { type Sealed, settleInMemory } from "./suppose.js";
 import { edgeCount, narrowedScopes, ranges } from "./tables.js";
 

@@ -1,6 +1,6 @@
 import type { Entry, Header, HeaderOf, Premise, Ref, Target } from "@minutebook/core";
 import { entryAt, headerAt, seqOf } from "../ledger/read.js";
-import type { Projector } from "../runtime/projector.js";
+import type { LedgerPart } from "../runtime/projection.js";
 import type { Changes } from "../runtime/table.js";
 import { hasStatus } from "./causes.js";
 import { addConfirmation, addLink, addRecord, addRepeat, followSupports } from "./linking.js";
@@ -29,10 +29,10 @@ import {
 import { addLateSupport, addSupports } from "./tally.js";
 
 /** Adds an event to the support graph, then settles the nodes that it touched. It reads headers alone. */
-export const tetherProjector: Projector = {
+export const tetherProjection: LedgerPart = {
   name: "tether",
   version: 4,
-  project({ entry, header }, changes) {
+  fold({ entry, header }, changes) {
     const touched = link(entry, header, changes);
     if (touched.length > 0) settle(changes, entry.seq, touched);
   },

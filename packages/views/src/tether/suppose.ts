@@ -15,14 +15,14 @@ import {
   toIso,
   versionsFor,
 } from "@minutebook/core";
-import { ledgerProjector } from "../ledger/project.js";
-import { ledgerOf } from "../ledger/read.js";
+import { ledgerProjection } from "../ledger/project.js";
+import { ledgerOf } from "../ledger/state.js";
 import { envelopes, type SpaceRow } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
 import { Overlay } from "../runtime/rows.js";
+import type { SpaceRows } from "../runtime/space.js";
 import type { Changes } from "../runtime/table.js";
-import type { SpaceRows } from "../runtime/views.js";
-import { tetherProjector } from "./project.js";
+import { tetherProjection } from "./project.js";
 import { standingAt } from "./standing.js";
 import { transitions } from "./tables.js";
 import { verdictRow } from "./verdicts.js";
@@ -56,8 +56,7 @@ export function settleInMemory(changes: Changes, row: SpaceRow, { head, events }
   for (const [at, { header, envelope }] of events.entries()) {
     const entry = decision.entries[at] as Entry;
     changes.put(envelopes, [entry.seq], envelope);
-    for (const projector of [ledgerProjector, tetherProjector])
-      projector.project({ entry, header, event: undefined }, changes);
+    for (const part of [ledgerProjection, tetherProjection]) part.fold({ entry, header, event: undefined }, changes);
   }
   return decision;
 }

@@ -7,7 +7,6 @@
  *    know of withdraws the verdict for those readers alone, so the others learn nothing.
  */
 import { type Entry, type Scope, type Standing, type Status, statusOf, statusOfSet } from "@minutebook/core";
-import type { Lens } from "../runtime/lens.js";
 import type { View } from "../runtime/table.js";
 import {
   type Moment,
@@ -25,6 +24,12 @@ import { confirmations, isPremise, type Node, privateNews, recordsByMessage, res
 export interface Reader {
   knows(scope: Scope): boolean;
   standing(node: Node): Standing;
+}
+
+/** A space at a position, for certain readers. A lens is one. */
+export interface Viewpoint extends Moment {
+  entry(seq: number): Entry;
+  admits(scope: Scope): boolean;
 }
 
 export class Weighing {
@@ -101,10 +106,10 @@ export function hasPrivateNews(view: View, node: Node, position: number): boolea
   return !isPremise(node) && privateNews.last(view, [node], position)?.value === 1;
 }
 
-const weighed = new WeakMap<Lens, Map<Node, Standing>>();
+const weighed = new WeakMap<Viewpoint, Map<Node, Standing>>();
 
 /** The standing of a node for the readers of a lens. `until` plays no part. */
-export function standingFor(lens: Lens, node: Node): Standing {
+export function standingFor(lens: Viewpoint, node: Node): Standing {
   const { view, position } = lens;
   if (!hasPrivateNews(view, node, position)) return standingAt(view, node, position);
   const known = weighed.get(lens) ?? new Map<Node, Standing>();
@@ -122,14 +127,14 @@ export function standingFor(lens: Lens, node: Node): Standing {
   return known.get(node) as Standing;
 }
 
-export function readerOf(lens: Lens): Reader {
+export function readerOf(lens: Viewpoint): Reader {
   return { knows: (scope) => lens.admits(scope), standing: (node) => standingFor(lens, node) };
 }
 
-const weighings = new WeakMap<Lens, Map<number, Weighing>>();
+const weighings = new WeakMap<Viewpoint, Map<number, Weighing>>();
 
 /** Kept, since each of a verdict's thousands of causes may ask for it. */
-export function weighingOf(lens: Lens, verdict: number): Weighing {
+export function weighingOf(lens: Viewpoint, verdict: number): Weighing {
   const known = weighings.get(lens) ?? new Map<number, Weighing>();
   const weighing = known.get(verdict) ?? new Weighing(momentAt(lens.view, lens.position), verdict);
   weighings.set(lens, known.set(verdict, weighing));
@@ -140,14 +145,14 @@ export function weighingOf(lens: Lens, verdict: number): Weighing {
  * The later statements that have replaced a message or record, or put it in doubt, of those that the lens reaches. Each
  * comes with the message that told it.
  */
-export function newerStatements(lens: Lens, statement: Entry): (Successor & { message: Entry })[] {
+export function newerStatements(lens: Viewpoint, statement: Entry): (Successor & { message: Entry })[] {
   return successorsOf(lens, statement)
     .filter(({ scope }) => lens.admits(scope))
     .map((successor) => ({ ...successor, message: tellingMessage(lens, successor.newer) }));
 }
 
 /** The message to name for a record: the one that told it, or a repeat if that has fallen. */
-export function tellingMessage(lens: Lens, record: Entry): Entry {
+export function tellingMessage(lens: Viewpoint, record: Entry): Entry {
   const { view, position } = lens;
   const told = tellersOf(view, record).at(-1) as number;
   const hasFallen = standingAt(view, told, position) !== "valid";
@@ -160,7 +165,7 @@ export function canBeOvertaken(view: View, { type, seq }: Entry): boolean {
 }
 
 /** The seq of the first message that an item rests on, directly or not. */
-export function firstMessageUnder({ view, position }: Lens, item: Entry): number {
+export function firstMessageUnder({ view, position }: Viewpoint, item: Entry): number {
   let first = Infinity;
   const reached = new Set([item.seq]);
   for (const node of reached) {

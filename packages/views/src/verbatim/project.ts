@@ -1,11 +1,13 @@
-import type { Projector } from "../runtime/projector.js";
+import { type Projection, tablesIn } from "../runtime/projection.js";
+import * as tables from "./tables.js";
 import { messageFacts, messagesByCall, messagesByChannel, messagesBySpeaker, replies } from "./tables.js";
 
 /** Indexes the transcript. */
-export const verbatimProjector: Projector = {
+export const verbatimProjection: Projection = {
   name: "verbatim",
   version: 1,
-  project({ entry: { seq }, event }, changes) {
+  tables: tablesIn(tables),
+  fold({ entry: { seq }, event }, changes) {
     if (event?.type !== "message") return;
     const { speaker, kind = "speech", channel, replyTo, callId } = event;
     changes.put(messageFacts, [seq], { speaker, kind, channel, replyTo });

@@ -3,12 +3,20 @@ import type { StoreFile } from "@minutebook/store";
 import { entryById, headerAt } from "../ledger/read.js";
 import { spaces } from "../ledger/tables.js";
 import { Overlay, StoredView } from "../runtime/rows.js";
-import type { SpaceView } from "../runtime/views.js";
-import { bodiesToForget, debtCount, debts, erasedBodies, missingBodies, missingCount, strays } from "./tables.js";
+import type { SpaceView } from "../runtime/space.js";
+import {
+  bodiesToForget,
+  cleanupCount,
+  erasedBodies,
+  missingBodies,
+  missingCount,
+  pendingCleanups,
+  rejectedBodies,
+} from "./cleanup-tables.js";
 
 /** What erasures have left this node to do. */
-export interface Debt {
-  /** The generation of the views and their count of debts, when it was read. */
+export interface Cleanup {
+  /** The generation of the views and their count of cleanups, when it was read. */
   build: string;
   count: number;
   spaces: string[];
@@ -16,28 +24,28 @@ export interface Debt {
   refold: boolean;
 }
 
-export function debtIn(shared: StoredView, buildOf: () => string): Debt | undefined {
-  const count = shared.get(debtCount, []);
-  const owing = count === undefined ? [] : [...shared.scan(debts)];
-  if (count === undefined || owing.length === 0) return undefined;
+export function cleanupIn(shared: StoredView, buildOf: () => string): Cleanup | undefined {
+  const count = shared.get(cleanupCount, []);
+  const pending = count === undefined ? [] : [...shared.scan(pendingCleanups)];
+  if (count === undefined || pending.length === 0) return undefined;
   return {
     build: buildOf(),
     count,
-    spaces: owing.map(([[name]]) => name),
-    refold: owing.some(([, { refold }]) => refold),
+    spaces: pending.map(([[name]]) => name),
+    refold: pending.some(([, { refold }]) => refold),
   };
 }
 
-/** What pays a debt, as it stood at one moment. */
-export interface Payment extends Debt {
+/** All that a cleanup must remove, as it stood at one moment. */
+export interface CleanupPlan extends Cleanup {
   /** The bodies that the log must forget. */
   digests: Set<string>;
   /** Every body that was erased by then. */
   erased: string[];
 }
 
-export function paymentOf(shared: StoredView, debt: Debt): Payment {
-  return { ...debt, digests: digestsOwed(shared, debt), erased: erasedIn(shared) };
+export function planCleanup(shared: StoredView, cleanup: Cleanup): CleanupPlan {
+  return { ...cleanup, digests: digestsToForget(shared, cleanup), erased: erasedIn(shared) };
 }
 
 export function erasedIn(shared: StoredView): string[] {
@@ -45,11 +53,11 @@ export function erasedIn(shared: StoredView): string[] {
 }
 
 /** The bodies that the log must forget: the erased ones, and those of the rejected commits of the same spaces. */
-function digestsOwed(shared: StoredView, debt: Debt): Set<string> {
+function digestsToForget(shared: StoredView, cleanup: Cleanup): Set<string> {
   const digests = new Set(Array.from(shared.scan(bodiesToForget), ([[digest]]) => digest));
-  const owing = new Set(debt.spaces);
-  for (const [[name], bodies] of shared.scan(strays)) {
-    if (!owing.has(name)) continue;
+  const pending = new Set(cleanup.spaces);
+  for (const [[name], bodies] of shared.scan(rejectedBodies)) {
+    if (!pending.has(name)) continue;
     const number = shared.get(spaces, [name])?.number ?? 0;
     const view = new StoredView(shared.file, number);
     for (const { id, digest } of bodies) {
@@ -62,19 +70,19 @@ function digestsOwed(shared: StoredView, debt: Debt): Set<string> {
 }
 
 /** Only inside a write transaction. */
-export function clearDebt(file: StoreFile, debt: Debt): void {
+export function finishCleanup(file: StoreFile, cleanup: Cleanup): void {
   const shared = new StoredView(file, 0);
   const changes = new Overlay(shared);
-  const owing = new Set(debt.spaces);
-  for (const name of owing) changes.remove(debts, [name]);
+  const pending = new Set(cleanup.spaces);
+  for (const name of pending) changes.remove(pendingCleanups, [name]);
   for (const [key] of shared.scan(bodiesToForget)) changes.remove(bodiesToForget, key);
-  for (const [key] of shared.scan(strays)) if (owing.has(key[0])) changes.remove(strays, key);
+  for (const [key] of shared.scan(rejectedBodies)) if (pending.has(key[0])) changes.remove(rejectedBodies, key);
   changes.writeTo(shared);
 }
 
 /**
  * A log that compacts late, or cannot forget, still holds the bodies: the next fold must know them in advance. Any
- * erasure that is not among these is news to that fold, and leaves it a debt of its own.
+ * erasure that is not among these is news to that fold, and leaves it a cleanup of its own.
  */
 export function carryErased(erased: readonly string[], next: StoreFile): void {
   const target = new StoredView(next, 0);

@@ -11,13 +11,13 @@ import { type Entry, type Header, sourcesOf } from "@minutebook/core";
 import { headerAt, seqOf } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
+import type { SpaceRows } from "../runtime/space.js";
 import type { View } from "../runtime/table.js";
-import type { SpaceRows } from "../runtime/views.js";
 import { chainOf } from "../tether/standing.js";
 import { grounds, restsOn } from "../tether/tables.js";
 
 /** The events still to erase, in log order: `asked`, and all that goes with them or with an earlier erasure. */
-export function doomedWith(lens: Lens, asked: Iterable<number>): Entry[] {
+export function erasureClosure(lens: Lens, asked: Iterable<number>): Entry[] {
   const { view, position } = lens;
   /** When each event went. For one that is only going now, never yet. */
   const gone = new Map<number, number>();
@@ -28,7 +28,7 @@ export function doomedWith(lens: Lens, asked: Iterable<number>): Entry[] {
     if (type === "message") for (const edit of chainOf(view, chain, at)) if (!gone.has(edit)) gone.set(edit, Infinity);
   }
 
-  const doomed: Entry[] = [];
+  const toErase: Entry[] = [];
   let first = position + 1;
   for (const seq of gone.keys()) first = Math.min(first, seq);
   /** A Writer that ran before this position may have been shown something that is gone. */
@@ -41,10 +41,10 @@ export function doomedWith(lens: Lens, asked: Iterable<number>): Entry[] {
       if (follows) gone.set(seq, Infinity);
     }
     const at = gone.get(seq) ?? 0;
-    if (at === Infinity) doomed.push(entry);
+    if (at === Infinity) toErase.push(entry);
     if (entry.type === "message" || entry.type === "record") shownUntil = Math.max(shownUntil, at);
   }
-  return doomed;
+  return toErase;
 }
 
 export function erasedSeqs({ view, row }: SpaceRows): Set<number> {
