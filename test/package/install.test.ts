@@ -62,7 +62,7 @@ describe.runIf(canInstall)("installed in an empty folder", { timeout: 600_000 },
     rmSync(join(source, "infra/bundle.mjs"));
     const [packed] = JSON.parse((await run(source, ["npm", "pack", "--json", "--ignore-scripts"])).stdout);
     const tarball = join(source, packed.filename);
-    const shipped = /^(dist\/|schemas\/|examples\/|docs\/|package\.json$|README\.md$|LICENSE$)/;
+    const shipped = /^(dist\/|schemas\/|examples\/|docs\/|package\.json$|README\.md$|CHANGELOG\.md$|LICENSE$)/;
     expect(packed.files.filter(({ path }) => !shipped.test(path))).toEqual([]);
     const pack = { tarball: new Uint8Array(readFileSync(tarball)).buffer };
     expect((await publint({ pack, strict: true, level: "warning" })).messages).toEqual([]);

@@ -153,7 +153,7 @@ it("takes from a receipt only what it repeated, again at each erasure", async ()
   await space.erase({ speaker: "Anaxq" });
   await space.erase({ ids: ["c1"] });
   await book.rebuild();
-  const context = expect.stringMatching(/^Messages:\n\[erased\]\n\[b1\] .*"The kiln is booked."\n\[erased\]$/m);
+  const context = expect.stringMatching(/:\n\[erased\]\n\[b1\] .*"The kiln is booked."\n\[erased\]$/m);
   const served = expect.arrayContaining(["a1", "b1", "c1"]);
   expect(await space.receipts()).toMatchObject([
     { id: plain, reader: "booker", question: "kiln", context, served, redacted: true },

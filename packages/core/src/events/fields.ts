@@ -49,9 +49,11 @@ export const seqSchema = z.int().min(0);
 
 export type Json = null | boolean | number | string | Json[] | { [key: string]: Json };
 
-/** Checked in place: zod's own JSON schema recurses without a bound, and drops a key named `__proto__`. */
-export const metadataSchema = z
-  .custom<Record<string, Json>>()
+/**
+ * Checked in place: zod's own JSON schema recurses without a bound, and drops a key named `__proto__`. It is no
+ * `z.custom`, which the agents' frameworks cannot turn into the JSON Schema of a tool.
+ */
+export const metadataSchema = (z.unknown() as z.ZodType<Record<string, Json>, Record<string, Json>>)
   .superRefine((value, context) => {
     const fault = isPlainObject(value) ? jsonFault(value) : { message: "must be an object", tooLarge: false };
     if (fault) context.addIssue({ code: "custom", message: fault.message, params: { tooLarge: fault.tooLarge } });
