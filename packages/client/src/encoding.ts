@@ -1,8 +1,14 @@
 import { MinutebookError, messageOf } from "@minutebook/core";
-import type { Request } from "./transport.js";
+
+export interface Address {
+  /** Each `{name}` in it stands for that one of `params`. */
+  path: string;
+  params: Record<string, unknown>;
+  query?: object;
+}
 
 /** The path and query of a request. */
-export function addressOf({ path, params, query = {} }: Request): string {
+export function addressOf({ path, params, query = {} }: Address): string {
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) {
     // In `before`, bare digits are a seq, so an id goes in quotes.

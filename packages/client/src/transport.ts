@@ -1,5 +1,5 @@
 import { ERROR_CODES, type ErrorCode, MinutebookError, messageOf, type RetryRules } from "@minutebook/core";
-import { addressOf } from "./encoding.js";
+import { type Address, addressOf } from "./encoding.js";
 
 export interface ConnectOptions {
   /** The server's address, such as `http://127.0.0.1:7410`. */
@@ -14,12 +14,8 @@ export interface ConnectOptions {
   onRetry?(error: MinutebookError): void;
 }
 
-export interface Request extends RetryRules {
+export interface Request extends Address, RetryRules {
   method: "GET" | "POST" | "DELETE";
-  /** Each `{name}` in it stands for that one of `params`. */
-  path: string;
-  params: Record<string, unknown>;
-  query?: object;
   body?: string | Blob | (() => ReadableStream<Uint8Array>);
   /** The media type of a body that is not JSON or JSON Lines. */
   type?: string;

@@ -30,7 +30,7 @@ export class Book {
 
   /** @internal */
   constructor(engine: Engine) {
-    this.keys = new Keys(engine);
+    this.keys = new Keys((space, caller) => engine.handle(space, caller));
     this.vitals = new Vitals(engine);
     this.#engine = engine;
   }

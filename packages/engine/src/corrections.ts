@@ -20,12 +20,11 @@ import {
   validate,
 } from "@minutebook/core";
 import { check, type Lens, recordRow, tellersOf, weighingOf } from "@minutebook/views";
-import { append } from "./append/append.js";
-import type { Place } from "./engine.js";
-import { entryOf, look, lookAtStatus } from "./look.js";
+import type { SpaceHandle } from "./handle.js";
+import { entryOf } from "./read.js";
 
 /** A new version takes the record's place in time, and the old one is struck, so that it never comes back. */
-export async function correctRecord(place: Place, target: string, input: Correction): Promise<Receipt> {
+export async function correctRecord(handle: SpaceHandle, target: string, input: Correction): Promise<Receipt> {
   const { id, actor, note, ...given } = validate(correctionSchema, input, "The correction");
   const changes = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) as typeof given;
   if (Object.keys(changes).length === 0)
@@ -33,7 +32,7 @@ export async function correctRecord(place: Place, target: string, input: Correct
       "invalid",
       "The correction changes nothing. Give text, owner, kind, subject, due or progress.",
     );
-  const { lens } = await look(place, readOptionsSchema, {}, "fail closed");
+  const { lens } = await handle.read(readOptionsSchema, {}, "fail closed");
   const row = recordRow(lens, entryOfType(lens, target, "record"));
   const earlier = id === undefined ? undefined : lens.find(id);
   if (earlier && lens.eventOf("record", earlier)?.supersedes === target)
@@ -44,7 +43,7 @@ export async function correctRecord(place: Place, target: string, input: Correct
       `The record ${quote(target)} is withdrawn. Correct a current one: see "state".`,
     );
 
-  if ((changes.text ?? changes.subject ?? changes.owner) !== undefined && isSeenByOthers(place, lens, row)) {
+  if ((changes.text ?? changes.subject ?? changes.owner) !== undefined && isSeenByOthers(handle, lens, row)) {
     const message = `Others than this audience can see ${quote(target)}, so words written for it cannot go there. Remove the record, or say it anew.`;
     throw new MinutebookError("forbidden", message);
   }
@@ -67,11 +66,11 @@ export async function correctRecord(place: Place, target: string, input: Correct
     },
     { type: "invalidation", actor, target: { id: target }, reason: "retracted", note },
   ];
-  return (await append(place, events, {}))[0] as Receipt;
+  return (await handle.append(events))[0] as Receipt;
 }
 
 /** A caller that is held to a group of people has read what only they may see. */
-function isSeenByOthers({ audience, participant }: Place, lens: Lens, { supports }: RecordRow): boolean {
+function isSeenByOthers({ audience, participant }: SpaceHandle, lens: Lens, { supports }: RecordRow): boolean {
   if (!Array.isArray(audience)) return false;
   return !supports.some(({ id }) => {
     const message = lens.eventOf("message", entryOf(lens, id));
@@ -84,16 +83,16 @@ function layerFor(owner: string, row: RecordRow): Layer {
   return owner === GROUP ? "interaction" : owner === row.source ? "core" : "profile";
 }
 
-export async function removeRecord(place: Place, id: string, input: Remark): Promise<Receipt> {
+export async function removeRecord(handle: SpaceHandle, id: string, input: Remark): Promise<Receipt> {
   const remark = validate(remarkSchema, input, "Options");
-  entryOfType((await look(place, readOptionsSchema, {})).lens, id, "record");
+  entryOfType((await handle.read(readOptionsSchema, {})).lens, id, "record");
   const events: EventInput[] = [{ type: "invalidation", ...remark, target: { id }, reason: "retracted" }];
-  return (await append(place, events, {}))[0] as Receipt;
+  return (await handle.append(events))[0] as Receipt;
 }
 
-export async function confirmVerdict(place: Place, id: string, input: ConfirmOptions): Promise<CheckResult> {
+export async function confirmVerdict(handle: SpaceHandle, id: string, input: ConfirmOptions): Promise<CheckResult> {
   const { asOf, ...remark } = validate(confirmOptionsSchema, input, "Options");
-  const { lens } = await look(place, readOptionsSchema, { asOf }, "fail closed");
+  const { lens } = await handle.read(readOptionsSchema, { asOf }, "fail closed");
   const weighing = weighingOf(lens, entryOfType(lens, id, "verdict").seq);
   const news = weighing.supports.all
     .flatMap((each) => weighing.unheeded(each))
@@ -106,8 +105,8 @@ export async function confirmVerdict(place: Place, id: string, input: ConfirmOpt
     seen.set(newer.scope.join(), ids);
   }
   const events = [...seen.values()].map((ids) => ({ type: "confirmation", ...remark, target: { id }, seen: [...ids] }));
-  if (events.length > 0) await append(place, events, {});
-  const now = await lookAtStatus(place, readOptionsSchema, {}, id);
+  if (events.length > 0) await handle.append(events);
+  const now = await handle.readStatus(readOptionsSchema, {}, id);
   return check(now.lens, entryOf(now.lens, id));
 }
 

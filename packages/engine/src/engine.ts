@@ -1,39 +1,29 @@
 import { setMaxListeners } from "node:events";
 import { join, resolve } from "node:path";
-import { MinutebookError, messageOf, type Role, type Sight } from "@minutebook/core";
+import { MinutebookError, messageOf } from "@minutebook/core";
 import { ChatClient, DEFAULT_MODEL } from "@minutebook/models";
 import { LocalWriter, type Writer } from "@minutebook/writer";
+import { append } from "./append/append.js";
 import { Committer } from "./append/committer.js";
 import { clearCaches } from "./audit/caches.js";
 import { Eraser } from "./audit/eraser.js";
 import { Expiry } from "./background/expiry.js";
 import { Scheduler } from "./background/scheduler.js";
+import { latestRows } from "./cluster/stale.js";
 import { ConsolidationJob } from "./compression/job.js";
 import { Embedding } from "./embedding/embedding.js";
 import { checkEmbedder } from "./embedding/source.js";
 import { Growth } from "./feed/growth.js";
 import { openReplica } from "./folder.js";
+import type { BookServices, Caller, FullHandle, Parts } from "./handle.js";
 import { notifierOf, type OpenOptions } from "./options.js";
+import { read, readStatus } from "./read.js";
 import type { Replica } from "./replica.js";
 import { timeoutOf, writerOf } from "./writing/choice.js";
 import { WriterJob } from "./writing/job.js";
 
-/** One space of an engine, and the API key that works in it. */
-export interface Place {
-  engine: Engine;
-  space: string;
-  key?: string;
-  role?: Role;
-  /** The speaker that the key is bound to. */
-  participant?: string;
-  /** Who gets all that the caller reads. */
-  audience?: Sight["audience"];
-  /** Told when a read is answered from views that may be behind the log. */
-  onStale?(): void;
-}
-
 /** The parts behind a book, wired together. */
-export class Engine {
+export class Engine implements BookServices<keyof Parts> {
   readonly data: string;
   readonly options: OpenOptions;
   readonly replica: Replica;
@@ -41,12 +31,13 @@ export class Engine {
   readonly expiry: Expiry;
   readonly growth: Growth;
   readonly eraser: Eraser;
-  readonly writing: { name: string; job: WriterJob; scheduler: Scheduler } | undefined;
+  readonly writing: Parts["writing"];
   readonly embedding: Embedding | undefined;
   readonly chat: ChatClient | undefined;
   readonly consolidating: Scheduler | undefined;
   readonly #localWriter: LocalWriter | undefined;
   readonly #stopping = new AbortController();
+  readonly #states = new Map<unknown, unknown>();
   #closing: Promise<void> | undefined;
 
   static async open(options: OpenOptions): Promise<Engine> {
@@ -93,7 +84,10 @@ export class Engine {
     }
     if (options.consolidate) {
       const onError = (space: string, error: unknown): void => report(options, "consolidation", error, space);
-      this.consolidating = new Scheduler(replica, new ConsolidationJob(this), { concurrency: 2, onError });
+      this.consolidating = new Scheduler(replica, new ConsolidationJob((space) => this.handle(space)), {
+        concurrency: 2,
+        onError,
+      });
     }
     if (writer) {
       const job = new WriterJob(replica, this.committer, writer, {
@@ -106,13 +100,35 @@ export class Engine {
     }
   }
 
-  /** Aborts when the book closes. */
   get stopping(): AbortSignal {
     return this.#stopping.signal;
   }
 
   notify(notice: string): void {
     notifierOf(this.options)(notice);
+  }
+
+  perBook<T>(make: (services: never) => T): T {
+    if (!this.#states.has(make)) this.#states.set(make, make(this as never));
+    return this.#states.get(make) as T;
+  }
+
+  handle(space: string, caller: Caller = {}): FullHandle {
+    const handle: FullHandle = {
+      ...caller,
+      space,
+      services: this,
+      read: (schema, input, whenStale) => read(handle, schema, input, whenStale),
+      readStatus: (schema, input, id) => readStatus(handle, schema, input, id),
+      readLatest: () => latestRows(handle),
+      fresh: () => this.replica.fresh(space),
+      current: () => this.replica.views.space(space),
+      append: (events, options = {}) => append(handle, events, options),
+      commit: (submission) => this.committer.commit(space, { ...submission, key: caller.key }),
+      flushExpiries: () => this.expiry.flush(space),
+      forSpace: (other) => this.handle(other, caller),
+    };
+    return handle;
   }
 
   /** Finishes the appends under way. Background work stops where it is, and goes on at the next opening. */

@@ -11,15 +11,15 @@ import {
 } from "@minutebook/core";
 import { collect, hasStatus } from "@minutebook/views";
 import { isWithheld } from "./audit/receipts.js";
-import type { Place } from "./engine.js";
-import { entryOf, look } from "./look.js";
+import type { SpaceHandle } from "./handle.js";
+import { entryOf } from "./read.js";
 
 const PAGE = 200;
 
-export async function getEvent(place: Place, id: string, input: ReadOptions): Promise<EventRow> {
-  const { lens, mark } = await look(place, readOptionsSchema, input);
+export async function getEvent(handle: SpaceHandle, id: string, input: ReadOptions): Promise<EventRow> {
+  const { lens, mark } = await handle.read(readOptionsSchema, input);
   const entry = entryOf(lens, id);
-  if (isWithheld(place, entry))
+  if (isWithheld(handle, entry))
     throw new MinutebookError("forbidden", "A receipt is for an auditor. Use a key with that role.");
   const event = lens.isEarlyEnough(entry) ? lens.event(entry) : undefined;
   if (entry.erasedAt !== undefined)
@@ -30,18 +30,20 @@ export async function getEvent(place: Place, id: string, input: ReadOptions): Pr
 }
 
 /** The log up to the position at the time of the call. Each page looks the space up anew, so a reader may be slow. */
-export async function* readEvents(place: Place, input: EventsOptions): AsyncGenerator<StoredEvent> {
-  const { lens: first, options } = await look(place, eventsOptionsSchema, input);
+export async function* readEvents(handle: SpaceHandle, input: EventsOptions): AsyncGenerator<StoredEvent> {
+  const { lens: first, options } = await handle.read(eventsOptionsSchema, input);
   let { after = 0, limit = Infinity } = options;
   while (after < first.position && limit > 0) {
     const { lens } =
       after === (options.after ?? 0)
         ? { lens: first }
-        : await look(place, eventsOptionsSchema, { ...options, asOf: first.position });
+        : await handle.read(eventsOptionsSchema, { ...options, asOf: first.position });
     const seqs = Array.from({ length: Math.min(PAGE, first.position - after) }, (_, at) => after + at + 1);
     const page = collect(seqs, limit, (seq) => {
       const entry = lens.entry(seq);
-      return !isWithheld(place, entry) && lens.sees(entry) && lens.isEarlyEnough(entry) ? lens.event(entry) : undefined;
+      return !isWithheld(handle, entry) && lens.sees(entry) && lens.isEarlyEnough(entry)
+        ? lens.event(entry)
+        : undefined;
     });
     after += seqs.length;
     limit -= page.length;

@@ -1,20 +1,23 @@
 import type { AdvisoriesResult, Draft, LockfileOptions, LockfileResult, Receipt } from "@minutebook/core";
 import { AdvisoryLedger, batchesOf, graphOfLockfile, parseAdvisory } from "@minutebook/formats";
 import { eventsByType, Lens } from "@minutebook/views";
-import { append } from "./append/append.js";
-import type { Place } from "./engine.js";
+import type { SpaceHandle } from "./handle.js";
 
-export async function importLockfile(place: Place, lock: unknown, options: LockfileOptions): Promise<LockfileResult> {
+export async function importLockfile(
+  handle: SpaceHandle,
+  lock: unknown,
+  options: LockfileOptions,
+): Promise<LockfileResult> {
   const { events, ...graph } = graphOfLockfile(lock, options);
-  const receipts = await appendAll(place, [events]);
+  const receipts = await appendAll(handle, [events]);
   const imported = receipts.filter(({ status }) => status === "accepted").length;
-  return { ...graph, imported, duplicates: receipts.length - imported, head: await headOf(place) };
+  return { ...graph, imported, duplicates: receipts.length - imported, head: await headOf(handle) };
 }
 
-export async function importAdvisories(place: Place, input: unknown): Promise<AdvisoriesResult> {
+export async function importAdvisories(handle: SpaceHandle, input: unknown): Promise<AdvisoriesResult> {
   const given = typeof input === "object" && input !== null && "vulns" in input ? input.vulns : input;
   const advisories = [given].flat().map((each, index) => parseAdvisory(each, { file: `Advisory ${index + 1}` }));
-  const ledger = await ledgerOf(place);
+  const ledger = await ledgerOf(handle);
   const counts = { applied: 0, unchanged: 0, stale: 0, foreign: 0 };
   // Newest first, so that an outdated copy in the same input never takes effect.
   const groups = advisories
@@ -25,16 +28,16 @@ export async function importAdvisories(place: Place, input: unknown): Promise<Ad
       for (const event of events) ledger.observe(event);
       return events;
     });
-  await appendAll(place, groups);
+  await appendAll(handle, groups);
   const idsOf = (type: string): string[] =>
     groups.flat().flatMap((event) => (event.type === type ? (event.id ?? []) : []));
   const { foreign: skipped, ...rest } = counts;
   const ids = { invalidations: idsOf("invalidation"), reinstatements: idsOf("reinstatement") };
-  return { ...rest, skipped, ...ids, head: await headOf(place) };
+  return { ...rest, skipped, ...ids, head: await headOf(handle) };
 }
 
-async function ledgerOf({ engine, space }: Place): Promise<AdvisoryLedger> {
-  const lens = new Lens(await engine.replica.fresh(space));
+async function ledgerOf(handle: SpaceHandle): Promise<AdvisoryLedger> {
+  const lens = new Lens(await handle.fresh());
   const seqs = (["invalidation", "reinstatement", "version"] as const).flatMap((type) =>
     Array.from(eventsByType.forwards(lens.view, [type], { through: lens.position }), ({ seq }) => seq),
   );
@@ -46,12 +49,12 @@ async function ledgerOf({ engine, space }: Place): Promise<AdvisoryLedger> {
   return ledger;
 }
 
-async function appendAll(place: Place, groups: Draft[][]): Promise<Receipt[]> {
+async function appendAll(handle: SpaceHandle, groups: Draft[][]): Promise<Receipt[]> {
   const receipts: Receipt[] = [];
-  for await (const batch of batchesOf(groups)) receipts.push(...(await append(place, batch, {})));
+  for await (const batch of batchesOf(groups)) receipts.push(...(await handle.append(batch)));
   return receipts;
 }
 
-async function headOf({ engine, space }: Place): Promise<number> {
-  return (await engine.replica.fresh(space)).row.head;
+async function headOf(handle: SpaceHandle): Promise<number> {
+  return (await handle.fresh()).row.head;
 }

@@ -11,7 +11,7 @@ import { RECALL, withReceipt } from "./audit/receipts.js";
 import { assistance } from "./chat/adviser.js";
 import { requireChat } from "./chat/client.js";
 import { withSummaries } from "./compression/context.js";
-import type { Place } from "./engine.js";
+import type { SpaceHandle } from "./handle.js";
 
 /** For a recall that is part of an answer. */
 interface Within {
@@ -22,15 +22,15 @@ interface Within {
 }
 
 export async function recallIn(
-  place: Place,
+  handle: SpaceHandle<"chat" | "embedding">,
   question: string,
   options: RecallOptions,
-  { chat = place.engine.chat, signal = place.engine.stopping, searchFor }: Within = {},
+  { chat = handle.services.chat, signal = handle.services.stopping, searchFor }: Within = {},
 ): Promise<RecallResult> {
   const text = validate(statementSchema, question, "The question");
-  const { embedding } = place.engine;
+  const { embedding } = handle.services;
   const read = { question: text, schema: recallOptionsSchema, input: options };
-  return withReceipt(place, RECALL, read, async (lens, parsed) => {
+  return withReceipt(handle, RECALL, read, async (lens, parsed) => {
     const help = parsed.assist?.length ? assistance(requireChat(chat, '"assist"'), text, parsed.assist, signal) : null;
     const byMeaning = embedding && ((gist: string) => embedding.compare(lens, gist));
     const result = { ...(await recall(lens, searchFor ?? text, parsed, byMeaning, help?.adviser)), ...help?.report() };

@@ -12,7 +12,6 @@ import {
   rosterOf,
 } from "@minutebook/views";
 import type { z } from "zod";
-import { append } from "./append/append.js";
 import { importMessages } from "./append/import.js";
 import { erase, planErasure } from "./audit/erase.js";
 import { exportSpace } from "./audit/export.js";
@@ -21,14 +20,12 @@ import { checkpoint, prove } from "./audit/proofs.js";
 import { BRIEF, policy, receipts, setPolicy, withReceipt } from "./audit/receipts.js";
 import { verifySpace } from "./audit/verify.js";
 import { answer } from "./chat/answer.js";
-import { latestRows } from "./cluster/stale.js";
 import { contextIn } from "./compression/context.js";
 import { confirmVerdict, correctRecord, removeRecord } from "./corrections.js";
-import type { Place } from "./engine.js";
 import { getEvent, readEvents } from "./events.js";
 import { changesOf, spaceFeed } from "./feed/feeds.js";
+import type { FullHandle } from "./handle.js";
 import { type ChatImportOptions, type ChatImportResult, importChats, importFile } from "./importing/files.js";
-import { look } from "./look.js";
 import { importAdvisories, importLockfile } from "./premises.js";
 import { recallIn } from "./recall.js";
 import { retryFailed, settled, spaceStatus } from "./status.js";
@@ -53,16 +50,19 @@ interface Methods extends Omit<core.SpaceMethods, "importFile"> {
 export interface Space extends core.SpaceBase, Methods {}
 
 /** A read that is a pure function of the views. */
-function reading<O extends core.ReadOptions, R>(schema: z.ZodType<O>, read: (lens: Lens, options: O) => R | Promise<R>) {
-  return async (place: Place, input: unknown): Promise<R> => {
-    const { lens, options } = await look(place, schema, input);
+function reading<O extends core.ReadOptions, R>(
+  schema: z.ZodType<O>,
+  read: (lens: Lens, options: O) => R | Promise<R>,
+) {
+  return async (handle: FullHandle, input: unknown): Promise<R> => {
+    const { lens, options } = await handle.read(schema, input);
     return read(lens, options);
   };
 }
 
 /** The code behind each operation that core defines. Compression is large and seldom used, so it loads late. */
-const handlers: core.Handlers<Place, Methods> = {
-  append,
+const handlers: core.Handlers<FullHandle, Methods> = {
+  append: (handle, events, options) => handle.append(events, options),
   import: importMessages,
   importFile,
   importChats,
@@ -75,16 +75,16 @@ const handlers: core.Handlers<Place, Methods> = {
   derive,
 
   recall: recallIn,
-  brief: (place, input) => withReceipt(place, BRIEF, { question: "", schema: core.briefOptionsSchema, input }, brief),
+  brief: (handle, input) => withReceipt(handle, BRIEF, { question: "", schema: core.briefOptionsSchema, input }, brief),
   answer,
   events: readEvents,
   get: getEvent,
   messages: reading(core.messagesOptionsSchema, listMessages),
   state: reading(core.stateOptionsSchema, listRecords),
   participants: reading(core.readOptionsSchema, (lens) => rosterOf(lens).copyOfParticipants()),
-  changes: (place, options) => changesOf(options, (query, signal) => spaceFeed(place, query, signal)),
+  changes: (handle, options) => changesOf(options, (query, signal) => spaceFeed(handle, query, signal)),
   digest: reading(core.readOptionsSchema, (lens) => digestOf(lens)),
-  head: async (place) => (await latestRows(place)).rows.row.head,
+  head: async (handle) => (await handle.readLatest()).rows.row.head,
   status: spaceStatus,
   settled,
 
@@ -95,10 +95,10 @@ const handlers: core.Handlers<Place, Methods> = {
   recheck,
   exposure,
 
-  certify: async (place, options) => (await import("./compression/certify.js")).certify(place, options),
-  borrowCertificate: async (place, options) => (await import("./compression/adopt.js")).borrow(place, options),
-  overrideRefusal: async (place, options) => (await import("./compression/adopt.js")).override(place, options),
-  consolidate: async (place, options) => (await import("./compression/consolidate.js")).consolidate(place, options),
+  certify: async (handle, options) => (await import("./compression/certify.js")).certify(handle, options),
+  borrowCertificate: async (handle, options) => (await import("./compression/adopt.js")).borrow(handle, options),
+  overrideRefusal: async (handle, options) => (await import("./compression/adopt.js")).override(handle, options),
+  consolidate: async (handle, options) => (await import("./compression/consolidate.js")).consolidate(handle, options),
   context: contextIn,
   certificates: reading(core.compressionListSchema, listCertificates),
   summaries: reading(core.compressionListSchema, listSummaries),
@@ -118,4 +118,4 @@ const handlers: core.Handlers<Place, Methods> = {
 };
 
 /** @internal */
-export const Space = core.spaceClass<Place, Methods>(handlers, core.SPACE_OPERATIONS);
+export const Space = core.spaceClass<FullHandle, Methods>(handlers, core.SPACE_OPERATIONS);

@@ -1,14 +1,15 @@
 import { MinutebookError, type SpaceStatus } from "@minutebook/core";
 import { failedRanges, Lens, outdatedCertificate, unreadInPass, unreadLanes } from "@minutebook/views";
-import { latestRows } from "./cluster/stale.js";
-import type { Place } from "./engine.js";
+import type { SpaceHandle } from "./handle.js";
 import { latestPass } from "./writing/passes.js";
+
+type Handle = SpaceHandle<"writing" | "consolidating" | "embedding">;
 
 const RENEW = 'Run "minutebook certify", then "minutebook consolidate".';
 
-export async function spaceStatus(place: Place): Promise<SpaceStatus> {
-  const { engine, participant } = place;
-  const { rows: space, mark } = await latestRows(place);
+export async function spaceStatus(handle: Handle): Promise<SpaceStatus> {
+  const { services, participant } = handle;
+  const { rows: space, mark } = await handle.readLatest();
   const lens = new Lens(space, { viewer: participant });
   const isSeen = ({ through }: { through: number }): boolean => lens.sees(lens.entry(through));
   const failed = [...failedRanges(space)].filter(isSeen).map(({ after, through, run }) => {
@@ -23,27 +24,29 @@ export async function spaceStatus(place: Place): Promise<SpaceStatus> {
   return {
     head: space.row.head,
     writer: {
-      name: engine.writing?.name ?? "none",
+      name: services.writing?.name ?? "none",
       lag,
       failed: failed.sort((a, b) => a.through - b.through),
       ...deriving,
     },
-    embedder: engine.embedding?.status(space) ?? { name: "none", lag: 0 },
+    embedder: services.embedding?.status(space) ?? { name: "none", lag: 0 },
     ...(outdated && { outdatedCertificate: { id: outdated.id, remedy: RENEW } }),
     ...mark,
   };
 }
 
 /** The Writer goes first, since the embedder also has its records to do. */
-export async function settled({ engine, space }: Place): Promise<void> {
-  await engine.expiry.flush(space);
-  await engine.writing?.scheduler.settle(space, (await engine.replica.fresh(space)).row.head);
-  await engine.consolidating?.settle(space, (await engine.replica.fresh(space)).row.head);
-  await engine.embedding?.settle(space, (await engine.replica.fresh(space)).row.head);
+export async function settled(handle: Handle): Promise<void> {
+  const { services, space } = handle;
+  await handle.flushExpiries();
+  await services.writing?.scheduler.settle(space, (await handle.fresh()).row.head);
+  await services.consolidating?.settle(space, (await handle.fresh()).row.head);
+  await services.embedding?.settle(space, (await handle.fresh()).row.head);
 }
 
-export async function retryFailed({ engine, space }: Place): Promise<{ retried: number; failed: number }> {
-  if (!engine.writing)
+export async function retryFailed(handle: Handle): Promise<{ retried: number; failed: number }> {
+  const { services, space } = handle;
+  if (!services.writing)
     throw new MinutebookError("invalid", "There is no Writer to retry with. Open the book with one.");
-  return engine.writing.job.retry(space, engine.stopping);
+  return services.writing.job.retry(space, services.stopping);
 }

@@ -21,37 +21,37 @@ import {
 } from "@minutebook/core";
 import * as views from "@minutebook/views";
 import { CHECK, withReceipt } from "./audit/receipts.js";
-import type { Place } from "./engine.js";
-import { entryOf, look, lookAtStatus } from "./look.js";
+import type { SpaceHandle } from "./handle.js";
+import { entryOf } from "./read.js";
 
-export function check(place: Place, id: string, input: CheckOptions): Promise<CheckResult> {
-  return withReceipt(place, CHECK, { question: id, schema: checkOptionsSchema, input }, (lens) =>
+export function check(handle: SpaceHandle, id: string, input: CheckOptions): Promise<CheckResult> {
+  return withReceipt(handle, CHECK, { question: id, schema: checkOptionsSchema, input }, (lens) =>
     views.check(lens, checkable(lens, id)),
   );
 }
 
-export async function why(place: Place, id: string, input: WhyOptions): Promise<Explanation> {
-  const { lens, options, mark } = await lookAtStatus(place, whyOptionsSchema, input, id);
+export async function why(handle: SpaceHandle, id: string, input: WhyOptions): Promise<Explanation> {
+  const { lens, options, mark } = await handle.readStatus(whyOptionsSchema, input, id);
   return { ...views.explain(lens, checkable(lens, id), options.depth), ...mark };
 }
 
-export async function impact(place: Place, target: Target, input: ImpactOptions): Promise<Impact> {
+export async function impact(handle: SpaceHandle, target: Target, input: ImpactOptions): Promise<Impact> {
   const draft = parseEvent({ type: "invalidation", target, reason: "failed" }, "The invalidation");
-  const { options, mark } = await look(place, impactOptionsSchema, input);
+  const { options, mark } = await handle.read(impactOptionsSchema, input);
   // Looked up again with no pause before its use, as `suppose` needs.
-  const rows = place.engine.replica.views.space(place.space);
+  const rows = handle.current();
   const lens = new views.Lens(rows, options);
   if ("id" in target) checkable(lens, target.id);
   return { ...views.impactOf(lens, views.suppose(rows, [{ ...draft, id: randomToken() }])), ...mark };
 }
 
-export async function recheck(place: Place, input: VerdictSelection): Promise<Recheck[]> {
-  const { lens, options } = await look(place, verdictSelectionSchema, input);
+export async function recheck(handle: SpaceHandle, input: VerdictSelection): Promise<Recheck[]> {
+  const { lens, options } = await handle.read(verdictSelectionSchema, input);
   return views.recheck(lens, selected(lens, options.ids));
 }
 
-export async function exposure(place: Place, input: VerdictSelection): Promise<Exposure[]> {
-  const { lens, options } = await look(place, verdictSelectionSchema, input);
+export async function exposure(handle: SpaceHandle, input: VerdictSelection): Promise<Exposure[]> {
+  const { lens, options } = await handle.read(verdictSelectionSchema, input);
   return views.exposures(lens, selected(lens, options.ids));
 }
 

@@ -39,7 +39,7 @@ export class Vitals {
     for (const name of names) if (!isReserved(name)) this.#behind.add(name);
     const total = { writer: 0, embedder: 0, failedWindows: 0, unreadableSpaces: 0 };
     for (const space of [...this.#behind]) {
-      const status = await spaceStatus({ engine, space }).catch(() => undefined);
+      const status = await spaceStatus(engine.handle(space)).catch(() => undefined);
       if (!status) {
         total.unreadableSpaces++;
         continue;

@@ -14,9 +14,9 @@ import {
 import { collect, statisticsOf } from "@minutebook/views";
 import type { BundleSource } from "../audit/bundle.js";
 import { restore } from "../audit/restore.js";
-import type { Engine, Place } from "../engine.js";
+import type { Engine } from "../engine.js";
 import { bookFeed, type FeedPages, spaceFeed } from "../feed/feeds.js";
-import { look } from "../look.js";
+import type { FullHandle } from "../handle.js";
 import { Space } from "../space.js";
 
 /** Whoever can open the store. */
@@ -35,7 +35,7 @@ export class Guest {
   }
 
   space(name: string): Space {
-    return new Space(name, this.#place(name));
+    return new Space(name, this.#handle(name));
   }
 
   async spaces(options: SpacesOptions): Promise<string[]> {
@@ -49,25 +49,25 @@ export class Guest {
 
   /** How many messages of a space are hidden from it. The gaps between seqs tell as much. */
   async hiddenMessages(name: string): Promise<number> {
-    const { lens } = await look(this.#place(name), readOptionsSchema, {});
+    const { lens } = await this.#handle(name).read(readOptionsSchema, {});
     return statisticsOf(lens, "message").hidden?.reduce((sum, isHidden) => sum + isHidden, 0) ?? 0;
   }
 
   /** The feed of one space, or of many if none is named, in pages of JSON. */
   feed(space: string | undefined, query: unknown, signal: AbortSignal): FeedPages {
     if (space === undefined) return bookFeed(this.#engine, this.grant, query, signal);
-    return spaceFeed(this.#place(space), query, signal);
+    return spaceFeed(this.#handle(space), query, signal);
   }
 
   restore(bundle: BundleSource, options: VerifyOptions): Promise<Restoration> {
-    return restore(this.#engine, bundle, options, (name) => this.#place(name));
+    return restore(this.#engine, bundle, options, (name) => this.#handle(name));
   }
 
-  #place(name: string): Place {
+  #handle(name: string): FullHandle {
     const space = validate(spaceNameSchema, name, "The name of the space");
     const { id: key, role, participant, audience } = this.grant;
     const onStale = (): void => this.onStale?.();
-    if (opens(this.grant, space)) return { engine: this.#engine, space, key, role, participant, audience, onStale };
+    if (opens(this.grant, space)) return this.#engine.handle(space, { key, role, participant, audience, onStale });
     throw new MinutebookError("forbidden", `This key does not open the space ${quote(space)}. Use one that does.`);
   }
 }

@@ -10,8 +10,7 @@ import {
   validate,
 } from "@minutebook/core";
 import { eventsByType, Lens, type SpaceRows } from "@minutebook/views";
-import { append } from "../append/append.js";
-import type { Engine } from "../engine.js";
+import type { Caller, SpaceHandle } from "../handle.js";
 
 /** Keys are events, so that they hold on every node of a log: a system message each, revoked by an invalidation. */
 const KEYS_SPACE = `${RESERVED_PREFIX}keys`;
@@ -22,13 +21,13 @@ type Ring = Map<string, { key: ApiKey; hash: Buffer }>;
 
 /** The API keys of a book. They matter to the server alone: whoever can open the store needs none. */
 export class Keys {
-  readonly #engine: Engine;
+  readonly #handle: (key?: string) => SpaceHandle;
   #isCurrent = false;
   #known: { head: number; ring: Ring } | undefined;
 
   /** @internal */
-  constructor(engine: Engine) {
-    this.#engine = engine;
+  constructor(handleOf: (space: string, caller: Caller) => SpaceHandle) {
+    this.#handle = (key) => handleOf(KEYS_SPACE, { key });
   }
 
   /**
@@ -86,16 +85,16 @@ export class Keys {
   }
 
   async #append(event: object, by: { id?: string } | undefined): Promise<void> {
-    await append({ engine: this.#engine, space: KEYS_SPACE, key: by?.id }, [event], {});
+    await this.#handle(by?.id).append([event]);
   }
 
   /** As far as this node has followed the log, so that it can serve reads while the log is out of reach. */
   async #current(): Promise<Ring> {
     if (this.#known && this.#isCurrent) return this.#known.ring;
-    const rows = this.#engine.replica.views.space(KEYS_SPACE);
+    const rows = this.#handle().current();
     // Views that are being rebuilt show fewer keys, and fewer revocations, than there are.
     if (!this.#known || rows.row.head < this.#known.head) return this.#fresh();
-    // The requests of one turn of the event loop share one look.
+    // The requests of one turn of the event loop share one read.
     this.#isCurrent = true;
     setImmediate(() => {
       this.#isCurrent = false;
@@ -104,7 +103,7 @@ export class Keys {
   }
 
   async #fresh(): Promise<Ring> {
-    return this.#ringOf(await this.#engine.replica.fresh(KEYS_SPACE));
+    return this.#ringOf(await this.#handle().fresh());
   }
 
   #ringOf(rows: SpaceRows): Ring {

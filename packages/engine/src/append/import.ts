@@ -11,10 +11,10 @@ import {
   type Receipt,
 } from "@minutebook/core";
 import { chatOptionsOf } from "@minutebook/formats";
-import type { Place } from "../engine.js";
-import { withId } from "./append.js";
+import type { SpaceHandle } from "../handle.js";
 import { ContentKeys } from "./content-keys.js";
 import type { Proposal } from "./plan.js";
+import { withId } from "./plan.js";
 
 const BATCH_EVENTS = 1000;
 /** More than a header and a salt add to a message, the space's name and the key aside. */
@@ -22,7 +22,7 @@ const ENVELOPE_BYTES = 320;
 
 /** Stores one chat of any length as a series of commits. Those before a refused one stay; importing again is safe. */
 export async function importMessages(
-  place: Place,
+  handle: SpaceHandle,
   messages: ImportedMessages,
   { onProgress, public: isPublic, audience }: ImportOptions,
 ): Promise<ImportResult> {
@@ -40,14 +40,15 @@ export async function importMessages(
       yield draft.id === undefined ? { draft, contentKey } : withId(draft);
     }
   }
-  return commitInBatches(place, proposals(), onProgress);
+  return commitInBatches(handle, proposals(), onProgress);
 }
 
 export async function commitInBatches(
-  { engine, space, key, participant, audience }: Place,
+  handle: SpaceHandle,
   stream: AsyncIterable<Proposal>,
   onProgress: ImportOptions["onProgress"],
 ): Promise<ImportResult> {
+  const { space, key, participant, audience } = handle;
   const result: ImportResult = { imported: 0, duplicates: 0, skipped: 0, head: 0 };
   const overhead = ENVELOPE_BYTES + Buffer.byteLength(JSON.stringify([space, key]));
   let proposals: Proposal[] = [];
@@ -55,16 +56,14 @@ export async function commitInBatches(
 
   const flush = async (): Promise<void> => {
     const before = result.imported + result.duplicates;
-    const receipts = await engine.committer
-      .commit(space, { proposals, key, participant, audience })
-      .catch((error: unknown): Receipt[] => {
-        throw renumbered(error, before);
-      });
+    const receipts = await handle.commit({ proposals, participant, audience }).catch((error: unknown): Receipt[] => {
+      throw renumbered(error, before);
+    });
     for (const { status } of receipts) {
       result[status === "accepted" ? "imported" : "duplicates"]++;
       if (status === "erased") result.erased = (result.erased ?? 0) + 1;
     }
-    result.head = engine.replica.views.space(space).row.head;
+    result.head = handle.current().row.head;
     [proposals, bytes] = [[], overhead];
     onProgress?.({ ...result });
   };

@@ -2,20 +2,18 @@ import type { Draft, Sight } from "@minutebook/core";
 import { findCited, isMark } from "@minutebook/recall";
 import { Lens } from "@minutebook/views";
 import { idsIn } from "../access/refs.js";
-import type { Place } from "../engine.js";
+import type { SpaceHandle } from "../handle.js";
 
 /** The fields that can name a message or a record. */
 const CITING = "supports alternatives statedBy on target between seen supersedes replyTo".split(" ");
 
 /** An agent cites what it read by the marks of its context. The log keeps the ids that they stand for. */
-export async function withIdsForMarks(
-  { engine, space, participant, audience }: Place,
-  drafts: Draft[],
-): Promise<Draft[]> {
+export async function withIdsForMarks(handle: SpaceHandle, drafts: Draft[]): Promise<Draft[]> {
+  const { participant, audience } = handle;
   const hasMark = (draft: Draft): boolean => [...idsIn(draft, CITING)].some(([, id]) => isMark(id));
   if (!drafts.some(hasMark)) return drafts;
   const sight: Sight = { viewer: participant, audience };
-  const lens = new Lens(await engine.replica.fresh(space), sight);
+  const lens = new Lens(await handle.fresh(), sight);
   const resolve = (value: unknown): unknown => {
     if (typeof value === "string") return findCited(lens, value)?.id ?? value;
     if (Array.isArray(value)) return value.map(resolve);

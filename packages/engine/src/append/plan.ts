@@ -15,6 +15,7 @@ import {
   newCommitHead,
   quote,
   type Receipt,
+  randomToken,
   rejectionError,
   type Status,
   sealEvents,
@@ -164,4 +165,9 @@ function asEditOf(edit: DraftOf<"message">, target: Draft | undefined, index: nu
   }
   const { audience = target.audience, channel = target.channel, replyTo = target.replyTo, kind = target.kind } = edit;
   return { ...edit, audience, channel, replyTo, kind, byAgent: target.byAgent };
+}
+
+export function withId(draft: Draft): Proposal {
+  // A leading dash would make the id read as a flag on a command line.
+  return { draft: { ...draft, id: draft.id ?? `e${randomToken()}` } };
 }

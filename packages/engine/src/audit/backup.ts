@@ -4,11 +4,14 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import { MinutebookError, messageOf, validate } from "@minutebook/core";
 import { syncFolder } from "@minutebook/store";
 import { z } from "zod";
-import type { Engine } from "../engine.js";
+import type { BookServices } from "../handle.js";
 import { KEY_FILE } from "./signing-key.js";
 
 /** Copies the log, and the signing key if the store holds it, to a new data folder. Views and vectors are made again. */
-export async function backup({ data, replica: { log }, eraser }: Engine, target: string): Promise<{ folder: string }> {
+export async function backup(
+  { data, replica: { log }, eraser }: BookServices<"replica" | "eraser">,
+  target: string,
+): Promise<{ folder: string }> {
   const folder = resolve(validate(z.string().min(1), target, "The folder of the backup"));
   if (!log.copyTo) {
     const message =

@@ -1,10 +1,5 @@
 import { eventsByType, type Lens } from "@minutebook/views";
-
-export interface Unsound {
-  seq: number;
-  /** A sentence that says what does not hold. */
-  message: string;
-}
+import type { Unsound } from "./unsound.js";
 
 /** Works out again what some events claim. It is given one space as the log alone makes it, at its head. */
 export type EventCheck = (lens: Lens) => Iterable<Unsound> | AsyncIterable<Unsound>;

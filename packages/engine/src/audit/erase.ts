@@ -23,9 +23,11 @@ import {
   verdictsFallingWith,
   withoutNames,
 } from "@minutebook/views";
-import type { Place } from "../engine.js";
-import { entryOf } from "../look.js";
+import type { SpaceHandle } from "../handle.js";
+import { entryOf } from "../read.js";
 import { fittingIds, type Sparing } from "./erasure-log.js";
+
+type Handle = SpaceHandle<"eraser" | "replica">;
 
 interface Survey {
   lens: Lens;
@@ -39,19 +41,19 @@ interface Survey {
 }
 
 /** What `erase` would do now. */
-export async function planErasure(place: Place, input: ErasureRequest): Promise<ErasurePlan> {
-  const { lens, person, doomed, outcome } = await survey(place, validate(erasureRequestSchema, input, "The erasure"));
+export async function planErasure(handle: Handle, input: ErasureRequest): Promise<ErasurePlan> {
+  const { lens, person, doomed, outcome } = await survey(handle, validate(erasureRequestSchema, input, "The erasure"));
   const events = doomed.toSorted((a, b) => a.seq - b.seq).map((entry) => itemOf(lens, entry));
   return { asOf: lens.position, names: person?.names ?? [], events, ...outcome };
 }
 
-export async function erase(place: Place, input: ErasureRequest): Promise<ErasureResult> {
+export async function erase(handle: Handle, input: ErasureRequest): Promise<ErasureResult> {
   const request = validate(erasureRequestSchema, input, "The erasure");
-  const { engine, space, key } = place;
+  const { services, space, key } = handle;
   const { all } = request;
   let first: number | undefined;
   for (;;) {
-    const { lens, person, doomed, leading, sparing, outcome } = await survey(place, request);
+    const { lens, person, doomed, leading, sparing, outcome } = await survey(handle, request);
     const ids = doomed.map(({ id }) => id);
     if (ids.length === 0 && first === undefined) return { asOf: lens.position, erasures: [], erased: [], ...outcome };
     if (ids.length > 0) {
@@ -66,12 +68,12 @@ export async function erase(place: Place, input: ErasureRequest): Promise<Erasur
       const [actor, note] = [request.actor, request.note].map(
         (text) => text && withoutNames(text, person?.names ?? []),
       );
-      const receipt = await engine.eraser.log(space, { type: "erasure", ...fields, actor, note }, key, sparing);
+      const receipt = await services.eraser.log(space, { type: "erasure", ...fields, actor, note }, key, sparing);
       first ??= receipt?.seq;
       if (!receipt || !isLast) continue;
     }
-    await engine.eraser.finish();
-    const { view, row } = await engine.replica.fresh(space);
+    await services.eraser.finish();
+    const { view, row } = await handle.fresh();
     const logged = eventsByType.forwards(view, ["erasure"], { after: (first as number) - 1, through: row.head });
     const headers = Array.from(logged, ({ seq }) => headerAt(view, seq));
     const erasures = new Set(headers.map(({ id }) => id));
@@ -80,12 +82,10 @@ export async function erase(place: Place, input: ErasureRequest): Promise<Erasur
   }
 }
 
-async function survey(
-  { engine, space }: Place,
-  { speaker, ids = [], all, quotations }: ErasureRequest,
-): Promise<Survey> {
-  await engine.eraser.finish();
-  const look = async (): Promise<Lens> => new Lens(await engine.replica.fresh(space));
+async function survey(handle: Handle, { speaker, ids = [], all, quotations }: ErasureRequest): Promise<Survey> {
+  const { services } = handle;
+  await services.eraser.finish();
+  const look = async (): Promise<Lens> => new Lens(await handle.fresh());
   const before = await look();
   const { person, claimed = [] } = speaker === undefined ? {} : personNamed(before, speaker);
   const named = ids.flatMap((id) => [entryOf(before, id), ...copiesOf(before, id)]);
@@ -117,7 +117,7 @@ async function survey(
     outcome: {
       withdrawn,
       mentions: await mentionsOf(lens, traces),
-      logForgets: engine.replica.log.forget !== undefined,
+      logForgets: services.replica.log.forget !== undefined,
     },
   };
 }

@@ -12,8 +12,8 @@ import {
   redacted,
   unpackSeqs,
 } from "@minutebook/views";
-import { withId } from "../append/append.js";
 import type { Committer } from "../append/committer.js";
+import { withId } from "../append/plan.js";
 import type { Replica } from "../replica.js";
 
 /** Half a commit, which leaves room for the body. */

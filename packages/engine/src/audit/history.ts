@@ -12,11 +12,11 @@ import {
   sightOf,
 } from "@minutebook/core";
 import { diffOf, Lens, lifeOf, listMarks } from "@minutebook/views";
-import type { Place } from "../engine.js";
-import { entryOf, look } from "../look.js";
+import type { SpaceHandle } from "../handle.js";
+import { entryOf } from "../read.js";
 
-export async function diff(place: Place, input: DiffOptions): Promise<Diff> {
-  const { rows, options } = await look(place, diffOptionsSchema, input);
+export async function diff(handle: SpaceHandle, input: DiffOptions): Promise<Diff> {
+  const { rows, options } = await handle.read(diffOptionsSchema, input);
   const [before, after] = (["from", "to"] as const).map((field) => {
     const asOf = options[field];
     if (typeof asOf !== "number" || asOf <= rows.row.head) return new Lens(rows, { asOf, ...sightOf(options) });
@@ -29,12 +29,12 @@ export async function diff(place: Place, input: DiffOptions): Promise<Diff> {
   throw new MinutebookError("invalid", message, { field: "from" });
 }
 
-export async function marks(place: Place, input: MarksOptions): Promise<Mark[]> {
-  const { lens, options } = await look(place, marksOptionsSchema, input);
+export async function marks(handle: SpaceHandle, input: MarksOptions): Promise<Mark[]> {
+  const { lens, options } = await handle.read(marksOptionsSchema, input);
   return listMarks(lens, options);
 }
 
-export async function life(place: Place, id: string, input: LifeOptions): Promise<Life> {
-  const { lens, rows, options } = await look(place, lifeOptionsSchema, input);
+export async function life(handle: SpaceHandle, id: string, input: LifeOptions): Promise<Life> {
+  const { lens, rows, options } = await handle.read(lifeOptionsSchema, input);
   return lifeOf(lens, entryOf(lens, id), (asOf) => new Lens(rows, { asOf, ...sightOf(options) }));
 }

@@ -19,21 +19,21 @@ import {
 } from "@minutebook/core";
 import { envelopeAt, type Lens, subtreesOf } from "@minutebook/views";
 import { z } from "zod";
-import type { Engine, Place } from "../engine.js";
-import { entryOf, look } from "../look.js";
+import type { BookServices, SpaceHandle } from "../handle.js";
+import { entryOf } from "../read.js";
 import { keyPathOf, pinnedKey, signingKeyAt } from "./signing-key.js";
 
-export async function checkpoint(place: Place, input: CheckpointOptions): Promise<Checkpoint> {
-  return checkpointAt(place.engine, (await look(place, checkpointOptionsSchema, input)).lens);
+export async function checkpoint(handle: SpaceHandle, input: CheckpointOptions): Promise<Checkpoint> {
+  return checkpointAt(handle.services, (await handle.read(checkpointOptionsSchema, input)).lens);
 }
 
-export function checkpointAt({ data, options }: Engine, { space, position, view }: Lens): Checkpoint {
+export function checkpointAt({ data, options }: BookServices, { space, position, view }: Lens): Checkpoint {
   const key = signingKeyAt(keyPathOf(data, options));
   return signCheckpoint(space, position, subtreesOf(view), key, toIso(Date.now()));
 }
 
-export async function prove(place: Place, input: ProveOptions): Promise<Proof> {
-  const { lens, options } = await look(place, proveOptionsSchema, input);
+export async function prove(handle: SpaceHandle, input: ProveOptions): Promise<Proof> {
+  const { lens, options } = await handle.read(proveOptionsSchema, input);
   const { space, position: size, view } = lens;
   const subtrees = subtreesOf(view);
   const root = hex(rangeHash(subtrees, 0, size));

@@ -1,20 +1,19 @@
 import { hasRole, MinutebookError, READ_BOUNDS } from "@minutebook/core";
 import { policyOf, receiptsSince, type SpaceRows } from "@minutebook/views";
-import type { Engine, Place } from "../engine.js";
+import type { SpaceHandle } from "../handle.js";
 
 const DAY_MS = 86_400_000;
 
 /** By key and space, the receipts that are on their way to the log. */
-const underWay = new WeakMap<Engine, Map<string, number>>();
+const underWay = (): Map<string, number> => new Map();
 
 /** Runs `append` unless a key that may not write has had its receipts for the day, since each grows the log. */
-export async function withinQuota<T>(place: Place, rows: SpaceRows, append: () => Promise<T>): Promise<T> {
-  const { engine, space, key, role = "admin" } = place;
+export async function withinQuota<T>(handle: SpaceHandle, rows: SpaceRows, append: () => Promise<T>): Promise<T> {
+  const { services, space, key, role = "admin" } = handle;
   if (key === undefined || hasRole({ role }, "writer")) return append();
-  const pending = underWay.get(engine) ?? new Map<string, number>();
-  underWay.set(engine, pending);
+  const pending = services.perBook(underWay);
   const name = JSON.stringify([key, space]);
-  const now = engine.replica.views.space(space);
+  const now = handle.current();
   const { count, bytes } = receiptsSince(now, key, Date.now() - DAY_MS);
   if (rows.row.head === 0) throw refused("this space is empty, and only a writer may start one");
   if (policyOf(rows).receipts === "always") {

@@ -18,9 +18,9 @@ import {
 } from "@minutebook/core";
 import { entryById, type Lens, listReceipts, policyOf, type SpaceRows } from "@minutebook/views";
 import type { z } from "zod";
-import { withId } from "../append/append.js";
-import type { Place } from "../engine.js";
-import { entryOf, look, lookAtStatus } from "../look.js";
+import { withId } from "../append/plan.js";
+import type { SpaceHandle } from "../handle.js";
+import { entryOf } from "../read.js";
 import { withinQuota } from "./receipt-quota.js";
 
 const ATTEMPTS = 5;
@@ -64,16 +64,16 @@ function shownBy({ id, causes }: Pick<CheckResult, "id" | "causes">): string[] {
 
 /** Answers a read and, if it or the space asks for that, logs a receipt first. With no receipt there is no answer. */
 export async function withReceipt<O extends CheckOptions & { asker?: string }, R>(
-  place: Place,
+  handle: SpaceHandle,
   { read, servedBy, contextOf }: Reading<R>,
   { question, schema, input }: { question: string; schema: z.ZodType<O>; input: unknown },
   answer: (lens: Lens, options: O) => R | Promise<R>,
 ): Promise<R & { receipt?: string }> {
-  const { engine, space, key, participant } = place;
+  const { participant } = handle;
   for (let attempt = 1; ; attempt++) {
     const { lens, options, rows, mark } = await (read === "check"
-      ? lookAtStatus(place, schema, input, question)
-      : look(place, schema, input));
+      ? handle.readStatus(schema, input, question)
+      : handle.read(schema, input));
     const result = { ...(await answer(lens, options)), ...mark };
     const { receipt: isAsked, reader: named, ...rest } = options;
     if (!isAsked && policyOf(rows).receipts !== "always") return result;
@@ -89,7 +89,7 @@ export async function withReceipt<O extends CheckOptions & { asker?: string }, R
     };
     try {
       const proposals = [withId(validate(readReceiptSchema, fields, "The receipt"))];
-      const [logged] = await withinQuota(place, rows, () => engine.committer.commit(space, { proposals, key }));
+      const [logged] = await withinQuota(handle, rows, () => handle.commit({ proposals }));
       return { ...result, receipt: logged?.id };
     } catch (cause) {
       if (hasCode(cause, "too_large")) {
@@ -107,26 +107,26 @@ function isKept({ view, row }: SpaceRows, id: string): boolean {
   return (entryById(view, id)?.erasedAt ?? Infinity) > row.head;
 }
 
-export async function receipts(place: Place, input: ReceiptsOptions): Promise<ReadReceipt[]> {
-  const { lens, options } = await look(place, receiptsOptionsSchema, input);
+export async function receipts(handle: SpaceHandle, input: ReceiptsOptions): Promise<ReadReceipt[]> {
+  const { lens, options } = await handle.read(receiptsOptionsSchema, input);
   const [id, served] = [options.id, options.served].map((each) => each && entryOf(lens, each).id);
   return listReceipts(lens, { ...options, id, served });
 }
 
-export async function policy({ engine, space }: Place): Promise<Policy> {
-  return policyOf(await engine.replica.fresh(space));
+export async function policy(handle: SpaceHandle): Promise<Policy> {
+  return policyOf(await handle.fresh());
 }
 
-export async function setPolicy(place: Place, input: Policy): Promise<Policy> {
+export async function setPolicy(handle: SpaceHandle, input: Policy): Promise<Policy> {
   const wanted = validate(policyInputSchema, input, "The policy");
-  if (wanted.receipts !== (await policy(place)).receipts) {
+  if (wanted.receipts !== (await policy(handle)).receipts) {
     const proposals = [withId({ type: "policy", ...wanted })];
-    await place.engine.committer.commit(place.space, { proposals, key: place.key });
+    await handle.commit({ proposals });
   }
   return wanted;
 }
 
 /** Other people's questions are for auditors, although the rest of the log is for any reader. */
-export function isWithheld({ role = "admin" }: Place, { type }: Entry): boolean {
+export function isWithheld({ role = "admin" }: SpaceHandle, { type }: Entry): boolean {
   return type === "receipt" && !hasRole({ role }, "auditor");
 }

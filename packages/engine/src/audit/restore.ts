@@ -11,7 +11,7 @@ import {
   validate,
 } from "@minutebook/core";
 import { digestOf, envelopeAt, Lens, type SpaceView, subtreesOf } from "@minutebook/views";
-import type { Engine } from "../engine.js";
+import type { BookServices } from "../handle.js";
 import type { Replica } from "../replica.js";
 import { Bundle, type BundleSource } from "./bundle.js";
 import { examineBundle } from "./verify-bundle.js";
@@ -21,7 +21,7 @@ const GROUP_BYTES = 64_000_000;
 
 /** Verifies a bundle, then appends its commits as they are. `admit` throws if the caller may not open its space. */
 export async function restore(
-  engine: Engine,
+  services: BookServices<"committer" | "replica" | "eraser">,
   source: BundleSource,
   options: VerifyOptions,
   admit: (space: string) => void,
@@ -35,9 +35,9 @@ export async function restore(
       const where = fault.seq === undefined ? "" : ` at event ${fault.seq}`;
       throw new MinutebookError("corrupt", `Nothing was restored: the bundle fails${where}. ${fault.message}`);
     }
-    const restored = await engine.committer.exclusively(name, () => appendRest(engine.replica, bundle));
-    await engine.eraser.attend();
-    const space = await engine.replica.fresh(name);
+    const restored = await services.committer.exclusively(name, () => appendRest(services.replica, bundle));
+    await services.eraser.attend();
+    const space = await services.replica.fresh(name);
     const head = checkpoint.size;
     const isSame = !departure(checkpoint, subtreesOf(space.view), space.row.head);
     if (isSame && (await digestOf(new Lens(space, { asOf: head }))) === digest)

@@ -16,7 +16,7 @@ import {
   verifyOptionsSchema,
 } from "@minutebook/core";
 import { compareViews, eventsByType, type FrozenViews, Replay } from "@minutebook/views";
-import type { Place } from "../engine.js";
+import type { SpaceHandle } from "../handle.js";
 import type { OpenOptions } from "../options.js";
 import type { Replica } from "../replica.js";
 import { SCRATCH_FOLDER } from "./caches.js";
@@ -36,8 +36,12 @@ export interface Audit {
   prepare?(): Promise<void>;
 }
 
-export async function verifySpace({ engine, space }: Place, input: VerifyOptions): Promise<Verification> {
-  const { replica, data, options, eraser } = engine;
+export async function verifySpace(
+  handle: SpaceHandle<"eraser" | "replica">,
+  input: VerifyOptions,
+): Promise<Verification> {
+  const { services, space } = handle;
+  const { replica, data, options, eraser } = services;
   const against = pinnedCheckpoint(input, space, data, options);
   // Whatever stops the views is for the verification to name.
   const prepare = (): Promise<void> => eraser.finish().catch(() => undefined);

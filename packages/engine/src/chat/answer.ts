@@ -17,8 +17,7 @@ import {
 } from "@minutebook/core";
 import { Lens } from "@minutebook/views";
 import { z } from "zod";
-import type { Place } from "../engine.js";
-import { look } from "../look.js";
+import type { SpaceHandle } from "../handle.js";
 import { recallIn } from "../recall.js";
 import { cancellable } from "./cancel.js";
 import { checkCitations, type Shown, shownIn } from "./citations.js";
@@ -28,21 +27,25 @@ import { joinContexts, readingRequest, replySchema } from "./reading.js";
 const BUDGET = 2000;
 const optionsSchema = answerOptionsSchema.extend({ signal: z.instanceof(AbortSignal).optional() });
 
-export async function answer(place: Place, input: string, inputOptions: AnswerOptions): Promise<AnswerResult> {
+export async function answer(
+  handle: SpaceHandle<"chat" | "embedding">,
+  input: string,
+  inputOptions: AnswerOptions,
+): Promise<AnswerResult> {
   const question = validate(statementSchema, input, "The question");
   const { signal: caller, followUp = true, ...given } = validate(optionsSchema, inputOptions, "Options");
   const options = { ...given, budget: given.budget ?? BUDGET };
-  const chat = requireChat(place.engine.chat, "An answer").metered();
-  const asker = options.asker ?? options.viewer ?? place.participant;
+  const chat = requireChat(handle.services.chat, "An answer").metered();
+  const asker = options.asker ?? options.viewer ?? handle.participant;
 
-  return cancellable(place.engine.stopping, caller, async (signal) => {
-    const first = await recallIn(place, question, options, { chat, signal });
+  return cancellable(handle.services.stopping, caller, async (signal) => {
+    const first = await recallIn(handle, question, options, { chat, signal });
     const searches: RecallResult[] = [first];
     let { context } = first;
     const { asOf, until, viewer, audience, allowStale } = options;
     const sight = { until, viewer, audience, allowStale };
     const shownSoFar = async (): Promise<Shown> => {
-      const { lens } = await look(place, readOptionsSchema, { ...sight, asOf: first.asOf });
+      const { lens } = await handle.read(readOptionsSchema, { ...sight, asOf: first.asOf });
       return shownIn(
         lens,
         searches.flatMap(({ cited }) => cited),
@@ -56,7 +59,7 @@ export async function answer(place: Place, input: string, inputOptions: AnswerOp
     let reply = first.cited.length > 0 || (followUp && first.asOf > 0) ? await read("answer", followUp) : undefined;
     const searchFor = (followUp && reply?.answer === null && reply.search) || undefined;
     if (searchFor) {
-      const second = await recallIn(place, question, { ...options, asOf: first.asOf, assist: [] }, { searchFor });
+      const second = await recallIn(handle, question, { ...options, asOf: first.asOf, assist: [] }, { searchFor });
       searches.push(second);
       if (second.cited.some((id) => !first.cited.includes(id))) {
         context = joinContexts(context, second.context);
@@ -65,7 +68,7 @@ export async function answer(place: Place, input: string, inputOptions: AnswerOp
     }
 
     const shown = await shownSoFar();
-    const now = await look(place, readOptionsSchema, { ...sight, asOf });
+    const now = await handle.read(readOptionsSchema, { ...sight, asOf });
     const then = new Lens(now.rows, { ...now.options, asOf: first.asOf });
     const checked = checkCitations(reply?.answer ? reply.cites : [], shown, (id) => isUnmoved(then, now.lens, id));
     const abstained = abstention(shown.size, reply?.answer, checked);

@@ -11,9 +11,11 @@ import { messageOf, type ViewName } from "@minutebook/core";
 import { openRowTopic, type Row, type RowTopic } from "@minutebook/log";
 import { z } from "zod";
 import { OPERATOR } from "../access/guest.js";
-import type { Engine } from "../engine.js";
 import { BookTrack } from "../feed/book-track.js";
+import type { BookServices } from "../handle.js";
 import { readMemo, writeMemo } from "./memo.js";
+
+type Services = BookServices<"replica" | "growth" | "eraser">;
 
 const PAGE_STEPS = 4000;
 const PAGE_CHARS = 2_000_000;
@@ -35,7 +37,7 @@ export interface PublisherStatus {
 
 /** Keeps one compacted Kafka topic in step with one view of the spaces that this node holds. */
 export class Publisher {
-  readonly #engine: Engine;
+  readonly #services: Services;
   readonly #view: ViewName;
   readonly #topic: RowTopic;
   readonly #track: BookTrack;
@@ -46,22 +48,22 @@ export class Publisher {
   #rows = 0;
   #error: string | undefined;
 
-  static async start(engine: Engine, to: string, view: ViewName, replay: boolean): Promise<Publisher> {
+  static async start(services: Services, to: string, view: ViewName, replay: boolean): Promise<Publisher> {
     const topic = await openRowTopic(to, view);
-    if (engine.stopping.aborted) topic.close();
-    engine.stopping.addEventListener("abort", () => topic.close());
-    const publisher = new Publisher(engine, view, topic);
+    if (services.stopping.aborted) topic.close();
+    services.stopping.addEventListener("abort", () => topic.close());
+    const publisher = new Publisher(services, view, topic);
     void publisher.#run(replay || (await topic.isNew()));
     return publisher;
   }
 
-  private constructor(engine: Engine, view: ViewName, topic: RowTopic) {
-    const { log, shard } = engine.replica;
-    this.#engine = engine;
+  private constructor(services: Services, view: ViewName, topic: RowTopic) {
+    const { log, shard } = services.replica;
+    this.#services = services;
     this.#view = view;
     this.#topic = topic;
-    this.#track = new BookTrack(engine.replica, { view }, OPERATOR);
-    this.#file = join(engine.data, "published", `${view}.json`);
+    this.#track = new BookTrack(services.replica, { view }, OPERATOR);
+    this.#file = join(services.data, "published", `${view}.json`);
     this.#purpose = `${topic.shown} ${log.identity} ${shard.partitions}`;
   }
 
@@ -72,7 +74,7 @@ export class Publisher {
   }
 
   async #run(replay: boolean): Promise<void> {
-    const { stopping, growth } = this.#engine;
+    const { stopping, growth } = this.#services;
     while (!stopping.aborted) {
       try {
         this.#at ??= await this.#start(replay);
@@ -82,7 +84,8 @@ export class Publisher {
         else if (this.status().lag === 0) await growth.next(undefined, stopping);
       } catch (error) {
         if (stopping.aborted) return;
-        if (this.#error === undefined) this.#engine.notify(`Publishing ${this.#view} has paused. ${messageOf(error)}`);
+        if (this.#error === undefined)
+          this.#services.notify(`Publishing ${this.#view} has paused. ${messageOf(error)}`);
         this.#error = messageOf(error);
         await sleep(RETRY_MS, undefined, { signal: stopping }).catch(() => {});
       }
@@ -97,7 +100,7 @@ export class Publisher {
   }
 
   async #publishPage(from: Mark): Promise<boolean> {
-    await this.#engine.eraser.attend();
+    await this.#services.eraser.attend();
     // Only a rebuild takes the views back.
     if (!this.#track.covers(this.#track.end(), from)) await this.#track.catchUp();
     const end = this.#track.end();

@@ -14,8 +14,7 @@ import {
   validate,
 } from "@minutebook/core";
 import { listCertificates } from "@minutebook/views";
-import type { Place } from "../engine.js";
-import { look } from "../look.js";
+import type { SpaceHandle } from "../handle.js";
 import { record } from "./certify.js";
 import { announceVersions, SCORER } from "./compressors.js";
 
@@ -23,13 +22,13 @@ import { announceVersions, SCORER } from "./compressors.js";
  * Copies the losses and the decision, so that the borrower's log can be audited by itself. A caller
  * with a key checks that it opens the lender.
  */
-export async function borrow(place: Place, input: BorrowOptions): Promise<CertificateRow> {
+export async function borrow(handle: SpaceHandle<"chat">, input: BorrowOptions): Promise<CertificateRow> {
   const { from, certificate: id, actor } = validate(borrowOptionsSchema, input, "Options");
-  if (from === place.space)
+  if (from === handle.space)
     throw new MinutebookError("invalid", "A space cannot borrow from itself. Name another.", { field: "from" });
-  const lender = { ...place, space: validate(spaceNameSchema, from, "The lending space") };
+  const lender = handle.forSpace(validate(spaceNameSchema, from, "The lending space"));
   await announceVersions(lender);
-  const { lens } = await look(lender, readOptionsSchema, {});
+  const { lens } = await lender.read(readOptionsSchema, {});
   const row = listCertificates(lens, { status: "valid" }).findLast(
     (each) => each.decision === "deploy" && each.attempt !== undefined && (id ?? each.id) === each.id,
   );
@@ -45,13 +44,13 @@ export async function borrow(place: Place, input: BorrowOptions): Promise<Certif
   const event = present(lens.eventOf("certificate", entry), "a certificate");
   const { id: lent, seq, recordedAt, key, requires, attempt, ...fields } = event;
   const borrowed = { space: from, id: lent, attempt: row.attempt };
-  return record(place, (await look(place, readOptionsSchema, {})).lens, { ...fields, actor, sample: [], borrowed });
+  return record(handle, (await handle.read(readOptionsSchema, {})).lens, { ...fields, actor, sample: [], borrowed });
 }
 
-export async function override(place: Place, input: OverrideOptions): Promise<CertificateRow> {
+export async function override(handle: SpaceHandle<"chat">, input: OverrideOptions): Promise<CertificateRow> {
   const { compressor, reason, refusal: id, actor } = validate(overrideOptionsSchema, input, "Options");
-  await announceVersions(place);
-  const { lens } = await look(place, readOptionsSchema, {});
+  await announceVersions(handle);
+  const { lens } = await handle.read(readOptionsSchema, {});
   const refusal = listCertificates(lens).findLast(
     (each) =>
       each.decision === "refuse" &&
@@ -65,7 +64,7 @@ export async function override(place: Place, input: OverrideOptions): Promise<Ce
     throw new MinutebookError("not_found", message);
   }
   const step = { compressor, version: measurement.version, types: [] };
-  return record(place, lens, {
+  return record(handle, lens, {
     type: "certificate",
     actor,
     decision: "override",

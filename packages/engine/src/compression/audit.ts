@@ -2,7 +2,7 @@ import { setImmediate } from "node:timers/promises";
 import { auditCertificate, isViolation, Scorer } from "@minutebook/certify";
 import { canonicalJson, FACT_TYPES, type StoredEventOf } from "@minutebook/core";
 import { attemptsAt, eventsByType, type Lens, messageRow } from "@minutebook/views";
-import type { Unsound } from "../audit/checks.js";
+import type { Unsound } from "../audit/unsound.js";
 import { SCORER } from "./compressors.js";
 import { memoryOf } from "./memories.js";
 

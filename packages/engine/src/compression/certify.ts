@@ -16,9 +16,8 @@ import {
   validate,
 } from "@minutebook/core";
 import { attemptsAt, certificateRow, eventsByType, Lens } from "@minutebook/views";
-import { withId } from "../append/append.js";
-import type { Place } from "../engine.js";
-import { look } from "../look.js";
+import { withId } from "../append/plan.js";
+import type { SpaceHandle } from "../handle.js";
 import { announceVersions, candidatesOf, SCORER, TIMEOUT_MS, versionEvents } from "./compressors.js";
 import { lanesSince, memoriesOfLane, memoryOf } from "./memories.js";
 
@@ -30,34 +29,34 @@ const SAMPLES = 600;
 const MOST_LOSSES = 100_000;
 const MOST_RACES = 20;
 
-export async function certify(place: Place, input: CertifyOptions): Promise<CertificateRow> {
+export async function certify(handle: SpaceHandle<"chat">, input: CertifyOptions): Promise<CertificateRow> {
   const options = validate(certifyOptionsSchema, input, "Options");
   const { compressors, samples = SAMPLES, publicOnly, timeoutMs = TIMEOUT_MS, actor, ...chosen } = options;
   const criteria = criteriaOf(chosen);
-  const { engine } = place;
-  const read = await look(place, readOptionsSchema, {});
+  const { services } = handle;
+  const read = await handle.read(readOptionsSchema, {});
   const lens = publicOnly ? new Lens(read.rows, { audience: "everyone" }) : read.lens;
-  const candidates = candidatesOf(engine, lens, compressors);
-  await announceVersions(place);
+  const candidates = candidatesOf(services, lens, compressors);
+  await announceVersions(handle);
 
   const most = Math.min(samples, Math.floor(MOST_LOSSES / (FACT_TYPES.length * candidates.length)));
   const sampled = await sampleOf(lens, criteria.memoryTokens, most);
   const trials = await runTrials(sampled.map(memoryOf), candidates, criteria, {
     timeoutMs,
-    signal: engine.stopping,
-    onProgress: (done, total) => engine.options.onProgress?.({ task: "Measuring compressors", done, total }),
+    signal: services.stopping,
+    onProgress: (done, total) => services.options.onProgress?.({ task: "Measuring compressors", done, total }),
   });
   const measurements = candidates.map((candidate, at) => measurementOf(candidate, trials[at] ?? []));
   for (const [at, { compressor, failures }] of measurements.entries()) {
     const failure = trials[at]?.find((trial) => trial.failure !== undefined)?.failure;
     if (failure)
-      engine.notify(`${compressor} failed on ${failures} of ${sampled.length} memories, first because ${failure}.`);
+      services.notify(`${compressor} failed on ${failures} of ${sampled.length} memories, first because ${failure}.`);
   }
 
   const firsts = sampled.map((rows) => lens.entry((rows[0] as MessageRow).seq));
   const audiences = new Map(firsts.flatMap(({ id, scope }) => scope.map((audience) => [audience, { id }] as const)));
   const sample = sampled.map((rows): [number, number] => [rows[0]?.seq ?? 0, rows.at(-1)?.seq ?? 0]);
-  return conclude(place, { criteria, sample, measurements }, { actor, drawnFrom: [...audiences.values()] });
+  return conclude(handle, { criteria, sample, measurements }, { actor, drawnFrom: [...audiences.values()] });
 }
 
 /** At most `most` memories, drawn evenly from all history by a hash of where each starts, in log order. */
@@ -79,19 +78,19 @@ async function sampleOf(lens: Lens, tokens: number, most: number): Promise<Messa
 
 /** Decides at the level of the space's next attempt. If a rival takes that number first, decides again at the next. */
 async function conclude(
-  place: Place,
+  handle: SpaceHandle<"chat">,
   evidence: Evidence,
   fields: Pick<Certificate, "actor" | "drawnFrom">,
 ): Promise<CertificateRow> {
   for (let races = 0; ; races++) {
-    const { lens } = await look(place, readOptionsSchema, {});
+    const { lens } = await handle.read(readOptionsSchema, {});
     const repeated = repeatOf(lens, evidence);
     if (repeated) return repeated;
     const attempt = attemptsAt(lens, lens.position) + 1;
     const { spends, ...decision } = decide(evidence.measurements, evidence.criteria, attempt);
     try {
       const supports = [SCORER, ...decision.route.map(premiseOf)];
-      return await record(place, lens, {
+      return await record(handle, lens, {
         type: "certificate",
         ...fields,
         ...evidence,
@@ -118,9 +117,9 @@ function repeatOf(lens: Lens, evidence: Evidence): CertificateRow | undefined {
 }
 
 /** Appends a certificate, after making the versions that it rests on current. */
-export async function record({ engine, space, key }: Place, lens: Lens, draft: Certificate): Promise<CertificateRow> {
+export async function record(handle: SpaceHandle<"chat">, lens: Lens, draft: Certificate): Promise<CertificateRow> {
   const proposals = [...versionEvents(lens, draft.supports), draft].map(withId);
-  const { seq } = (await engine.committer.commit(space, { proposals, key })).at(-1) as Receipt;
-  const after = new Lens(await engine.replica.fresh(space));
+  const { seq } = (await handle.commit({ proposals })).at(-1) as Receipt;
+  const after = new Lens(await handle.fresh());
   return present(certificateRow(after, after.entry(seq)), "a certificate");
 }

@@ -10,23 +10,26 @@ import {
 } from "@minutebook/certify";
 import { type Draft, oneLine, type Premise } from "@minutebook/core";
 import { citing, currentVersionOf, Lens, recordRow } from "@minutebook/views";
-import { withId } from "../append/append.js";
-import type { Engine, Place } from "../engine.js";
+import { withId } from "../append/plan.js";
+import type { BookServices, SpaceHandle } from "../handle.js";
 
 export const SCORER: Premise = { name: SCORER_PREMISE, version: SCORER_VERSION };
 export const TIMEOUT_MS = 60_000;
 
-const catalogues = new WeakMap<Engine, Compressor[]>();
+const catalogueOf = ({ options, chat }: BookServices<"chat">): Compressor[] =>
+  compressorCatalogue(options.compressors, chat);
 
 /** Every compressor that this process can run. A command comes from its options alone, never from the log. */
-export function compressorsOf(engine: Engine): readonly Compressor[] {
-  const catalogue = catalogues.get(engine) ?? compressorCatalogue(engine.options.compressors, engine.chat);
-  catalogues.set(engine, catalogue);
-  return catalogue;
+export function compressorsOf(services: BookServices<"chat">): readonly Compressor[] {
+  return services.perBook(catalogueOf);
 }
 
-export function candidatesOf(engine: Engine, lens: Lens, names: readonly string[] | undefined): Candidate[] {
-  return choose([...compressorsOf(engine), writersRecords(lens)], names);
+export function candidatesOf(
+  services: BookServices<"chat">,
+  lens: Lens,
+  names: readonly string[] | undefined,
+): Candidate[] {
+  return choose([...compressorsOf(services), writersRecords(lens)], names);
 }
 
 /** What the Writer kept of a memory: each intact record that cites one of its messages, under its source's name. */
@@ -56,20 +59,20 @@ export function versionEvents(lens: Lens, premises: readonly Premise[]): Draft[]
   return changed.map((premise) => ({ type: "version", ...premise }));
 }
 
-const announced = new WeakMap<Engine, Set<string>>();
+const announced = (): Set<string> => new Set();
 
 /**
  * Tells the log which versions this process runs, where it knows of others. That takes their certificates down. It is
  * done once for each space, or two nodes that disagree would answer each other for ever.
  */
-export async function announceVersions({ engine, space, key }: Place): Promise<void> {
-  const spaces = announced.get(engine) ?? new Set();
-  announced.set(engine, spaces);
+export async function announceVersions(handle: SpaceHandle<"chat">): Promise<void> {
+  const { services, space } = handle;
+  const spaces = services.perBook(announced);
   if (spaces.has(space)) return;
-  const lens = new Lens(await engine.replica.fresh(space));
-  const own = compressorsOf(engine).map(({ name, version }) => premiseOf({ compressor: name, version }));
+  const lens = new Lens(await handle.fresh());
+  const own = compressorsOf(services).map(({ name, version }) => premiseOf({ compressor: name, version }));
   const known = [SCORER, ...own].filter(({ name }) => currentVersionOf(lens, name) !== undefined);
   const proposals = versionEvents(lens, known).map(withId);
-  if (proposals.length > 0) await engine.committer.commit(space, { proposals, key });
+  if (proposals.length > 0) await handle.commit({ proposals });
   spaces.add(space);
 }

@@ -20,8 +20,7 @@ import {
   validate,
 } from "@minutebook/core";
 import { headerAt, Lens, observationsUnder, summariesOfMessage } from "@minutebook/views";
-import type { Place } from "../engine.js";
-import { look } from "../look.js";
+import type { SpaceHandle } from "../handle.js";
 import { announceVersions, TIMEOUT_MS } from "./compressors.js";
 import { licenceOf, recipeOf, takeDown } from "./licence.js";
 import { lanesSince, memoriesOfLane, memoryOf } from "./memories.js";
@@ -35,27 +34,27 @@ export interface Bookmark {
 
 export const newBookmark = (): Bookmark => ({ scanned: 0, lanes: new Set(), done: new Map() });
 
-export async function consolidate(place: Place, input: ConsolidateOptions): Promise<Consolidation> {
+export async function consolidate(handle: SpaceHandle<"chat">, input: ConsolidateOptions): Promise<Consolidation> {
   const options = validate(consolidateOptionsSchema, input, "Options");
-  await announceVersions(place);
-  const certificate = await licenceOf(place, options.certificate);
-  if (certificate) return consolidateUnder(place, certificate, options, newBookmark());
+  await announceVersions(handle);
+  const certificate = await licenceOf(handle, options.certificate);
+  if (certificate) return consolidateUnder(handle, certificate, options, newBookmark());
   const which = options.certificate === undefined ? "certificate" : `certificate ${quote(options.certificate)}`;
-  const message = `No ${which} stands in space ${quote(place.space)}, so nothing was summarised. Run certify first.`;
+  const message = `No ${which} stands in space ${quote(handle.space)}, so nothing was summarised. Run certify first.`;
   throw new MinutebookError("conflict", message);
 }
 
 export async function consolidateUnder(
-  place: Place,
+  handle: SpaceHandle<"chat">,
   certificate: CertificateRow,
   { limit = Infinity, retry = false, timeoutMs = TIMEOUT_MS }: ConsolidateOptions,
   bookmark: Bookmark,
 ): Promise<Consolidation> {
-  const { engine, space, key } = place;
+  const { services } = handle;
   const { criteria, required } = certificate;
-  const recipe = recipeOf(engine, certificate);
+  const recipe = recipeOf(services, certificate);
   const certified = certificate.decision === "deploy";
-  const { lens } = await look(place, readOptionsSchema, {});
+  const { lens } = await handle.read(readOptionsSchema, {});
   const monitor = new DriftMonitor(required, criteria);
   for (const observation of observationsUnder(lens, certificate)) monitor.observe(observation);
   const tally = { written: 0, violated: 0, failed: 0, originalChars: 0, chars: 0 };
@@ -63,16 +62,16 @@ export async function consolidateUnder(
   let left = limit;
 
   for (const rows of pending(lens, certificate, retry, bookmark)) {
-    const now = new Lens(await engine.replica.fresh(space));
+    const now = new Lens(await handle.fresh());
     if (monitor.alarmed || left-- <= 0 || !now.serves(now.entry(certificate.seq))) break;
     const { failure: why, ...summary } = await summarise(memoryOf(rows), recipe, {
       timeoutMs,
-      signal: engine.stopping,
+      signal: services.stopping,
     });
     const supports = rows.map(({ id }) => ({ id }));
     const id = freeId(lens, rows);
     const draft = { type: "summary", id, supports, certificate: certificate.id, certified, ...summary } as const;
-    const receipts = await engine.committer.commit(space, { proposals: [{ draft }], key }).catch((error: unknown) => {
+    const receipts = await handle.commit({ proposals: [{ draft }] }).catch((error: unknown) => {
       // A rival was first, or one of the messages has just been erased.
       if (!hasCode(error, "conflict")) throw error;
     });
@@ -86,7 +85,7 @@ export async function consolidateUnder(
   }
 
   if (monitor.alarmed)
-    await takeDown(place, certificate, "Drift: summaries broke the threshold more often than it allows.");
+    await takeDown(handle, certificate, "Drift: summaries broke the threshold more often than it allows.");
   const drift = { evidence: monitor.evidence, limit: 1 / criteria.delta, alarm: monitor.alarmed };
   return { certificate: certificate.id, certified, ...tally, ...(failure !== undefined && { failure }), drift };
 }

@@ -8,7 +8,7 @@ import {
 import { costOf, countTokens, Lines } from "@minutebook/recall";
 import { eventsByType, type Lens, messageRow, messageTest, servedSummariesOf } from "@minutebook/views";
 import { CONTEXT, withReceipt } from "../audit/receipts.js";
-import type { Place } from "../engine.js";
+import type { SpaceHandle } from "../handle.js";
 import { SummaryLines } from "./lines.js";
 
 const BUDGET = 4000;
@@ -16,10 +16,10 @@ const BUDGET = 4000;
 const LEADS = 3;
 const HEADING = "Summaries of the conversation around them:";
 
-export async function contextIn(place: Place, input: ContextOptions): Promise<ContextResult> {
+export async function contextIn(handle: SpaceHandle<"chat">, input: ContextOptions): Promise<ContextResult> {
   // A compressor of the caller's may have changed since it was certified.
-  if (place.engine.options.compressors) await (await import("./compressors.js")).announceVersions(place);
-  return withReceipt(place, CONTEXT, { question: "", schema: contextOptionsSchema, input }, contextOf);
+  if (handle.services.options.compressors) await (await import("./compressors.js")).announceVersions(handle);
+  return withReceipt(handle, CONTEXT, { question: "", schema: contextOptionsSchema, input }, contextOf);
 }
 
 /** Walks back from the end of the stretch until the budget is spent, so what is given has no gap. */

@@ -1,7 +1,7 @@
 import { hasCode, messageOf } from "@minutebook/core";
 import { eventsByType, Lens, standingChanges } from "@minutebook/views";
 import type { Job } from "../background/scheduler.js";
-import type { Engine } from "../engine.js";
+import type { SpaceHandle } from "../handle.js";
 import type { Bookmark } from "./consolidate.js";
 
 const MEMORIES_A_STEP = 16;
@@ -15,27 +15,27 @@ interface Progress {
 
 /** Consolidates each space as it grows. A space that has never been certified loads nothing and keeps no state. */
 export class ConsolidationJob implements Job {
-  readonly #engine: Engine;
+  readonly #handleOf: (space: string) => SpaceHandle<"chat">;
   readonly #progress = new Map<string, Progress>();
   readonly #noticed = new Set<string>();
 
-  constructor(engine: Engine) {
-    this.#engine = engine;
+  constructor(handleOf: (space: string) => SpaceHandle<"chat">) {
+    this.#handleOf = handleOf;
   }
 
   hasPassed(space: string, seq: number): boolean {
-    const { view } = this.#engine.replica.views.space(space);
+    const { view } = this.#handleOf(space).current();
     return eventsByType.count(view, ["certificate"], seq) === 0 || (this.#progress.get(space)?.passed ?? 0) >= seq;
   }
 
   async step(space: string): Promise<number | undefined> {
-    const place = { engine: this.#engine, space };
-    const lens = new Lens(await this.#engine.replica.fresh(space));
+    const handle = this.#handleOf(space);
+    const lens = new Lens(await handle.fresh());
     if (this.hasPassed(space, lens.position)) return undefined;
     const { announceVersions } = await import("./compressors.js");
     const { consolidateUnder, newBookmark } = await import("./consolidate.js");
-    await announceVersions(place);
-    const certificate = await (await import("./licence.js")).licenceOf(place);
+    await announceVersions(handle);
+    const certificate = await (await import("./licence.js")).licenceOf(handle);
 
     const epoch = `${certificate?.seq} ${standingChanges(lens)}`;
     const before = this.#progress.get(space);
@@ -43,20 +43,21 @@ export class ConsolidationJob implements Job {
     const progress = { epoch, bookmark, passed: before?.passed ?? 0 };
     this.#progress.set(space, progress);
     try {
-      const result = certificate && (await consolidateUnder(place, certificate, { limit: MEMORIES_A_STEP }, bookmark));
-      if (result?.drift.alarm) this.#notify(`Drift took certificate ${result.certificate} down. Run certify again.`);
+      const result = certificate && (await consolidateUnder(handle, certificate, { limit: MEMORIES_A_STEP }, bookmark));
+      if (result?.drift.alarm)
+        this.#notify(handle, `Drift took certificate ${result.certificate} down. Run certify again.`);
       if (bookmark.lanes.size > 0) return 0;
     } catch (error) {
       // Trying again would not supply a missing compressor.
       if (!hasCode(error, "invalid")) throw error;
-      this.#notify(messageOf(error));
+      this.#notify(handle, messageOf(error));
     }
     progress.passed = lens.position;
     return undefined;
   }
 
-  #notify(notice: string): void {
-    if (!this.#noticed.has(notice)) this.#engine.notify(notice);
+  #notify({ services }: SpaceHandle, notice: string): void {
+    if (!this.#noticed.has(notice)) services.notify(notice);
     this.#noticed.add(notice);
   }
 }

@@ -2,7 +2,7 @@ import type { Recipe } from "@minutebook/certify";
 import { type CertificateRow, hasCode, MinutebookError, quote } from "@minutebook/core";
 import { certificateRow, eventsByType, headerAt, Lens } from "@minutebook/views";
 import { alarmFor } from "../background/expiry.js";
-import type { Engine, Place } from "../engine.js";
+import type { BookServices, SpaceHandle } from "../handle.js";
 import { compressorsOf } from "./compressors.js";
 
 /** The latest certificate or override that stands. */
@@ -17,31 +17,27 @@ function standingCertificate(lens: Lens, id?: string): CertificateRow | undefine
 }
 
 /** The certificate to write under. */
-export async function licenceOf({ engine, space }: Place, id?: string): Promise<CertificateRow | undefined> {
-  await engine.expiry.flush(space);
-  return standingCertificate(new Lens(await engine.replica.fresh(space)), id);
+export async function licenceOf(handle: SpaceHandle, id?: string): Promise<CertificateRow | undefined> {
+  await handle.flushExpiries();
+  return standingCertificate(new Lens(await handle.fresh()), id);
 }
 
-export async function takeDown(
-  { engine, space, key }: Place,
-  certificate: CertificateRow,
-  note: string,
-): Promise<void> {
-  const rows = await engine.replica.fresh(space);
+export async function takeDown(handle: SpaceHandle, certificate: CertificateRow, note: string): Promise<void> {
+  const rows = await handle.fresh();
   const lens = new Lens(rows);
   if (!lens.serves(lens.entry(certificate.seq))) return;
   const draft = alarmFor(rows, certificate, note);
-  await engine.committer.commit(space, { proposals: [{ draft }], key }).catch((error: unknown) => {
+  await handle.commit({ proposals: [{ draft }] }).catch((error: unknown) => {
     if (!hasCode(error, "conflict")) throw error;
   });
 }
 
 export function recipeOf(
-  engine: Engine,
+  services: BookServices<"chat">,
   { id, decision, route, criteria, required, untested }: CertificateRow,
 ): Recipe {
   const steps = route.map(({ compressor: name, version, types }) => {
-    const compressor = compressorsOf(engine).find((each) => each.name === name);
+    const compressor = compressorsOf(services).find((each) => each.name === name);
     if (compressor?.version === version) return { compressor, types };
     const message = `Certificate ${quote(id)} covers version ${quote(version)} of the compressor ${quote(name)}, which this process does not have. Supply it as you did to certify.`;
     throw new MinutebookError("invalid", message, { field: "compressors" });

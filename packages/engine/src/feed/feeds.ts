@@ -11,25 +11,34 @@ import {
 } from "@minutebook/core";
 import { FEED_VIEWS } from "@minutebook/views";
 import { asViewer } from "../access/participant.js";
-import type { Engine, Place } from "../engine.js";
+import type { BookServices, SpaceHandle } from "../handle.js";
 import { BookTrack } from "./book-track.js";
 import { type ChangeLine, followTrack } from "./pages.js";
 import { SpaceTrack } from "./space-track.js";
 
 export type FeedPages = AsyncGenerator<readonly ChangeLine[]>;
 
-export async function* spaceFeed(place: Place, input: unknown, signal: AbortSignal): FeedPages {
-  const query = checkFilters(asViewer(place, validate(feedQuerySchema, input, "Options")));
-  await place.engine.expiry.flush(place.space);
-  yield* followTrack(place.engine, new SpaceTrack(place.engine.replica, place.space, query), query, signal);
+export async function* spaceFeed(
+  handle: SpaceHandle<"replica" | "growth">,
+  input: unknown,
+  signal: AbortSignal,
+): FeedPages {
+  const query = checkFilters(asViewer(handle, validate(feedQuerySchema, input, "Options")));
+  await handle.flushExpiries();
+  yield* followTrack(handle.services, new SpaceTrack(handle.services.replica, handle.space, query), query, signal);
 }
 
-export async function* bookFeed(engine: Engine, grant: Grant, input: unknown, signal: AbortSignal): FeedPages {
+export async function* bookFeed(
+  services: BookServices<"replica" | "growth" | "expiry">,
+  grant: Grant,
+  input: unknown,
+  signal: AbortSignal,
+): FeedPages {
   const query = checkFilters(asViewer(grant, validate(bookFeedQuerySchema, input, "Options")));
-  const track = new BookTrack(engine.replica, query, grant);
+  const track = new BookTrack(services.replica, query, grant);
   await track.catchUp();
-  await engine.expiry.flushAll((space) => track.follows(space));
-  yield* followTrack(engine, track, query, signal);
+  await services.expiry.flushAll((space) => track.follows(space));
+  yield* followTrack(services, track, query, signal);
 }
 
 /** A feed, change by change. */

@@ -7,8 +7,10 @@
  */
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { type Change, type FeedQuery, MinutebookError } from "@minutebook/core";
-import type { Engine } from "../engine.js";
+import type { BookServices } from "../handle.js";
 import type { Track } from "./track.js";
+
+type Services = BookServices<"replica" | "growth">;
 
 const PAGE_STEPS = 1000;
 const PAGE_CHARS = 128_000;
@@ -26,11 +28,11 @@ interface Page<P> {
   full: boolean;
 }
 
-const pagesOfTurn = new WeakMap<Engine, Map<string, Page<unknown>>>();
+const pagesOfTurn = (): Map<string, Page<unknown>> => new Map();
 
 /** The first page is empty, and says that the feed has opened. It ends on `signal`, or when the book closes. */
 export async function* followTrack<P>(
-  engine: Engine,
+  services: Services,
   track: Track<P>,
   query: FeedQuery,
   signal: AbortSignal,
@@ -38,33 +40,33 @@ export async function* followTrack<P>(
   const opened = await track.open(query.after);
   const last = query.follow === false ? opened.end : undefined;
   yield [];
-  for (let at = opened.start; !signal.aborted && !engine.stopping.aborted; ) {
-    const page = await nextPage(engine, track, query, at, last);
+  for (let at = opened.start; !signal.aborted && !services.stopping.aborted; ) {
+    const page = await nextPage(services, track, query, at, last);
     at = page.at;
     if (page.lines.length > 0) yield page.lines;
     if (page.full) await nextTurn();
     else if (last) return;
     else if (page.lines.length === 0 && track.covers(page.end, track.end()))
-      await engine.growth.next(track.space, signal);
+      await services.growth.next(track.space, signal);
   }
 }
 
 /** A rebuild or an erasure takes the views back, and another process may do so in the middle of a page. */
 async function nextPage<P>(
-  engine: Engine,
+  services: Services,
   track: Track<P>,
   query: FeedQuery,
   at: P,
   last?: P,
 ): Promise<Page<P> & { end: P }> {
-  const { views } = engine.replica;
+  const { views } = services.replica;
   for (;;) {
     const build = views.build();
     try {
       if (!track.covers(track.end(), last ?? at)) await track.catchUp();
       const end = track.end();
       if (!track.covers(end, last ?? at)) throw shorterLog();
-      const page = sharedPage(engine, track, query, at, last ?? end);
+      const page = sharedPage(services, track, query, at, last ?? end);
       if (views.build() === build) return { ...page, end };
     } catch (error) {
       if (views.build() === build) throw error;
@@ -72,14 +74,10 @@ async function nextPage<P>(
   }
 }
 
-function sharedPage<P>(engine: Engine, track: Track<P>, query: FeedQuery, from: P, end: P): Page<P> {
-  let pages = pagesOfTurn.get(engine);
-  if (!pages) {
-    pages = new Map();
-    pagesOfTurn.set(engine, pages);
-    setImmediate(() => pagesOfTurn.delete(engine));
-  }
-  const key = `${engine.replica.views.build()} ${track.identity} ${track.cursorOf(from)} ${track.cursorOf(end)}`;
+function sharedPage<P>(services: Services, track: Track<P>, query: FeedQuery, from: P, end: P): Page<P> {
+  const pages = services.perBook(pagesOfTurn);
+  if (pages.size === 0) setImmediate(() => pages.clear());
+  const key = `${services.replica.views.build()} ${track.identity} ${track.cursorOf(from)} ${track.cursorOf(end)}`;
   const page = (pages.get(key) as Page<P> | undefined) ?? readPage(track, query, from, end);
   pages.set(key, page);
   return page;

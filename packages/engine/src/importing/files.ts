@@ -10,7 +10,7 @@ import {
 } from "@minutebook/core";
 import { type Chat, chatOptionsOf, type InputFile, openChats, previewOf, Spool } from "@minutebook/formats";
 import { Lens } from "@minutebook/views";
-import type { Place } from "../engine.js";
+import type { SpaceHandle } from "../handle.js";
 import { heldOf, indexOf, type Line, linesOf } from "./copies.js";
 import { preflight } from "./preflight.js";
 import { eraseOutdated, planReplacement, refuseLosses } from "./replace.js";
@@ -23,14 +23,18 @@ export interface ChatImportOptions extends Pick<FileImportOptions, "replace" | "
 
 export type ChatImportResult = Omit<FileImportResult, "chats">;
 
-export async function importFile(place: Place, path: InputFile, options: FileImportOptions): Promise<FileImportResult> {
+export async function importFile(
+  handle: SpaceHandle<"eraser">,
+  path: InputFile,
+  options: FileImportOptions,
+): Promise<FileImportResult> {
   if (typeof path !== "string" && !(path instanceof Spool))
     throw new MinutebookError("invalid", "The file must be given by its path.");
   const { chats, close } = await openChats(path, chatOptionsOf(options));
   try {
     const previews: ChatPreview[] = [];
     for (const chat of chats) previews.push(await previewOf(chat));
-    return { ...(await importChats(place, options.dryRun ? [] : chats, options)), chats: previews };
+    return { ...(await importChats(handle, options.dryRun ? [] : chats, options)), chats: previews };
   } finally {
     close();
   }
@@ -38,29 +42,29 @@ export async function importFile(place: Place, path: InputFile, options: FileImp
 
 /** Each chat is stored by itself, so that its messages get the same ids whatever it is imported with. */
 export async function importChats(
-  place: Place,
+  handle: SpaceHandle<"eraser">,
   chats: readonly Chat[],
   { replace, force, separate, onStored }: ChatImportOptions,
 ): Promise<ChatImportResult> {
-  const { engine, space, role = "admin", participant } = place;
+  const { role = "admin", participant } = handle;
   if (replace && (role !== "admin" || participant !== undefined)) {
     throw new MinutebookError("forbidden", "Replacing erases, which needs a key with the role admin.", {
       field: "replace",
     });
   }
-  const look = async (): Promise<{ lens: Lens; secret?: string }> => {
-    const rows = await engine.replica.fresh(space);
+  const readNow = async (): Promise<{ lens: Lens; secret?: string }> => {
+    const rows = await handle.fresh();
     return { lens: new Lens(rows, { viewer: participant }), secret: rows.row.secret };
   };
-  const first = await look();
+  const first = await readNow();
   await preflight(chats, first.lens, replace);
   const known: Line[][] = [];
   if (first.secret) for (const chat of chats) known.push(await linesOf(chat, first.secret));
-  const index = await indexOf((await look()).lens, separate ? [] : known);
+  const index = await indexOf((await readNow()).lens, separate ? [] : known);
 
   const total: ChatImportResult = { imported: 0, duplicates: 0, skipped: 0, head: first.lens.position, notices: [] };
   for (const [at, chat] of chats.entries()) {
-    const { lens, secret } = await look();
+    const { lens, secret } = await readNow();
     const lines = known[at] ?? (secret ? await linesOf(chat, secret) : []);
     const held = heldOf(lens, lines, chat, index);
     const replacement = replace
@@ -68,16 +72,16 @@ export async function importChats(
       : { again: new Set<number>(), outdated: [], unwanted: [] };
     if (replacement.outdated.length > 0 && !force) refuseLosses(lens, chat, replacement);
     const { result, differences } = await storeChat(
-      place,
+      handle,
       chat,
       { lens, lines, held, again: replacement.again },
       { before: total.imported, onProgress: ({ imported, duplicates }) => onStored?.(imported + duplicates, chat) },
     );
-    if (replacement.outdated.length > 0) await eraseOutdated(place, replacement);
+    if (replacement.outdated.length > 0) await eraseOutdated(handle, replacement);
     total.imported += result.imported;
     total.duplicates += chat.messages - result.imported;
     total.skipped += Object.values(chat.skipped).reduce((sum, each) => sum + each, 0);
-    total.head = (await look()).lens.position;
+    total.head = (await readNow()).lens.position;
     const erased = held.filter(({ isErased }) => isErased).length;
     if (erased > 0) total.erased = (total.erased ?? 0) + erased;
     const notices = noticesOf(replace ? undefined : differences, erased, replacement.outdated.length);

@@ -4,7 +4,7 @@ import { type Entry, MinutebookError, quote } from "@minutebook/core";
 import type { Chat } from "@minutebook/formats";
 import { erasureClosure, Lens, runOf, verdictsFallingWith } from "@minutebook/views";
 import { importMessages } from "../append/import.js";
-import type { Place } from "../engine.js";
+import type { SpaceHandle } from "../handle.js";
 import type { Held, Line } from "./copies.js";
 import { differencesOf } from "./edits.js";
 
@@ -64,15 +64,15 @@ export function refuseLosses(lens: Lens, chat: Chat, { outdated }: Replacement):
   throw new MinutebookError("conflict", message, { field: "replace" });
 }
 
-export async function eraseOutdated(place: Place, { outdated, unwanted }: Replacement): Promise<void> {
-  const { engine, space, key } = place;
+export async function eraseOutdated(handle: SpaceHandle<"eraser">, { outdated, unwanted }: Replacement): Promise<void> {
+  const { services, space, key } = handle;
   // With those ids used up, a later import does not bring the messages back.
   const blanks = unwanted.map((id) => ({ id, kind: "system" as const, speaker: "system", text: "" }));
-  await importMessages(place, blanks, {});
+  await importMessages(handle, blanks, {});
   for (let ids = [...unwanted, ...outdated.map(({ id }) => id)]; ids.length > 0; ) {
-    await engine.eraser.log(space, { type: "erasure", ids, note: "Replaced by an import." }, key);
-    const lens = new Lens(await engine.replica.fresh(space));
+    await services.eraser.log(space, { type: "erasure", ids, note: "Replaced by an import." }, key);
+    const lens = new Lens(await handle.fresh());
     ids = ids.filter((id) => lens.find(id)?.erasedAt === undefined);
   }
-  await engine.eraser.finish();
+  await services.eraser.finish();
 }

@@ -4,7 +4,7 @@ import type { Lens } from "@minutebook/views";
 import { ContentKeys } from "../append/content-keys.js";
 import { commitInBatches } from "../append/import.js";
 import type { Proposal } from "../append/plan.js";
-import type { Place } from "../engine.js";
+import type { SpaceHandle } from "../handle.js";
 import { generationsOf, type Held, type Line } from "./copies.js";
 import { differencesOf, editedAt, editOf } from "./edits.js";
 
@@ -33,7 +33,7 @@ export interface Differences {
 
 /** Stores what is new in one chat. `before` counts what the same import has stored so far. */
 export async function storeChat(
-  place: Place,
+  handle: SpaceHandle,
   chat: Chat,
   comparison: Comparison,
   { before, onProgress }: { before: number; onProgress(progress: ImportResult): void },
@@ -49,7 +49,7 @@ export async function storeChat(
     }
   }
   try {
-    const result = await commitInBatches(place, proposals(), (progress) => {
+    const result = await commitInBatches(handle, proposals(), (progress) => {
       stored = before + progress.imported;
       onProgress(progress);
     });

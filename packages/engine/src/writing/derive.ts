@@ -25,37 +25,38 @@ import {
   type SpaceView,
   unreadInPass,
 } from "@minutebook/views";
-import { withId } from "../append/append.js";
-import type { Place } from "../engine.js";
+import { withId } from "../append/plan.js";
+import type { SpaceHandle } from "../handle.js";
 import { latestPass } from "./passes.js";
 import { Revision } from "./revision.js";
 
-export async function derive({ engine, space: name, key }: Place, input: DeriveOptions): Promise<DeriveResult> {
+export async function derive(handle: SpaceHandle<"writing">, input: DeriveOptions): Promise<DeriveResult> {
+  const { services, space: name } = handle;
   const { restart, dryRun } = validate(deriveOptionsSchema, input, "Options");
-  const { writing, replica, committer } = engine;
+  const { writing } = services;
   const writer = writing?.name ?? "none";
-  const before = await replica.fresh(name);
+  const before = await handle.fresh();
   if (before.row.head === 0) {
     throw new MinutebookError("not_found", `Space ${quote(name)} has no events. Check its name.`);
   }
   const last = latestPass(before);
   const next = (last?.number ?? 0) + 1;
-  if (dryRun) return { pass: next, writer, ...foresee(replica.views.space(name), next) };
+  if (dryRun) return { pass: next, writer, ...foresee(handle.current(), next) };
   if (!writing) throw new MinutebookError("invalid", "There is no Writer to derive with. Open the book with one.");
 
   const resumes = !restart && last?.writer === writer && isUnfinished(before, last);
   const number = resumes ? last.number : next;
-  if (resumes) await writing.job.retry(name, engine.stopping);
+  if (resumes) await writing.job.retry(name, services.stopping);
   else {
     const proposals = [withId({ type: "writer_pass", actor: writer, pass: number })];
-    await committer.commit(name, { proposals, key }).catch((error: unknown) => {
+    await handle.commit({ proposals }).catch((error: unknown) => {
       // A rival began this pass first. If it has the same Writer, the two share the work.
       if (!hasCode(error, "conflict")) throw error;
     });
   }
-  await writing.scheduler.settle(name, (await replica.fresh(name)).row.head);
+  await writing.scheduler.settle(name, (await handle.fresh()).row.head);
 
-  const after = await replica.fresh(name);
+  const after = await handle.fresh();
   const pass = latestPass(after);
   if (pass?.number === number && pass.writer === writer) return { pass: number, writer, ...tally(after, pass) };
   const message = `Pass ${pass?.number} was begun meanwhile with the Writer ${quote(pass?.writer ?? "")}, and has taken over. See "minutebook status".`;

@@ -12,8 +12,8 @@ import {
 } from "@minutebook/views";
 import type { ValidatedReply, Writer } from "@minutebook/writer";
 import TinyQueue from "tinyqueue";
-import { withId } from "../append/append.js";
 import type { Committer } from "../append/committer.js";
+import { withId } from "../append/plan.js";
 import type { Job } from "../background/scheduler.js";
 import type { Replica } from "../replica.js";
 import { maskRecord } from "../secrets/mask.js";

@@ -13,7 +13,7 @@ import {
   type Lens,
   type SpaceView,
 } from "@minutebook/views";
-import type { Place } from "../engine.js";
+import type { SpaceHandle } from "../handle.js";
 import { hasUnread } from "./job.js";
 
 const WAIT_MS = 15_000;
@@ -23,24 +23,30 @@ const LOOK_AGAIN_MS = 100;
 const RETRY_AFTER_MS = 30_000;
 
 /** Whether a message that no Writer has read may bear on one of these items. `lens` is the caller's, at the head. */
-export function isWriterBehind({ engine, space: name }: Place, lens: Lens, items: readonly Entry[]): boolean {
+export function isWriterBehind(
+  handle: SpaceHandle<"writing" | "growth">,
+  lens: Lens,
+  items: readonly Entry[],
+): boolean {
+  const { services } = handle;
   if (!items.some((item) => canBeOvertaken(lens.view, item))) return false;
-  if (!engine.writing && !hasWriterElsewhere(lens)) return false;
-  const space = engine.replica.views.space(name);
+  if (!services.writing && !hasWriterElsewhere(lens)) return false;
+  const space = handle.current();
   return hasUnread(space, lens.position, isSeenBy(lens)) || failuresAfter(space, lens, items).length > 0;
 }
 
 /** Resolves when the messages that the lens holds have been read, or returns the error that says why they have not. */
 export async function awaitWriter(
-  { engine, space: name }: Place,
+  handle: SpaceHandle<"writing" | "growth">,
   lens: Lens,
   items: readonly Entry[],
-  waitMs = engine.options.writer === "llm" ? WAIT_FOR_CHAT_MS : WAIT_MS,
+  waitMs = handle.services.options.writer === "llm" ? WAIT_FOR_CHAT_MS : WAIT_MS,
 ): Promise<MinutebookError | undefined> {
-  const { writing, replica, growth, stopping } = engine;
+  const { services, space: name } = handle;
+  const { writing, growth, stopping } = services;
   const deadline = performance.now() + waitMs;
-  const failures = (): Entry[] => failuresAfter(replica.views.space(name), lens, items);
-  const isUnread = (): boolean => hasUnread(replica.views.space(name), lens.position, isSeenBy(lens));
+  const failures = (): Entry[] => failuresAfter(handle.current(), lens, items);
+  const isUnread = (): boolean => hasUnread(handle.current(), lens.position, isSeenBy(lens));
   let isRetrying = false;
   writing?.job.urge(name, lens.position);
   // Whatever goes wrong with these two shows below, as messages that are still unread.
