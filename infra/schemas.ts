@@ -1,12 +1,14 @@
-// Generates schemas/ from the zod definitions, and the client's table of routes. With --check it changes
-// nothing, and fails if a file has drifted.
+// Generates schemas/ from the zod definitions, the client's table of routes, and the Python client's models and methods.
+// With --check it changes nothing, and fails if a file has drifted.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as core from "@minutebook/core";
 import { openApiDocument, ROUTES } from "@minutebook/server";
 import { z } from "zod";
+import { pythonFiles } from "./python/generate.js";
 
 const FOLDER = "schemas";
+const PYTHON = "clients/python/src/minutebook";
 
 function document(title: string, schema: z.ZodType, io: "input" | "output"): object {
   return { title, ...z.toJSONSchema(schema, { io, unrepresentable: "any" }) };
@@ -45,6 +47,7 @@ const wanted = new Map([
   ...Object.entries(documents).map(
     ([name, body]) => [join(FOLDER, `${name}.json`), `${JSON.stringify(body, null, 2)}\n`] as const,
   ),
+  ...Object.entries(pythonFiles(openApiDocument())).map(([name, text]) => [join(PYTHON, name), text] as const),
 ]);
 const stored = (path: string): string | undefined => (existsSync(path) ? readFileSync(path, "utf8") : undefined);
 

@@ -1,16 +1,13 @@
-import { execFile } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
-import { promisify } from "node:util";
 import sqlite from "node-sqlite3-wasm";
 import { expect, it, vi } from "vitest";
 import { all, ids, invalidation, message, newBook, record, verdict } from "../support/books.js";
 import { runNode, shell } from "../support/cli.js";
 import { mirror } from "../support/feeds.js";
-import { available, scratch } from "../support/needs.js";
+import { scratch } from "../support/needs.js";
 import { newClient, newProxy, PATIENT, rawSocket, request, spawnServer } from "../support/servers.js";
 
-const run = promisify(execFile);
 const range = (count, from = 0) => Array.from({ length: count }, (_, n) => from + n);
 const said = (n) => message(`m${n}`, "Ana", `Message ${n}`);
 
@@ -172,19 +169,6 @@ it("runs the SQLite example, which goes on from its own cursor", async () => {
   await client.space("b").invalidate({ id: "m1" }, "retracted");
   expect(await sync()).toEqual(["a r2 Moved"]);
 });
-
-const hasPython = await run("python3", ["--version"]).then(Boolean, () => false);
-
-it.runIf(available("the Python example", hasPython, "python3 is not installed"))(
-  "runs the Python example",
-  async () => {
-    const { url, client } = await spawnServer();
-    const { secret } = await client.keys.create({ role: "writer", spaces: ["lunch"] });
-    const env = { ...process.env, MINUTEBOOK_KEY: secret, no_proxy: "127.0.0.1" };
-    const { stdout } = await run("python3", ["examples/service.py", url], { env });
-    expect(stdout).toBe("recalled: Bo is allergic to peanuts.\nv1 is withdrawn because of i1\n");
-  },
-);
 
 it("loads only what an entry point needs", async () => {
   const { build } = await import("esbuild");

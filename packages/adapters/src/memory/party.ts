@@ -24,7 +24,7 @@ import { checkSpace, type MemorySpace } from "./space.js";
 /** What is shown for a user who has no name. */
 export const NAMELESS = "user";
 /** Speakers that stores hold for agents, as members of their chats' audiences. */
-const AGENT_NAME = /^(?:person:)*(?:assistant|langgraph|agent:.*)$/s;
+export const AGENT_NAME = /^(?:person:)*(?:assistant|langgraph|agent:.*)$/s;
 const PERSON = "person:";
 
 const partySchema = z

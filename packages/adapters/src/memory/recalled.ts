@@ -30,6 +30,22 @@ const LEAST_QUOTE_CHARS = 20;
 const QUESTION_CHARS = 2000;
 const BUDGET_TOKENS = 1000;
 
+/** The Python client is generated with these, so a pattern must mean the same in both languages. */
+export const WORDING = {
+  OPEN,
+  CLOSE,
+  PREAMBLE,
+  BRIEFING,
+  FRAMED,
+  ITEM,
+  CHANGE,
+  HEADING,
+  REMARK,
+  LEAST_QUOTE_CHARS,
+  QUESTION_CHARS,
+  BUDGET_TOKENS,
+};
+
 export interface RecalledItem {
   id: string;
   text: string;

@@ -7,7 +7,7 @@ import { isMemoryTool } from "../memory/tools.js";
 
 /** For an item that must be replayed, but holds nothing to find: instructions, reasoning, a compaction. */
 export const SILENT: Turn = { by: "agent", kind: "system", text: "" };
-const NOT_KEPT = "(Recalled memory is not kept in the history. Recall again if you need it.)";
+export const NOT_KEPT = "(Recalled memory is not kept in the history. Recall again if you need it.)";
 
 export function turnOf(item: AgentInputItem): Turn {
   if ("role" in item && item.role !== "system") {
@@ -36,6 +36,19 @@ export function itemOfRow({ kind, text, byAgent }: MessageRow): AgentInputItem |
   if (kind !== "speech") return undefined;
   if (!byAgent) return { type: "message", role: "user", content: text };
   return { type: "message", role: "assistant", status: "completed", content: [{ type: "output_text", text }] };
+}
+
+/** The Python SDK spells items otherwise. Of those that it stored, speech and function calls are replayed. */
+export function itemFromPython(stored: object, row: MessageRow): AgentInputItem | undefined {
+  const { type, role, content, call_id, name, arguments: given, output } = stored as Record<string, unknown>;
+  const callId = String(call_id);
+  if (type === "function_call") return { type, callId, name: String(name), arguments: String(given) };
+  if (type === "function_call_output") {
+    const result = { callId, name: String(row.metadata?.tool ?? ""), status: "completed" } as const;
+    return { type: "function_call_result", ...result, output: { type: "text", text: wordsOf(output) } };
+  }
+  if (role === "system" || role === "developer") return { type: "message", role: "system", content: wordsOf(content) };
+  return itemOfRow({ ...row, text: wordsOf(content) });
 }
 
 /** An item as it is stored. Memory replayed from the history would still be served after its withdrawal or erasure. */

@@ -7,7 +7,7 @@ import type { ConversationOptions } from "../memory/options.js";
 import { type Conversation, conversationOf, messageOfTurn, NAMELESS, type Turn } from "../memory/party.js";
 import { itemsIn, memoryFor, ownWords, type RecalledItem } from "../memory/recalled.js";
 import type { MemorySpace } from "../memory/space.js";
-import { itemOfRow, SILENT, storedForm, textOf, turnOf } from "./items.js";
+import { itemFromPython, itemOfRow, SILENT, storedForm, textOf, turnOf } from "./items.js";
 
 const MARK = { adapter: "openai-agents" };
 const itemsSchema = z.array(z.object({}));
@@ -113,7 +113,8 @@ export class MinutebookSession implements Session {
     const found: { row: MessageRow; item: AgentInputItem }[] = [];
     if (!(limit >= 1)) return found;
     for await (const row of this.#history(Math.floor(limit))) {
-      const item = (await readDocument<AgentInputItem>(space, row)) ?? itemOfRow(row);
+      const stored = await readDocument<AgentInputItem>(space, row);
+      const item = stored && row.metadata?.sdk === "python" ? itemFromPython(stored, row) : (stored ?? itemOfRow(row));
       if (item) found.push({ row, item });
       if (found.length + 1 > limit || row.metadata?.restart) break;
     }
