@@ -37,3 +37,9 @@ export function withoutTurnMarks(json: string): string {
 export function foldStatement(text: string): string {
   return foldName(text).replace(/\s+/g, " ").replace(/[.!]$/, "");
 }
+
+/** The first few, and how many more there are. */
+export function some(items: readonly string[], most = 10): string {
+  const more = items.length - most;
+  return `${items.slice(0, most).join(", ")}${more > 0 ? ` and ${more.toLocaleString("en")} more` : ""}`;
+}

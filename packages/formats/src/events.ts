@@ -1,4 +1,4 @@
-import { APPENDABLE, type Draft, parseEvent } from "@minutebook/core";
+import { APPENDABLE_TYPES, type Draft, parseEvent } from "@minutebook/core";
 import { fileSource } from "./files/source.js";
 import type { InputFile } from "./files/spool.js";
 import { openText } from "./files/text.js";
@@ -20,7 +20,7 @@ export async function* readEvents(path: InputFile, name = String(path)): AsyncGe
   for await (const { fields, where } of jsonRows(file, layout)) {
     // What `minutebook events` printed can be appended again, less what belongs to the log that it came from.
     const isPrinted = "recordedAt" in fields;
-    if (isPrinted && !APPENDABLE.some(({ shape }) => shape.type.value === fields.type)) {
+    if (isPrinted && !APPENDABLE_TYPES.includes(String(fields.type))) {
       yield { where, skipped: "the engine's own events, which describe another log" };
       continue;
     }

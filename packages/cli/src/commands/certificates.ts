@@ -2,7 +2,7 @@ import { type CompressionListOptions, statusSchema } from "@minutebook/core";
 import { type Command, Option } from "commander";
 import { command, paged } from "../flags.js";
 import { Session } from "../session.js";
-import { gistOfCertificate, showCertificate } from "../show/certificates.js";
+import { showCertificate, showDecision } from "../show/certificates.js";
 import { orElse } from "../show/words.js";
 
 export function certificatesCommand(program: Command): void {
@@ -14,7 +14,7 @@ export function certificatesCommand(program: Command): void {
       const session = new Session(self);
       const rows = await session.withSpace((space) => space.certificates({ ...session.at, ...flags }));
       const lines = rows.flatMap((row) => [
-        `${row.seq}  ${row.status}  ${gistOfCertificate(row)}  [${row.id}]`,
+        `${row.seq}  ${row.status}  ${showDecision(row)}  [${row.id}]`,
         ...(map ? [...showCertificate(row).map((line) => `  ${line}`), ""] : []),
       ]);
       await session.print(rows, () => orElse(lines, "No certificates."));

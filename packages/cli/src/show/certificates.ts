@@ -3,7 +3,7 @@ import { count } from "./words.js";
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
-export function gistOfCertificate(
+export function showDecision(
   row: Pick<CertificateRow, "decision" | "route" | "size" | "required" | "borrowed" | "overrides">,
 ): string {
   const route = `${row.route.map(({ compressor }) => compressor).join(" + ")} at ${percent(row.size)} of the size`;
@@ -34,7 +34,7 @@ export function showCertificate(row: CertificateRow): string[] {
   ];
   return [
     ...(row.cells.length > 0 ? map : []),
-    `Decision: ${gistOfCertificate(row)}  [${row.id}]`,
+    `Decision: ${showDecision(row)}  [${row.id}]`,
     ...(sizes.length > 0 ? [`  Sizes: ${sizes.join("; ")}.`] : []),
     ...(row.decision === "deploy" && untested.length > 0
       ? [`  Too rare to certify, but checked in each summary: ${untested.join(", ")}.`]

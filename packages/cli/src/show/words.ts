@@ -1,3 +1,5 @@
+export { some } from "@minutebook/core";
+
 export function count(number: number, noun: string, plural = `${noun}s`): string {
   return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
 }
@@ -11,12 +13,6 @@ export function duration(ms: number): string {
   const units = { day: 86_400_000, hour: 3_600_000, minute: 60_000 };
   const [unit, size] = Object.entries(units).find(([, each]) => ms >= 2 * each) ?? ["second", 1000];
   return count(Math.round(ms / size), unit);
-}
-
-/** The first few, and how many more there are. */
-export function some(items: readonly string[], most = 10): string {
-  const more = items.length - most;
-  return `${items.slice(0, most).join(", ")}${more > 0 ? ` and ${more.toLocaleString("en")} more` : ""}`;
 }
 
 export function orElse(lines: readonly string[], empty: string): readonly string[] {

@@ -1,7 +1,10 @@
 import { z } from "zod";
 import { LIMITS } from "../limits.js";
-import { metadataSchema, nameSchema, seqSchema, storedIdSchema } from "./fields.js";
-import { commonFields } from "./inputs.js";
+import { Refusal } from "../rules/entry.js";
+import { OPERATORS } from "../rules/scope.js";
+import { some } from "../text.js";
+import { defineEvent, withNote } from "./define.js";
+import { commonFields, metadataSchema, nameSchema, seqSchema, storedIdSchema } from "./fields.js";
 
 const idsSchema = z.array(storedIdSchema).max(LIMITS.listItems);
 
@@ -11,17 +14,29 @@ const personSchema = z.strictObject({
 });
 
 /** Takes the bodies of earlier events out of every position of history. Their headers stay. */
-export const erasureSchema = z.strictObject({
-  type: z.literal("erasure"),
-  ...commonFields,
-  ids: idsSchema.min(1),
-  person: personSchema.optional().describe("Kept so that any node can finish the work. The last step erases it too."),
-  all: z.literal(true).optional().describe("Every earlier event of the space is to go."),
-  withheld: z
-    .base64url()
-    .optional()
-    .describe("Messages that stay, but that nothing is derived from again: a deflated bitmap of their seqs."),
-  note: z.string().max(LIMITS.statementChars).optional(),
+export const erasureEvent = defineEvent({
+  schema: z.strictObject({
+    type: z.literal("erasure"),
+    ...commonFields,
+    ids: idsSchema.min(1),
+    person: personSchema.optional().describe("Kept so that any node can finish the work. The last step erases it too."),
+    all: z.literal(true).optional().describe("Every earlier event of the space is to go."),
+    withheld: z
+      .base64url()
+      .optional()
+      .describe("Messages that stay, but that nothing is derived from again: a deflated bitmap of their seqs."),
+    note: z.string().max(LIMITS.statementChars).optional(),
+  }),
+  header: { ids: true },
+  alone: true,
+  rule({ ids }, context) {
+    for (const id of ids) context.resolve(id, "ids");
+    if (new Set(ids).size < ids.length) throw new Refusal("ids", "names an event twice");
+    // So nodes that finish one erasure at the same time log each id once between them.
+    context.refuseErased(ids, "ids");
+    return { scope: OPERATORS };
+  },
+  summary: ({ ids, note }) => withNote(`erases ${some(ids, 5)}`, note),
 });
 
 /** What one recall, brief, check or context served. */
@@ -38,11 +53,27 @@ export const readReceiptSchema = z.strictObject({
   context: z.string().describe("The context that was served, or the result of the check as JSON."),
 });
 
+export const receiptEvent = defineEvent({
+  schema: readReceiptSchema,
+  header: { read: true, asOf: true, served: true, redacts: true },
+  rule({ asOf, served, redacts }, context, seq) {
+    if (asOf >= seq) throw new Refusal("asOf", "is not an earlier position");
+    for (const id of served) context.resolve(id, "served");
+    if (redacts !== undefined) context.resolve(redacts, "redacts", ["receipt"]);
+    return { scope: OPERATORS };
+  },
+  summary: ({ read, asOf, question }) => withNote(`${read} as of seq ${asOf}`, question),
+});
+
 /** Sets whether every recall, brief, check and context of the space leaves a receipt. The latest is in force. */
-export const policySchema = z.strictObject({
-  type: z.literal("policy"),
-  ...commonFields,
-  receipts: z.enum(["always", "on_request"]),
+export const policyEvent = defineEvent({
+  schema: z.strictObject({
+    type: z.literal("policy"),
+    ...commonFields,
+    receipts: z.enum(["always", "on_request"]),
+  }),
+  header: { receipts: true },
+  summary: ({ receipts }) => `receipts ${receipts}`,
 });
 
 export type Person = z.infer<typeof personSchema>;

@@ -1,7 +1,9 @@
 import { z } from "zod";
 import { LIMITS } from "../limits.js";
-import { nameSchema, seqSchema, statementSchema, storedIdSchema, textSchema } from "./fields.js";
-import { commonFields } from "./inputs.js";
+import { jointScope, latestTime, Refusal } from "../rules/entry.js";
+import { quote } from "../text.js";
+import { defineEvent } from "./define.js";
+import { commonFields, nameSchema, seqSchema, statementSchema, storedIdSchema, textSchema } from "./fields.js";
 import { eventRefSchema, premiseSchema } from "./refs.js";
 
 const FORMAT_1_TYPES = ["name", "date", "identifier", "number", "quantity", "order", "attribution"] as const;
@@ -105,6 +107,21 @@ export const certificateSchema = z.strictObject({
   overrides: z.strictObject({ id: storedIdSchema, reason: statementSchema }).optional(),
 });
 
+export const certificateEvent = defineEvent({
+  schema: certificateSchema,
+  header: { decision: true, attempt: true, supports: true, drawnFrom: true },
+  rule({ attempt, drawnFrom }, context) {
+    // An attempt's number fixes its share of delta. So no two may have one number, however many nodes certify at once.
+    if (attempt !== undefined) {
+      const next = context.ledger.attempts() + context.earlier("certificate").filter((each) => each.attempt).length + 1;
+      if (attempt !== next)
+        throw new Refusal("attempt", `is ${attempt}, but the space's next attempt is ${next}`, "conflict");
+    }
+    return { scope: jointScope(context.resolveAll(drawnFrom, "drawnFrom", ["message", "certificate"])) };
+  },
+  summary: ({ decision, route = [] }) => `${decision} ${route.map((step) => step.compressor).join(" + ")}`.trim(),
+});
+
 /** One memory, compressed under a certificate and scored. */
 export const summarySchema = z.strictObject({
   type: z.literal("summary"),
@@ -117,6 +134,26 @@ export const summarySchema = z.strictObject({
   originalChars: count,
   losses: z.partialRecord(factTypeSchema, loss),
   violations: z.array(factTypeSchema),
+});
+
+export const summaryEvent = defineEvent({
+  schema: summarySchema,
+  header: { supports: true, certificate: true, certified: true },
+  rule({ supports, certificate, certified }, context) {
+    context.resolve(certificate, "certificate", ["certificate"]);
+    const cited =
+      context.ledger.headerById(certificate) ?? context.earlier("certificate").find(({ id }) => id === certificate);
+    if (cited?.decision === "refuse")
+      throw new Refusal("certificate", `names ${quote(certificate)}, which is a refusal`);
+    if (cited && certified !== (cited.decision === "deploy")) {
+      throw new Refusal("certified", `does not agree with the decision of ${quote(certificate)}`);
+    }
+    // It holds nothing of its certificate's sample, so its messages alone say who may see it.
+    const messages = context.resolveAll(supports, "supports", ["message"]);
+    return { timeMs: latestTime(messages), scope: jointScope(messages) };
+  },
+  summary: ({ text, outcome, certified }) =>
+    (text ?? (outcome && `not kept: ${outcome}`))?.concat(certified ? "" : " (uncertified)"),
 });
 
 export type FactType = z.infer<typeof factTypeSchema>;

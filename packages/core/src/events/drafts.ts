@@ -1,4 +1,3 @@
-import { z } from "zod";
 import { canonicalJson } from "../canonical.js";
 import { MinutebookError } from "../errors.js";
 import { hot } from "../hot.js";
@@ -6,48 +5,10 @@ import { LIMITS } from "../limits.js";
 import { EXPIRY_PREFIX } from "../rules/expiry.js";
 import { parseIso } from "../time.js";
 import { validate } from "../validate.js";
-import { erasureSchema, policySchema, readReceiptSchema } from "./audit.js";
-import { certificateSchema, summarySchema } from "./compression.js";
-import { nameSchema, seqSchema } from "./fields.js";
-import { APPENDABLE, commonFields, eventInputSchema, type MessageInput } from "./inputs.js";
+import type { MessageInput } from "./messages.js";
+import { type Draft, draftSchema, eventInputSchema } from "./types.js";
 
-/** The engine's note that a Writer has read the messages of one lane in the range (`after`, `through`]. */
-export const writerRunSchema = z.strictObject({
-  type: z.literal("writer_run"),
-  ...commonFields,
-  lane: nameSchema,
-  after: seqSchema,
-  through: seqSchema,
-  pass: z.int().min(1).optional().describe("The pass that read the range again. Absent on a first reading."),
-  outcome: z.enum(["written", "noop", "failed"]),
-  error: z.string().optional().describe("Why it failed."),
-  dropped: z.array(z.string()).optional().describe("Why each invalid action was left out."),
-});
-
-/** The engine's note that the Writer named by `actor` is to read again all that Writers have read so far. */
-export const writerPassSchema = z.strictObject({
-  type: z.literal("writer_pass"),
-  ...commonFields,
-  pass: z.int().min(1).describe("From 1, with no gap."),
-});
-
-export const DRAFTS = [
-  ...APPENDABLE,
-  writerRunSchema,
-  writerPassSchema,
-  certificateSchema,
-  summarySchema,
-  erasureSchema,
-  readReceiptSchema,
-  policySchema,
-] as const;
-const draftSchema = z.discriminatedUnion("type", DRAFTS);
 const [hotDraft, hotInput] = [hot(draftSchema), hot(eventInputSchema)];
-
-/** A valid, normalised event that is not yet in the log: a caller's, or the engine's own. */
-export type Draft = z.output<typeof draftSchema>;
-export type EventType = Draft["type"];
-export type DraftOf<T extends EventType> = Extract<Draft, { type: T }>;
 
 /** Validates and normalises one event of a caller. `what` and `index` say where it is, for the error. */
 export function parseEvent(input: unknown, what: string, index?: number): Draft {

@@ -91,3 +91,13 @@ function jsonFault(root: object): { message: string; tooLarge: boolean } | undef
   }
   return Buffer.byteLength(JSON.stringify(root)) > LIMITS.metadataBytes ? tooBig : undefined;
 }
+
+export const commonFields = {
+  id: storedIdSchema.optional().describe("Unique within the space. Random if absent."),
+  actor: nameSchema.optional().describe("Who or what made the event."),
+  traceId: nameSchema.optional(),
+  metadata: metadataSchema.optional(),
+};
+
+export const audienceSchema = z.array(nameSchema).min(1).max(LIMITS.listItems);
+export const noteSchema = z.string().max(LIMITS.statementChars).optional();

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { DRAFTS, type Draft, type EventType } from "./drafts.js";
+import { type Draft, draftSchema, type EventType } from "./types.js";
 
 const stampSchema = z.object({
   seq: z.int(),
@@ -15,5 +15,5 @@ export type StoredEventOf<T extends EventType> = Extract<StoredEvent, { type: T 
 
 /** Describes `StoredEvent` for the generated schemas. */
 export function storedEventSchema(more: z.ZodRawShape = {}): z.ZodType {
-  return z.union(DRAFTS.map(({ shape }) => z.object({ ...shape, ...stampSchema.shape, ...more })));
+  return z.union(draftSchema.options.map(({ shape }) => z.object({ ...shape, ...stampSchema.shape, ...more })));
 }

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { type Header, headerSchema } from "../events/types.js";
 import { hot } from "../hot.js";
 import { quote } from "../text.js";
 import { type Commit, type CommitHead, commitHeadSchema, commitVersionSchema } from "./commit.js";
-import { type Header, headerSchema } from "./header.js";
 import { covers, FIRST, LATEST, versionsFor } from "./versions.js";
 
 const hotHeader = hot(headerSchema);

@@ -1,5 +1,4 @@
-import type { Draft, EventType } from "../events/drafts.js";
-import { type Header, isHeaderField } from "./header.js";
+import { type Draft, type EventType, type Header, isHeaderField } from "../events/types.js";
 
 export interface Versions {
   /** The layout of commits, headers and bodies. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { nameSchema, seqSchema, storedIdSchema } from "../events/fields.js";
+import { headerSchema } from "../events/types.js";
 import { bodyDigest } from "../format/envelope.js";
-import { headerSchema } from "../format/header.js";
 import { type Checkpoint, hashSchema } from "./checkpoint.js";
 import { isConsistent, leafHash, rootFromInclusion } from "./tree.js";
 

@@ -1,5 +1,6 @@
-import type { EventInput, InvalidationInput, Reason, VerdictInput } from "../events/inputs.js";
 import type { Target } from "../events/refs.js";
+import type { EventInput } from "../events/types.js";
+import type { InvalidationInput, Reason, VerdictInput } from "../events/verdicts.js";
 import type { AppendOptions, Receipt, Remark } from "../reads/index.js";
 import type { Handlers } from "./operation.js";
 import type { ImportedMessage } from "./writes.js";

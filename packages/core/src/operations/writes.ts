@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { storedIdSchema } from "../events/fields.js";
-import { type EventInput, eventInputSchema, type MessageInput } from "../events/inputs.js";
+import type { MessageInput } from "../events/messages.js";
+import { type EventInput, eventInputSchema } from "../events/types.js";
 import * as api from "../reads/index.js";
 import { operation } from "./operation.js";
 

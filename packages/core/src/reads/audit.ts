@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { policySchema, readReceiptSchema } from "../events/audit.js";
+import { policyEvent, readReceiptSchema } from "../events/audit.js";
 import { nameSchema, seqSchema, storedIdSchema, timeSchema } from "../events/fields.js";
 import { premiseSchema } from "../events/refs.js";
 import { itemSchema } from "./erasure.js";
@@ -39,7 +39,7 @@ export const readReceiptRowSchema = z.object({
   verdicts: z.array(z.string()).describe("The verdicts that were based on it."),
 });
 
-export const policyInputSchema = policySchema.pick({ receipts: true });
+export const policyInputSchema = policyEvent.schema.pick({ receipts: true });
 
 export const diffOptionsSchema = sightSchema.extend({
   from: position.describe("The earlier seq, or time of recording."),

@@ -1,10 +1,10 @@
 import type { z } from "zod";
 import { seqSchema } from "../events/fields.js";
-import { linkSchema, recordSchema } from "../events/inputs.js";
+import { linkEvent, recordSchema } from "../events/records.js";
 
 const { text, owner, kind, subject, due, progress } = recordSchema.shape;
 
-export const remarkSchema = linkSchema.pick({ id: true, actor: true, note: true });
+export const remarkSchema = linkEvent.schema.pick({ id: true, actor: true, note: true });
 
 export const correctionSchema = remarkSchema.extend({
   text: text.optional(),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { nameSchema } from "../events/fields.js";
-import { messageSchema } from "../events/inputs.js";
+import { messageSchema } from "../events/messages.js";
 import { importResultSchema } from "./rows.js";
 import { sightSchema } from "./sight.js";
 

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { nameSchema, seqSchema, storedIdSchema, timeSchema } from "../events/fields.js";
-import { kindSchema, layerSchema, progressSchema, recordKindSchema } from "../events/inputs.js";
+import { kindSchema } from "../events/messages.js";
+import { layerSchema, progressSchema, recordKindSchema } from "../events/records.js";
 import { LIMITS } from "../limits.js";
 import { metadataFilterSchema } from "./filter.js";
 import { sightSchema } from "./sight.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { nameSchema } from "../events/fields.js";
-import { layerSchema } from "../events/inputs.js";
+import { layerSchema } from "../events/records.js";
 import { receiptFields } from "./audit.js";
 import { summaryRowSchema } from "./compression.js";
 import { messageFilterSchema, readOptionsSchema } from "./options.js";

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { kindSchema, layerSchema, messageSchema, recordTraits } from "../events/inputs.js";
+import { kindSchema, messageSchema } from "../events/messages.js";
+import { layerSchema, recordTraits } from "../events/records.js";
 import { eventRefSchema } from "../events/refs.js";
 import { type StoredEvent, storedEventSchema } from "../events/stored.js";
 import { staleSchema } from "./stale.js";

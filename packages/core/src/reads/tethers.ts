@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { reasonSchema } from "../events/inputs.js";
 import { refSchema } from "../events/refs.js";
+import { reasonSchema } from "../events/verdicts.js";
 import { staleSchema } from "./stale.js";
 
 export const statusSchema = z.enum(["valid", "withdrawn", "pending"]);

@@ -2,7 +2,7 @@
  * The accept rule. It is part of the stored format: changing what it takes renumbers stored spaces. So each commit is
  * judged by the rules that it names, and a change applies from a new version on.
  *
- *   commit ─► secret ─► requires ─► each header, against the ledger and the commit's earlier events ─► entries
+ *   commit ─► secret ─► requires ─► each header, by its type's rule in events/ ─► entries
  *
  * 1. It reads headers alone, and has no clock. Every node reaches the same result from the same log.
  * 2. A commit is taken or rejected whole. Taken events are numbered from head + 1, with no gap.
@@ -17,16 +17,21 @@
  *     of its own, and over just what had been read when it began. Earlier failures in that stretch are not repeated.
  */
 import { MinutebookError } from "../errors.js";
+import { DEFINITIONS, type EventType, type Header } from "../events/types.js";
 import type { CommitHead } from "../format/commit.js";
-import type { Header, HeaderOf } from "../format/header.js";
 import { secretIdOf } from "../format/secret.js";
 import type { Status } from "../reads/tethers.js";
 import { quote } from "../text.js";
-import { checkAttempt, checkSummary } from "./certificates.js";
-import { type Entry, placeEvent, Refusal } from "./place.js";
+import { type LedgerFacts, RuleContext } from "./context.js";
+import { type EntryOf, Refusal } from "./entry.js";
+import { sourcesOf } from "./erasure.js";
+import { EXPIRY_PREFIX, expiryIdOf } from "./expiry.js";
+import { PUBLIC } from "./scope.js";
+
+export type Entry = EntryOf<EventType>;
 
 /** What the accept rule may know of a space. */
-export interface LedgerState {
+export interface LedgerState extends LedgerFacts {
   head: number;
   recordedAtMs: number;
   /** Absent until the first commit is accepted. */
@@ -34,15 +39,6 @@ export interface LedgerState {
   entryById(id: string): Entry | undefined;
   entryAt(seq: number): Entry | undefined;
   statusOf(verdict: Entry): Status;
-  /** The last message of a lane that a Writer has read; 0 if none. */
-  cursorOf(lane: string, pass?: number): number;
-  hasFailedRun(lane: string, after: number, through: number, pass?: number): boolean;
-  /** How many passes have begun. */
-  passes(): number;
-  /** The last message of a lane that the latest pass covers; 0 if none. */
-  passEndOf(lane: string): number;
-  /** How many attempts to certify have spent delta. */
-  attempts(): number;
   headerById(id: string): Header | undefined;
 }
 
@@ -65,33 +61,29 @@ export function accept(head: CommitHead, headers: readonly Header[], ledger: Led
     );
   if (rejection) return { accepted: false, rejection };
 
-  const placed = new Map<string, Entry>();
-  const lanes = new Set<string>();
-  let attempts = 0;
-  const find = (id: string): Entry | undefined => placed.get(id) ?? ledger.entryById(id);
+  const taken = new Map<string, Entry>();
+  const context = new RuleContext(ledger, headers, taken);
   // One time for the whole commit, so that a time of recording always names a commit boundary.
   const recordedAtMs = Math.max(ledger.recordedAtMs, Date.parse(headers[0]?.appendedAt ?? ""));
   for (const [index, header] of headers.entries()) {
     try {
-      if (find(header.id)) throw new Refusal("id", `${quote(header.id)} is already taken`, "conflict");
-      if (header.type === "erasure" && headers.length > 1) throw new Refusal("type", "must be alone in its commit");
-      if (header.type === "writer_pass") checkPass(header, ledger, headers.length);
-      if (header.type === "writer_run") checkRun(header, ledger, lanes);
-      if (header.type === "certificate") {
-        checkAttempt(header, ledger.attempts() + attempts);
-        if (header.attempt) attempts++;
+      const { id, type } = header;
+      const seq = ledger.head + index + 1;
+      const { alone, rule } = DEFINITIONS[type];
+      if (context.find(id)) throw new Refusal("id", `${quote(id)} is already taken`, "conflict");
+      if (alone && headers.length > 1) throw new Refusal("type", "must be alone in its commit");
+      if (id.startsWith(EXPIRY_PREFIX) && !isExpiry(header)) {
+        throw new Refusal("id", `starts with ${quote(EXPIRY_PREFIX)}, which is kept for the expiry of verdicts`);
       }
-      if (header.type === "summary") {
-        const { certificate } = header;
-        checkSummary(header, ledger.headerById(certificate) ?? headers.find(({ id }) => id === certificate));
-      }
-      placed.set(header.id, placeEvent(header, ledger.head + index + 1, recordedAtMs, head.rules, find));
+      context.refuseErased(sourcesOf(header), type === "receipt" ? "served" : "supports");
+      const entry: Entry = { seq, id, type, rules: head.rules, recordedAtMs, timeMs: recordedAtMs, scope: PUBLIC };
+      taken.set(id, Object.assign(entry, rule?.(header, context, seq)));
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       return { accepted: false, rejection: { code: error.code, reason: error.message, index, field: error.field } };
     }
   }
-  return { accepted: true, entries: [...placed.values()] };
+  return { accepted: true, entries: [...taken.values()] };
 }
 
 function checkSecret({ secret, secretId }: CommitHead, ledger: LedgerState): Rejection | undefined {
@@ -110,25 +102,8 @@ export function checkRequires(requires: readonly string[], ledger: LedgerState):
   return undefined;
 }
 
-function checkPass({ pass }: HeaderOf<"writer_pass">, ledger: LedgerState, events: number): void {
-  if (events > 1) throw new Refusal("type", "must be alone in its commit");
-  if (pass !== ledger.passes() + 1) throw new Refusal("pass", "is not the next one", "conflict");
-}
-
-function checkRun(run: HeaderOf<"writer_run">, ledger: LedgerState, lanes: Set<string>): void {
-  const { lane, after, through, pass } = run;
-  if (lanes.has(lane)) throw new Refusal("lane", "has a second run in one commit");
-  lanes.add(lane);
-  if (through <= after || ledger.entryAt(through)?.lane !== lane) {
-    throw new Refusal("through", "is not a later message of the lane");
-  }
-  const isCovered = through <= ledger.passEndOf(lane);
-  if (pass === undefined ? isCovered : !isCovered || pass !== ledger.passes()) {
-    throw new Refusal("pass", "is not the one that this range belongs to", "conflict");
-  }
-  if (after !== ledger.cursorOf(lane, pass) && !ledger.hasFailedRun(lane, after, through, pass)) {
-    throw new Refusal("after", "starts a range that another run has read", "conflict");
-  }
+function isExpiry(header: Header): boolean {
+  return header.type === "invalidation" && "id" in header.target && header.id === expiryIdOf(header.target.id);
 }
 
 /** A rejection, as the caller of `append` is told it. */

@@ -1,8 +1,4 @@
-import type { Header } from "../format/header.js";
-import type { Scope } from "./scope.js";
-
-/** No audience has this id, so no viewer is admitted. For events that speak of other people's reads and requests. */
-export const OPERATORS: Scope = ["operators"];
+import type { Header } from "../events/types.js";
 
 /**
  * The events whose words this one's body may repeat. It is erased with any of them, and is not accepted once one has

@@ -3,6 +3,9 @@ export type Scope = readonly string[];
 
 export const PUBLIC: Scope = [];
 
+/** No audience has this id, so no viewer is admitted. For events that speak of other people's reads and requests. */
+export const OPERATORS: Scope = ["operators"];
+
 /** What is derived from all of them is visible only to those who may see each. */
 export function joinScopes(scopes: readonly Scope[]): Scope {
   const widest = scopes.reduce((most, scope) => (scope.length > most.length ? scope : most), PUBLIC);

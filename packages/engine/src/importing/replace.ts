@@ -1,6 +1,6 @@
 // A message's audience is fixed, and a retracted one can still be read as of an earlier position. So the only way to
 // take words back from those who should not have had them is to erase the copy, and store another.
-import { type Entry, MinutebookError, quote } from "@minutebook/core";
+import { type Entry, MinutebookError, quote, some } from "@minutebook/core";
 import type { Chat } from "@minutebook/formats";
 import { erasureClosure, Lens, runOf, verdictsFallingWith } from "@minutebook/views";
 import { importMessages } from "../append/import.js";
@@ -59,8 +59,7 @@ export function refuseLosses(lens: Lens, chat: Chat, { outdated }: Replacement):
   );
   const lost = [...new Set([...own.map(({ id }) => id), ...verdictsFallingWith(lens, erased)])];
   if (lost.length === 0) return;
-  const some = lost.slice(0, 5).map(quote).join(", ") + (lost.length > 5 ? ` and ${lost.length - 5} more` : "");
-  const message = `Replacing the messages of ${quote(chat.name)} would take with them what rests on them: ${some}. Pass --force to accept that.`;
+  const message = `Replacing the messages of ${quote(chat.name)} would take with them what rests on them: ${some(lost.map(quote), 5)}. Pass --force to accept that.`;
   throw new MinutebookError("conflict", message, { field: "replace" });
 }
 

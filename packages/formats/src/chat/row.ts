@@ -1,5 +1,5 @@
 // One row of a JSON or CSV file, under whatever names it uses, as messages.
-import { APPENDABLE, type MessageKind, quote } from "@minutebook/core";
+import { APPENDABLE_TYPES, type MessageKind, quote } from "@minutebook/core";
 import { type Fields, fieldsOf, isBlank, isFields, nameOf } from "../json/values.js";
 import type { TimeReader } from "../time/reader.js";
 import { faultAt, type Where } from "../where.js";
@@ -17,7 +17,7 @@ import {
 import type { Found, Item, Part } from "./format.js";
 import { Row } from "./row-values.js";
 
-const EVENT_TYPES = new Set<string>(APPENDABLE.map(({ shape }) => shape.type.value));
+const EVENT_TYPES = new Set(APPENDABLE_TYPES);
 const KIND_OF_ROLE = new Map<string, MessageKind>([
   ["system", "system"],
   ["developer", "system"],
