@@ -1,7 +1,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { dependency, invalidation, message, record, refusal, verdict } from "../support/books.js";
+import { all, dependency, ids, invalidation, message, record, refusal, verdict } from "../support/books.js";
 import { CLI, runNode } from "../support/cli.js";
 import { ROOT, scratch } from "../support/needs.js";
 import { plantedChat } from "../support/planted.js";
@@ -46,6 +46,41 @@ it("marks updates, withdrawals, certificates and erasures, for those who may see
   expect(stdout).toBe("2  update\n4  withdrawal\n");
 });
 
+it("follows a matter through its links, and lists what is in doubt, for those who may see it", async () => {
+  const { space, client } = await newServer();
+  const said = (day, audience) => [
+    message(`m${day}`, "Ana", `Room ${day}`, { time: `2026-03-0${day}T10:00Z`, audience }),
+    record(`r${day}`, "Ana", `Room ${day}`, [`m${day}`], day === 2 ? { supersedes: "r1" } : {}),
+  ];
+  const link = (relation, ...between) => ({ type: "link", between, relation });
+  await space.append([1, 2, 3, 4].flatMap((day) => said(day)));
+  await space.append([...said(5, ["Bo", "Cy"]), link("replaces", "r2", "r3"), link("outdates", "r3", "r4")]);
+  await space.append([link("replaces", "r4", "r5"), record("both", "Ana", "Rooms", ["m4", "m5"])]);
+  const team = client.space("team");
+  const related = async (id, options) => ids(await team.state({ related: id, history: true, ...options }));
+  expect([await related("r1"), await related("r3")]).toEqual(Array(2).fill(["r1", "r2", "r3"]));
+  expect(await related("r1", { until: "2026-03-02T12:00Z", newestFirst: true })).toEqual(["r2", "r1"]);
+  expect([await related("r4"), await related("r4", { viewer: "Di" })]).toEqual([["r4", "r5"], ["r4"]]);
+  expect(await related("r5", { viewer: "Di" })).toEqual([]);
+  expect(ids(await team.state({ doubted: true }))).toEqual(["r3", "r4"]);
+  expect(ids(await team.state({ doubted: true, viewer: "Di" }))).toEqual(["r3"]);
+  const newest = await team.state({ owner: "Ana", newestFirst: true, limit: 3 });
+  expect(newest.map(({ audience }) => audience?.join())).toEqual(["Ana,Bo,Cy", "Ana,Bo,Cy", undefined]);
+  expect(ids(await team.state({ newestFirst: true, after: newest[1].seq, limit: 2 }))).toEqual(["r4", "r3"]);
+  expect(await team.marks()).toMatchObject([
+    { record: "r2", time: "2026-03-02T10:00:00.000Z" },
+    { record: "r3", time: "2026-03-03T10:00:00.000Z" },
+  ]);
+  expect(await all(team.events({ type: "link", viewer: "Di" }))).toHaveLength(2);
+
+  await space.rejectLink("r2", "r3");
+  await space.rejectLink("r3", "r4");
+  expect([await related("r1"), ids(await team.state({ doubted: true }))]).toEqual([["r1", "r2"], ["r4"]]);
+  await space.append(["Ship it", "Hold it", "SHIP that"].map((claim, at) => verdict(`v${at}`, ["m4"], { claim })));
+  expect(ids(await team.verdicts({ search: "ship", newestFirst: true }))).toEqual(["v2", "v0"]);
+  expect(ids(await team.verdicts({ search: "it ship" }))).toEqual(["v0"]);
+});
+
 it("explains to a depth, through cycles, and within 1,000 nodes", async () => {
   const { space, client } = await newServer();
   const wide = Array.from({ length: 1100 }, (_, at) => `leaf@${at}`);
@@ -83,6 +118,7 @@ it("imports a file once, stores nothing of a bad one, and leaves no copy", async
   const good = line("m1", "Hi") + line("m2", "Bye");
   expect(await send(good, { dryRun: true })).toMatchObject({ head: 0, chats: [{ format: "json", messages: 2 }] });
   expect([await send(good), await send(good)]).toMatchObject([{ imported: 2 }, { imported: 0, duplicates: 2 }]);
+  expect(await send(good + line("m3", "New"), { dryRun: true })).toMatchObject({ duplicates: 2, head: 2 });
   await expect(send(`${line("m3", "New")}{"speaker"`)).rejects.toMatchObject(refusal("invalid", /^chat.jsonl, line 2/));
   await expect(send(line("m3", "New") + line("m1", "Other"))).rejects.toMatchObject(refusal("conflict", /line 2/));
   await expect(send(good, { timezone: "Nowhere" })).rejects.toMatchObject(refusal("invalid", /Nowhere/));

@@ -9,7 +9,7 @@ import {
   type StoredEvent,
   statusOf,
 } from "@minutebook/core";
-import { collect, hasStatus } from "@minutebook/views";
+import { collect, eventsByType, hasStatus } from "@minutebook/views";
 import { isWithheld } from "./audit/receipts.js";
 import type { SpaceHandle } from "./handle.js";
 import { entryOf } from "./read.js";
@@ -38,14 +38,20 @@ export async function* readEvents(handle: SpaceHandle, input: EventsOptions): As
       after === (options.after ?? 0)
         ? { lens: first }
         : await handle.read(eventsOptionsSchema, { ...options, asOf: first.position });
-    const seqs = Array.from({ length: Math.min(PAGE, first.position - after) }, (_, at) => after + at + 1);
+    const seqs = options.type
+      ? collect(
+          eventsByType.forwards(lens.view, [options.type], { after, through: first.position }),
+          PAGE,
+          ({ seq }) => seq,
+        )
+      : Array.from({ length: Math.min(PAGE, first.position - after) }, (_, at) => after + at + 1);
     const page = collect(seqs, limit, (seq) => {
       const entry = lens.entry(seq);
       return !isWithheld(handle, entry) && lens.sees(entry) && lens.isEarlyEnough(entry)
         ? lens.event(entry)
         : undefined;
     });
-    after += seqs.length;
+    after = seqs.at(-1) ?? first.position;
     limit -= page.length;
     yield* page;
   }

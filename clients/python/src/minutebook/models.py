@@ -451,6 +451,7 @@ class RecordRow(Model):
     time: str
     supports: list[EventRef]
     stated_by: list[str] | None = None
+    audience: list[str] | None = None
     outdated_by: list[str] | None = None
     status: Open[Literal["current", "superseded", "withdrawn"]]
     chain: str
@@ -564,6 +565,7 @@ class ApiKey(Model):
     revoked: bool
 
 class EventsOptions(ReadOptions, total=False):
+    type: Literal["message", "alias", "record", "link", "repeat", "verdict", "confirmation", "dependency", "version", "invalidation", "reinstatement", "writer_run", "writer_pass", "certificate", "summary", "erasure", "receipt", "policy"] | None
     after: int | None
     limit: int | None
 
@@ -857,8 +859,11 @@ class StateOptions(ReadOptions, total=False):
     subject: str | None
     progress: Literal["open", "done", "dropped"] | None
     matter: str | None
+    related: str | None
+    doubted: bool | None
     history: bool | None
     withdrawn: bool | None
+    newest_first: bool | None
     after: int | None
     limit: int | None
 
@@ -910,6 +915,8 @@ class StatusResult(Model):
 class VerdictsOptions(ReadOptions, total=False):
     subject: str | None
     status: Literal["valid", "withdrawn", "pending"] | None
+    search: str | None
+    newest_first: bool | None
     after: int | None
     limit: int | None
 
@@ -1096,6 +1103,8 @@ class MarksOptions(TypedDict, total=False):
 class MarksRow(Model):
     seq: int
     kind: Open[Literal["erasure", "certificate", "withdrawal", "update"]]
+    time: str | None = None
+    record: str | None = None
 
 class LifeOptions(TypedDict, total=False):
     as_of: int | str | None

@@ -75,6 +75,8 @@ export const markSchema = z.object({
   kind: z
     .enum(["erasure", "certificate", "withdrawal", "update"])
     .describe("What the event did. If it did several of these, the first."),
+  time: z.string().optional().describe("When it was said, if a statement did it."),
+  record: z.string().optional().describe("The record that did it, if one did."),
 });
 
 const lifeStepSchema = z.object({

@@ -12,7 +12,10 @@ export const importAudienceSchema = z.strictObject({
 
 export const fileImportOptionsSchema = importAudienceSchema.extend({
   name: nameSchema.optional().describe("The file's name, for errors and as a hint of its format."),
-  dryRun: z.boolean().optional().describe("Say how it would be read, and store nothing."),
+  dryRun: z
+    .boolean()
+    .optional()
+    .describe("Store nothing. Say how it would be read, and in `duplicates` how much of it the space holds."),
   format: nameSchema.optional().describe("Detected if absent."),
   timezone: nameSchema.optional().describe("The zone of times that name none. UTC if absent."),
   dateOrder: z.enum(["dmy", "mdy", "ymd"]).optional().describe("How to read 03/04/25."),

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { DRAFTS } from "../events/drafts.js";
 import { nameSchema, seqSchema, storedIdSchema, timeSchema } from "../events/fields.js";
 import { kindSchema } from "../events/messages.js";
 import { layerSchema, progressSchema, recordKindSchema } from "../events/records.js";
@@ -31,6 +32,7 @@ export const readOptionsSchema = z.strictObject({
 
 const limit = z.int().min(1).optional();
 const after = seqSchema.optional().describe("The seq of the last row of the page before.");
+const newestFirst = z.boolean().optional().describe("Against log order, so that `limit` keeps the newest.");
 
 export const messageFilterSchema = z.strictObject({
   channel: nameSchema.optional(),
@@ -59,8 +61,11 @@ export const stateOptionsSchema = readOptionsSchema.extend({
   subject: nameSchema.optional().describe("The thing that the records are about, in any letter case."),
   progress: progressSchema.optional().describe("Only commitments that have come this far."),
   matter: nameSchema.optional(),
+  related: storedIdSchema.optional().describe("Only this record, and those that it replaced or that replaced it."),
+  doubted: z.boolean().optional().describe("Only records with `outdatedBy`."),
   history: z.boolean().optional().describe("Earlier versions too."),
   withdrawn: z.boolean().optional().describe("Records that have lost their support too, marked so."),
+  newestFirst,
   after,
   limit,
 });
@@ -68,6 +73,8 @@ export const stateOptionsSchema = readOptionsSchema.extend({
 export const verdictsOptionsSchema = readOptionsSchema.extend({
   subject: z.string().optional(),
   status: statusSchema.optional(),
+  search: nameSchema.optional().describe("Words that must all be in its claim, subject or id, in any letter case."),
+  newestFirst,
   after,
   limit,
 });
@@ -82,7 +89,14 @@ export const whyOptionsSchema = readOptionsSchema.extend({
 
 export const impactOptionsSchema = readOptionsSchema.pick({ viewer: true, audience: true, allowStale: true });
 export const lifeOptionsSchema = readOptionsSchema.pick({ asOf: true, viewer: true, audience: true });
-export const eventsOptionsSchema = readOptionsSchema.extend({ after, limit });
+export const eventsOptionsSchema = readOptionsSchema.extend({
+  type: z
+    .enum(DRAFTS.map(({ shape }) => shape.type.value))
+    .optional()
+    .describe("Only events of this type."),
+  after,
+  limit,
+});
 
 export const spacesOptionsSchema = z.strictObject({
   prefix: z.string().max(LIMITS.nameChars).optional(),

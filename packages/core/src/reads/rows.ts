@@ -37,6 +37,7 @@ export const recordRowSchema = z.object({
   time: z.string().describe("The time of the latest message that states it."),
   supports: z.array(eventRefSchema),
   statedBy: z.array(z.string()).optional().describe("The supports that state it, if the others are only context."),
+  audience: z.array(z.string()).optional().describe("Who may see it, if it rests on a private message."),
   outdatedBy: z.array(z.string()).optional().describe("Ids of later records that may have replaced it."),
   status: z.enum(["current", "superseded", "withdrawn"]),
   chain: z.string().describe("The id of the first recorded version of this matter."),

@@ -16,7 +16,7 @@ import { preflight } from "./preflight.js";
 import { eraseOutdated, planReplacement, refuseLosses } from "./replace.js";
 import { type Differences, storeChat } from "./store.js";
 
-export interface ChatImportOptions extends Pick<FileImportOptions, "replace" | "force" | "separate"> {
+export interface ChatImportOptions extends Pick<FileImportOptions, "dryRun" | "replace" | "force" | "separate"> {
   /** Called after each commit, with how many messages of a chat are stored. */
   onStored?(messages: number, of: Chat): void;
 }
@@ -34,7 +34,7 @@ export async function importFile(
   try {
     const previews: ChatPreview[] = [];
     for (const chat of chats) previews.push(await previewOf(chat));
-    return { ...(await importChats(handle, options.dryRun ? [] : chats, options)), chats: previews };
+    return { ...(await importChats(handle, chats, options)), chats: previews };
   } finally {
     close();
   }
@@ -44,7 +44,7 @@ export async function importFile(
 export async function importChats(
   handle: SpaceHandle<"eraser">,
   chats: readonly Chat[],
-  { replace, force, separate, onStored }: ChatImportOptions,
+  { dryRun, replace, force, separate, onStored }: ChatImportOptions,
 ): Promise<ChatImportResult> {
   const { role = "admin", participant } = handle;
   if (replace && (role !== "admin" || participant !== undefined)) {
@@ -67,6 +67,10 @@ export async function importChats(
     const { lens, secret } = await readNow();
     const lines = known[at] ?? (secret ? await linesOf(chat, secret) : []);
     const held = heldOf(lens, lines, chat, index);
+    if (dryRun) {
+      total.duplicates += held.filter(({ copies, isErased }) => copies.length > 0 || isErased).length;
+      continue;
+    }
     const replacement = replace
       ? await planReplacement(lens, chat, lines, held)
       : { again: new Set<number>(), outdated: [], unwanted: [] };

@@ -1,11 +1,11 @@
-import type { Mark } from "@minutebook/core";
+import { type Mark, toIso } from "@minutebook/core";
 import { headerAt, seqOf } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
 import { collect, merge } from "../runtime/page.js";
 import type { Window } from "../runtime/series.js";
 import { standingAt } from "../tether/standing.js";
-import { transitions } from "../tether/tables.js";
+import { links, transitions } from "../tether/tables.js";
 
 /** The positions at which history did more than grow. It reads the changes of standing, and never the whole log. */
 export function listMarks(lens: Lens, { after, limit = Infinity }: { after?: number; limit?: number }): Mark[] {
@@ -45,7 +45,15 @@ function* falls(lens: Lens, window: Window): Generator<Mark> {
     const standing = standingAt(lens.view, item, seq);
     if (standing !== "withdrawn" && standing !== "superseded") continue;
     if (standing === standingAt(lens.view, item, seq - 1) || !lens.sees(lens.entry(item))) continue;
-    mark = { seq, kind: standing === "withdrawn" ? "withdrawal" : "update" };
+    mark = { seq, kind: standing === "withdrawn" ? "withdrawal" : "update", ...statementAt(lens, seq) };
   }
   if (mark) yield mark;
+}
+
+/** The message or record that an event is, or that a link sets against an older one. */
+function statementAt(lens: Lens, seq: number): Pick<Mark, "time" | "record"> {
+  const entry = lens.entry(lens.view.get(links, [seq])?.newer ?? seq);
+  const { type, id, timeMs } = entry;
+  if ((type !== "message" && type !== "record") || !lens.sees(entry)) return {};
+  return { time: toIso(timeMs), ...(type === "record" && { record: id }) };
 }

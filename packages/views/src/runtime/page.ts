@@ -22,3 +22,13 @@ export function* merge<T extends { seq: number }>(lists: readonly Iterable<T>[],
     heads[first] = iterators[first]?.next().value;
   }
 }
+
+/** Where a page of a list lies. `after` is the last seq of the page before, whichever way the list runs. */
+export function pageAt(
+  position: number,
+  { after, newestFirst }: { after?: number; newestFirst?: boolean },
+): { window: { after: number; through: number }; direction: "forwards" | "backwards" } {
+  const through = newestFirst && after !== undefined ? Math.min(position, after - 1) : position;
+  const window = { after: newestFirst ? 0 : (after ?? 0), through };
+  return { window, direction: newestFirst ? "backwards" : "forwards" };
+}

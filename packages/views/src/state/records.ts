@@ -1,13 +1,14 @@
 import { type Entry, foldStatement, isLaterVersion, type RecordRow, type StateOptions, toIso } from "@minutebook/core";
 import { eventsByType } from "../ledger/tables.js";
 import { rosterOf } from "../people/roster.js";
+import { audiences } from "../people/tables.js";
 import type { Lens } from "../runtime/lens.js";
-import { collect, merge } from "../runtime/page.js";
-import type { Pair } from "../runtime/series.js";
+import { collect, merge, pageAt } from "../runtime/page.js";
 import { standingRepeatOf } from "../tether/links.js";
 import { chainOf, standingAt } from "../tether/standing.js";
 import { dependants, grounds } from "../tether/tables.js";
 import { newerStatements } from "../tether/weighing.js";
+import { linkedRecords, relatedRecords } from "./related.js";
 import {
   keyOfWords,
   recordsByKind,
@@ -25,6 +26,8 @@ export function recordRow(lens: Lens, entry: Entry): RecordRow | undefined {
   const standing = lens.standing(entry);
   const repeat = standing === "withdrawn" ? undefined : repeatInPlaceOfSupports(lens, entry);
   const outdatedBy = new Set(standing === "valid" ? newerStatements(lens, entry).map(({ newer }) => newer.id) : []);
+  const [members, ...others] = entry.scope.map((each) => lens.view.get(audiences, [each]) ?? []);
+  const audience = members?.filter((member) => others.every((each) => each.includes(member)));
   return {
     id,
     seq,
@@ -39,6 +42,7 @@ export function recordRow(lens: Lens, entry: Entry): RecordRow | undefined {
     time: toIso(entry.timeMs),
     supports: repeat ? [{ id: repeat.id }] : supports,
     ...(!repeat && statedBy && statedBy.length < supports.length && { statedBy }),
+    ...(audience && { audience }),
     ...(outdatedBy.size > 0 && { outdatedBy: [...outdatedBy] }),
     status: standing === "valid" ? "current" : standing === "superseded" ? standing : "withdrawn",
     chain: entry.chain === undefined ? id : lens.entry(entry.chain).id,
@@ -53,10 +57,9 @@ function repeatInPlaceOfSupports({ view, position }: Lens, record: Entry): Entry
   return supports?.some((seq) => standingAt(view, seq, position) !== "valid") ? repeat : undefined;
 }
 
-type Filter = "owner" | "source" | "layer" | "kind" | "subject" | "progress" | "matter";
-export type RecordQuery = Pick<StateOptions, Filter | "history" | "withdrawn" | "after" | "limit">;
+type Filter = "owner" | "source" | "layer" | "kind" | "subject" | "progress" | "matter" | "related" | "doubted";
+export type RecordQuery = Pick<StateOptions, Filter | "history" | "withdrawn" | "newestFirst" | "after" | "limit">;
 
-/** In log order. */
 export function listRecords(lens: Lens, query: RecordQuery = {}): RecordRow[] {
   const { history = false, withdrawn = false, limit = Infinity } = query;
   const [owners, sources] = [query.owner, query.source].map((name) =>
@@ -66,10 +69,11 @@ export function listRecords(lens: Lens, query: RecordQuery = {}): RecordRow[] {
   const matches = (row: RecordRow): boolean =>
     (owners?.includes(row.owner) ?? true) &&
     (sources?.includes(row.source) ?? true) &&
+    (!query.doubted || row.outdatedBy !== undefined) &&
     (subject === undefined || subject === (row.subject && foldStatement(row.subject))) &&
     (["layer", "kind", "progress", "matter"] as const).every((field) => (query[field] ?? row[field]) === row[field]);
   const listed = { valid: true, superseded: history, withdrawn, pending: false };
-  return collect(merge(indexesFor(lens, query, owners, sources), 1), limit, ({ seq }) => {
+  return collect(merge(indexesFor(lens, query, owners, sources), query.newestFirst ? -1 : 1), limit, ({ seq }) => {
     const entry = lens.entry(seq);
     const row = lens.reaches(entry) && listed[lens.standing(entry)] ? recordRow(lens, entry) : undefined;
     return row && matches(row) ? row : undefined;
@@ -77,19 +81,23 @@ export function listRecords(lens: Lens, query: RecordQuery = {}): RecordRow[] {
 }
 
 function indexesFor(
-  { view, position }: Lens,
-  { subject, matter, progress, kind = progress && "commitment", after }: RecordQuery,
+  lens: Lens,
+  { subject, matter, progress, kind = progress && "commitment", related, doubted, newestFirst, after }: RecordQuery,
   owners: string[] | undefined,
   sources: string[] | undefined,
-): Iterable<Pair>[] {
-  const window = { after, through: position };
-  if (subject !== undefined) return [recordsBySubject.forwards(view, [keyOfWords(subject)], window)];
+): Iterable<{ seq: number }>[] {
+  const { view } = lens;
+  const { window, direction } = pageAt(lens.position, { after, newestFirst });
+  const isOnPage = (seq: number): boolean => seq > window.after && seq <= window.through;
+  const seqs = related === undefined ? doubted && linkedRecords(lens) : relatedRecords(lens, related);
+  if (seqs) return [(newestFirst ? seqs.reverse() : seqs).filter(isOnPage).map((seq) => ({ seq }))];
+  if (subject !== undefined) return [recordsBySubject[direction](view, [keyOfWords(subject)], window)];
   if (owners && matter !== undefined)
-    return owners.map((owner) => recordsByMatter.forwards(view, [owner, matter], window));
-  if (owners) return owners.map((owner) => recordsByOwner.forwards(view, [owner], window));
-  if (sources) return sources.map((source) => recordsBySource.forwards(view, [source], window));
-  if (kind) return [recordsByKind.forwards(view, [kind], window)];
-  return [eventsByType.forwards(view, ["record"], window)];
+    return owners.map((owner) => recordsByMatter[direction](view, [owner, matter], window));
+  if (owners) return owners.map((owner) => recordsByOwner[direction](view, [owner], window));
+  if (sources) return sources.map((source) => recordsBySource[direction](view, [source], window));
+  if (kind) return [recordsByKind[direction](view, [kind], window)];
+  return [eventsByType[direction](view, ["record"], window)];
 }
 
 /** The intact versions of a record's chain, oldest first by conversation time. */

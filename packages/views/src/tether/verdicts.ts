@@ -1,8 +1,16 @@
-import { type Entry, type Status, type StoredEventOf, statusOf, toIso, type VerdictRow } from "@minutebook/core";
+import {
+  type Entry,
+  foldName,
+  type Status,
+  type StoredEventOf,
+  statusOf,
+  toIso,
+  type VerdictRow,
+} from "@minutebook/core";
 import { headerAt } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
-import { collect } from "../runtime/page.js";
+import { collect, pageAt } from "../runtime/page.js";
 import { verdictsBySubject } from "../state/tables.js";
 import { lateSupportsOf, refOf, standingAt } from "./standing.js";
 import { privateNews, standings } from "./tables.js";
@@ -46,24 +54,28 @@ function remainsOf({ view }: Lens, { type, seq, erasedAt, recordedAtMs }: Entry)
 export interface VerdictQuery {
   subject?: string;
   status?: Status;
+  search?: string;
+  newestFirst?: boolean;
   after?: number;
   limit?: number;
 }
 
-/** In log order. */
 export function listVerdicts(
   lens: Lens,
-  { subject, status, after, limit = Infinity }: VerdictQuery = {},
+  { subject, status, search = "", newestFirst, after, limit = Infinity }: VerdictQuery = {},
 ): VerdictRow[] {
-  const window = { after, through: lens.position };
+  const { window, direction } = pageAt(lens.position, { after, newestFirst });
+  const words = foldName(search).match(/\S+/g) ?? [];
   const pairs =
     subject === undefined
-      ? eventsByType.forwards(lens.view, ["verdict"], window)
-      : verdictsBySubject.forwards(lens.view, [subject], window);
+      ? eventsByType[direction](lens.view, ["verdict"], window)
+      : verdictsBySubject[direction](lens.view, [subject], window);
   return collect(pairs, limit, ({ seq }) => {
     if (status !== undefined && standingFor(lens, seq) !== status) return undefined;
     const entry = lens.entry(seq);
-    return lens.reaches(entry) ? verdictRow(lens, entry) : undefined;
+    const row = lens.reaches(entry) ? verdictRow(lens, entry) : undefined;
+    const text = row && words.length > 0 ? foldName(`${row.claim} ${row.subject ?? ""} ${row.id}`) : "";
+    return words.every((word) => text.includes(word)) ? row : undefined;
   });
 }
 
