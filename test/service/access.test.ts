@@ -51,7 +51,14 @@ const SAMPLES = {
 };
 
 it("lets each role use its routes and no others, in its own spaces alone", async () => {
-  const { book, url } = await newServer({ space: "acme" }, { writer: "rules", chat: async () => '{"answer":null}' });
+  const { book, url } = await newServer(
+    { space: "acme" },
+    {
+      writer: "rules",
+      chat: async () => '{"answer":null}',
+      projections: [{ name: "v1", version: 1, fold: ({ id }, rows) => rows.put(id, 1) }],
+    },
+  );
   await book.space("acme").append([message("m1", "Ana", "hello"), verdict("v1", ["m1"])]);
   const reaches = { all: { prefixes: [""] }, own: { spaces: ["acme"] }, other: { prefixes: ["acme-", "b"] } };
   const callers = [{ reach: "none" }, { reach: "none", key: `mb_k000000000000_${"a".repeat(43)}` }];

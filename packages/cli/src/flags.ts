@@ -32,6 +32,7 @@ export interface CommonFlags {
   json?: boolean;
   /** Only the commands that sign or verify take it. */
   signingKey?: string;
+  projections?: string;
 }
 
 export function addCommonFlags(program: Command): void {

@@ -3,6 +3,7 @@ import type { Book, OpenOptions, Space } from "@minutebook/engine";
 import type { Command } from "commander";
 import { chatOf } from "./chat.js";
 import type { CommonFlags } from "./flags.js";
+import { loadProjections } from "./projections-flag.js";
 import { count } from "./show/words.js";
 import { notice, printLines } from "./terminal/output.js";
 import { clearProgress, showProgress } from "./terminal/progress.js";
@@ -52,6 +53,7 @@ export class Session {
       partitions,
       peers,
       signingKey: this.flags.signingKey,
+      projections: await loadProjections(this.flags.projections),
       create: needs.create ?? false,
       rebuild: needs.rebuild,
       compressors: needs.compressors,

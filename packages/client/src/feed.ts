@@ -1,13 +1,13 @@
-import { type BookChangesOptions, type Change, stoppable, type ViewName } from "@minutebook/core";
+import { type AnyFeedName, type Change, type ChangesOptions, stoppable } from "@minutebook/core";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import { type Remote, requestOf } from "./operations.js";
 import { errorOf, isTransient, type Request, type Transport } from "./transport.js";
 
 /** A feed that reconnects from its last change for as long as it takes, once it has been open. */
-export function followFeed<V extends ViewName>(
+export function followFeed<V extends AnyFeedName>(
   remote: Remote,
   operation: "changes" | "book.changes",
-  options: BookChangesOptions<V>,
+  options: ChangesOptions<V>,
 ): AsyncIterableIterator<Change<V>> {
   const { transport } = remote;
   const { signal, ...query } = options ?? {};

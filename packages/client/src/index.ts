@@ -11,6 +11,8 @@ export type {
   ErrorCode,
   EventInput,
   MessageRow,
+  ProjectionReader,
+  ProjectionRow,
   ReadOptions,
   RecallOptions,
   RecallResult,

@@ -1,6 +1,7 @@
 import type {
   BookChangesOptions,
   Change,
+  FeedName,
   Grant,
   Restoration,
   SpacesOptions,
@@ -45,7 +46,7 @@ export class Book {
   }
 
   /** One feed of a view of many spaces, new ones included. Its rows are keyed by `space` and `id`. */
-  changes<V extends ViewName>(options: BookChangesOptions<V>): AsyncIterableIterator<Change<V>> {
+  changes<V extends FeedName>(options: BookChangesOptions<V>): AsyncIterableIterator<Change<V>> {
     return changesOf(options, (query, signal) => this.guest().feed(undefined, query, signal));
   }
 
@@ -72,6 +73,7 @@ export class Book {
   /** Discards the views and folds them again from the log. No model is called. Other processes may keep working. */
   async rebuild(): Promise<void> {
     const { replica, options } = this.#engine;
+    this.#engine.projections.clear();
     replica.views.clear();
     await replica.catchUp((done, total) => options.onProgress?.({ task: "Folding the log", done, total }));
     await this.#engine.eraser.attend();

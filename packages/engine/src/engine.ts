@@ -17,6 +17,7 @@ import { Growth } from "./feed/growth.js";
 import { openReplica } from "./folder.js";
 import type { BookServices, Caller, FullHandle, Parts } from "./handle.js";
 import { notifierOf, type OpenOptions } from "./options.js";
+import { Projections } from "./projections/projections.js";
 import { read, readStatus } from "./read.js";
 import type { Replica } from "./replica.js";
 import { timeoutOf, writerOf } from "./writing/choice.js";
@@ -35,6 +36,8 @@ export class Engine implements BookServices<keyof Parts> {
   readonly embedding: Embedding | undefined;
   readonly chat: ChatClient | undefined;
   readonly consolidating: Scheduler | undefined;
+  readonly projections: Projections;
+  readonly projecting: Scheduler | undefined;
   readonly #localWriter: LocalWriter | undefined;
   readonly #stopping = new AbortController();
   readonly #states = new Map<unknown, unknown>();
@@ -70,8 +73,14 @@ export class Engine implements BookServices<keyof Parts> {
     this.committer = new Committer(replica);
     this.growth = new Growth(replica, this.stopping);
     this.expiry = new Expiry(replica, this.committer, (error) => report(options, "expiry", error));
+    this.projections = new Projections(replica, data, options.projections ?? [], (notice) => this.notify(notice));
+    if (options.rebuild) this.projections.clear();
+    if (options.projections?.length) {
+      const onError = (space: string, error: unknown): void => report(options, "projections", error, space);
+      this.projecting = new Scheduler(replica, this.projections, { concurrency: 1, onError });
+    }
     this.eraser = new Eraser(replica, this.committer, {
-      clearCaches: (spaces) => clearCaches(data, replica, spaces),
+      clearCaches: (spaces) => clearCaches(data, replica, spaces).then(() => this.projections.erase(spaces)),
       onError: (error) => this.notify(`An erasure is unfinished, and will be tried again. ${messageOf(error)}`),
     });
     if (options.embedder !== "none") {
@@ -137,10 +146,12 @@ export class Engine implements BookServices<keyof Parts> {
       this.#stopping.abort(new MinutebookError("unavailable", "The book is closed. Open it again."));
       this.expiry.stop();
       this.consolidating?.stop();
+      this.projecting?.stop();
       this.eraser.stop();
       this.writing?.scheduler.stop();
       await Promise.all([this.embedding?.close(), this.#localWriter?.close(), this.committer.drain()]);
       await this.replica.close();
+      await this.projections.close();
     })();
     return this.#closing;
   }

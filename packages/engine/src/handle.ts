@@ -10,6 +10,7 @@ import type { Scheduler } from "./background/scheduler.js";
 import type { Embedding } from "./embedding/embedding.js";
 import type { Growth } from "./feed/growth.js";
 import type { OpenOptions } from "./options.js";
+import type { Projections } from "./projections/projections.js";
 import type { Replica } from "./replica.js";
 import type { WriterJob } from "./writing/job.js";
 
@@ -36,6 +37,8 @@ export interface Parts {
   readonly embedding: Embedding | undefined;
   readonly chat: ChatClient | undefined;
   readonly consolidating: Scheduler | undefined;
+  readonly projections: Projections;
+  readonly projecting: Scheduler | undefined;
 }
 
 export type BookServices<Uses extends keyof Parts = never> = Pick<Parts, Uses> & {

@@ -43,6 +43,7 @@ export type {
   Exposure,
   FactType,
   Fault,
+  FeedName,
   FileImportOptions,
   FileImportResult,
   Impact,
@@ -68,6 +69,10 @@ export type {
   Policy,
   Premise,
   Progress,
+  ProjectionDefinition,
+  ProjectionOptions,
+  ProjectionReader,
+  ProjectionRow,
   Proof,
   ProveOptions,
   ReadOptions,
@@ -88,6 +93,7 @@ export type {
   Remark,
   Restoration,
   Role,
+  Rows,
   Signal,
   SpaceStatus,
   SpacesOptions,
@@ -105,7 +111,7 @@ export type {
   ViewName,
   WhyOptions,
 } from "@minutebook/core";
-export { LIMITS, MinutebookError } from "@minutebook/core";
+export { defineProjection, LIMITS, MinutebookError } from "@minutebook/core";
 export type {
   ChatEndpoint,
   ChatFunction,

@@ -1,5 +1,5 @@
 import type { CommandOptions, Compressor } from "@minutebook/certify";
-import { nameSchema, validate } from "@minutebook/core";
+import { nameSchema, type ProjectionDefinition, projectionDefinitionSchema, validate } from "@minutebook/core";
 import type { ChatOptions, Embedder } from "@minutebook/models";
 import type { Writer } from "@minutebook/writer";
 import { z } from "zod";
@@ -33,6 +33,8 @@ export interface OpenOptions {
   signingKey?: string;
   /** Your own compressors, as functions or shell commands, for `certify` and `consolidate`. */
   compressors?: readonly (Compressor | CommandOptions)[];
+  /** Your own views, from `defineProjection`. */
+  projections?: readonly ProjectionDefinition[];
   /** Write summaries in the background, in every space that has a certificate. */
   consolidate?: boolean;
   /** With `false`, a folder that holds no store is a `not_found` error, and nothing is created. */
@@ -89,6 +91,10 @@ const openOptionsSchema = z.strictObject({
         { error: "must be { name, version, compress } or { command }, with a name of letters, digits and dashes" },
       ),
     )
+    .optional(),
+  projections: z
+    .array(projectionDefinitionSchema)
+    .refine((all) => new Set(all.map(({ name }) => name)).size === all.length, "has two of one name")
     .optional(),
   consolidate: z.boolean().optional(),
   create: z.boolean().optional(),

@@ -27,6 +27,7 @@ import { changesOf, spaceFeed } from "./feed/feeds.js";
 import type { FullHandle } from "./handle.js";
 import { type ChatImportOptions, type ChatImportResult, importChats, importFile } from "./importing/files.js";
 import { importAdvisories, importLockfile } from "./premises.js";
+import { projectionRows } from "./projections/read.js";
 import { recallIn } from "./recall.js";
 import { retryFailed, settled, spaceStatus } from "./status.js";
 import { check, exposure, impact, recheck, why } from "./tethers.js";
@@ -83,6 +84,7 @@ const handlers: core.Handlers<FullHandle, Methods> = {
   state: reading(core.stateOptionsSchema, listRecords),
   participants: reading(core.readOptionsSchema, (lens) => rosterOf(lens).copyOfParticipants()),
   changes: (handle, options) => changesOf(options, (query, signal) => spaceFeed(handle, query, signal)),
+  projectionRows,
   digest: reading(core.readOptionsSchema, (lens) => digestOf(lens)),
   head: async (handle) => (await handle.readLatest()).rows.row.head,
   status: spaceStatus,

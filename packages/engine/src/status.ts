@@ -1,9 +1,10 @@
 import { MinutebookError, type SpaceStatus } from "@minutebook/core";
 import { failedRanges, Lens, outdatedCertificate, unreadInPass, unreadLanes } from "@minutebook/views";
 import type { SpaceHandle } from "./handle.js";
+import { projectionStatus } from "./projections/read.js";
 import { latestPass } from "./writing/passes.js";
 
-type Handle = SpaceHandle<"writing" | "consolidating" | "embedding">;
+type Handle = SpaceHandle<"projections" | "projecting" | "writing" | "consolidating" | "embedding">;
 
 const RENEW = 'Run "minutebook certify", then "minutebook consolidate".';
 
@@ -30,6 +31,7 @@ export async function spaceStatus(handle: Handle): Promise<SpaceStatus> {
       ...deriving,
     },
     embedder: services.embedding?.status(space) ?? { name: "none", lag: 0 },
+    ...projectionStatus(handle, space),
     ...(outdated && { outdatedCertificate: { id: outdated.id, remedy: RENEW } }),
     ...mark,
   };
@@ -41,6 +43,7 @@ export async function settled(handle: Handle): Promise<void> {
   await handle.flushExpiries();
   await services.writing?.scheduler.settle(space, (await handle.fresh()).row.head);
   await services.consolidating?.settle(space, (await handle.fresh()).row.head);
+  await services.projecting?.settle(space, (await handle.fresh()).row.head);
   await services.embedding?.settle(space, (await handle.fresh()).row.head);
 }
 

@@ -84,6 +84,14 @@ class AsyncSpaceRoutes(Resource):
         "Everyone who has spoken or is the owner of a record."
         return await self._call(list[ParticipantsRow], "GET", "/v1/spaces/{space}/participants", options)
 
+    async def projection_rows(self, id: str, **options: Unpack[ProjectionRowsOptions]) -> list[ProjectionRowsRow]:
+        "A row, or a page of the rows, of one of the server's projections."
+        return await self._call(list[ProjectionRowsRow], "GET", "/v1/spaces/{space}/projections/{id}", {**options, "id": id})
+
+    def iter_projection_rows(self, id: str, **options: Unpack[ProjectionRowsOptions]) -> AsyncGenerator[ProjectionRowsRow, None]:
+        "A row, or a page of the rows, of one of the server's projections."
+        return self._pages(list[ProjectionRowsRow], "/v1/spaces/{space}/projections/{id}", {**options, "id": id})
+
     async def digest(self, **options: Unpack[ReadOptions]) -> str:
         "A digest of the views, equal on every node and after a rebuild."
         return (await self._call(DigestResult, "GET", "/v1/spaces/{space}/digest", options)).digest
@@ -232,6 +240,8 @@ class SpaceRoutes(Blocking):
     state = blocking(AsyncSpaceRoutes.state)
     iter_state = blocking_iterator(AsyncSpaceRoutes.iter_state)
     participants = blocking(AsyncSpaceRoutes.participants)
+    projection_rows = blocking(AsyncSpaceRoutes.projection_rows)
+    iter_projection_rows = blocking_iterator(AsyncSpaceRoutes.iter_projection_rows)
     digest = blocking(AsyncSpaceRoutes.digest)
     head = blocking(AsyncSpaceRoutes.head)
     status = blocking(AsyncSpaceRoutes.status)

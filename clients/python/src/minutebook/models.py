@@ -15,7 +15,7 @@ class ReadOptions(TypedDict, total=False):
     wait_ms: int | None
 
 class ChangesOptions(TypedDict, total=False):
-    view: Required[Literal["verbatim", "state", "tether", "certificates"]]
+    view: Required[str]
     after: int | str | None
     viewer: str | None
     audience: Literal["everyone"] | Sequence[str] | None
@@ -24,7 +24,7 @@ class ChangesOptions(TypedDict, total=False):
     follow: bool | None
 
 class BookChangesOptions(TypedDict, total=False):
-    view: Required[Literal["verbatim", "state", "tether", "certificates"]]
+    view: Required[Literal["verbatim", "state", "tether", "certificates", "events"]]
     after: int | str | None
     viewer: str | None
     audience: Literal["everyone"] | Sequence[str] | None
@@ -547,11 +547,11 @@ class Checkpoint(Model):
 class Change(Model):
     cursor: str
     space: str | None = None
-    view: Open[Literal["verbatim", "state", "tether", "certificates"]]
+    view: str
     seq: int | None = None
     id: str | None = None
     op: Open[Literal["upsert", "delete", "erase", "snapshot_end"]]
-    row: MessageRow | RecordRow | VerdictRow | CertificateRow | SummaryRow | None = None
+    row: MessageRow | RecordRow | VerdictRow | CertificateRow | SummaryRow | Any | None = None
     cause: Cause | None = None
 
 class ApiKey(Model):
@@ -873,6 +873,23 @@ class ParticipantsRow(Model):
     aliases: list[str]
     spoke: bool
 
+class ProjectionRowsOptions(TypedDict, total=False):
+    as_of: int | str | None
+    viewer: str | None
+    audience: Literal["everyone"] | Sequence[str] | None
+    allow_stale: bool | None
+    min_seq: int | None
+    wait_ms: int | None
+    key: str | None
+    prefix: str | None
+    after: str | None
+    limit: int | None
+
+class ProjectionRowsRow(Model):
+    key: str
+    seq: int
+    row: Any
+
 class DigestResult(Model):
     digest: str
 
@@ -901,6 +918,12 @@ class StatusEmbedder(Model):
     lag: int
     error: str | None = None
 
+class StatusProjections(Model):
+    name: str
+    version: float | str | None = None
+    lag: int
+    error: str | None = None
+
 class StatusOutdatedCertificate(Model):
     id: str
     remedy: str
@@ -909,6 +932,7 @@ class StatusResult(Model):
     head: int
     writer: StatusWriter
     embedder: StatusEmbedder
+    projections: list[StatusProjections] | None = None
     outdated_certificate: StatusOutdatedCertificate | None = None
     stale: Open[Literal[True]] | None = None
 

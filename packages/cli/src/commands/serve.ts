@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import { signingKeyOption } from "../audit-files.js";
 import { addCommandFlags, type CommandFlags, ownCompressors } from "../compression-flags.js";
 import { command, name, wholeNumber } from "../flags.js";
+import { projectionsOption } from "../projections-flag.js";
 import { Session } from "../session.js";
 import { stopSignal, whenAborted } from "../terminal/signals.js";
 
@@ -37,7 +38,7 @@ export function serveCommand(program: Command): void {
   ];
   for (const option of options)
     serve.addOption(option.env(`MINUTEBOOK_${option.name().toUpperCase().replace("-", "_")}`));
-  serve.addOption(signingKeyOption());
+  serve.addOption(signingKeyOption()).addOption(projectionsOption());
   addCommandFlags(serve).option("--consolidate", "write summaries in the background wherever a certificate stands");
   serve.action(async (flags: Flags, self: Command) => {
     const { host, port, rateLimit, maxSubscribers, webhooks: file, logLevel, backups, consolidate } = flags;

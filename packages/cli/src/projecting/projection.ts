@@ -20,7 +20,7 @@ export interface ProjectionStatus extends Health {
   views: Published[];
 }
 
-/** One run of `minutebook project`. The Writer, if there is one, runs because the book is open. */
+/** One run of `minutebook project`. The Writer and the projections, if there are any, run because the book is open. */
 export class Projection {
   #running: { book: Book; publishers: Publisher[] } | undefined;
 
@@ -37,7 +37,7 @@ export class Projection {
             ? `Publishing to ${published()
                 .map(({ topic }) => topic)
                 .join(", ")}.`
-            : "The Writer is running.",
+            : "Following the log.",
         );
         // A book keeps no process alive.
         const alive = setInterval(() => {}, 2 ** 30);

@@ -14,7 +14,7 @@ export const BOOK_OPERATIONS = {
   }),
   /** One feed of a view of the spaces that the key opens. Its rows are keyed by `space` and `id`. */
   changes: operation<
-    <V extends api.ViewName>(options: api.BookChangesOptions<V>) => AsyncIterableIterator<api.Change<V>>
+    <V extends api.FeedName>(options: api.BookChangesOptions<V>) => AsyncIterableIterator<api.Change<V>>
   >({
     route: "GET /v1/changes",
     role: "reader",

@@ -100,12 +100,23 @@ export const READ_OPERATIONS = {
    * @example
    * for await (const { op, id, row } of team.changes({ view: "state" })) console.log(op, id, row?.text);
    */
-  changes: operation<<V extends api.ViewName>(options: api.ChangesOptions<V>) => AsyncIterableIterator<api.Change<V>>>({
+  changes: operation<
+    <V extends api.AnyFeedName>(options: api.ChangesOptions<V>) => AsyncIterableIterator<api.Change<V>>
+  >({
     route: "GET /changes",
     role: "reader",
     summary: "A view's change feed, as server-sent events that resume from Last-Event-ID",
     input: api.feedQuerySchema,
     output: api.changeSchema,
+  }),
+  /** Rows of one of your own projections. `projection(name)` is the shorter way to read them. */
+  projectionRows: operation<(name: string, options?: api.ProjectionOptions) => Promise<api.ProjectionRow[]>>({
+    route: "GET /projections/{id}",
+    role: "reader",
+    summary: "A row, or a page of the rows, of one of the server's projections",
+    args: ["id"],
+    input: api.projectionOptionsSchema,
+    output: z.array(api.projectionRowSchema),
   }),
   /** A hex digest of the views, equal on every node and after a rebuild. */
   digest: operation<(options?: api.ReadOptions) => Promise<string>>({
@@ -131,7 +142,7 @@ export const READ_OPERATIONS = {
     summary: "How far behind the Writer and the embedder are, and where they have failed",
     output: api.spaceStatusSchema,
   }),
-  /** Resolves when the Writer and the embedder have caught up with all that was appended before the call. */
+  /** Resolves when the Writer, the embedder and your projections have caught up with all that was appended before the call. */
   settled: operation<() => Promise<void>>({
     route: "GET /settled",
     role: "reader",

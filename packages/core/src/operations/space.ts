@@ -1,7 +1,15 @@
 import type { Target } from "../events/refs.js";
 import type { EventInput } from "../events/types.js";
 import type { InvalidationInput, Reason, VerdictInput } from "../events/verdicts.js";
-import type { AppendOptions, Receipt, Remark } from "../reads/index.js";
+import type {
+  AppendOptions,
+  ProjectionDefinition,
+  ProjectionOptions,
+  ProjectionReader,
+  ProjectionRow,
+  Receipt,
+  Remark,
+} from "../reads/index.js";
 import type { Handlers } from "./operation.js";
 import type { ImportedMessage } from "./writes.js";
 
@@ -12,6 +20,21 @@ export abstract class SpaceBase {
   /** @internal */
   constructor(name: string) {
     this.name = name;
+  }
+
+  /**
+   * One of the projections that the book was opened with. Pass its definition, and its rows have their type.
+   *
+   * @example
+   * await team.projection("spoken").get("Ana", { asOf: 12 });
+   */
+  projection<Row = unknown>(projection: string | ProjectionDefinition<Row>): ProjectionReader<Row> {
+    const name = typeof projection === "string" ? projection : projection.name;
+    const space = this as unknown as { projectionRows(name: string, options: object): Promise<ProjectionRow<Row>[]> };
+    const list = (options: ProjectionOptions = {}): Promise<ProjectionRow<Row>[]> =>
+      space.projectionRows(name, options);
+    // With no key it would be a list, so a missing one is made wrong.
+    return { list, get: async (key, options) => (await list({ ...options, key: key ?? (null as never) }))[0]?.row };
   }
 
   /** Appends one message. */

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { nameSchema, seqSchema } from "../events/fields.js";
+import type { StoredEvent } from "../events/stored.js";
 import { LIMITS } from "../limits.js";
 import { type CertificateRow, certificateRowSchema, type SummaryRow, summaryRowSchema } from "./compression.js";
 import { type MessageRow, messageRowSchema, type RecordRow, recordRowSchema } from "./rows.js";
@@ -9,12 +10,19 @@ import { type Cause, causeSchema, type VerdictRow, verdictRowSchema } from "./te
 export const viewNameSchema = z.enum(["verbatim", "state", "tether", "certificates"]);
 export type ViewName = z.infer<typeof viewNameSchema>;
 
+/** The built-in feeds: one for each view, and that of the events themselves. */
+export const feedNameSchema = z.enum([...viewNameSchema.options, "events"]);
+export type FeedName = z.infer<typeof feedNameSchema>;
+/** A built-in feed, or the name of a projection. */
+export type AnyFeedName = FeedName | (string & {});
+
 /** The row of each view that has a feed. */
 export interface ViewRows {
   verbatim: MessageRow;
   state: RecordRow;
   tether: VerdictRow;
   certificates: CertificateRow | SummaryRow;
+  events: StoredEvent;
 }
 
 const anyRowSchema = z.union([
@@ -23,10 +31,14 @@ const anyRowSchema = z.union([
   verdictRowSchema,
   certificateRowSchema,
   summaryRowSchema,
+  z.unknown().describe("An event, or a row of a projection."),
 ]);
 
 export const feedQuerySchema = z.strictObject({
-  view: viewNameSchema,
+  view: z
+    .string()
+    .min(1)
+    .describe(`One of ${feedNameSchema.options.join(", ")}, or the name of a projection.`),
   after: z
     .union([seqSchema, z.string().min(1)], { error: "must be a cursor or a seq" })
     .optional()
@@ -38,13 +50,14 @@ export const feedQuerySchema = z.strictObject({
 });
 
 export const bookFeedQuerySchema = feedQuerySchema.extend({
+  view: feedNameSchema,
   prefix: z.string().max(LIMITS.nameChars).optional().describe("Only spaces whose names start so."),
 });
 
 export const changeSchema = z.object({
   cursor: z.string().describe("Pass it as `after` to go on from the next change."),
   space: z.string().optional().describe("Absent only on the `snapshot_end` of a feed of many spaces."),
-  view: viewNameSchema,
+  view: z.string(),
   seq: z.int().optional().describe("The event that made the change. In a snapshot, the row's own seq."),
   id: z.string().optional().describe("The row's key. Absent on `snapshot_end`."),
   op: z.enum(["upsert", "delete", "erase", "snapshot_end"]),
@@ -55,14 +68,14 @@ export const changeSchema = z.object({
 export type FeedQuery = z.infer<typeof feedQuerySchema>;
 export type BookFeedQuery = z.infer<typeof bookFeedQuerySchema>;
 
-export type ChangesOptions<V extends ViewName = ViewName> = Omit<FeedQuery, "view"> & {
+export type ChangesOptions<V extends AnyFeedName = ViewName> = Omit<FeedQuery, "view"> & {
   view: V;
   /** Ends the feed. */
   signal?: AbortSignal;
 };
-export type BookChangesOptions<V extends ViewName = ViewName> = ChangesOptions<V> & { prefix?: string };
+export type BookChangesOptions<V extends FeedName = ViewName> = ChangesOptions<V> & { prefix?: string };
 
-interface RowChange<V extends ViewName> {
+interface RowChange<V extends AnyFeedName> {
   /** Pass it as `after` to go on from the next change. */
   cursor: string;
   space: string;
@@ -73,7 +86,7 @@ interface RowChange<V extends ViewName> {
 }
 
 /** Applied in order to a table keyed by `id`, changes mirror a view. `erase` also asks that no copy be kept. */
-export type Change<V extends ViewName = ViewName> =
-  | (RowChange<V> & { op: "upsert"; row: ViewRows[V] })
+export type Change<V extends AnyFeedName = ViewName> =
+  | (RowChange<V> & { op: "upsert"; row: V extends FeedName ? ViewRows[V] : unknown })
   | (RowChange<V> & { op: "delete" | "erase"; row?: undefined })
   | (Partial<RowChange<V>> & { op: "snapshot_end"; cursor: string; view: V; id?: undefined; row?: undefined });

@@ -11,6 +11,7 @@ export * from "./filter.js";
 export * from "./integrity.js";
 export * from "./options.js";
 export * from "./premises.js";
+export * from "./projections.js";
 export * from "./recall.js";
 export * from "./rows.js";
 export * from "./sight.js";

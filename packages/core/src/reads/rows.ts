@@ -76,6 +76,17 @@ export const spaceStatusSchema = z.object({
     lag: z.int().describe("Events that the embedder has not passed."),
     error: z.string().optional(),
   }),
+  projections: z
+    .array(
+      z.object({
+        name: z.string(),
+        version: z.union([z.number(), z.string()]).optional(),
+        lag: z.int().describe("Events that it has yet to fold."),
+        error: z.string().optional().describe("Why it has halted."),
+      }),
+    )
+    .optional()
+    .describe("Your own projections, and any built-in one that has halted."),
   outdatedCertificate: z
     .object({ id: z.string(), remedy: z.string() })
     .optional()

@@ -1,5 +1,5 @@
-import { type BookFeedQuery, bodyDigest, type Grant, opens, viewersOf } from "@minutebook/core";
-import { headAtOffset, snapshotAt } from "@minutebook/views";
+import { type BookFeedQuery, bodyDigest, type Grant, hasRole, opens, viewersOf } from "@minutebook/core";
+import { headAtOffset, snapshotAt, type ViewQuery } from "@minutebook/views";
 import { z } from "zod";
 import type { Replica } from "../replica.js";
 import { changesFrom } from "./space-track.js";
@@ -26,15 +26,25 @@ export class BookTrack implements Track<Mark> {
   readonly space = undefined;
   readonly identity: string;
   readonly #replica: Replica;
-  readonly #query: BookFeedQuery;
+  readonly #query: BookFeedQuery & ViewQuery;
   readonly #grant: Grant;
   readonly #stem: string;
 
   constructor(replica: Replica, query: BookFeedQuery, grant: Grant) {
     const { prefix, view, owner, subject } = query;
-    this.identity = JSON.stringify([grant.spaces, grant.prefixes, prefix, view, viewersOf(query), owner, subject]);
+    const hidesReceipts = !hasRole(grant, "auditor");
+    this.identity = JSON.stringify([
+      grant.spaces,
+      grant.prefixes,
+      prefix,
+      view,
+      viewersOf(query),
+      owner,
+      subject,
+      hidesReceipts,
+    ]);
     this.#replica = replica;
-    this.#query = query;
+    this.#query = { ...query, hidesReceipts };
     this.#grant = grant;
     this.#stem = `${view}.${bodyDigest(replica.log.identity).slice(0, 8)}.`;
   }

@@ -1,17 +1,20 @@
 import {
+  type AnyFeedName,
   bookFeedQuerySchema,
   type Change,
   type FeedQuery,
+  feedNameSchema,
   feedQuerySchema,
   type Grant,
+  hasRole,
   MinutebookError,
   stoppable,
-  type ViewName,
   validate,
 } from "@minutebook/core";
 import { FEED_VIEWS } from "@minutebook/views";
 import { asViewer } from "../access/participant.js";
 import type { BookServices, SpaceHandle } from "../handle.js";
+import { projectionFeed } from "../projections/feed.js";
 import { BookTrack } from "./book-track.js";
 import { type ChangeLine, followTrack } from "./pages.js";
 import { SpaceTrack } from "./space-track.js";
@@ -19,13 +22,25 @@ import { SpaceTrack } from "./space-track.js";
 export type FeedPages = AsyncGenerator<readonly ChangeLine[]>;
 
 export async function* spaceFeed(
-  handle: SpaceHandle<"replica" | "growth">,
+  handle: SpaceHandle<"replica" | "growth" | "projections">,
   input: unknown,
   signal: AbortSignal,
 ): FeedPages {
   const query = checkFilters(asViewer(handle, validate(feedQuerySchema, input, "Options")));
+  const { services, space, role = "admin" } = handle;
+  const names = [...feedNameSchema.options, ...services.projections.definitions.map(({ name }) => name)];
+  if (!names.includes(query.view)) {
+    throw new MinutebookError("invalid", `Options: "view" must be one of ${names.join(", ")}.`, { field: "view" });
+  }
   await handle.flushExpiries();
-  yield* followTrack(handle.services, new SpaceTrack(handle.services.replica, handle.space, query), query, signal);
+  const view = feedNameSchema.safeParse(query.view).data;
+  if (!view) return yield* projectionFeed(handle, query, signal);
+  const track = new SpaceTrack(services.replica, space, {
+    ...query,
+    view,
+    hidesReceipts: !hasRole({ role }, "auditor"),
+  });
+  yield* followTrack(services, track, query, signal);
 }
 
 export async function* bookFeed(
@@ -42,7 +57,7 @@ export async function* bookFeed(
 }
 
 /** A feed, change by change. */
-export function changesOf<V extends ViewName>(
+export function changesOf<V extends AnyFeedName>(
   options: { signal?: AbortSignal } | undefined,
   open: (query: unknown, signal: AbortSignal) => FeedPages,
 ): AsyncIterableIterator<Change<V>> {
@@ -58,8 +73,9 @@ export function changesOf<V extends ViewName>(
 }
 
 function checkFilters<Q extends FeedQuery>(query: Q): Q {
+  const view = feedNameSchema.safeParse(query.view).data;
   for (const field of ["owner", "subject"] as const) {
-    if (query[field] === undefined || FEED_VIEWS[query.view].filters.includes(field)) continue;
+    if (query[field] === undefined || (view && FEED_VIEWS[view].filters.includes(field))) continue;
     const message = `The ${query.view} view cannot be filtered by "${field}". Use "owner" with state, and "subject" with tether.`;
     throw new MinutebookError("invalid", message, { field });
   }

@@ -1,5 +1,5 @@
 import { type FeedQuery, viewersOf } from "@minutebook/core";
-import { changesAt, type SpaceRows, snapshotAt } from "@minutebook/views";
+import { changesAt, type SpaceRows, snapshotAt, type ViewQuery } from "@minutebook/views";
 import type { Replica } from "../replica.js";
 import { badCursor, type Step, type Track } from "./track.js";
 
@@ -18,7 +18,7 @@ const headFor = ({ snapshot, seq, item }: Spot): number => (snapshot || item > 0
 /** The changes of a space from a spot to the end of the seq `through`. */
 export function* changesFrom(
   rows: SpaceRows,
-  query: FeedQuery,
+  query: ViewQuery,
   from: Pick<Spot, "seq" | "item">,
   through: number,
 ): Generator<Step<Spot>> {
@@ -35,11 +35,18 @@ export class SpaceTrack implements Track<Spot> {
   readonly space: string;
   readonly identity: string;
   readonly #replica: Replica;
-  readonly #query: FeedQuery;
+  readonly #query: ViewQuery;
 
-  constructor(replica: Replica, space: string, query: FeedQuery) {
+  constructor(replica: Replica, space: string, query: ViewQuery) {
     this.space = space;
-    this.identity = JSON.stringify([space, query.view, viewersOf(query), query.owner, query.subject]);
+    this.identity = JSON.stringify([
+      space,
+      query.view,
+      viewersOf(query),
+      query.owner,
+      query.subject,
+      query.hidesReceipts,
+    ]);
     this.#replica = replica;
     this.#query = query;
   }

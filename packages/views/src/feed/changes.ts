@@ -8,7 +8,15 @@
  * 3. An erased row is in no view before or after, so an erasure first names each one, and then goes on like any event,
  *    with its items counted from its own seq.
  */
-import { type Cause, type Entry, type EventType, type FeedQuery, type Sight, sightOf } from "@minutebook/core";
+import {
+  type Cause,
+  type Entry,
+  type FeedName,
+  type FeedQuery,
+  OPERATORS,
+  type Sight,
+  sightOf,
+} from "@minutebook/core";
 import { headerAt, seqOf } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import { audiences } from "../people/tables.js";
@@ -19,7 +27,11 @@ import { check, hasStatus } from "../tether/causes.js";
 import { transitions } from "../tether/tables.js";
 import { FEED_VIEWS } from "./views.js";
 
-type Query = Pick<FeedQuery, "view" | keyof Sight | "owner" | "subject">;
+export interface ViewQuery extends Pick<FeedQuery, keyof Sight | "owner" | "subject"> {
+  view: FeedName;
+  /** Other people's questions are for auditors. */
+  hidesReceipts?: boolean;
+}
 
 /** A change, before it has a cursor. */
 export interface Delta {
@@ -37,11 +49,16 @@ export interface FeedStep {
 }
 
 /** The view at a position, from the row after `afterItem`. */
-export function* snapshotAt(space: SpaceRows, query: Query, position: number, afterItem: number): Generator<FeedStep> {
+export function* snapshotAt(
+  space: SpaceRows,
+  query: ViewQuery,
+  position: number,
+  afterItem: number,
+): Generator<FeedStep> {
   const lens = new Lens(space, { asOf: position, ...sightOf(query) });
   const window = { after: afterItem, through: position };
-  const lists = FEED_VIEWS[query.view].types.map((type) => eventsByType.forwards(space.view, [type], window));
-  for (const { seq } of merge(lists, 1)) {
+  const lists = FEED_VIEWS[query.view].types?.map((type) => eventsByType.forwards(space.view, [type], window));
+  for (const { seq } of lists ? merge(lists, 1) : everySeq(afterItem, position)) {
     const entry = lens.entry(seq);
     const row = rowOf(lens, entry, query);
     yield { item: seq, delta: row && { seq, id: entry.id, op: "upsert", row, cause: causeOf(lens, entry) } };
@@ -49,8 +66,8 @@ export function* snapshotAt(space: SpaceRows, query: Query, position: number, af
 }
 
 /** What the event at `seq` did to the view, from the row after `afterItem`. */
-export function* changesAt(space: SpaceRows, query: Query, seq: number, afterItem: number): Generator<FeedStep> {
-  const { types, alsoTouched } = FEED_VIEWS[query.view];
+export function* changesAt(space: SpaceRows, query: ViewQuery, seq: number, afterItem: number): Generator<FeedStep> {
+  const { alsoTouched } = FEED_VIEWS[query.view];
   const before = new Lens(space, { asOf: seq - 1, ...sightOf(query) });
   const after = new Lens(space, { asOf: seq, ...sightOf(query) });
   const touched = [seq, ...(alsoTouched?.(before, after, query) ?? [])];
@@ -58,7 +75,7 @@ export function* changesAt(space: SpaceRows, query: Query, seq: number, afterIte
   const header = after.entry(seq).type === "erasure" ? headerAt(space.view, seq) : undefined;
   const erased = header?.type === "erasure" ? header.ids.map((id) => seqOf(space.view, id)) : [];
   for (const item of Uint32Array.from(erased).sort()) {
-    if (item > afterItem) yield { item, delta: erasureOf(after, after.entry(item), types) };
+    if (item > afterItem) yield { item, delta: erasureOf(after, after.entry(item), query) };
   }
   const base = header ? seq : 0;
   touched.push(...erased);
@@ -67,20 +84,21 @@ export function* changesAt(space: SpaceRows, query: Query, seq: number, afterIte
     if (item <= previous) continue;
     previous = item;
     const entry = after.entry(item);
-    const delta = types.includes(entry.type) ? difference(before, after, entry, query) : undefined;
+    const delta = hasRow(entry, query) ? difference(before, after, entry, query) : undefined;
     yield { item: base + item, delta };
   }
 }
 
 /** No filter applies: who owned a row is erased with it, and so is an audience whose every message has gone. */
-function erasureOf(lens: Lens, entry: Entry, types: readonly EventType[]): Delta | undefined {
-  const known = entry.scope.filter((audience) => lens.view.get(audiences, [audience]) !== undefined);
-  if (!types.includes(entry.type) || !lens.admits(known)) return undefined;
+function erasureOf(lens: Lens, entry: Entry, query: ViewQuery): Delta | undefined {
+  const scope = hasStatus(entry) ? entry.scope : lens.scopeOf(entry);
+  const known = scope.filter((id) => OPERATORS.includes(id) || lens.view.get(audiences, [id]) !== undefined);
+  if (!hasRow(entry, query) || !lens.admits(known)) return undefined;
   const cause: Cause = { event: lens.entry(lens.position).id, path: [{ id: entry.id }], reason: "erased" };
   return { seq: lens.position, id: entry.id, op: "erase", cause };
 }
 
-function difference(before: Lens, after: Lens, entry: Entry, query: Query): Delta | undefined {
+function difference(before: Lens, after: Lens, entry: Entry, query: ViewQuery): Delta | undefined {
   const wasHeld = entry.seq <= before.position && entry.erasedAt !== after.position;
   const was = wasHeld ? rowOf(before, entry, query) : undefined;
   const row = rowOf(after, entry, query);
@@ -90,8 +108,16 @@ function difference(before: Lens, after: Lens, entry: Entry, query: Query): Delt
   return { seq: after.position, id: entry.id, op: row ? "upsert" : "delete", row, cause };
 }
 
-function rowOf(lens: Lens, entry: Entry, query: Query): object | undefined {
-  return lens.sees(entry) ? FEED_VIEWS[query.view].row(lens, entry, query) : undefined;
+function rowOf(lens: Lens, entry: Entry, query: ViewQuery): object | undefined {
+  return hasRow(entry, query) && lens.sees(entry) ? FEED_VIEWS[query.view].row(lens, entry, query) : undefined;
+}
+
+function hasRow({ type }: Entry, { view, hidesReceipts }: ViewQuery): boolean {
+  return FEED_VIEWS[view].types?.includes(type) ?? !(hidesReceipts && type === "receipt");
+}
+
+function* everySeq(after: number, through: number): Generator<{ seq: number }> {
+  for (let seq = after + 1; seq <= through; seq++) yield { seq };
 }
 
 function causeOf(lens: Lens, entry: Entry): Cause | undefined {

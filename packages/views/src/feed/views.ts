@@ -1,4 +1,4 @@
-import type { Entry, EventType, FeedQuery, ViewName } from "@minutebook/core";
+import type { Entry, EventType, FeedName, FeedQuery } from "@minutebook/core";
 import { certificateRow, isServed, summaryRow } from "../certificates/rows.js";
 import { headerAt, seqOf } from "../ledger/read.js";
 import { rosterOf } from "../people/roster.js";
@@ -13,8 +13,8 @@ export type FeedFilter = Pick<FeedQuery, "owner" | "subject">;
 
 /** A view, as its feed needs it. Each row belongs to one event, and is keyed by that event's id. */
 export interface FeedView {
-  /** The types of the events that have rows. */
-  types: readonly EventType[];
+  /** The types of the events that have rows. All, if absent. */
+  types?: readonly EventType[];
   filters: readonly (keyof FeedFilter)[];
   /** The row of an event that the viewer sees, if the view holds one at the lens's position. */
   row(lens: Lens, entry: Entry, filter: FeedFilter): object | undefined;
@@ -22,7 +22,7 @@ export interface FeedView {
   alsoTouched?(before: Lens, after: Lens, filter: FeedFilter): Iterable<number>;
 }
 
-export const FEED_VIEWS: Readonly<Record<ViewName, FeedView>> = {
+export const FEED_VIEWS: Readonly<Record<FeedName, FeedView>> = {
   verbatim: {
     types: ["message"],
     filters: [],
@@ -57,6 +57,7 @@ export const FEED_VIEWS: Readonly<Record<ViewName, FeedView>> = {
       return summary ? (isServed(summary) ? summary : undefined) : certificateRow(lens, entry);
     },
   },
+  events: { filters: [], row: (lens, entry) => lens.event(entry) },
 };
 
 /** The records that come to be, or cease to be, about someone when an alias or a name comes or goes. */

@@ -17,9 +17,18 @@ export class StoredView implements View {
   }
 
   /** A table's rows in key order. Projections cannot scan: they see a `View`. */
-  *scan<K extends Key, V>({ id, codec }: Table<K, V>, from: Key = []): Generator<[K, V]> {
-    for (const { key, value } of this.file.scan([this.space, id, ...from], [this.space, id, Infinity])) {
+  *scan<K extends Key, V>({ id, codec }: Table<K, V>, from: Key = [], to: Key = [Infinity]): Generator<[K, V]> {
+    for (const { key, value } of this.file.scan([this.space, id, ...from], [this.space, id, ...to])) {
       yield [key.slice(2) as Key as K, codec.decode(value)];
+    }
+  }
+
+  /** Of a table that is keyed by one text, in the order of its UTF-8 bytes. */
+  *scanByPrefix<V>(table: Table<[string], V>, prefix: string, after?: string): Generator<[string, V]> {
+    const from = after !== undefined && Buffer.compare(Buffer.from(after), Buffer.from(prefix)) > 0 ? after : prefix;
+    for (const [[text], value] of this.scan(table, [from])) {
+      if (!text.startsWith(prefix)) return;
+      if (text !== after) yield [text, value];
     }
   }
 }

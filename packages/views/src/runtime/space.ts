@@ -46,8 +46,8 @@ export class PartialView extends StoredView {
     return super.get(this.#whole(table), key);
   }
 
-  override scan<K extends Key, V>(table: Table<K, V>, from?: Key): Generator<[K, V]> {
-    return super.scan(this.#whole(table), from);
+  override scan<K extends Key, V>(table: Table<K, V>, from?: Key, to?: Key): Generator<[K, V]> {
+    return super.scan(this.#whole(table), from, to);
   }
 
   #whole<T extends { id: number }>(table: T): T {

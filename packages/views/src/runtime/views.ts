@@ -204,11 +204,7 @@ export class Views {
 
   /** Names in the order of their UTF-8 bytes. */
   *spaceNames(prefix = "", after?: string): Generator<string> {
-    const from = after !== undefined && Buffer.compare(Buffer.from(after), Buffer.from(prefix)) > 0 ? after : prefix;
-    for (const [[name]] of this.#shared().scan(spaces, [from])) {
-      if (!name.startsWith(prefix)) return;
-      if (name !== after) yield name;
-    }
+    for (const [name] of this.#shared().scanByPrefix(spaces, prefix, after)) yield name;
   }
 
   /** The spaces that have grown since a bookmark; all of them without one, or after a rebuild. */
