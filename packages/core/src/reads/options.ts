@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { DRAFTS } from "../events/drafts.js";
 import { nameSchema, seqSchema, storedIdSchema, timeSchema } from "../events/fields.js";
 import { kindSchema } from "../events/messages.js";
 import { layerSchema, progressSchema, recordKindSchema } from "../events/records.js";
+import { DEFINITIONS, type EventType } from "../events/types.js";
 import { LIMITS } from "../limits.js";
 import { metadataFilterSchema } from "./filter.js";
 import { sightSchema } from "./sight.js";
@@ -91,7 +91,7 @@ export const impactOptionsSchema = readOptionsSchema.pick({ viewer: true, audien
 export const lifeOptionsSchema = readOptionsSchema.pick({ asOf: true, viewer: true, audience: true });
 export const eventsOptionsSchema = readOptionsSchema.extend({
   type: z
-    .enum(DRAFTS.map(({ shape }) => shape.type.value))
+    .enum(Object.keys(DEFINITIONS) as EventType[])
     .optional()
     .describe("Only events of this type."),
   after,
