@@ -5,7 +5,7 @@ import { expect, it, onTestFinished } from "vitest";
 import { shell } from "../support/cli.js";
 import { scratch } from "../support/needs.js";
 
-it("an interrupted copy leaves no scratch views, which no erasure would find", async () => {
+it("a killed copy leaves no scratch views, which no erasure would find", async () => {
   const [terminal, temporary] = [shell(), scratch()];
   await terminal.text("import -", { input: "Ana: I play the xylophone.\nBo: Since when?\n" });
   const silent = createServer((socket) => socket.on("error", () => {}).resume());
@@ -19,8 +19,7 @@ it("an interrupted copy leaves no scratch views, which no erasure would find", a
     },
   });
   await once(silent, "connection");
-  const scratchViews = () => readdirSync(temporary).filter((name) => name.startsWith("minutebook-copy-"));
-  expect(scratchViews()).toHaveLength(1);
-  child.kill("SIGINT");
-  expect([(await ended).status, scratchViews()]).toEqual([130, []]);
+  child.kill("SIGKILL");
+  await ended;
+  expect(readdirSync(temporary)).toEqual([]);
 });

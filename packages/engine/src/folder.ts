@@ -43,7 +43,7 @@ export async function openReplica(data: string, options: OpenOptions): Promise<R
 }
 
 /** Opens the log alone. */
-export async function openLog(data: string, options: OpenOptions, rescue = false): Promise<Log> {
+export async function openLog(data: string, options: OpenOptions): Promise<Log> {
   const { log: address, create = true, rebuild } = options;
   const logFolder = join(data, "log");
   // Views first: a process that is creating the store makes them after the log.
@@ -55,7 +55,7 @@ export async function openLog(data: string, options: OpenOptions, rescue = false
       throw new MinutebookError("conflict", `${data} holds a store with a log of its own. ${remedy}.`);
     }
     const known = rebuild ? undefined : readMemo(nodeFile(data), nodeSchema)?.log;
-    return openRemoteLog(address, { create, known, rescue, onNotice: notifierOf(options) });
+    return openRemoteLog(address, { create, known, onNotice: notifierOf(options) });
   }
   if (!existsSync(logFolder)) {
     if (isNode) throw new MinutebookError("invalid", `${data} follows a remote log. Give its address, as --log.`);

@@ -5,7 +5,6 @@ import { Session } from "../session.js";
 import { count } from "../show/words.js";
 import { notice } from "../terminal/output.js";
 import { clearProgress, showProgress } from "../terminal/progress.js";
-import { stopSignal } from "../terminal/signals.js";
 
 export function copyCommand(program: Command): void {
   command(program, "copy", "copy the store to another log, and check that every digest is equal", [
@@ -20,8 +19,6 @@ export function copyCommand(program: Command): void {
       }
       if (session.flags.log?.includes("://") === false) self.error("error: --log must start with kafka:// or esdb://");
       const { copy } = await import("@minutebook/engine");
-      // Through `exit`, so that the scratch views are removed. A second run resumes.
-      stopSignal().addEventListener("abort", () => process.exit(130));
       const result = await copy({
         from: session.flags.log ?? session.flags.data,
         to,

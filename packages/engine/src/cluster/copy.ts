@@ -6,9 +6,8 @@
  * 3. Both folds go into scratch views. The source is only read, and the comparison owes nothing to earlier work.
  * 4. Commits that the destination holds are passed over, so a second run resumes, or brings over what is new.
  */
-import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import {
   bodyDigest,
   type Commit,
@@ -19,12 +18,11 @@ import {
   RESERVED_PREFIX,
   validate,
 } from "@minutebook/core";
-import { allPartitions, type Log, pagesOf } from "@minutebook/log";
-import { digestOf, fingerprintOf, firstMissing, Lens, Views } from "@minutebook/views";
+import { allPartitions, type Log, openRemoteLog, pagesOf } from "@minutebook/log";
+import { digestOf, fingerprintOf, firstMissing, Lens, Replay } from "@minutebook/views";
 import { z } from "zod";
 import { openLog } from "../folder.js";
-import type { OpenOptions } from "../options.js";
-import { Replica } from "../replica.js";
+import { notifierOf, type OpenOptions } from "../options.js";
 
 export interface CopyOptions extends Pick<OpenOptions, "onNotice" | "onProgress"> {
   /** Each is the address of a log, or the folder of a store with an embedded one. */
@@ -43,6 +41,15 @@ export interface CopyResult {
   behind: boolean;
 }
 
+/** A log, as far as it went in each partition when it was folded. */
+interface Folded {
+  log: Log;
+  ends: number[];
+  replay: Replay;
+}
+
+type OnProgress = (done: number, total: number) => void;
+
 const copyOptionsSchema = z.object({ from: z.string().min(1), to: z.string().min(1) });
 
 /**
@@ -54,116 +61,95 @@ const copyOptionsSchema = z.object({ from: z.string().min(1), to: z.string().min
 export async function copy(options: CopyOptions): Promise<CopyResult> {
   validate(copyOptionsSchema, options, "Options of copy");
   const { from, to, onNotice, onProgress } = options;
-  const scratch = mkdtempSync(join(tmpdir(), "minutebook-copy-"));
-  // The scratch views hold everyone's words, where no erasure would find them.
-  const clean = (): void => rmSync(scratch, { recursive: true, force: true });
-  process.on("exit", clean);
-  const replicas: Replica[] = [];
-  const attach = async (place: string, isSource: boolean): Promise<Replica> => {
-    const address = place.includes("://") ? place : undefined;
-    const log = await openLog(
-      address ? scratch : resolve(place),
-      { log: address, create: !isSource, onNotice },
-      isSource,
-    );
-    const views = new Views(join(scratch, String(replicas.length)), log.identity);
-    return replicas[replicas.push(new Replica(log, views, undefined, onNotice)) - 1] as Replica;
+  const opened: { close(): Promise<void> }[] = [];
+  const attach = async (place: string, isSource: boolean): Promise<Log> => {
+    const log = await (place.includes("://")
+      ? openRemoteLog(place, { create: !isSource, rescue: isSource, onNotice: notifierOf({ onNotice }) })
+      : openLog(resolve(place), { create: !isSource }));
+    opened.push(log);
+    return log;
   };
   const progress = (task: string) => (done: number, total: number) => onProgress?.({ task, done, total });
+  const foldWhole = async (log: Log, task: string, earlier?: Replay): Promise<Folded> => {
+    const folded = { log, ends: await endsOf(log), replay: new Replay(tmpdir(), earlier) };
+    opened.push(folded.replay);
+    await earlier?.close();
+    for await (const page of pagesTo(folded, progress(task))) folded.replay.fold(page);
+    // A body that was folded before its erasure was known leaves traces, which a second fold does not make.
+    return folded.replay.holdsErased() ? foldWhole(log, task, folded.replay) : folded;
+  };
   try {
-    const source = await attach(from, true);
-    await foldWhole(source, progress("Reading the source"));
+    const source = await foldWhole(await attach(from, true), "Reading the source");
     const target = await attach(to, false);
-    if (source.log.identity === target.log.identity) {
+    if (source.log.identity === target.identity) {
       throw new MinutebookError("invalid", "The source and the destination are the same log. Name another.");
     }
-    const commits = await transfer(source, target.log, progress("Copying"));
-    await foldWhole(target, progress("Checking the copy"));
-    return { commits, ...(await compare(source.views, target.views)), behind: await hasGrown(source) };
+    const commits = await transfer(source, target, progress("Copying"));
+    const { replay } = await foldWhole(target, "Checking the copy");
+    return { commits, ...(await compare(source.replay, replay)), behind: await hasGrown(source) };
   } finally {
-    for (const replica of replicas) await replica.close();
-    process.off("exit", clean);
-    clean();
+    for (const each of opened) await each.close();
   }
 }
 
-async function foldWhole(replica: Replica, onProgress: (done: number, total: number) => void): Promise<void> {
-  for (;;) {
-    await replica.catchUp(onProgress);
-    const halt = replica.shard.partitions.map((partition) => replica.haltOf(partition)).find(Boolean);
-    if (halt) throw new MinutebookError("corrupt", halt);
-    // A body that was folded before its erasure was known leaves traces, which a second fold does not make.
-    const debt = replica.views.pendingCleanup();
-    if (!debt?.refold) return;
-    const payment = replica.views.planCleanup(debt);
-    if (payment) await replica.views.finishCleanup(payment, (partition, after) => replica.log.read(partition, after));
-  }
+function endsOf(log: Log): Promise<number[]> {
+  return Promise.all(allPartitions(log).map((partition) => log.end(partition)));
 }
 
-async function transfer(
-  source: Replica,
-  target: Log,
-  onProgress: (done: number, total: number) => void,
-): Promise<number> {
-  const held = await marksIn(target);
-  if (held.size > 0) {
-    const alien = new Set(held);
-    for await (const page of commitsOf(source)) for (const { commit } of page) alien.delete(fingerprintOf(commit));
-    if (alien.size > 0) {
-      const fault = `The destination holds ${alien.size} commits that did not come from this source, so nothing was copied`;
-      throw new MinutebookError("conflict", `${fault}. Copy to a new topic, stream or folder.`);
+async function* pagesTo({ log, ends }: Omit<Folded, "replay">, onProgress?: OnProgress): AsyncGenerator<LogEntry[]> {
+  const total = (offsets: number[]): number => offsets.reduce((sum, offset) => sum + offset, 0);
+  for (const [partition, end] of ends.entries()) {
+    for await (const page of pagesOf(log, partition, end)) {
+      yield page;
+      onProgress?.(total(ends.slice(0, partition)) + (page.at(-1)?.position.offset ?? end), total(ends));
     }
   }
-  const ends = allPartitions(source.log).map((partition) => source.views.foldedTo(partition)?.offset ?? 0);
-  const total = (offsets: number[]): number => offsets.reduce((sum, offset) => sum + offset, 0);
+}
+
+async function transfer(source: Folded, target: Log, onProgress: OnProgress): Promise<number> {
+  const held = await fingerprintsIn({ log: target, ends: await endsOf(target) });
+  const own = held.size > 0 ? await fingerprintsIn(source) : held;
+  const alien = [...held].filter((each) => !own.has(each)).length;
+  if (alien > 0) {
+    const fault = `The destination holds ${alien} commits that did not come from this source, so nothing was copied`;
+    throw new MinutebookError("conflict", `${fault}. Copy to a new topic, stream or folder.`);
+  }
+  const { replay } = source;
   let commits = 0;
-  for await (const page of commitsOf(source)) {
-    const missing = page.filter(({ commit }) => !held.has(fingerprintOf(commit)));
-    await Promise.all(missing.map(({ commit }) => target.append(spaceOf(commit), withoutErased(commit, source.views))));
+  for await (const page of pagesTo(source, onProgress)) {
+    const missing = page.filter(
+      ({ position, commit }) =>
+        commit.events.length > 0 && !replay.isRejected(position) && !held.has(fingerprintOf(commit)),
+    );
+    await Promise.all(missing.map(({ commit }) => target.append(spaceOf(commit), withoutErased(commit, replay))));
     commits += missing.length;
-    const at = page.at(-1)?.position;
-    if (at) onProgress(total(ends.slice(0, at.partition)) + at.offset, total(ends));
   }
   return commits;
 }
 
-/** As far as the views have come: all that the ledger did not reject. */
-async function* commitsOf({ log, views }: Replica): AsyncGenerator<LogEntry[]> {
-  const isKept = ({ position, commit }: LogEntry): boolean => {
-    const [next] = views.rejected({ ...position, offset: position.offset - 1 });
-    return commit.events.length > 0 && (next?.partition !== position.partition || next.offset !== position.offset);
-  };
-  for (const partition of allPartitions(log)) {
-    for await (const page of pagesOf(log, partition, views.foldedTo(partition)?.offset ?? 0)) yield page.filter(isKept);
-  }
-}
-
-async function marksIn(log: Log): Promise<Set<string>> {
-  const marks = new Set<string>();
-  for (const partition of allPartitions(log)) {
-    for await (const page of pagesOf(log, partition, await log.end(partition))) {
-      for (const { commit } of page) if (commit.events.length > 0) marks.add(fingerprintOf(commit));
-    }
-  }
-  return marks;
+async function fingerprintsIn(stretch: Omit<Folded, "replay">): Promise<Set<string>> {
+  const fingerprints = new Set<string>();
+  for await (const page of pagesTo(stretch))
+    for (const { commit } of page) if (commit.events.length > 0) fingerprints.add(fingerprintOf(commit));
+  return fingerprints;
 }
 
 function spaceOf({ head }: Commit): string {
   return commitVersionSchema.parse(JSON.parse(head)).space;
 }
 
-function withoutErased({ head, events }: Commit, views: Views): Commit {
+function withoutErased({ head, events }: Commit, replay: Replay): Commit {
   const kept = events.map(({ header, body }) => ({
     header,
-    body: body && views.isErased(bodyDigest(body)) ? null : body,
+    body: body && replay.isErased(bodyDigest(body)) ? null : body,
   }));
   return { head, events: kept };
 }
 
-async function compare(source: Views, target: Views): Promise<Pick<CopyResult, "spaces" | "halted">> {
+async function compare(source: Replay, target: Replay): Promise<Pick<CopyResult, "spaces" | "halted">> {
   const result: Pick<CopyResult, "spaces" | "halted"> = { spaces: [], halted: [] };
-  for (const name of source.spaceNames()) {
-    const [ours, theirs] = [source.evenIfHalted(name), target.evenIfHalted(name)];
+  for (const name of source.names()) {
+    const [ours, theirs] = [source.space(name), target.space(name)];
     if (ours.row.halted || firstMissing(ours)) {
       result.halted.push(name);
       continue;
@@ -178,9 +164,9 @@ async function compare(source: Views, target: Views): Promise<Pick<CopyResult, "
   return result;
 }
 
-async function hasGrown({ log, views }: Replica): Promise<boolean> {
-  for (const partition of allPartitions(log)) {
-    const rest = await log.read(partition, views.foldedTo(partition)?.offset ?? 0);
+async function hasGrown({ log, ends }: Folded): Promise<boolean> {
+  for (const [partition, end] of ends.entries()) {
+    const rest = await log.read(partition, end);
     if (rest.some(({ commit }) => commit.events.length > 0)) return true;
   }
   return false;

@@ -1,14 +1,14 @@
 import { randomUUID } from "node:crypto";
 import { mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import type { LogEntry } from "@minutebook/core";
+import type { LogEntry, Position } from "@minutebook/core";
 import { StoreFile } from "@minutebook/store";
 import { rejections, spaces } from "../ledger/tables.js";
 import { fold } from "../runtime/fold.js";
 import { StoredView } from "../runtime/rows.js";
 import { type SpaceView, spaceIn } from "../runtime/space.js";
 import { carryErased, erasedIn } from "./cleanup.js";
-import { pendingCleanups } from "./cleanup-tables.js";
+import { erasedBodies, pendingCleanups } from "./cleanup-tables.js";
 
 /** Scratch views. Their file is unlinked as soon as it is open, so not even a crash leaves words behind. */
 export class Replay {
@@ -40,6 +40,15 @@ export class Replay {
 
   rejected(): number {
     return [...this.shared.scan(rejections)].length;
+  }
+
+  isRejected({ partition, offset }: Position): boolean {
+    return this.shared.get(rejections, [partition, offset]) !== undefined;
+  }
+
+  /** Whether an erasure names the event with this body. */
+  isErased(digest: string): boolean {
+    return this.shared.get(erasedBodies, [digest]) ?? false;
   }
 
   /** Whether it has made rows from a body that a later erasure names, so that it must be done again. */

@@ -10,7 +10,7 @@ import {
   finishCleanup,
   planCleanup,
 } from "../audit/cleanup.js";
-import { erasedBodies, type LeaseHolder, leaseHolder } from "../audit/cleanup-tables.js";
+import { type LeaseHolder, leaseHolder } from "../audit/cleanup-tables.js";
 import { FrozenViews } from "../audit/frozen.js";
 import { type LogReader, refold } from "../audit/refold.js";
 import { borrowersOf, lentCertificates, type Original } from "../certificates/loans.js";
@@ -140,11 +140,6 @@ export class Views {
 
   freeze(): FrozenViews {
     return new FrozenViews(this.#store.current().snapshot());
-  }
-
-  /** Whether an erasure names the event with this body. */
-  isErased(digest: string): boolean {
-    return this.#shared().get(erasedBodies, [digest]) ?? false;
   }
 
   /** What erasures have left to do. */
