@@ -4,7 +4,7 @@ import { readdirSync } from "node:fs";
 import { minutebookTools } from "@minutebook/adapters/ai-sdk";
 import { MinutebookSession } from "@minutebook/adapters/openai-agents";
 import { describe, expect, it } from "vitest";
-import { ids, message, newBook, record, verdict } from "../support/books.js";
+import { dependency, ids, message, newBook, record, verdict } from "../support/books.js";
 import { CLI, jsonLines, shell } from "../support/cli.js";
 import { scratch } from "../support/needs.js";
 import { filesHolding } from "../support/traces.js";
@@ -89,6 +89,34 @@ it("takes an agent's side of her private chat, with its verdicts and notes, and 
   expect(hows(await space.erase({ speaker: "Ana" }))).toEqual(["b1 audience"]);
   expect(filesHolding(data, "zyxqwv")).toEqual([]);
   expect((await space.messages()).map(({ text }) => text)).toEqual(["Get well.", "Hello.", "Hello to you."]);
+});
+
+it("leaves the other person's words in a chat of two people and an agent, and in their other chats", async () => {
+  const { space } = await newBook();
+  await space.say("Bo", "Lunch?", { audience: ["Ana"] });
+  for (const [user, other] of ["Ana,Bo", "Bo,Ana", "Ana,Bo"].map((pair) => pair.split(",")))
+    await chat(space, { conversation: "c1", user, audience: [other] }, `Turn ${await space.head()}`);
+  await space.erase({ speaker: "Ana" });
+  expect((await space.messages({ speaker: "Bo" })).map(({ text }) => text)).toEqual(["Lunch?", "Turn 3"]);
+});
+
+it("takes her corrections of others' records, and her name from what she reported", async () => {
+  const { space, data } = await newBook();
+  await space.append([
+    message("a1", "Anaxq", "Hello"),
+    message("b1", "Bo", "I live in Leeds"),
+    record("r1", "Bo", "Lives in Leeds", ["b1"]),
+    { type: "version", name: "menu", version: "2", actor: "Anaxq" },
+    verdict("v1", ["menu@1"]),
+    verdict("v2", ["lib@1"]),
+    { ...dependency("v2", "lib@2"), actor: "Anaxq" },
+  ]);
+  await space.correctRecord("r1", { text: "Lives in Zyxqwv", actor: "Anaxq" });
+  expect((await space.erase({ speaker: "Anaxq" })).mentions).toEqual([]);
+  expect([filesHolding(data, "Anaxq"), filesHolding(data, "Zyxqwv")]).toEqual([[], []]);
+  expect((await space.verdicts()).map(({ status }) => status)).toEqual(["withdrawn", "valid"]);
+  await space.invalidate({ name: "lib", version: "2" }, "failed");
+  expect((await space.check("v2")).status).toBe("withdrawn");
 });
 
 it("takes the copy that another's session keeps for replay, and leaves the session whole", async () => {
@@ -176,12 +204,14 @@ it("keeps the person's name out of the request that stays", async () => {
 });
 
 it("tells a caller that new text under an erased id was not stored", async () => {
-  const { space } = await newBook();
+  const { space, data } = await newBook();
   await space.append([message("a1", "Ana", "Old")]);
   await space.erase({ ids: ["a1"] });
   const again = [message("a1", "Ana", "New"), message("a2", "Ana", "Next")];
   expect(await space.append(again)).toMatchObject([{ status: "erased" }, { status: "accepted" }]);
   expect(await space.import(again)).toMatchObject({ imported: 0, duplicates: 2, erased: 1 });
+  const command = `verdict Go --id a1 --supports a2 --space team --data ${data}`;
+  expect(await shell().run(command)).toMatchObject({ status: 1, stderr: expect.stringMatching(/not stored.*erased/) });
 });
 
 it("leaves no copy of standard input when an import is killed", async () => {

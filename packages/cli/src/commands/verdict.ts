@@ -45,6 +45,7 @@ export function verdictCommand(program: Command): void {
           const supports = await refsOf(space, given ?? []);
           const alternatives = alternative && (await Promise.all(alternative.map((set) => refsOf(space, [set]))));
           const recorded = await space.verdict({ ...fields, claim, supports, alternatives }, { requires });
+          if (recorded.status === "erased") return recorded;
           // Not `check`, which may leave the receipt of a read that nobody asked for.
           const { status, causes } = await space.why(recorded.id, { allowStale: true });
           if (status === "withdrawn") notice(`It is already withdrawn: ${causes.map(showCause).join("; ")}`);

@@ -1,5 +1,6 @@
 import {
   type MessageInput,
+  MinutebookError,
   type Participant,
   type Receipt,
   type RecordRow,
@@ -50,6 +51,8 @@ export function showVerdict({ id, status, claim }: VerdictRow): string {
 }
 
 export function showReceipt(what: string, { id, seq, status }: Receipt): string {
+  if (status === "erased")
+    throw new MinutebookError("conflict", `The ${what} was not stored, since ${id} was erased. Use another id.`);
   return status === "accepted"
     ? `Recorded ${what} ${id} at seq ${seq}.`
     : `The ${what} ${id} was already there, at seq ${seq}.`;

@@ -18,6 +18,9 @@ const WORDED = [
   "reinstatement",
   "link",
   "confirmation",
+  "repeat",
+  "dependency",
+  "version",
   "receipt",
 ] as const;
 
@@ -46,9 +49,8 @@ function testOf(lens: Lens, { speakers, names }: Person): (event: StoredEvent) =
         return names.includes(event.speaker) || names.includes(event.name);
       case "record":
         if (names.includes(event.owner) || names.includes(event.source)) return true;
-        return (
-          folded.has(foldName(event.subject ?? "")) || (isSpeltIn(event.text) && runOf(lens, event.seq) !== undefined)
-        );
+        if (folded.has(foldName(event.subject ?? ""))) return true;
+        return runOf(lens, event.seq) === undefined ? isOwn(event.actor) : isSpeltIn(event.text);
       case "summary":
         return isSpeltIn(event.text ?? "");
       case "receipt":
@@ -79,19 +81,23 @@ function chatsWithAgents(lens: Lens, { speakers, names }: Person, through: numbe
     const members = view.get(audiences, [audience]) ?? [];
     if (!members.some((member) => own.includes(member))) return [];
     const [other, ...more] = members.filter((member) => !own.includes(member) && !AGENT_NAME.test(member));
-    const isTheirs =
-      other === undefined || (more.length === 0 && entries.some((entry) => showsAgent(lens, entry, other)));
-    return isTheirs ? entries : [];
+    return other === undefined || (more.length === 0 && isAgent(lens, other, entries)) ? entries : [];
   });
 }
 
-/** Without `byAgent`, an agent is known by its tools, or by the marks that an adapter leaves on a conversation. */
-function showsAgent(lens: Lens, entry: Entry, speaker: string): boolean {
-  const message = lens.eventOf("message", entry);
-  if (!message) return false;
-  if (message.speaker !== speaker) return message.id.startsWith("turn:") && message.kind === "speech";
-  const { kind, metadata } = message;
-  return (
-    kind === "tool_call" || (metadata?.adapter !== undefined && String(metadata.json).includes('"role":"assistant"'))
-  );
+/**
+ * Whether the other member of a chat is an agent, as release 1 stored one: known by its tools, or by the marks that an
+ * adapter left. A chat with `byAgent` has people alone as its members. In doubt it is a person, whose words stay.
+ */
+function isAgent(lens: Lens, member: string, chat: readonly Entry[]): boolean {
+  const messages = chat.flatMap((entry) => lens.eventOf("message", entry) ?? []);
+  if (messages.some(({ byAgent }) => byAgent)) return false;
+  const prompted = new Set(messages.filter(({ id }) => id.startsWith("turn:")).map(({ channel }) => channel));
+  return messages.some(({ speaker, kind, channel, audience, metadata }) => {
+    if (speaker !== member) return false;
+    // An adapter names the user first.
+    const isReply = kind === "speech" && prompted.has(channel) && audience?.[1] === member;
+    const isReplayed = metadata?.adapter !== undefined && String(metadata.json).includes('"role":"assistant"');
+    return kind === "tool_call" || isReply || isReplayed;
+  });
 }
