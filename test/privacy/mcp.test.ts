@@ -49,6 +49,8 @@ it("reads for an --audience, and writes for it alone", async () => {
   const { space, call } = await launched("--audience", "Ana,Bo");
   expect((await call("recall", { question: "launch" })).structuredContent.cited.sort()).toEqual(["open", "pair", "r1"]);
   await call("remember", { text: "Noted." });
+  for (const outsider of [{ audience: ["Eve"] }, { speaker: "Eve" }])
+    expect(textOf(await call("remember", { text: "zyxqwv", ...outsider }))).toMatch(/^forbidden.*only "Ana", "Bo"/);
   await call("record_verdict", { claim: "Go", supports: [{ id: "open" }] });
   const seen = async (viewer) => [(await space.messages({ viewer })).length, (await space.verdicts({ viewer })).length];
   expect([await seen("Bo"), await seen("assistant")]).toEqual([

@@ -22,6 +22,7 @@ import {
 import { check, type Lens, recordRow, tellersOf, weighingOf } from "@minutebook/views";
 import type { SpaceHandle } from "./handle.js";
 import { entryOf } from "./read.js";
+import { maskRecord } from "./secrets/mask.js";
 
 /** A new version takes the record's place in time, and the old one is struck, so that it never comes back. */
 export async function correctRecord(handle: SpaceHandle, target: string, input: Correction): Promise<Receipt> {
@@ -43,7 +44,10 @@ export async function correctRecord(handle: SpaceHandle, target: string, input: 
       `The record ${quote(target)} is withdrawn. Correct a current one: see "state".`,
     );
 
-  if ((changes.text ?? changes.subject ?? changes.owner) !== undefined && isSeenByOthers(handle, lens, row)) {
+  if (
+    (changes.text ?? changes.subject ?? changes.owner ?? changes.due) !== undefined &&
+    isSeenByOthers(handle, lens, row)
+  ) {
     const message = `Others than this audience can see ${quote(target)}, so words written for it cannot go there. Remove the record, or say it anew.`;
     throw new MinutebookError("forbidden", message);
   }
@@ -59,7 +63,7 @@ export async function correctRecord(handle: SpaceHandle, target: string, input: 
       type: "record",
       id,
       actor,
-      ...content,
+      ...maskRecord(content),
       supports,
       statedBy: spoken.length > 0 ? spoken : statedBy,
       supersedes: target,

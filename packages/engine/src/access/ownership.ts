@@ -5,13 +5,16 @@
  * 2. So is to hide it: a private support narrows a verdict, and with it all that others have built on that verdict.
  * 3. A link alters the older record, and the rejection of one the newer. A record is stated by its owner's own messages
  *    alone, since replacing it withdraws the verdicts on them.
- * 4. Outside premises are nobody's. Anyone may report that one has failed, and only the reporter may take that back.
+ * 4. An adapter reads a session or an item back from the latest messages in its place, so to add one there alters it.
+ * 5. Outside premises are nobody's. Anyone may report that one has failed, and only the reporter may take that back.
  */
 import { type Draft, type DraftOf, type Entry, isLaterVersion, isWithin, quote } from "@minutebook/core";
-import { citing, headerAt, type Lens, noticeLiftedBy } from "@minutebook/views";
+import { citing, headerAt, type Lens, listMessages, noticeLiftedBy } from "@minutebook/views";
 import { idsIn } from "./refs.js";
 
 const ALTERING = ["supersedes", "target", "invalidation", "from"] as const;
+/** In these, the messages of one item share a `callId`. */
+const ITEM_CHANNELS = ["langgraph", "minutebook:parts"];
 
 export interface Owner {
   participant: string;
@@ -42,6 +45,8 @@ export function trespassOf(whole: Lens, draft: Draft, owner: Owner): Trespass | 
         fault: `${field === "statedBy" ? "must leave out" : "names"} ${quote(id)}, which is someone else's`,
       };
   }
+  if (draft.type === "message" && isOthers(documentJoinedBy(whole, draft)))
+    return { field: "channel", fault: "holds a session or an item that is someone else's" };
   if (draft.type === "dependency" && narrowedBy(whole, draft).some(isOthers)) {
     return { field: "on", fault: "would hide what others have built on the verdict" };
   }
@@ -61,6 +66,14 @@ function overtakenBy(whole: Lens, draft: Draft): Iterable<[field: string, id: st
   const altered = isLaterVersion(a, b) === (draft.relation === "unrelated") ? a : b;
   // A link holds for a whole chain, so whichever version is in force must be theirs too.
   return [altered.seq, whole.currentVersion(altered) ?? altered.seq].map((seq) => ["between", whole.entry(seq).id]);
+}
+
+function documentJoinedBy(whole: Lens, { channel, callId, metadata }: DraftOf<"message">): Entry | undefined {
+  if (channel === undefined) return undefined;
+  const isItem = ITEM_CHANNELS.includes(channel) && callId !== undefined;
+  if (!isItem && metadata?.adapter !== "openai-agents") return undefined;
+  const [last] = listMessages(whole, { channel, callId: isItem ? callId : undefined, limit: 1 });
+  return last && whole.entry(last.seq);
 }
 
 function isOwn(whole: Lens, entry: Entry, { participant, key }: Owner): boolean {

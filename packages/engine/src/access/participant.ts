@@ -5,12 +5,14 @@
  * 2. To an append, an event that they cannot see is one that is not there, in the same words.
  * 3. The one thing that cannot be hidden is that an id is taken. Nothing more is said: not whether the content matches.
  * 4. A participant speaks as themselves alone, and alters only what is their own.
+ * 5. A caller that reads for a group may repeat what it has read, so it writes for nobody outside that group.
  */
 import {
   type Draft,
   GROUP,
   type Grant,
   MinutebookError,
+  membersOf,
   quote,
   rejectionError,
   type Sight,
@@ -55,6 +57,10 @@ export function checkBound(
       if (!batch.has(id) && !lens.find(id) && !(field === "basedOn" && isOwnReceipt(whole, id, participant)))
         throw rejectionError({ code: "invalid", reason: unknownRef(id), index, field });
     }
+    if (Array.isArray(audience) && isForOthers(draft, [...audience, participant])) {
+      const message = `Event ${index + 1}: "audience" and "speaker" may name only ${audience.map(quote).join(", ")}.`;
+      throw new MinutebookError("forbidden", message, { index, field: "audience" });
+    }
     const trespass =
       participant !== undefined &&
       (misspoken(draft, participant, isOthersName) ?? trespassOf(whole, draft, { participant, key }));
@@ -68,6 +74,11 @@ export function checkBound(
     }
     batch.add(draft.id);
   }
+}
+
+function isForOthers(draft: Draft, group: readonly (string | undefined)[]): boolean {
+  if (draft.type !== "message" && draft.type !== "verdict") return false;
+  return membersOf(draft)?.some((member) => !group.includes(member)) ?? true;
 }
 
 function isOwnReceipt(whole: Lens, id: string, participant: string | undefined): boolean {

@@ -92,6 +92,11 @@ it("shows no Writer a secret, and stores none that a Writer found elsewhere", as
   );
   expect(JSON.stringify([shown, texts])).not.toMatch(TOLD);
   expect((await space.recall("database password")).messages[0].text).toBe(CHAT[0].text);
+  await space.correctRecord("old", { text: "The PIN is 4822." });
+  for (const about of ["Bo", "Cy"]) {
+    const { context } = await space.brief({ about });
+    expect([context.includes("[secret]"), /N0t-a-real|5555|Gl4cier|482/.test(context)]).toEqual([true, false]);
+  }
 });
 
 it("gives no compressor a message that holds a secret", async () => {
