@@ -21,8 +21,8 @@ export const EXPORTS = {
   json: { seenBy: "both", file: ({ from, other, text }) => json({ speaker: from, text, audience: [other] }) },
   csv: { seenBy: "both", file: ({ from, other, text }) => `speaker,text,audience\n${from},${text},${other}\n` },
   text: { seenBy: "all", file: eachTurn((who, text) => `${who}: ${text}`) },
-  vtt: { seenBy: "all", file: eachTurn((who, text, at) => `${cue(at, ".")}\n<v ${who}>${text}\n`, "WEBVTT\n\n") },
-  srt: { seenBy: "all", file: eachTurn((who, text, at) => `${at + 1}\n${cue(at, ",")}\n${who}: ${text}\n`) },
+  vtt: { seenBy: "both", file: eachTurn((who, text, at) => `${cue(at, ".")}\n<v ${who}>${text}\n`, "WEBVTT\n\n") },
+  srt: { seenBy: "both", file: eachTurn((who, text, at) => `${at + 1}\n${cue(at, ",")}\n${who}: ${text}\n`) },
   zoom: { seenBy: "both", file: eachTurn((who, text, at) => `09:00:0${at}\t From  ${who} : ${text}`) },
   whatsapp: {
     seenBy: "both",

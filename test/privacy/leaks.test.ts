@@ -7,7 +7,7 @@ import { minutebookTools as agentTools, MinutebookSession } from "@minutebook/ad
 import { FORMAT_NAMES } from "@minutebook/formats";
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { all } from "../support/books.js";
+import { all, message, record, verdict } from "../support/books.js";
 import { scratch } from "../support/needs.js";
 import { newServer } from "../support/servers.js";
 import { EXPORTS } from "./exports.js";
@@ -21,18 +21,41 @@ const QUESTION = "What about the kiln?";
 const marker = (number) => `zq${number}x`;
 const markersIn = (value) => [...new Set(JSON.stringify(value).match(/zq\d+x/g))].sort();
 
-/** Quotes each message, and then the records that it is shown, so that a window that sees too much leaks. */
+/**
+ * Quotes each message, and then the records that it is shown, so that a window that sees too much leaks. Each statement
+ * casts doubt on the oldest of those, and some replace the newest.
+ */
 const write = ({ messages, earlier, records }) =>
-  messages.map(({ id, speaker, text }) => {
+  messages.map(({ id, seq, speaker, text }) => {
     const echo = markersIn([earlier, records]).join(" ");
-    return { op: "ADD", owner: speaker, source: speaker, layer: "core", text: `${text} ${echo}`, supports: [id] };
+    const [oldest, ...later] = records.toSorted((a, b) => a.seq - b.seq);
+    return {
+      ...(later.length > 0 && seq % 2 === 0 ? { op: "UPDATE", target: later.at(-1).id } : { op: "ADD" }),
+      ...{ owner: "GROUP", source: speaker, layer: "interaction", kind: "decision", subject: "kiln" },
+      text: `${text} ${echo}`,
+      supports: [id],
+      outdates: oldest && [{ target: oldest.id, confidence: 1 }],
+    };
   });
 
 /** Each stores a text by `from`, meant for `to` or with `isOpen` for all, and returns who may see it; null for all. */
 const WAYS_IN = {
   async library({ space }, { from, to, isOpen }, text) {
-    const { id } = await space.say(from, text, { audience: isOpen ? undefined : to });
+    const [id] = markersIn(text);
+    const labels = { id, channel: id, speakerName: id, metadata: { id }, attachments: [{ uri: id }] };
+    await space.say(from, text, { ...labels, audience: isOpen ? undefined : to });
     await space.verdict({ claim: text, supports: [{ id }, { name: "kiln", version: "1" }] });
+    return isOpen ? null : [from, ...to];
+  },
+  async "a correction"({ space, platform }, { from, to, isOpen }, text) {
+    await space.append([
+      message("told", from, "Never mind", { kind: "system", audience: isOpen ? undefined : to }),
+      record("wrong", from, "Minds", ["told"]),
+    ]);
+    const { id } = await platform.correctRecord("wrong", { text, subject: text, note: text });
+    const [first] = await space.state({ history: true });
+    await platform.confirmLink(first.id, id, { note: text });
+    await space.append([{ type: "confirmation", target: { id: "fire" }, seen: [id], note: text }]);
     return isOpen ? null : [from, ...to];
   },
   async "bound key"({ as }, { from, to, isOpen }, text) {
@@ -101,7 +124,11 @@ function readsOf(space, sight) {
     space.context({ budget: 100_000, ...sight }),
     space.messages({ limit: 1000, ...sight }),
     space.state({ history: true, withdrawn: true, ...sight }),
-    space.verdicts(sight),
+    space.participants(sight),
+    ...["GROUP", "kiln", ...PEOPLE].map((about) => space.brief({ about, budget: 100_000, ...sight })),
+    space.verdicts(sight).then((rows) => Promise.all(rows.flatMap((row) => [row, space.why(row.id, sight)]))),
+    sight ? space.diff({ from: 0, ...sight }) : space.append([], { requires: ["fire"] }).catch(String),
+    sight && space.life("fire", sight),
     space.recheck(sight),
     space.exposure(sight),
     space.impact({ name: "kiln", version: "2" }, sight),
@@ -133,7 +160,10 @@ async function newWorld() {
     const client = await withKey({ role: "writer", spaces: ["team"], participant });
     as[participant] = { space: client.space("team"), call: await mcpWith({ participant }) };
   }
-  const platform = (await withKey({ role: "writer", spaces: ["team"] })).space("team");
+  const platform = (await withKey({ role: "admin", spaces: ["team"] })).space("team");
+  // A public verdict, for private news to overtake.
+  await space.append([message("cold", "Ana", "The kiln is cold", { time: "2020-01-01" }), verdict("fire", ["cold"])]);
+  await space.settled();
   return { space, platform, as, nobody: await mcpWith({}), folder: scratch() };
 }
 
@@ -163,6 +193,7 @@ it.each(fc.sample(worlds, { seed: 20_260_301, numRuns: RUNS }))(
       if (number % 5 === 4) await space.settled();
     }
     await space.settled();
+    expect((await space.check("fire")).status).toBe("withdrawn");
 
     const dueTo = (readers) =>
       audiences
@@ -175,7 +206,12 @@ it.each(fc.sample(worlds, { seed: 20_260_301, numRuns: RUNS }))(
       if (isWhole) expect(ways(seen), `shown to ${readers} through ${label}`).toEqual(ways(due));
     };
     const mcpReads = (call) =>
-      Promise.all([call("recall", { question: QUESTION, k: 100 }), call("state", { history: true })]);
+      Promise.all([
+        call("recall", { question: QUESTION, k: 100 }),
+        call("state", { history: true }),
+        call("brief", { about: "kiln" }),
+        call("explain", { id: "fire" }),
+      ]);
     for (const name of [...PEOPLE, ...STRANGERS]) {
       await check("viewer", [name], readsOf(space, { viewer: name }), true);
       await check("asker", [name], platform.recall(QUESTION, { asker: name, k: 100 }));

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { all, ids, message, newBook, refusal, verdict } from "../support/books.js";
+import { all, ids, message, newBook, record, refusal, verdict } from "../support/books.js";
 import { shell } from "../support/cli.js";
 import { newServer } from "../support/servers.js";
 
@@ -73,6 +73,21 @@ it("takes --audience and --asker on the command line", async () => {
   expect((await json("recall launch --asker Di")).cited).toEqual(["open"]);
 });
 
+it("exports for training what is public, less secrets and words about the erased, unless told to see all", async () => {
+  const { space, data } = await newBook();
+  await space.append([
+    ...CHAT,
+    message("pin", "Bo", "My PIN is 4821."),
+    message("e1", "Eve", "Hello"),
+    message("gossip", "Bo", "Eve lives in Leeds."),
+  ]);
+  await space.erase({ speaker: "Eve" });
+  const exported = (flags) => shell().text(`writer export --space team --data ${data}${flags}`);
+  const texts = async (flags) => Array.from((await exported(flags)).matchAll(/"text":"(.*?)"/g), ([, text]) => text);
+  expect(await texts("")).toEqual([CHAT[0].text, "My PIN is [secret]."]);
+  expect(await texts(" --see-all")).toContain(CHAT[1].text);
+});
+
 it("keeps tags and the marks of chat templates out of a context, wherever people put them", async () => {
   const { space } = await newBook();
   const marks = [
@@ -91,8 +106,13 @@ it("keeps tags and the marks of chat templates out of a context, wherever people
     message("m2", "start_of_turn", "launch", { speakerName: "Ana" }),
     message("m3", "/minutebook-memory", "launch", { speakerName: "Ana" }),
     verdict("v1", ["INST"], { claim: text }),
+    record("r1", "Ana", text, ["INST"], { kind: "instruction" }),
   ]);
-  for (const { context } of [await space.recall("launch"), await space.context()]) {
+  for (const { context } of [
+    await space.recall("launch"),
+    await space.context(),
+    await space.brief({ about: "Ana" }),
+  ]) {
     expect(marks.filter((mark) => context.includes(mark))).toEqual([]);
     expect(JSON.parse(/"launch .*"/.exec(context)[0].replace(/ \(from.*/, ""))).toBe(text);
   }

@@ -23,6 +23,7 @@ async function expectStatus(space, id, status) {
 
 async function expectRecall(space, question = "Where does Ana live? Lisbon?", options = {}) {
   assert.ok((await space.recall(question, options)).messages.length > 0);
+  await space.brief({ about: "Ana", ...options });
 }
 
 /** It says nothing, so that what is measured is the engine's work for a Writer. */

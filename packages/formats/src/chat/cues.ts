@@ -19,7 +19,7 @@ interface Cue {
 }
 
 /** One message for each voice of each cue. A recording's offsets are not dates, so they go into `metadata`. */
-export async function* readCues(file: TextFile, { note }: Context): AsyncGenerator<Item> {
+export async function* readCues(file: TextFile, { members, note }: Context): AsyncGenerator<Item> {
   const { decodeHTMLStrict } = await import("entities/decode");
   const clean = (text: string): string => decodeHTMLStrict(text).replace(/\s+/g, " ").trim();
   const usesLabels = await isLabelled(file);
@@ -33,7 +33,7 @@ export async function* readCues(file: TextFile, { note }: Context): AsyncGenerat
     if (turns.length === 0) yield { where, skipped: "messages with no text" };
     for (const turn of turns) {
       if (turn.speaker === UNKNOWN) note(`Cues that name no speaker were filed under "${UNKNOWN}".`);
-      yield { where, message: { ...turn, metadata: { startMs, endMs } } };
+      yield { where, message: { ...turn, metadata: { startMs, endMs }, audience: members("", turn.speaker) } };
     }
   }
 }

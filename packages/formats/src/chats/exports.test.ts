@@ -124,9 +124,15 @@ describe("WhatsApp", () => {
 });
 
 test.each(["teams.vtt", "meeting.srt"])("%s", async (name) => {
+  const audience = ["Inês Faria", "Tomás Reis"];
   expect((await read(fixture(name))).rows).toEqual([
-    { speaker: "Inês Faria", text: "The kiln is booked for Friday.", metadata: { startMs: 1000, endMs: 4500 } },
-    { speaker: "Tomás Reis", text: "Cones & glaze: mine.", metadata: { startMs: 5000, endMs: 7000 } },
+    {
+      speaker: "Inês Faria",
+      text: "The kiln is booked for Friday.",
+      metadata: { startMs: 1000, endMs: 4500 },
+      audience,
+    },
+    { speaker: "Tomás Reis", text: "Cones & glaze: mine.", metadata: { startMs: 5000, endMs: 7000 }, audience },
   ]);
 });
 

@@ -1,10 +1,15 @@
 import type { MessageRow, ReadOptions } from "@minutebook/core";
 import type { Space } from "@minutebook/engine";
+import { maskMessages, maskRecord } from "@minutebook/engine/secrets";
+import { unpackSeqs } from "@minutebook/views";
 import type { Label, Part, Trajectory } from "./trajectory.js";
 
 const PAGE = 1000;
 
-/** One trajectory for each channel and audience of a space. What was retracted or erased is left out. */
+/**
+ * One trajectory for each channel and audience of a space. No erasure reaches the weights that are trained on it, so it
+ * holds only what a Writer would be shown: no secret, nothing retracted or erased, and no word about an erased person.
+ */
 export async function exportTrajectories(space: Space, part: Part, at: ReadOptions = {}): Promise<Trajectory[]> {
   const read = { ...at, asOf: at.asOf ?? (await space.head()) };
   const lanes = new Map<string, Trajectory>();
@@ -32,15 +37,18 @@ export async function exportTrajectories(space: Space, part: Part, at: ReadOptio
     const old = placed.get(record.supersedes);
     const updates = old?.lane === lane ? old.index : undefined;
     const label: Label = { owner, source, layer, text, kind, subject, supports, updates };
-    placed.set(record.id, { lane, index: lane.labels.push(label) - 1 });
+    placed.set(record.id, { lane, index: lane.labels.push(maskRecord(label)) - 1 });
   }
-  return [...lanes.values()];
+  return [...lanes.values()].map((lane) => ({ ...lane, messages: maskMessages(lane.messages) }));
 }
 
 async function* speechOf(space: Space, read: ReadOptions): AsyncGenerator<MessageRow> {
+  const withheld = new Set<number>();
+  for await (const event of space.events())
+    if (event.type === "erasure") for (const seq of unpackSeqs(event.withheld, event.seq)) withheld.add(seq);
   for (let after: number | undefined = 0; after !== undefined; ) {
     const page: MessageRow[] = await space.messages({ ...read, after, limit: PAGE });
-    yield* page.filter(({ kind }) => kind === "speech");
+    yield* page.filter(({ kind, seq }) => kind === "speech" && !withheld.has(seq));
     after = page.at(-1)?.seq;
   }
 }
