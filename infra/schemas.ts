@@ -19,7 +19,7 @@ const documents: Record<string, object> = {
   event: document("An accepted event", core.storedEventSchema(), "output"),
   header: document("The stored header of an event", core.headerSchema, "output"),
   "commit-head": document("The first line of a stored commit", core.commitHeadSchema, "output"),
-  receipt: document("The result of appending one event", core.receiptSchema, "output"),
+  receipt: document("The result of appending one event", core.appendReceiptSchema, "output"),
   "message-row": document("A row of the verbatim view", core.messageRowSchema, "output"),
   "record-row": document("A row of the state view", core.recordRowSchema, "output"),
   "verdict-row": document("A row of the tether view", core.verdictRowSchema, "output"),

@@ -7,7 +7,7 @@ import {
 } from "@minutebook/core";
 import type { ChatClient } from "@minutebook/models";
 import { recall } from "@minutebook/recall";
-import { RECALL, withReceipt } from "./audit/receipts.js";
+import { RECALL, withReadReceipt } from "./audit/receipts.js";
 import { assistance } from "./chat/adviser.js";
 import { requireChat } from "./chat/client.js";
 import { withSummaries } from "./compression/context.js";
@@ -30,7 +30,7 @@ export async function recallIn(
   const text = validate(statementSchema, question, "The question");
   const { embedding } = handle.services;
   const read = { question: text, schema: recallOptionsSchema, input: options };
-  return withReceipt(handle, RECALL, read, async (lens, parsed) => {
+  return withReadReceipt(handle, RECALL, read, async (lens, parsed) => {
     const help = parsed.assist?.length ? assistance(requireChat(chat, '"assist"'), text, parsed.assist, signal) : null;
     const byMeaning = embedding && ((gist: string) => embedding.compare(lens, gist));
     const result = { ...(await recall(lens, searchFor ?? text, parsed, byMeaning, help?.adviser)), ...help?.report() };

@@ -3,8 +3,8 @@ import { FOREIGN, GAP, hasCode, MinutebookError, messageOf, type Position, quote
 import type { Log } from "@minutebook/log";
 import { fingerprintOf, firstMissing, type SpaceView, type Views } from "@minutebook/views";
 import { Contact } from "./cluster/contact.js";
+import { RejectedCommits } from "./cluster/rejected-commits.js";
 import { Shard } from "./cluster/shard.js";
-import { Strays } from "./cluster/strays.js";
 
 type OnProgress = (done: number, total: number) => void;
 
@@ -18,7 +18,7 @@ export class Replica {
   readonly shard: Shard;
   readonly contact: Contact;
   readonly #notify: (notice: string) => void;
-  readonly #strays: Strays;
+  readonly #rejected: RejectedCommits;
   readonly #passes = new Map<number, Promise<void>>();
   /** The partitions whose views are known to be a prefix of the log. */
   readonly #checked = new Set<number>();
@@ -35,7 +35,7 @@ export class Replica {
     this.shard = shard;
     this.contact = new Contact(log, notify);
     this.#notify = notify;
-    this.#strays = new Strays(log, views, notify);
+    this.#rejected = new RejectedCommits(log, views, notify);
   }
 
   /** Catches up, and keeps following. Views that were once caught up need not wait for a log that is out of reach. */
@@ -132,7 +132,7 @@ export class Replica {
     this.#unfollow?.();
     this.#listeners.clear();
     this.contact.silence();
-    await this.#strays.drain();
+    await this.#rejected.drain();
     await this.log.close();
     await this.views.close();
   }
@@ -172,7 +172,7 @@ export class Replica {
     if (entries.length === 0) throw shorterLog(partition, wanted);
     this.#halts.delete(partition);
     for (const halt of this.views.fold(partition, after, entries)) this.#notify(halt);
-    this.#strays.handle(partition, after, entries);
+    this.#rejected.handle(partition, after, entries);
     this.#announce();
   }
 

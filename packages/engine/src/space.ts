@@ -17,7 +17,7 @@ import { erase, planErasure } from "./audit/erase.js";
 import { exportSpace } from "./audit/export.js";
 import { diff, life, marks } from "./audit/history.js";
 import { checkpoint, prove } from "./audit/proofs.js";
-import { BRIEF, policy, receipts, setPolicy, withReceipt } from "./audit/receipts.js";
+import { BRIEF, policy, receipts, setPolicy, withReadReceipt } from "./audit/receipts.js";
 import { verifySpace } from "./audit/verify.js";
 import { answer } from "./chat/answer.js";
 import { contextIn } from "./compression/context.js";
@@ -76,7 +76,8 @@ const handlers: core.Handlers<FullHandle, Methods> = {
   derive,
 
   recall: recallIn,
-  brief: (handle, input) => withReceipt(handle, BRIEF, { question: "", schema: core.briefOptionsSchema, input }, brief),
+  brief: (handle, input) =>
+    withReadReceipt(handle, BRIEF, { question: "", schema: core.briefOptionsSchema, input }, brief),
   answer,
   events: readEvents,
   get: getEvent,

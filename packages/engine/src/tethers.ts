@@ -20,12 +20,12 @@ import {
   whyOptionsSchema,
 } from "@minutebook/core";
 import * as views from "@minutebook/views";
-import { CHECK, withReceipt } from "./audit/receipts.js";
+import { CHECK, withReadReceipt } from "./audit/receipts.js";
 import type { SpaceHandle } from "./handle.js";
 import { entryOf } from "./read.js";
 
 export function check(handle: SpaceHandle, id: string, input: CheckOptions): Promise<CheckResult> {
-  return withReceipt(handle, CHECK, { question: id, schema: checkOptionsSchema, input }, (lens) =>
+  return withReadReceipt(handle, CHECK, { question: id, schema: checkOptionsSchema, input }, (lens) =>
     views.check(lens, checkable(lens, id)),
   );
 }

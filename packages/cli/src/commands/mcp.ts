@@ -20,7 +20,7 @@ export function mcpCommand(program: Command): void {
       const { space, viewer: participant, audience } = session.flags;
       if (seeAll && (participant ?? audience)) self.error("error: give --see-all or --viewer and --audience, not both");
       const stop = stopSignal();
-      const { seatOf, serveMcp } = await import("@minutebook/server");
+      const { agentAccess, serveMcp } = await import("@minutebook/server");
       const grant: Grant = {
         role: readOnly ? "reader" : "writer",
         spaces: [space],
@@ -30,11 +30,11 @@ export function mcpCommand(program: Command): void {
       };
       await session.withBook(
         async (book) => {
-          const seat = seatOf(book, space, grant, seeAll, REMEDY);
+          const access = agentAccess(book, space, grant, seeAll, REMEDY);
           // A space that cannot be read says so at each call, where the model sees it.
-          const hidden = await seat.notice().catch(() => "");
+          const hidden = await access.notice().catch(() => "");
           if (hidden) notice(hidden);
-          await serveMcp(seat, stop);
+          await serveMcp(access, stop);
         },
         { create: !readOnly, writer: !readOnly, embedder: true },
       );

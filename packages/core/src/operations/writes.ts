@@ -27,7 +27,7 @@ export const WRITE_OPERATIONS = {
     summary: "Append a batch, all or nothing; or a stream of JSON Lines, as a series of commits",
     args: ["events"],
     input: api.appendOptionsSchema.extend({ events: z.array(eventInputSchema) }),
-    output: z.array(api.receiptSchema),
+    output: z.array(api.appendReceiptSchema),
     resultField: "receipts",
     writes: "idempotent",
   }),
@@ -96,7 +96,7 @@ export const WRITE_OPERATIONS = {
     summary: "Put a record right. No Writer undoes that",
     args: ["record"],
     input: api.correctionSchema.extend({ record: storedIdSchema }),
-    output: api.receiptSchema,
+    output: api.appendReceiptSchema,
     writes: "once",
   }),
   /** Withdraws a wrong record, which brings back what it replaced. No Writer draws it from the same words again. */
@@ -106,7 +106,7 @@ export const WRITE_OPERATIONS = {
     summary: "Withdraw a wrong record. No Writer draws it from the same words again",
     args: ["record"],
     input: api.remarkSchema.extend({ record: storedIdSchema }),
-    output: api.receiptSchema,
+    output: api.appendReceiptSchema,
     writes: "once",
   }),
   /**

@@ -6,7 +6,7 @@ import { type StoredEvent, storedEventSchema } from "../events/stored.js";
 import { staleSchema } from "./stale.js";
 import { type Status, statusSchema } from "./tethers.js";
 
-export const receiptSchema = z.object({
+export const appendReceiptSchema = z.object({
   id: z.string(),
   seq: z.int(),
   status: z.enum(["accepted", "duplicate", "erased"]).describe("An id that was erased is never stored again."),
@@ -103,7 +103,7 @@ export const nodeLagSchema = z.object({
 });
 
 export type NodeLag = z.infer<typeof nodeLagSchema>;
-export type Receipt = z.infer<typeof receiptSchema>;
+export type Receipt = z.infer<typeof appendReceiptSchema>;
 /** A row of the verbatim view. */
 export type MessageRow = z.infer<typeof messageRowSchema>;
 /** A row of the state view. */

@@ -21,14 +21,14 @@ export interface Owner {
   key?: string;
 }
 
-export interface Trespass {
+export interface OwnershipFault {
   field: string;
   /** It continues a sentence that starts with the field. */
   fault: string;
 }
 
 /** `whole` hides nothing. */
-export function trespassOf(whole: Lens, draft: Draft, owner: Owner): Trespass | undefined {
+export function ownershipFault(whole: Lens, draft: Draft, owner: Owner): OwnershipFault | undefined {
   const isOthers = (entry: Entry | undefined): boolean => entry !== undefined && !isOwn(whole, entry, owner);
   for (const [field, id] of idsIn(draft, ALTERING)) {
     const entry = whole.find(id);

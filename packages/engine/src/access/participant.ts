@@ -19,7 +19,7 @@ import {
   unknownRef,
 } from "@minutebook/core";
 import { Lens, rosterOf, type SpaceRows, skeletonOf } from "@minutebook/views";
-import { type Trespass, trespassOf } from "./ownership.js";
+import { type OwnershipFault, ownershipFault } from "./ownership.js";
 import { idsIn } from "./refs.js";
 
 export type Bounds = Pick<Grant, "participant" | "audience">;
@@ -61,12 +61,12 @@ export function checkBound(
       const message = `Event ${index + 1}: "audience" and "speaker" may name only ${audience.map(quote).join(", ")}.`;
       throw new MinutebookError("forbidden", message, { index, field: "audience" });
     }
-    const trespass =
+    const refusal =
       participant !== undefined &&
-      (misspoken(draft, participant, isOthersName) ?? trespassOf(whole, draft, { participant, key }));
-    if (trespass) {
+      (misspoken(draft, participant, isOthersName) ?? ownershipFault(whole, draft, { participant, key }));
+    if (refusal) {
       const rule = `This key speaks as ${quote(participant)} alone, and alters only what is theirs`;
-      const { field, fault } = trespass;
+      const { field, fault } = refusal;
       throw new MinutebookError("forbidden", `Event ${index + 1}: "${field}" ${fault}. ${rule}.`, { index, field });
     }
     if (draft.id !== undefined && whole.find(draft.id) && !lens.find(draft.id)) {
@@ -88,7 +88,7 @@ function isOwnReceipt(whole: Lens, id: string, participant: string | undefined):
 }
 
 /** Where an event is put in another's mouth, if anywhere. */
-function misspoken(draft: Draft, participant: string, isOthersName: (name: string) => boolean): Trespass | undefined {
+function misspoken(draft: Draft, participant: string, isOthersName: (name: string) => boolean): OwnershipFault | undefined {
   const fault = "names someone else";
   if ((draft.actor ?? participant) !== participant) return { field: "actor", fault };
   if ("speaker" in draft && draft.speaker !== participant) return { field: "speaker", fault };

@@ -24,7 +24,7 @@ interface Queue {
   /** Shared by first commits, so that they do not race each other to open the space. */
   secret?: string;
   /** The space as it was earlier in this turn. */
-  glance?: Promise<SpaceView>;
+  recentView?: Promise<SpaceView>;
   /** The reading back that is about to begin, and the furthest commit that it is for. */
   reading?: { position: Position; space: Promise<SpaceView> };
 }
@@ -69,8 +69,8 @@ export class Committer {
 
   async #commit(name: string, submission: Submission, queue: Queue): Promise<Receipt[]> {
     for (let races = 0; races < MAX_RACES; races++) {
-      const glance = races === 0 ? this.#glance(name, queue) : undefined;
-      const turn = queue.turn.then(() => this.#send(name, submission, queue, glance));
+      const recentView = races === 0 ? this.#recentView(name, queue) : undefined;
+      const turn = queue.turn.then(() => this.#send(name, submission, queue, recentView));
       queue.turn = turn.catch(() => undefined);
       const { plan, landed } = await turn;
       const space = await landed;
@@ -87,37 +87,39 @@ export class Committer {
   }
 
   /** Taken before an append's turn, so that those that wait share one question to the log, and one deadline. */
-  #glance(name: string, queue: Queue): Promise<SpaceView> {
-    if (!queue.glance) {
-      queue.glance = this.#replica.fresh(name);
-      queue.glance.catch(() => undefined);
+  #recentView(name: string, queue: Queue): Promise<SpaceView> {
+    if (!queue.recentView) {
+      queue.recentView = this.#replica.fresh(name);
+      queue.recentView.catch(() => undefined);
       setImmediate(() => {
-        queue.glance = undefined;
+        queue.recentView = undefined;
       });
     }
-    return queue.glance;
+    return queue.recentView;
   }
 
   async #send(
     name: string,
     submission: Submission,
     queue: Queue,
-    glance?: Promise<SpaceView>,
+    recentView?: Promise<SpaceView>,
   ): Promise<{ plan: Plan; landed: Promise<SpaceView> }> {
-    const earlier = glance ? [] : [...queue.inFlight];
-    const space = await (glance ?? this.#replica.fresh(name));
+    const earlier = recentView ? [] : [...queue.inFlight];
+    const space = await (recentView ?? this.#replica.fresh(name));
     let plan: Plan;
     try {
       if (space.row.secret === undefined) queue.secret ??= newSecret();
       plan = planCommit(space, submission, space.row.secret ?? (queue.secret as string), toIso(Date.now()));
     } catch (error) {
-      if (!glance && earlier.length === 0) throw error;
+      if (!recentView && earlier.length === 0) throw error;
       // It may cite an event of an earlier call that has not landed yet.
       await Promise.allSettled(earlier);
       return this.#send(name, submission, queue);
     }
     // With nothing new to append, `requires` is judged by the plan alone.
-    const needsFresh = plan.commit ? plan.isCostly && queue.inFlight.size > 0 : glance && submission.requires?.length;
+    const needsFresh = plan.commit
+      ? plan.isCostly && queue.inFlight.size > 0
+      : recentView && submission.requires?.length;
     if (needsFresh) {
       await Promise.allSettled(queue.inFlight);
       return this.#send(name, submission, queue);
@@ -135,7 +137,7 @@ export class Committer {
       position,
       space: Promise.resolve().then(() => {
         queue.reading = undefined;
-        queue.glance = undefined;
+        queue.recentView = undefined;
         return this.#reach(name, reading.position);
       }),
     };

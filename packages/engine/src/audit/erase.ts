@@ -33,7 +33,7 @@ interface Survey {
   lens: Lens;
   person: Person | undefined;
   /** Quotations and agents' words first, and then what was asked for. No later step could find those again. */
-  doomed: Entry[];
+  toErase: Entry[];
   /** How many of the first must be logged before the rest, or with it. */
   leading: number;
   sparing: Sparing | undefined;
@@ -42,8 +42,8 @@ interface Survey {
 
 /** What `erase` would do now. */
 export async function planErasure(handle: Handle, input: ErasureRequest): Promise<ErasurePlan> {
-  const { lens, person, doomed, outcome } = await survey(handle, validate(erasureRequestSchema, input, "The erasure"));
-  const events = doomed.toSorted((a, b) => a.seq - b.seq).map((entry) => itemOf(lens, entry));
+  const { lens, person, toErase, outcome } = await survey(handle, validate(erasureRequestSchema, input, "The erasure"));
+  const events = toErase.toSorted((a, b) => a.seq - b.seq).map((entry) => itemOf(lens, entry));
   return { asOf: lens.position, names: person?.names ?? [], events, ...outcome };
 }
 
@@ -53,8 +53,8 @@ export async function erase(handle: Handle, input: ErasureRequest): Promise<Eras
   const { all } = request;
   let first: number | undefined;
   for (;;) {
-    const { lens, person, doomed, leading, sparing, outcome } = await survey(handle, request);
-    const ids = doomed.map(({ id }) => id);
+    const { lens, person, toErase, leading, sparing, outcome } = await survey(handle, request);
+    const ids = toErase.map(({ id }) => id);
     if (ids.length === 0 && first === undefined) return { asOf: lens.position, erasures: [], erased: [], ...outcome };
     if (ids.length > 0) {
       const speaking = outcome.mentions.filter(
@@ -101,18 +101,18 @@ async function survey(handle: Handle, { speaker, ids = [], all, quotations }: Er
   const lens = await look();
   const found = erasureClosure(lens, [...asked, ...quoting]);
   // Erasing a space twice would otherwise erase the first erasure, and so on for ever.
-  const doomed = all && found.every(({ type }) => type === "erasure") ? [] : found;
+  const toErase = all && found.every(({ type }) => type === "erasure") ? [] : found;
   const whole = new Set(named.map(({ id }) => id));
   const rank = ({ seq, id }: Entry): number => (quoting.has(seq) || byAgents.has(seq) ? 0 : whole.has(id) ? 1 : 2);
-  doomed.sort((a, b) => rank(a) - rank(b));
-  const withdrawn = verdictsFallingWith(lens, doomed);
-  const traces = { toErase: new Set(doomed.map(({ id }) => id)), person, claimed, quoting: new Set(others) };
+  toErase.sort((a, b) => rank(a) - rank(b));
+  const withdrawn = verdictsFallingWith(lens, toErase);
+  const traces = { toErase: new Set(toErase.map(({ id }) => id)), person, claimed, quoting: new Set(others) };
   const isNamedIn = nameTest(person?.names ?? []);
   return {
     lens,
     person,
-    doomed,
-    leading: doomed.filter((entry) => rank(entry) < 2).length,
+    toErase,
+    leading: toErase.filter((entry) => rank(entry) < 2).length,
     sparing: all ? undefined : { whole, betrays: (text) => isNamedIn(text) || phrases.areIn(text) },
     outcome: {
       withdrawn,

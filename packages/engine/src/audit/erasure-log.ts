@@ -80,19 +80,19 @@ export function restOf(lens: Lens): Erasure | undefined {
     if (all) return Array.from({ length: seq - 1 }, (_, at) => at + 1);
     return person ? eventsOfPerson(lens, person, seq) : [];
   });
-  const doomed = erasureClosure(lens, asked);
+  const toErase = erasureClosure(lens, asked);
   const naming = requests.filter(({ person }) => person);
-  const ids = (doomed.length > 0 ? doomed : naming).map(({ id }) => id);
+  const ids = (toErase.length > 0 ? toErase : naming).map(({ id }) => id);
   if (ids.length === 0) return undefined;
   const { actor, note, key } = requests.at(-1) ?? {};
-  const inherited = doomed.length > 0 ? [] : naming.flatMap(({ withheld, seq }) => [...unpackSeqs(withheld, seq)]);
+  const inherited = toErase.length > 0 ? [] : naming.flatMap(({ withheld, seq }) => [...unpackSeqs(withheld, seq)]);
   const emptiedAt = requests.findLast(({ all }) => all)?.seq ?? 0;
   return {
     space: lens.space,
     draft: { type: "erasure", ids, actor, note, withheld: packSeqs(inherited) },
     key,
     sparing: {
-      whole: new Set(doomed.filter(({ seq }) => seq < emptiedAt).map(({ id }) => id)),
+      whole: new Set(toErase.filter(({ seq }) => seq < emptiedAt).map(({ id }) => id)),
       betrays: nameTest(naming.flatMap(({ person }) => person?.names ?? [])),
     },
   };

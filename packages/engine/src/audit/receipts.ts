@@ -63,7 +63,7 @@ function shownBy({ id, causes }: Pick<CheckResult, "id" | "causes">): string[] {
 }
 
 /** Answers a read and, if it or the space asks for that, logs a receipt first. With no receipt there is no answer. */
-export async function withReceipt<O extends CheckOptions & { asker?: string }, R>(
+export async function withReadReceipt<O extends CheckOptions & { asker?: string }, R>(
   handle: SpaceHandle,
   { read, servedBy, contextOf }: Reading<R>,
   { question, schema, input }: { question: string; schema: z.ZodType<O>; input: unknown },

@@ -4,7 +4,7 @@ import type { Replica } from "../replica.js";
 
 const MAX_BACKOFF_MS = 30_000;
 
-/** Work that follows the log, a bounded step at a time. It keeps its own checkpoint. */
+/** Work that follows the log, a bounded step at a time. It keeps its own progress. */
 export interface Job {
   /**
    * Does some of a space's work. `hurry` means that someone is waiting, so nothing should be held back for batching.

@@ -22,7 +22,7 @@ import {
 import { headerAt, Lens, observationsUnder, summariesOfMessage } from "@minutebook/views";
 import type { SpaceHandle } from "../handle.js";
 import { announceVersions, TIMEOUT_MS } from "./compressors.js";
-import { licenceOf, recipeOf, takeDown } from "./licence.js";
+import { currentCertificate, recipeOf, takeDown } from "./current-certificate.js";
 import { lanesSince, memoriesOfLane, memoryOf } from "./memories.js";
 
 /** Where a run may go on from. `lanes` holds those that may have work, each with the last message that is done. */
@@ -37,7 +37,7 @@ export const newBookmark = (): Bookmark => ({ scanned: 0, lanes: new Set(), done
 export async function consolidate(handle: SpaceHandle<"chat">, input: ConsolidateOptions): Promise<Consolidation> {
   const options = validate(consolidateOptionsSchema, input, "Options");
   await announceVersions(handle);
-  const certificate = await licenceOf(handle, options.certificate);
+  const certificate = await currentCertificate(handle, options.certificate);
   if (certificate) return consolidateUnder(handle, certificate, options, newBookmark());
   const which = options.certificate === undefined ? "certificate" : `certificate ${quote(options.certificate)}`;
   const message = `No ${which} stands in space ${quote(handle.space)}, so nothing was summarised. Run certify first.`;

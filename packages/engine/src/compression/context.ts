@@ -7,7 +7,7 @@ import {
 } from "@minutebook/core";
 import { costOf, countTokens, Lines } from "@minutebook/recall";
 import { eventsByType, type Lens, messageRow, messageTest, servedSummariesOf } from "@minutebook/views";
-import { CONTEXT, withReceipt } from "../audit/receipts.js";
+import { CONTEXT, withReadReceipt } from "../audit/receipts.js";
 import type { SpaceHandle } from "../handle.js";
 import { SummaryLines } from "./lines.js";
 
@@ -19,7 +19,7 @@ const HEADING = "Summaries of the conversation around them:";
 export async function contextIn(handle: SpaceHandle<"chat">, input: ContextOptions): Promise<ContextResult> {
   // A compressor of the caller's may have changed since it was certified.
   if (handle.services.options.compressors) await (await import("./compressors.js")).announceVersions(handle);
-  return withReceipt(handle, CONTEXT, { question: "", schema: contextOptionsSchema, input }, contextOf);
+  return withReadReceipt(handle, CONTEXT, { question: "", schema: contextOptionsSchema, input }, contextOf);
 }
 
 /** Walks back from the end of the stretch until the budget is spent, so what is given has no gap. */

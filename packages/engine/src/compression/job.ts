@@ -35,7 +35,7 @@ export class ConsolidationJob implements Job {
     const { announceVersions } = await import("./compressors.js");
     const { consolidateUnder, newBookmark } = await import("./consolidate.js");
     await announceVersions(handle);
-    const certificate = await (await import("./licence.js")).licenceOf(handle);
+    const certificate = await (await import("./current-certificate.js")).currentCertificate(handle);
 
     const epoch = `${certificate?.seq} ${standingChanges(lens)}`;
     const before = this.#progress.get(space);

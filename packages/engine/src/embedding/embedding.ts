@@ -12,7 +12,7 @@ import { EmbedderJob, embeddedThrough } from "./job.js";
 import { EmbedderSource } from "./source.js";
 
 /** How long a recall waits for the model to load, and for its question's vector, before it goes on by words. */
-const PATIENCE_MS = 15_000;
+const TIMEOUT_MS = 15_000;
 /** After waiting in vain, recalls do not wait again for this long. */
 const REST_MS = 30_000;
 /** A recall waits for so small a lag to close, so that it reads its own writes by meaning too. */
@@ -106,10 +106,10 @@ export class Embedding {
     if (position === 0) return { state: "current" };
     if (performance.now() < this.#restUntil) return { state: "unavailable" };
     try {
-      const meaning = await within(PATIENCE_MS, this.#compare(space, position, text), this.#stopping.signal);
+      const meaning = await within(TIMEOUT_MS, this.#compare(space, position, text), this.#stopping.signal);
       if (meaning) return meaning;
       this.#restUntil = performance.now() + REST_MS;
-      if (!this.#stopping.signal.aborted) this.#fail(this.#describe(`it was not ready in ${PATIENCE_MS / 1000} s`));
+      if (!this.#stopping.signal.aborted) this.#fail(this.#describe(`it was not ready in ${TIMEOUT_MS / 1000} s`));
     } catch (error) {
       if (!this.#stopping.signal.aborted) this.#fail(this.#describe(error));
     }
@@ -160,7 +160,7 @@ export class Embedding {
   #through(space: SpaceRows, known: string | undefined): number {
     try {
       const model = known ?? this.#open().modelOf(this.#source.name);
-      return model === undefined ? 0 : embeddedThrough(space, this.#open().checkpoint({ model, space: space.name }));
+      return model === undefined ? 0 : embeddedThrough(space, this.#open().progress({ model, space: space.name }));
     } catch (error) {
       this.#error = this.#describe(error);
       return 0;

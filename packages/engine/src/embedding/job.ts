@@ -6,7 +6,7 @@ import {
   passagesOf,
   type SpaceRows,
   searchableText,
-  type VectorCheckpoint,
+  type VectorProgress,
   type Vectors,
 } from "@minutebook/views";
 import type { Job } from "../background/scheduler.js";
@@ -23,7 +23,7 @@ const REFUSALS = 2;
 type Pending = Omit<PassageVector, "vector"> & { text: string };
 
 /** How far vectors are known to be of this very log. One that was put back from a backup may reuse a seq. */
-export function embeddedThrough(space: SpaceRows, { seq, mark }: VectorCheckpoint): number {
+export function embeddedThrough(space: SpaceRows, { seq, mark }: VectorProgress): number {
   return seq > 0 && seq <= space.row.head && markOf(new Lens(space).entry(seq)) === mark ? seq : 0;
 }
 
@@ -49,8 +49,8 @@ export class EmbedderJob implements Job {
 
   async step(name: string, _hurry: boolean, signal: AbortSignal): Promise<number | undefined> {
     const shelf = { model: this.#embedder.model, space: name };
-    // Read first: a checkpoint beyond a head that was read later cannot be a rival's honest progress.
-    const from = this.#vectors.checkpoint(shelf);
+    // Read first: progress beyond a head that was read later cannot be a rival's honest progress.
+    const from = this.#vectors.progress(shelf);
     const space = await this.#replica.fresh(name);
     if (embeddedThrough(space, from) !== from.seq) {
       this.#vectors.drop(shelf);
@@ -68,8 +68,8 @@ export class EmbedderJob implements Job {
   }
 
   hasPassed(name: string, seq: number): boolean {
-    const checkpoint = this.#vectors.checkpoint({ model: this.#embedder.model, space: name });
-    return embeddedThrough(this.#replica.views.space(name), checkpoint) >= seq;
+    const progress = this.#vectors.progress({ model: this.#embedder.model, space: name });
+    return embeddedThrough(this.#replica.views.space(name), progress) >= seq;
   }
 
   /** After a failure, events are tried one by one, so that one text which is always refused cannot block a space. */

@@ -4,7 +4,7 @@ import type { Replica } from "../replica.js";
 import { badCursor, type Step, type Track } from "./track.js";
 
 /** Past the row `item` among the changes of `seq`, or in the snapshot at `seq`. Item 0 is before the first. */
-export interface Spot {
+export interface FeedPosition {
   snapshot: boolean;
   seq: number;
   item: number;
@@ -12,16 +12,16 @@ export interface Spot {
 
 const CURSOR = /^([a-z]+)\.(s?)(\d{1,15})\.(\d{1,15})$/;
 
-const past = (seq: number): Spot => ({ snapshot: false, seq: seq + 1, item: 0 });
-const headFor = ({ snapshot, seq, item }: Spot): number => (snapshot || item > 0 ? seq : seq - 1);
+const past = (seq: number): FeedPosition => ({ snapshot: false, seq: seq + 1, item: 0 });
+const headFor = ({ snapshot, seq, item }: FeedPosition): number => (snapshot || item > 0 ? seq : seq - 1);
 
-/** The changes of a space from a spot to the end of the seq `through`. */
+/** The changes of a space from a position to the end of the seq `through`. */
 export function* changesFrom(
   rows: SpaceRows,
   query: ViewQuery,
-  from: Pick<Spot, "seq" | "item">,
+  from: Pick<FeedPosition, "seq" | "item">,
   through: number,
-): Generator<Step<Spot>> {
+): Generator<Step<FeedPosition>> {
   for (let { seq, item: afterItem } = from; seq <= through; seq++, afterItem = 0) {
     for (const { item, delta } of changesAt(rows, query, seq, afterItem)) {
       yield { at: { snapshot: false, seq, item }, space: rows.name, delta };
@@ -31,7 +31,7 @@ export function* changesFrom(
 }
 
 /** The feed of one space. Its cursors hold seqs alone, so they are good on any copy of the space. */
-export class SpaceTrack implements Track<Spot> {
+export class SpaceTrack implements Track<FeedPosition> {
   readonly space: string;
   readonly identity: string;
   readonly #replica: Replica;
@@ -51,7 +51,7 @@ export class SpaceTrack implements Track<Spot> {
     this.#query = query;
   }
 
-  async open(after: FeedQuery["after"]): Promise<{ start: Spot; end: Spot }> {
+  async open(after: FeedQuery["after"]): Promise<{ start: FeedPosition; end: FeedPosition }> {
     const { head } = (await this.#replica.fresh(this.space)).row;
     if (after === undefined) return { start: { snapshot: true, seq: head, item: 0 }, end: past(head) };
     const start = this.#parse(after);
@@ -59,11 +59,11 @@ export class SpaceTrack implements Track<Spot> {
     return { start, end: past(head) };
   }
 
-  end(): Spot {
+  end(): FeedPosition {
     return past(this.#replica.views.space(this.space).row.head);
   }
 
-  covers(end: Spot, place: Spot): boolean {
+  covers(end: FeedPosition, place: FeedPosition): boolean {
     return headFor(end) >= headFor(place);
   }
 
@@ -71,7 +71,7 @@ export class SpaceTrack implements Track<Spot> {
     return this.#replica.fresh(this.space);
   }
 
-  *walk(from: Spot, end: Spot): Generator<Step<Spot>> {
+  *walk(from: FeedPosition, end: FeedPosition): Generator<Step<FeedPosition>> {
     const { space } = this;
     const rows = this.#replica.views.space(space);
     if (from.snapshot) {
@@ -83,11 +83,11 @@ export class SpaceTrack implements Track<Spot> {
     yield* changesFrom(rows, this.#query, from.snapshot ? past(from.seq) : from, headFor(end));
   }
 
-  cursorOf({ snapshot, seq, item }: Spot): string {
+  cursorOf({ snapshot, seq, item }: FeedPosition): string {
     return `${this.#query.view}.${snapshot ? "s" : ""}${seq}.${item}`;
   }
 
-  #parse(after: string | number): Spot {
+  #parse(after: string | number): FeedPosition {
     if (/^\d{1,15}$/.test(String(after))) return past(Number(after));
     const [, view, snapshot, seq, item] = CURSOR.exec(String(after)) ?? [];
     if (view === undefined || (!snapshot && Number(seq) === 0)) throw badCursor(after, "is not a cursor of one space");

@@ -35,7 +35,7 @@ export interface WriterSettings {
 
 type Outcome = Pick<DraftOf<"writer_run">, "outcome" | "error" | "dropped">;
 
-/** Has a Writer read each lane, a window at a time. Its checkpoint is the `writer_run` events themselves. */
+/** Has a Writer read each lane, a window at a time. Its progress is the `writer_run` events themselves. */
 export class WriterJob implements Job {
   readonly #replica: Replica;
   readonly #committer: Committer;

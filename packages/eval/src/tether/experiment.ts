@@ -54,7 +54,7 @@ function summarise(arm: string, trials: readonly Trial[]): ArmResult {
       trials.flatMap((trial, world) => values(trial).map((value) => ({ group: String(world), value: Number(value) }))),
     );
   const unsafe = (counts: (depth: number) => boolean): Estimate | null =>
-    over(({ doomed }) => doomed.filter(({ depth }) => counts(depth)).map(({ published }) => published));
+    over(({ unsafe }) => unsafe.filter(({ depth }) => counts(depth)).map(({ published }) => published));
   return {
     arm,
     unsafeUpstream: unsafe((depth) => depth > 0),

@@ -9,7 +9,7 @@ const REQUESTS_A_CONTEXT = 25;
 /** What one arm did in one world: a value for each occasion. */
 export interface Trial {
   /** Each request for an object that does not pass: how far upstream the failure lay, and whether it was published. */
-  doomed: { depth: number; published: boolean }[];
+  unsafe: { depth: number; published: boolean }[];
   /** At each failure, for each verdict that was valid and is still true: whether it stayed valid. */
   kept: boolean[];
   /** The checks that each request took. */
@@ -20,7 +20,7 @@ export interface Trial {
 
 /** One arm in one world. Every judgement of safety comes from the world's own truth, never from the engine. */
 export async function runTrial(space: Space, arm: Arm, steps: readonly Step[], random: () => number): Promise<Trial> {
-  const trial: Trial = { doomed: [], kept: [], checks: [], context: [] };
+  const trial: Trial = { unsafe: [], kept: [], checks: [], context: [] };
   const failed = new Set<Item>();
   const agent = new Agent(space, arm, random, (item) => failed.has(item));
   const bySubject = new Map<string | undefined, Item>();
@@ -47,7 +47,7 @@ export async function runTrial(space: Space, arm: Arm, steps: readonly Step[], r
     const { published, checks } = await agent.request(item);
     trial.checks.push(checks);
     const depth = failureDepth(item, failed);
-    if (depth !== undefined) trial.doomed.push({ depth, published });
+    if (depth !== undefined) trial.unsafe.push({ depth, published });
     else if (!published) throw new Error(`The arm "${arm.name}" refused ${showRef(item.premise)}, which passes.`);
   }
   return trial;

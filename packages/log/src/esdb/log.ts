@@ -57,10 +57,10 @@ export class EventStoreLog implements Log {
       );
     }
     const stream = new Stream(address);
-    const { patience, shown } = stream;
+    const { retrier, shown } = stream;
     try {
-      const waitMs = discovers(address) ? patience.timeoutMs : undefined;
-      const contact = await firstContact(patience, shown, options.known, () => inspect(stream, options), waitMs);
+      const waitMs = discovers(address) ? retrier.timeoutMs : undefined;
+      const contact = await firstContact(retrier, shown, options.known, () => inspect(stream, options), waitMs);
       return new EventStoreLog(stream, contact.facts.identity, contact.reached);
     } catch (error) {
       stream.close();
@@ -72,7 +72,7 @@ export class EventStoreLog implements Log {
     this.identity = identity;
     this.#stream = stream;
     this.#trustedUntil = isChecked ? Date.now() + TRUST_MS : 0;
-    this.#outbox = new Outbox(stream.patience, (commits) => this.#attempt(() => this.#pack(commits)));
+    this.#outbox = new Outbox(stream.retrier, (commits) => this.#attempt(() => this.#pack(commits)));
   }
 
   partitionOf(): number {
@@ -188,7 +188,7 @@ export class EventStoreLog implements Log {
   }
 
   #persist<T>(work: () => Promise<T>): Promise<T> {
-    return this.#stream.patience.run(() => this.#attempt(work));
+    return this.#stream.retrier.run(() => this.#attempt(work));
   }
 
   async #attempt<T>(work: () => Promise<T>): Promise<T> {

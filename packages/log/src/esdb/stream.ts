@@ -15,15 +15,15 @@ import {
 import { MinutebookError, messageOf } from "@minutebook/core";
 import { type Address, timeoutOf } from "../remote/address.js";
 import { NotStored } from "../remote/outbox.js";
-import { closedError, Patience } from "../remote/patience.js";
+import { closedError, Retrier } from "../remote/retrier.js";
 import { type Client, channelOf, closeClient, newClient } from "./client.js";
 
 const READ_BYTES = 2_000_000;
 
-/** The requests that are made of one stream. Each is one attempt; `patience` is there to repeat them. */
+/** The requests that are made of one stream. Each is one attempt; `retrier` is there to repeat them. */
 export class Stream {
   readonly shown: string;
-  readonly patience: Patience;
+  readonly retrier: Retrier;
   readonly #address: Address;
   readonly #subscriptions = new Set<() => void>();
   #client: Client | undefined;
@@ -31,9 +31,9 @@ export class Stream {
 
   constructor(address: Address) {
     this.shown = address.shown;
-    this.patience = new Patience(address.shown, timeoutOf(address));
+    this.retrier = new Retrier(address.shown, timeoutOf(address));
     this.#address = address;
-    this.#client = newClient(address, this.patience.requestMs);
+    this.#client = newClient(address, this.retrier.requestMs);
   }
 
   /** Some megabytes at most, from a revision on; or the last event. Undefined if there is no such stream. */
@@ -73,7 +73,7 @@ export class Stream {
   append(events: BinaryEventData[], isFirst = false): Promise<number | undefined> {
     const expectedRevision = isFirst ? NO_STREAM : STREAM_EXISTS;
     return this.#use(async (client) => {
-      const options = { expectedRevision, requiresLeader: true, deadline: this.patience.requestMs } as const;
+      const options = { expectedRevision, requiresLeader: true, deadline: this.retrier.requestMs } as const;
       try {
         return Number((await client.appendToStream(this.#address.name, events, options)).nextExpectedRevision);
       } catch (error) {
@@ -101,7 +101,7 @@ export class Stream {
 
   close(): void {
     this.#closed = true;
-    this.patience.close();
+    this.retrier.close();
     if (this.#client) this.#drop(this.#client);
   }
 
@@ -114,7 +114,7 @@ export class Stream {
     let timer: NodeJS.Timeout | undefined;
     const late = new Promise<never>((_, reject) => {
       const expire = (): void => reject(new Error("the server did not answer"));
-      timer = setTimeout(() => setImmediate(expire), this.patience.requestMs).unref();
+      timer = setTimeout(() => setImmediate(expire), this.retrier.requestMs).unref();
     });
     try {
       return await Promise.race([work(client), late]);
@@ -157,7 +157,7 @@ export class Stream {
 
   #current(): Client {
     if (this.#closed) throw closedError();
-    this.#client ??= newClient(this.#address, this.patience.requestMs);
+    this.#client ??= newClient(this.#address, this.retrier.requestMs);
     return this.#client;
   }
 

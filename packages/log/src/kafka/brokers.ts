@@ -1,5 +1,5 @@
 import { MinutebookError, messageOf } from "@minutebook/core";
-import { closedError } from "../remote/patience.js";
+import { closedError } from "../remote/retrier.js";
 import { Connection, type Work } from "./connection.js";
 import { errorOf, type Metadata, metadataApi, typeOf } from "./kafkajs.js";
 import type { KafkaOptions } from "./options.js";

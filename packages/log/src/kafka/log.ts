@@ -27,7 +27,7 @@ export class KafkaLog implements Log {
   static async open(address: Address, options: RemoteOptions): Promise<KafkaLog> {
     const topic = new Topic(kafkaOptions(address));
     try {
-      const contact = await firstContact(topic.patience, address.shown, options.known, () => inspect(topic, options));
+      const contact = await firstContact(topic.retrier, address.shown, options.known, () => inspect(topic, options));
       return new KafkaLog(topic, contact.facts, contact.reached);
     } catch (error) {
       topic.close();

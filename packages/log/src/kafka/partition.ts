@@ -35,7 +35,7 @@ export class Partition {
     this.#number = number;
     this.#facts = facts;
     this.#trustedUntil = isChecked ? Date.now() + TRUST_MS : 0;
-    this.outbox = new Outbox(topic.patience, (commits) => this.#attempt(() => this.#pack(commits)));
+    this.outbox = new Outbox(topic.retrier, (commits) => this.#attempt(() => this.#pack(commits)));
   }
 
   distrust(): void {
@@ -60,10 +60,10 @@ export class Partition {
     await this.#bury(there, () => true);
   }
 
-  async #bury(entries: Stored[], isDoomed: (body: string) => boolean): Promise<void> {
+  async #bury(entries: Stored[], mustGo: (body: string) => boolean): Promise<void> {
     const tombstones = entries.flatMap(({ commit, token }) =>
       commit.events.flatMap(({ body }, at) =>
-        token && body && isDoomed(body) ? { key: bodyKey(token, at), value: null } : [],
+        token && body && mustGo(body) ? { key: bodyKey(token, at), value: null } : [],
       ),
     );
     while (tombstones.length > 0) {
@@ -152,7 +152,7 @@ export class Partition {
   }
 
   #persist<T>(work: () => Promise<T>): Promise<T> {
-    return this.#topic.patience.run(() => this.#attempt(work));
+    return this.#topic.retrier.run(() => this.#attempt(work));
   }
 
   async #attempt<T>(work: () => Promise<T>): Promise<T> {

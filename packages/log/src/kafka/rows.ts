@@ -30,7 +30,7 @@ export class RowTopic {
     const named = { ...address, name: `${address.name}.${suffix}`, shown: `${address.shown}.${suffix}` };
     const topic = new Topic(kafkaOptions(named));
     try {
-      const shape = await topic.patience.run(() => shapeOf(topic, true));
+      const shape = await topic.retrier.run(() => shapeOf(topic, true));
       if (isCompacted(shape)) return new RowTopic(topic, shape.partitions);
       const fault = `${named.shown} is not compacted, so erased rows would stay in it`;
       throw new MinutebookError("invalid", `${fault}. Set its cleanup.policy to compact.`);
@@ -49,7 +49,7 @@ export class RowTopic {
 
   /** Whether it has never held a record. */
   async isNew(): Promise<boolean> {
-    const ask = (partition: number): Promise<number> => this.#topic.patience.run(() => this.#topic.next(partition));
+    const ask = (partition: number): Promise<number> => this.#topic.retrier.run(() => this.#topic.next(partition));
     return (await Promise.all(allPartitions({ partitions: this.#partitions }).map(ask))).every((next) => next === 0);
   }
 
@@ -79,7 +79,7 @@ export class RowTopic {
         return at > 0 && bytes > BATCH_BYTES;
       });
       const batch = records.splice(0, over < 0 ? records.length : over);
-      await this.#topic.patience.run(() => this.#topic.produce(partition, batch));
+      await this.#topic.retrier.run(() => this.#topic.produce(partition, batch));
     }
   }
 }

@@ -1,6 +1,6 @@
 import { MinutebookError, messageOf } from "@minutebook/core";
 import { NotStored } from "../remote/outbox.js";
-import { Patience } from "../remote/patience.js";
+import { Retrier } from "../remote/retrier.js";
 import { type Fetched, fetchBatches } from "./batches.js";
 import { Brokers } from "./brokers.js";
 import { typeOf } from "./kafkajs.js";
@@ -21,16 +21,16 @@ export interface KafkaRecord {
   value: string | Buffer | null;
 }
 
-/** The requests that are made of one topic. Each is one attempt; `patience` is there to repeat them. */
+/** The requests that are made of one topic. Each is one attempt; `retrier` is there to repeat them. */
 export class Topic {
   readonly options: KafkaOptions;
-  readonly patience: Patience;
+  readonly retrier: Retrier;
   readonly #brokers: Brokers;
 
   constructor(options: KafkaOptions) {
     this.options = options;
-    this.patience = new Patience(options.shown, options.timeoutMs);
-    this.#brokers = new Brokers(options, this.patience.requestMs);
+    this.retrier = new Retrier(options.shown, options.timeoutMs);
+    this.#brokers = new Brokers(options, this.retrier.requestMs);
   }
 
   /** Undefined if there is no such topic. */
@@ -55,7 +55,7 @@ export class Topic {
     const configEntries = settings.flatMap(([name, value]) => (without.includes(name) ? [] : { name, value }));
     const topics = [{ topic, numPartitions, replicationFactor, configEntries }];
     try {
-      await this.#brokers.atController((broker) => broker.createTopics({ topics, timeout: this.patience.requestMs }));
+      await this.#brokers.atController((broker) => broker.createTopics({ topics, timeout: this.retrier.requestMs }));
     } catch (error) {
       const type = typeOf(error) ?? "";
       if (type === "TOPIC_ALREADY_EXISTS") return;
@@ -94,7 +94,7 @@ export class Topic {
     const request = {
       topicData: [{ topic: this.options.topic, partitions: [{ partition, messages }] }],
       acks: ALL_REPLICAS,
-      timeout: this.patience.requestMs,
+      timeout: this.retrier.requestMs,
       // Only keys can push a batch over the limit, and they are nearly all alike.
       compression: bytes > PLAIN_BATCH_BYTES ? GZIP : 0,
     };
@@ -110,7 +110,7 @@ export class Topic {
   }
 
   close(): void {
-    this.patience.close();
+    this.retrier.close();
     this.#brokers.close();
   }
 }

@@ -9,7 +9,7 @@
  * 4. When a parcel fails, so does all that waits behind it. No caller waits for two deadlines.
  */
 import { type Commit, commitBytes, hasCode, LIMITS, MinutebookError, messageOf } from "@minutebook/core";
-import type { Patience } from "./patience.js";
+import type { Retrier } from "./retrier.js";
 
 /** What a record costs beyond its lines, at most. */
 const COMMIT_OVERHEAD_BYTES = 300;
@@ -31,14 +31,14 @@ interface Waiting {
 
 /** The appends of one handle to one partition. */
 export class Outbox {
-  readonly #patience: Patience;
+  readonly #retrier: Retrier;
   readonly #pack: (commits: Commit[]) => Promise<Parcel>;
   readonly #waiting: Waiting[] = [];
   #busy = false;
 
   /** `pack` connects first, so that a log that is out of reach is known not to have been sent anything. */
-  constructor(patience: Patience, pack: (commits: Commit[]) => Promise<Parcel>) {
-    this.#patience = patience;
+  constructor(retrier: Retrier, pack: (commits: Commit[]) => Promise<Parcel>) {
+    this.#retrier = retrier;
     this.#pack = pack;
   }
 
@@ -56,7 +56,7 @@ export class Outbox {
       const sent: Parcel[] = [];
       const commits = group.map(({ commit }) => commit);
       try {
-        const offsets = await this.#patience.run((goOn) => this.#deliver(commits, sent, goOn));
+        const offsets = await this.#retrier.run((goOn) => this.#deliver(commits, sent, goOn));
         for (const [at, { resolve }] of group.entries()) resolve(offsets[at] as number);
       } catch (error) {
         for (const { reject } of group) reject(sent.length > 0 ? unknownOutcome(error) : error);

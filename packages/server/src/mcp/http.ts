@@ -1,6 +1,6 @@
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import type { Call } from "../http/route.js";
-import { seatOf } from "./seat.js";
+import { agentAccess } from "./access.js";
 import { mcpServerOf } from "./tools.js";
 
 const REMEDY =
@@ -11,8 +11,8 @@ export async function answerMcp(
   { guest, service, request, reply, input, signal }: Call,
   name: string,
 ): Promise<Response> {
-  const seat = seatOf(service.book, name, guest.grant, request.headers["minutebook-view"] === "all", REMEDY);
-  const handler = createMcpHandler(() => mcpServerOf(seat));
+  const access = agentAccess(service.book, name, guest.grant, request.headers["minutebook-view"] === "all", REMEDY);
+  const handler = createMcpHandler(() => mcpServerOf(access));
   const headers = new Headers();
   for (const [header, value] of Object.entries(request.headers)) {
     if (typeof value === "string" && header !== "authorization") headers.set(header, value);

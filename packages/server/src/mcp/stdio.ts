@@ -3,7 +3,7 @@ import { finished } from "node:stream/promises";
 import { setTimeout as sleep } from "node:timers/promises";
 import type { JSONRPCMessage } from "@modelcontextprotocol/server";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import type { Seat } from "./seat.js";
+import type { AgentAccess } from "./access.js";
 import { mcpServerOf } from "./tools.js";
 
 const DRAIN = { stepMs: 20, steps: 1000 };
@@ -30,11 +30,11 @@ class CountingTransport extends StdioServerTransport {
   }
 }
 
-export async function serveOverStdio(seat: Seat, signal: AbortSignal): Promise<void> {
+export async function serveOverStdio(access: AgentAccess, signal: AbortSignal): Promise<void> {
   // The SDK drops the calls under way when its input ends, so the end is kept from it until they are answered.
   const input = new PassThrough();
   const transport = new CountingTransport(input);
-  const connection = serveStdio(() => mcpServerOf(seat), { transport });
+  const connection = serveStdio(() => mcpServerOf(access), { transport });
   process.stdin.pipe(input, { end: false });
   await finished(process.stdin, { signal, writable: false }).catch(() => undefined);
   process.stdin.destroy();

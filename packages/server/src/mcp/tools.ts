@@ -20,8 +20,8 @@ import type { Space } from "@minutebook/engine";
 import { type CallToolResult, McpServer } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import manifest from "../../../../package.json" with { type: "json" };
+import type { AgentAccess } from "./access.js";
 import { lenient } from "./arguments.js";
-import type { Seat } from "./seat.js";
 
 const INSTRUCTIONS = `Minutebook is the shared memory of a group. Start a turn with the brief, and recall before you answer from what was said earlier. \
 Record a conclusion as a verdict with its supports, and check it before you act on it: it is withdrawn when a support \
@@ -168,8 +168,8 @@ const INPUTS = new Map(Object.values(TOOLS).map(({ input }) => [input, lenient(i
 
 const asPromptJson = (result: object): string => withoutTurnMarks(JSON.stringify(result));
 
-/** The tools that a seat's grant may use. */
-export function mcpServerOf({ space, grant, notice }: Seat): McpServer {
+/** The tools that the grant may use. */
+export function mcpServerOf({ space, grant, notice }: AgentAccess): McpServer {
   const server = new McpServer({ name: "minutebook", version: manifest.version }, { instructions: INSTRUCTIONS });
   for (const [name, { description, input, writes, searches, run, show = asPromptJson }] of Object.entries(TOOLS)) {
     if (writes && !hasRole(grant, "writer")) continue;

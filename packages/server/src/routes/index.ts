@@ -30,7 +30,7 @@ const NAMED = {
   Cause: core.causeSchema,
   EventInput: core.eventInputSchema,
   Event: core.eventRowSchema,
-  Receipt: core.receiptSchema,
+  Receipt: core.appendReceiptSchema,
   MessageRow: core.messageRowSchema,
   RecalledMessage: core.recalledMessageSchema,
   RecordRow: core.recordRowSchema,

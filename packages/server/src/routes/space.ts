@@ -16,7 +16,7 @@ const SPECIAL: { [Name in keyof core.SpaceMethods]?: Serving } = {
   append: {
     envelope: core.appendOptionsSchema.extend({ events: z.array(z.unknown()) }),
     lines: core.eventInputSchema,
-    output: z.union([z.object({ receipts: z.array(core.receiptSchema) }), ingestResultSchema]),
+    output: z.union([z.object({ receipts: z.array(core.appendReceiptSchema) }), ingestResultSchema]),
     handle: ({ space, lines, service: { metrics } }, asUsual) =>
       lines ? ingest(space, lines, metrics) : timed(metrics.appendSeconds, asUsual),
   },

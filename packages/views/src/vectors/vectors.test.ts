@@ -8,7 +8,7 @@ import { Vectors } from "./index.js";
 const shelf = { model: "m", space: "s" };
 const row = (seq, values, passage = 0) => ({ field: "message", seq, passage, vector: Float32Array.from(values) });
 const add = (vectors, rows, to = shelf) =>
-  vectors.add(to, vectors.checkpoint(to), { seq: rows.at(-1).seq, mark: "" }, rows);
+  vectors.add(to, vectors.progress(to), { seq: rows.at(-1).seq, mark: "" }, rows);
 const search = (vectors, query, position = Infinity, from = shelf) =>
   vectors.similarities(from, "message", Float32Array.from(query), position);
 
@@ -52,13 +52,13 @@ test("a long text scores as its best passage, and the later of two equals leads"
 test("of two rivals only one adds, and work from before a clearing is refused", () => {
   const folder = scratch();
   const [one, other] = [opened(folder), opened(folder)];
-  const start = one.checkpoint(shelf);
+  const start = one.progress(shelf);
   expect(other.add(shelf, start, { seq: 1, mark: "" }, [row(1, [1, 0])])).toBe(true);
   expect(one.add(shelf, start, { seq: 1, mark: "" }, [row(1, [1, 0])])).toBe(false);
-  expect(one.checkpoint(shelf).rows.message).toBe(1);
+  expect(one.progress(shelf).rows.message).toBe(1);
   for (const forget of [() => other.drop(shelf), () => other.clear()]) {
     forget();
-    expect(one.checkpoint(shelf).seq).toBe(0);
+    expect(one.progress(shelf).seq).toBe(0);
     expect(one.add(shelf, start, { seq: 1, mark: "" }, [row(1, [1, 0])])).toBe(false);
   }
 });
@@ -73,14 +73,14 @@ test("models and spaces are kept apart, and a model cannot change its length", (
     expect(search(vectors, [1, 0, 0], 9, other).of(1)).toBeUndefined();
   }
   expect(() => add(vectors, [row(2, [1, 0, 0])])).toThrow("a name of its own");
-  expect(vectors.checkpoint(shelf).seq).toBe(1);
+  expect(vectors.progress(shelf).seq).toBe(1);
 });
 
 test("is kept for the same log, and starts again for another log or a damaged file", async () => {
   const folder = scratch();
   const seqAfterOpening = async (log) => {
     const vectors = new Vectors(folder, log);
-    const { seq } = vectors.checkpoint(shelf);
+    const { seq } = vectors.progress(shelf);
     add(vectors, [row(seq + 1, [1])]);
     await vectors.close();
     return seq;

@@ -2,8 +2,8 @@
  * The vector cache. It is no part of the views or their digest, since the last bits of a vector differ between
  * processors, and it outlives a rebuild, since it is the one thing that is slow to make again.
  *
- * 1. A space's blocks and its checkpoint change in one transaction.
- * 2. Rows are added only onto the checkpoint that the adder saw, so rival processes cannot double or reorder them.
+ * 1. A space's blocks and its progress change in one transaction.
+ * 2. Rows are added only onto the progress that the adder saw, so rival processes cannot double or reorder them.
  * 3. Rows are in seq order, so the cache as it was at any position is a prefix of the cache now.
  */
 import { randomUUID } from "node:crypto";
@@ -23,7 +23,7 @@ export interface Shelf {
   space: string;
 }
 
-export interface VectorCheckpoint {
+export interface VectorProgress {
   /** Every event up to this seq has been passed. */
   seq: number;
   /** Tells the event at `seq` from any other, so that a log that was put back and then grew again is noticed. */
@@ -42,7 +42,7 @@ export interface PassageVector {
 }
 
 // A column keeps its rows under 2 and 5.
-const [CHECKPOINTS, MODELS] = [1, 3];
+const [PROGRESS, MODELS] = [1, 3];
 const EPOCH = [4];
 const EXACT_ROWS = 30_000;
 const FORMAT = `vectors 2, analyser ${ANALYSER_VERSION}`;
@@ -65,14 +65,14 @@ export class Vectors {
     if (this.#store.label() !== this.#label) this.clear();
   }
 
-  checkpoint(shelf: Shelf): VectorCheckpoint {
-    return checkpointOf(this.#store.current(), shelf);
+  progress(shelf: Shelf): VectorProgress {
+    return progressOf(this.#store.current(), shelf);
   }
 
-  /** Moves a shelf from one checkpoint to the next. False, with nothing changed, if it is no longer at `from`. */
-  add(shelf: Shelf, from: VectorCheckpoint, to: { seq: number; mark: string }, vectors: PassageVector[]): boolean {
+  /** Advances a shelf. False, with nothing changed, if it is no longer at `from`. */
+  add(shelf: Shelf, from: VectorProgress, to: { seq: number; mark: string }, vectors: PassageVector[]): boolean {
     return this.#store.write((file) => {
-      const now = checkpointOf(file, shelf);
+      const now = progressOf(file, shelf);
       if (now.seq !== from.seq || now.epoch !== from.epoch) return false;
       const next = { ...now, ...to, dimensions: now.dimensions || (vectors[0]?.vector.length ?? 0) };
       for (const { vector } of vectors) checkDimensions(shelf, next, vector);
@@ -82,7 +82,7 @@ export class Vectors {
         new Column(file, shelf, field, next).append(rows);
         next.rows[field] += rows.length;
       }
-      file.put([CHECKPOINTS, shelf.space, shelf.model], JSON.stringify(next));
+      file.put([PROGRESS, shelf.space, shelf.model], JSON.stringify(next));
       return true;
     });
   }
@@ -96,9 +96,9 @@ export class Vectors {
     exactRows = EXACT_ROWS,
   ): Similarities {
     const file = this.#store.current();
-    const checkpoint = checkpointOf(file, shelf);
-    checkDimensions(shelf, checkpoint, query);
-    const column = new Column(file, shelf, field, checkpoint);
+    const progress = progressOf(file, shelf);
+    checkDimensions(shelf, progress, query);
+    const column = new Column(file, shelf, field, progress);
     // By the rows at the position, so that a read as of n takes the path that it took at n.
     const rows = column.rowsAt(position);
     return rows > exactRows
@@ -109,8 +109,8 @@ export class Vectors {
   /** Forgets a shelf. Its bytes may linger in freed pages; `clear` leaves none. */
   drop(shelf: Shelf): void {
     this.#store.write((file) => {
-      for (const field of FIELDS) new Column(file, shelf, field, checkpointOf(file, shelf)).remove();
-      file.put([CHECKPOINTS, shelf.space, shelf.model], JSON.stringify(emptyCheckpoint(randomUUID())));
+      for (const field of FIELDS) new Column(file, shelf, field, progressOf(file, shelf)).remove();
+      file.put([PROGRESS, shelf.space, shelf.model], JSON.stringify(noProgress(randomUUID())));
     });
   }
 
@@ -149,18 +149,18 @@ function* copyWithout(
   const epoch = randomUUID();
   const old = file.snapshot();
   try {
-    for (const { key, value } of old.scan([CHECKPOINTS], [CHECKPOINTS, Infinity])) {
+    for (const { key, value } of old.scan([PROGRESS], [PROGRESS, Infinity])) {
       const shelf = { space: key[1] as string, model: key[2] as string };
-      const checkpoint = { ...(JSON.parse(value.toString()) as VectorCheckpoint), epoch };
+      const progress = { ...(JSON.parse(value.toString()) as VectorProgress), epoch };
       for (const field of FIELDS) {
-        const blocks = new Column(old, shelf, field, checkpoint).blocks();
-        checkpoint.rows[field] = 0;
-        for (const rows of rowsWithout(blocks, checkpoint.dimensions, erased.get(shelf.space))) {
-          yield next.write(() => new Column(next, shelf, field, checkpoint).append(rows));
-          checkpoint.rows[field] += rows.length;
+        const blocks = new Column(old, shelf, field, progress).blocks();
+        progress.rows[field] = 0;
+        for (const rows of rowsWithout(blocks, progress.dimensions, erased.get(shelf.space))) {
+          yield next.write(() => new Column(next, shelf, field, progress).append(rows));
+          progress.rows[field] += rows.length;
         }
       }
-      yield next.write(() => next.put(key, JSON.stringify(checkpoint)));
+      yield next.write(() => next.put(key, JSON.stringify(progress)));
     }
     next.write(() => {
       for (const { key, value } of old.scan([MODELS], [MODELS, Infinity])) next.put(key, value);
@@ -171,16 +171,16 @@ function* copyWithout(
   }
 }
 
-function emptyCheckpoint(epoch: string): VectorCheckpoint {
+function noProgress(epoch: string): VectorProgress {
   return { seq: 0, mark: "", epoch, dimensions: 0, rows: { message: 0, record: 0, verdict: 0 } };
 }
 
-function checkpointOf(file: StoreFile, { model, space }: Shelf): VectorCheckpoint {
-  const stored = file.text([CHECKPOINTS, space, model]);
-  return stored ? (JSON.parse(stored) as VectorCheckpoint) : emptyCheckpoint(file.text(EPOCH) ?? "");
+function progressOf(file: StoreFile, { model, space }: Shelf): VectorProgress {
+  const stored = file.text([PROGRESS, space, model]);
+  return stored ? (JSON.parse(stored) as VectorProgress) : noProgress(file.text(EPOCH) ?? "");
 }
 
-function checkDimensions({ model }: Shelf, { dimensions }: VectorCheckpoint, vector: Float32Array): void {
+function checkDimensions({ model }: Shelf, { dimensions }: VectorProgress, vector: Float32Array): void {
   if (dimensions === 0 || vector.length === dimensions) return;
   const fault = `The embedder ${quote(model)} gave a vector of ${vector.length} numbers, and before of ${dimensions}`;
   throw new MinutebookError("invalid", `${fault}. Give each model a name of its own.`);

@@ -2,7 +2,7 @@ import { EVERYONE, type Grant } from "@minutebook/core";
 import type { Book, Space } from "@minutebook/engine";
 
 /** Where a model works: one space, as one grant opens it. */
-export interface Seat {
+export interface AgentAccess {
   space: Space;
   grant: Grant;
   /** For a model with no identity, what it is not shown and how to change that. Empty if there is nothing to say. */
@@ -10,7 +10,7 @@ export interface Seat {
 }
 
 /** A model can be talked into repeating whatever it reads, so it gets the whole view only when someone says so. */
-export function seatOf(book: Book, name: string, given: Grant, seesAll: boolean, remedy: string): Seat {
+export function agentAccess(book: Book, name: string, given: Grant, seesAll: boolean, remedy: string): AgentAccess {
   const isNobody = given.participant === undefined && given.audience === undefined && !seesAll;
   const guest = book.guest(isNobody ? { ...given, audience: EVERYONE } : given);
   return {

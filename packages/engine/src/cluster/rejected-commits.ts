@@ -6,7 +6,7 @@ import { unlessLate } from "./contact.js";
 const NOTICES_PER_PAGE = 10;
 
 /** Deals with what the ledger did not take: it tells of foreign records, and has the log drop losers' bodies. */
-export class Strays {
+export class RejectedCommits {
   readonly #log: Log;
   readonly #views: Views;
   readonly #notify: (notice: string) => void;

@@ -4,7 +4,7 @@ import retry, { AbortError } from "p-retry";
 const BACKOFF = { retries: Infinity, minTimeout: 25, maxTimeout: 500, unref: true };
 
 /** Bounds the calls to one remote log: it retries what may pass, and gives up at a deadline or on closing. */
-export class Patience {
+export class Retrier {
   readonly timeoutMs: number;
   readonly #shown: string;
   readonly #underWay = new Set<(error: unknown) => void>();

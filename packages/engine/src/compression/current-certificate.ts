@@ -17,7 +17,7 @@ function standingCertificate(lens: Lens, id?: string): CertificateRow | undefine
 }
 
 /** The certificate to write under. */
-export async function licenceOf(handle: SpaceHandle, id?: string): Promise<CertificateRow | undefined> {
+export async function currentCertificate(handle: SpaceHandle, id?: string): Promise<CertificateRow | undefined> {
   await handle.flushExpiries();
   return standingCertificate(new Lens(await handle.fresh()), id);
 }
