@@ -84,7 +84,7 @@ describe("the golden store with every type of event of format 1", () => {
     }
     const team = book.space("team");
     expect(await team.prove({ id: "a1", asOf: expected.early.size })).toEqual(expected.proofs[0]);
-    expect(await team.say("Ana", "Back again.", { id: "a1" })).toMatchObject({ seq: 1, status: "duplicate" });
+    expect(await team.say("Ana", "Back again.", { id: "a1" })).toMatchObject({ seq: 1, status: "erased" });
   });
 
   it("has proofs that hold, and a bundle that restores", async () => {

@@ -106,7 +106,7 @@ export async function coarse(corpus: Corpus, folder: string): Promise<void> {
         passage: 0,
         vector: Float32Array.from(vector),
       }));
-      vectors.add(shelf, vectors.checkpoint(shelf), { seq: first + rows.length, mark: "" }, rows);
+      vectors.add(shelf, vectors.progress(shelf), { seq: first + rows.length, mark: "" }, rows);
     }
     const kept = (await embedder.embed(corpus.questions, "query")).map((query) => {
       const [exact = [], found = []] = [Infinity, 0].map((exactRows) =>

@@ -1,7 +1,6 @@
-import { messageOf, viewNameSchema } from "@minutebook/core";
+import { inTime, messageOf, viewNameSchema } from "@minutebook/core";
 import type { Book } from "@minutebook/engine";
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from "prom-client";
-import { inTime } from "./http/deadline.js";
 
 const SECONDS = [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 10];
 const LAG_TIMEOUT_MS = 2000;

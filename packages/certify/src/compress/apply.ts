@@ -1,4 +1,4 @@
-import { messageOf } from "@minutebook/core";
+import { messageOf, within } from "@minutebook/core";
 import type { Compressor } from "./compressor.js";
 
 export interface Patience {
@@ -17,24 +17,15 @@ export async function apply(
   mostChars: number,
   { timeoutMs, signal }: Patience,
 ): Promise<Output> {
-  signal?.throwIfAborted();
-  const call = new AbortController();
-  const stop = (): void => call.abort(signal?.reason);
-  const timer = setTimeout(() => call.abort(new Error(`it took more than ${timeoutMs} ms`)), timeoutMs);
-  signal?.addEventListener("abort", stop);
+  const hung = new Error(`it took more than ${timeoutMs} ms`);
   try {
-    const abandoned = new Promise<never>((_, reject) => {
-      call.signal.addEventListener("abort", () => reject(call.signal.reason));
-    });
-    const result: unknown = await Promise.race([abandoned, compressor.compress(input, call.signal)]);
+    const compress = async (stopped: AbortSignal): Promise<unknown> => compressor.compress(input, stopped);
+    const result = await within(compress, { timeoutMs, late: () => hung, signal });
     const text = typeof result === "string" ? result.trim() : "";
     if (text === "") return { failure: "it returned no text" };
     return text.length > mostChars ? { failure: "it made the text longer" } : { text };
   } catch (error) {
     signal?.throwIfAborted();
-    return call.signal.aborted ? { failure: messageOf(error), hung: true } : { failure: messageOf(error) };
-  } finally {
-    clearTimeout(timer);
-    signal?.removeEventListener("abort", stop);
+    return error === hung ? { failure: messageOf(error), hung: true } : { failure: messageOf(error) };
   }
 }

@@ -1,7 +1,7 @@
 import { type AppendOptions, appendOptionsSchema, parseEvents, type Receipt, validate } from "@minutebook/core";
 import type { SpaceHandle } from "../handle.js";
 import { awaitWriter, isWriterBehind } from "../writing/waiting.js";
-import { withIdsForMarks } from "./marks.js";
+import { hasMark, withIdsForMarks } from "./marks.js";
 import { callersLens, refusalOf, withId } from "./plan.js";
 
 /** Validates a caller's batch and commits it whole. */
@@ -11,7 +11,9 @@ export async function append(
   options: AppendOptions,
 ): Promise<Receipt[]> {
   const { participant, audience } = handle;
-  const proposals = (await withIdsForMarks(handle, parseEvents(events))).map(withId);
+  const drafts = parseEvents(events);
+  // With nothing to wait for it joins the queue at once, so that closing the book finishes it.
+  const proposals = (drafts.some(hasMark) ? await withIdsForMarks(handle, drafts) : drafts).map(withId);
   const { requires: required = [], waitMs } = validate(appendOptionsSchema, options, "Options");
   const requires = [...new Set(required.map((each) => (typeof each === "string" ? each : each.id)))];
   if (requires.length > 0) await catchUpFor(handle, requires, waitMs);

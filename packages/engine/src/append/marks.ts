@@ -7,11 +7,13 @@ import type { SpaceHandle } from "../handle.js";
 /** The fields that can name a message or a record. */
 const CITING = "supports alternatives statedBy on target between seen supersedes replyTo".split(" ");
 
+export function hasMark(draft: Draft): boolean {
+  return [...idsIn(draft, CITING)].some(([, id]) => isMark(id));
+}
+
 /** An agent cites what it read by the marks of its context. The log keeps the ids that they stand for. */
 export async function withIdsForMarks(handle: SpaceHandle, drafts: Draft[]): Promise<Draft[]> {
   const { participant, audience } = handle;
-  const hasMark = (draft: Draft): boolean => [...idsIn(draft, CITING)].some(([, id]) => isMark(id));
-  if (!drafts.some(hasMark)) return drafts;
   const sight: Sight = { viewer: participant, audience };
   const lens = new Lens(await handle.fresh(), sight);
   const resolve = (value: unknown): unknown => {

@@ -1,13 +1,12 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf, oneLine, quote, type SpaceStatus } from "@minutebook/core";
+import { inTime, messageOf, oneLine, quote, type SpaceStatus } from "@minutebook/core";
 import { type Embedder, embedChecked } from "@minutebook/models";
 import type { Meaning } from "@minutebook/recall";
 import { type Lens, type SpaceRows, Vectors } from "@minutebook/views";
 import { Scheduler } from "../background/scheduler.js";
 import type { OpenOptions } from "../options.js";
 import type { Replica } from "../replica.js";
-import { within } from "./deadline.js";
 import { EmbedderJob, embeddedThrough } from "./job.js";
 import { EmbedderSource } from "./source.js";
 
@@ -106,7 +105,7 @@ export class Embedding {
     if (position === 0) return { state: "current" };
     if (performance.now() < this.#restUntil) return { state: "unavailable" };
     try {
-      const meaning = await within(TIMEOUT_MS, this.#compare(space, position, text), this.#stopping.signal);
+      const meaning = await inTime(this.#compare(space, position, text), TIMEOUT_MS, this.#stopping.signal);
       if (meaning) return meaning;
       this.#restUntil = performance.now() + REST_MS;
       if (!this.#stopping.signal.aborted) this.#fail(this.#describe(`it was not ready in ${TIMEOUT_MS / 1000} s`));
@@ -142,9 +141,9 @@ export class Embedding {
     let through = reached();
     if (through < position && position - through <= SMALL_LAG.events) {
       // A failure here is the background's to report. The result says that it was behind.
-      await within(
-        SMALL_LAG.waitMs,
+      await inTime(
         running.scheduler.settle(space, position).catch(() => undefined),
+        SMALL_LAG.waitMs,
         this.#stopping.signal,
       );
       through = reached();

@@ -1,4 +1,4 @@
-import { type Entry, MinutebookError, quote } from "@minutebook/core";
+import { type Entry, inTime, MinutebookError, quote } from "@minutebook/core";
 import { type Embedder, embedChecked } from "@minutebook/models";
 import {
   Lens,
@@ -11,7 +11,6 @@ import {
 } from "@minutebook/views";
 import type { Job } from "../background/scheduler.js";
 import type { Replica } from "../replica.js";
-import { within } from "./deadline.js";
 
 const BATCH_PASSAGES = 64;
 /** Bounds a step through events that have no text. */
@@ -101,9 +100,9 @@ export class EmbedderJob implements Job {
     const vectors: Float32Array[] = [];
     for (let at = 0; at < texts.length; at += BATCH_PASSAGES) {
       signal.throwIfAborted();
-      const reply = await within(
-        TIMEOUT_MS,
+      const reply = await inTime(
         embedChecked(this.#embedder, texts.slice(at, at + BATCH_PASSAGES), "passage"),
+        TIMEOUT_MS,
         signal,
       );
       if (!reply) throw new MinutebookError("unavailable", `it gave no reply in ${TIMEOUT_MS / 1000} s`);

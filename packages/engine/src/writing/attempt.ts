@@ -1,23 +1,22 @@
-import { within } from "@minutebook/core";
+import { messageOf, within } from "@minutebook/core";
 import { ChatFailure } from "@minutebook/models";
+import retry, { AbortError } from "p-retry";
 
-const ATTEMPTS = 3;
-const FIRST_BACKOFF_MS = 100;
+const BACKOFF = { retries: 2, minTimeout: 100, factor: 4 };
 
 /** Tries `work` a few times. Each try is cut off after `timeoutMs`, whether or not it heeds its signal. */
-export async function attempt<T>(
+export function attempt<T>(
   work: (signal: AbortSignal) => Promise<T>,
   timeoutMs: number,
   stopping: AbortSignal,
 ): Promise<T> {
   const late = (): Error => new Error(`no reply within ${timeoutMs} ms`);
-  for (let tries = 1; ; tries++) {
-    try {
-      return await within(work, { timeoutMs, late, signal: stopping });
-    } catch (error) {
+  const once = (): Promise<T> =>
+    within(work, { timeoutMs, late, signal: stopping }).catch((cause: unknown) => {
       // The chat client has already tried as often as is useful, and calls cost money.
-      if (tries === ATTEMPTS || error instanceof ChatFailure || stopping.aborted) throw error;
-      await new Promise((resolve) => setTimeout(resolve, FIRST_BACKOFF_MS * 4 ** (tries - 1)));
-    }
-  }
+      if (cause instanceof ChatFailure) throw new AbortError(cause);
+      // A plain one, since a `TypeError` would not be retried.
+      throw new Error(messageOf(cause), { cause });
+    });
+  return retry(once, { ...BACKOFF, signal: stopping });
 }

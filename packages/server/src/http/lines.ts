@@ -1,7 +1,6 @@
 import type { IncomingMessage } from "node:http";
-import { MinutebookError } from "@minutebook/core";
+import { inTime, MinutebookError } from "@minutebook/core";
 import { BODY_BYTES, cutShort, type Holding, overloaded, parseJson } from "./body.js";
-import { inTime } from "./deadline.js";
 import { HttpError, shuttingDown } from "./problem.js";
 
 /** A sender that is silent for this long has paused, and what it has sent should not wait for more. */

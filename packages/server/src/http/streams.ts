@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { Readable } from "node:stream";
+import { inTime } from "@minutebook/core";
 import { cutShort, JSON_TYPE } from "./body.js";
-import { inTime } from "./deadline.js";
 import { HttpError, shuttingDown } from "./problem.js";
 import type { Call } from "./route.js";
 

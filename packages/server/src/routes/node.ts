@@ -1,6 +1,5 @@
-import { MinutebookError } from "@minutebook/core";
+import { inTime, MinutebookError } from "@minutebook/core";
 import { z } from "zod";
-import { inTime } from "../http/deadline.js";
 import { shuttingDown } from "../http/problem.js";
 import type { Route } from "../http/route.js";
 

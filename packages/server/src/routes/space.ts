@@ -1,6 +1,6 @@
 import * as core from "@minutebook/core";
+import { inTime } from "@minutebook/core";
 import { z } from "zod";
-import { inTime } from "../http/deadline.js";
 import { EVENTS_TYPE, sendFeed } from "../http/event-stream.js";
 import { type Call, type Route, routesOf, type Serving } from "../http/route.js";
 import { BYTES_TYPE, byteStream, jsonArray } from "../http/streams.js";
