@@ -1,7 +1,8 @@
-// Three agents, in three frameworks, share one space. The first records a verdict, the second learns that its premise
-// failed, and the third, which was told earlier that all was well, is stopped from acting on it.
+// Three agents, in three frameworks, share one space. Ana approves a release, and the first records a verdict. She takes
+// it back, in plain words, to the second. The third, which was told that all was well, is stopped from acting on it.
 //
-// The frameworks are real. The models are scripted, so it needs no key and no network: put your own in their place.
+// The frameworks are real. Their chat models are scripted, so it needs no key and no network: put your own in their place.
+// Minutebook's Writer is real too, and it is what notices that Ana has changed her mind.
 //
 //   npm run build && node examples/three-agents.mjs
 import { mkdtempSync, rmSync } from "node:fs";
@@ -20,15 +21,13 @@ import * as openaiAgents from "minutebook/openai-agents";
 setTracingDisabled(true);
 for (const name of Object.keys(process.env)) if (/^LANG(?:CHAIN|SMITH)_/.test(name)) delete process.env[name];
 
-const GATEWAY = { name: "card-gateway", version: "4.2.0" };
-
-/** The AI SDK. It finds the test report in its prompt, and records a verdict that cites it. */
+/** The AI SDK. It finds the approval in its prompt, and records a verdict that cites it. */
 async function reviewer(space) {
-  const party = { conversation: "review", user: "Ana", agent: "reviewer", shared: true };
+  const party = { conversation: "review", user: "Bo", agent: "reviewer", shared: true };
   const scripted = new MockLanguageModelV3({
     async doGenerate({ prompt }) {
-      const [, report] = /^\[(\S+)\] .*tests pass/m.exec(prompt[0].content);
-      const input = JSON.stringify({ claim: "Release 12 is safe to ship", evidence: [report], premises: [GATEWAY] });
+      const [, approval] = /^\[(\S+)\] .*is approved/m.exec(prompt[0].content);
+      const input = JSON.stringify({ claim: "Release 12 may ship", evidence: [approval], premises: [] });
       const content = [{ type: "tool-call", toolCallId: "call-1", toolName: "record_verdict", input }];
       return { content, finishReason: { unified: "tool-calls" }, usage: { inputTokens: {}, outputTokens: {} } };
     },
@@ -36,24 +35,20 @@ async function reviewer(space) {
   const { toolResults } = await generateText({
     model: wrapLanguageModel({ model: scripted, middleware: aiSdk.minutebookMiddleware(space, party) }),
     tools: aiSdk.minutebookTools(space, party),
-    prompt: "Is release 12 safe to ship?",
+    prompt: "May release 12 ship?",
     stopWhen: stepCountIs(1),
   });
   return JSON.parse(toolResults[0].output).id;
 }
 
-/** The OpenAI Agents SDK. It has never heard of the verdict: it only reports what failed. */
-async function watcher(space) {
-  const party = { conversation: "alerts", user: "monitor", agent: "watcher", shared: true };
-  const input = JSON.stringify({ ...GATEWAY, note: "it charges twice on a retry" });
-  const script = [
-    { type: "function_call", callId: "call-1", name: "invalidate_premise", arguments: input },
-    { type: "message", role: "assistant", status: "completed", content: [{ type: "output_text", text: "Reported." }] },
-  ];
-  const model = { getResponse: async () => ({ usage: new Usage(), output: [script.shift()] }) };
-  const agent = new Agent({ name: "Watcher", model, tools: openaiAgents.minutebookTools(space, party) });
+/** The OpenAI Agents SDK. It has never heard of the verdict, and calls no tool: its session only keeps what is said. */
+async function helpdesk(space, words) {
+  const party = { conversation: "support", user: "Ana", agent: "helpdesk", shared: true };
+  const content = [{ type: "output_text", text: "Understood." }];
+  const reply = { type: "message", role: "assistant", status: "completed", content };
+  const model = { getResponse: async () => ({ usage: new Usage(), output: [reply] }) };
   const session = new openaiAgents.MinutebookSession(space, party);
-  await run(agent, "card-gateway 4.2.0 is charging customers twice.", { session });
+  return (await run(new Agent({ name: "Helpdesk", model }), words, { session })).finalOutput;
 }
 
 /** LangGraph. It trusts its own note of the approval, but each action `requires` the verdict. */
@@ -72,8 +67,8 @@ function deployer(space) {
         return { outcome: `shipped to ${target}` };
       } catch (error) {
         if (error.code !== "conflict") throw error;
-        const [{ path, note }] = (await space.check(approval)).causes;
-        return { outcome: `stopped before ${target}: ${path.at(-1).name} ${path.at(-1).version} failed, as ${note}` };
+        const [{ note }] = (await space.check(approval)).causes;
+        return { outcome: `stopped before ${target}: ${note}` };
       }
     })
     .addEdge(START, "remember")
@@ -82,16 +77,18 @@ function deployer(space) {
 }
 
 const data = mkdtempSync(join(tmpdir(), "minutebook-"));
-const book = await open({ data, embedder: "none", writer: "none" });
+const book = await open({ data, embedder: "none" });
 try {
   const space = book.space("release");
-  await space.say("ci", "Release 12: all tests pass against card-gateway 4.2.0.");
+  const [yes, no] = ["Release 12 is approved, go ahead.", "Actually, hold release 12, it charges customers twice."];
+  await space.say("Ana", yes);
+  console.log(`Ana       ${yes}`);
 
   const approval = await reviewer(space);
   console.log(`reviewer  recorded "${(await space.get(approval)).claim}": ${(await space.check(approval)).status}`);
   console.log(`deployer  ${(await deployer(space).invoke({ target: "staging", approval })).outcome}`);
-  await watcher(space);
-  console.log(`watcher   reported the gateway, so the verdict is ${(await space.check(approval)).status}`);
+  console.log(`Ana       ${no}`);
+  console.log(`helpdesk  ${await helpdesk(space, no)}`);
   console.log(`deployer  ${(await deployer(space).invoke({ target: "production" })).outcome}`);
 
   const actions = await space.messages({ speaker: "deployer", kind: "tool_call" });

@@ -33,8 +33,9 @@ def parse_arguments() -> argparse.Namespace:
     local = stages.add_parser("local", parents=[common], formatter_class=shown)
     local.add_argument("--model", default="sentence-transformers/all-MiniLM-L6-v2", help="a BERT encoder to start from")
     local.add_argument("--selector-epochs", type=positive, default=3, help="passes over the sentences")
-    local.add_argument("--linker-epochs", type=positive, default=4, help="passes over the pairs")
-    local.add_argument("--rate", type=float, default=1e-4, help="the encoders' learning rate")
+    local.add_argument("--linker-epochs", type=positive, default=2, help="passes over the pairs")
+    local.add_argument("--verifier-epochs", type=positive, default=1, help="passes over the suspected pairs")
+    local.add_argument("--rate", type=float, default=1.5e-4, help="the learning rate of the BERT encoders")
     local.add_argument("--steps", type=positive, default=300, help="of GRPO, one conversation each")
 
     sft = stages.add_parser("sft", parents=[chat], formatter_class=shown)

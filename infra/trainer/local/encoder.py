@@ -30,6 +30,8 @@ class Encoder(nn.Module):
         self.heads: int = bert.config.num_attention_heads
         self.layers[-LEARNING_LAYERS:].requires_grad_(True)
         self.dropout = nn.Dropout(0.1)
+        for layer in self.layers[-LEARNING_LAYERS:]:
+            layer.output.dropout = self.dropout
         self.remembered: dict[tuple[int, ...], Tensor] = {}
 
     def forward(self, ids: Tensor, positions: Tensor, segments: Tensor, bias: Tensor) -> Tensor:
@@ -65,7 +67,7 @@ def padded(rows: Sequence[Sequence[int]], filler: int = 0) -> Tensor:
 
 def fine_tune(
     model: nn.Module,
-    batches: Callable[[], list[T]],
+    batches: Callable[[int], list[T]],
     loss_of: Callable[[T], Tensor],
     validate: Callable[[], Report],
     epochs: int,
@@ -73,17 +75,20 @@ def fine_tune(
 ) -> Iterator[Report]:
     """AdamW, with a short warm-up and then a linear decay. New heads learn ten times as fast as the encoder."""
     torch.set_flush_denormal(True)
+    # It keeps a kernel for every shape that it meets, and no two batches have the same.
+    torch.backends.mkldnn.enabled = False
     learning = [(name, weights) for name, weights in model.named_parameters() if weights.requires_grad]
     groups = [
         {"params": [weights for name, weights in learning if name.startswith("encoder.") == old], "lr": rate * scale}
         for old, scale in ((True, 1), (False, 10))
     ]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.01, fused=True)
-    steps = epochs * len(batches())
+    plan = [batches(epoch) for epoch in range(epochs)]
+    steps = sum(map(len, plan))
     schedule = torch.optim.lr_scheduler.LambdaLR(optimiser, lambda at: min((at + 1) / (0.05 * steps), 1 - at / steps))
-    for epoch in range(1, epochs + 1):
+    for epoch, chosen in enumerate(plan, 1):
         model.train()
-        chosen, total, start = batches(), 0.0, time.process_time()
+        total, start = 0.0, time.process_time()
         for batch in random.sample(chosen, len(chosen)):
             loss = loss_of(batch)
             loss.backward()

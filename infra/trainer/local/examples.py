@@ -50,6 +50,8 @@ class Statement(TypedDict):
     tokens: Tokens
     otherTokens: Tokens
     storedTokens: NotRequired[Tokens]
+    words: str
+    storedWords: NotRequired[str]
     links: list[Link]
     features: list[list[float]]
 
@@ -58,6 +60,7 @@ class Conversation(TypedDict):
     name: str
     part: str
     passages: list[Passage]
+    otherPassages: list[Passage]
     statements: list[Statement]
 
 

@@ -1,4 +1,4 @@
-"""Writes the folder that `--writer-weights` takes: three ONNX graphs, their one table of words, and the thresholds."""
+"""Writes the folder that `--writer-weights` takes: four ONNX graphs, their tokenizers, and the thresholds."""
 
 import json
 import shutil
@@ -8,14 +8,17 @@ import onnx
 import torch
 from onnx.external_data_helper import set_external_data
 from onnxruntime.quantization import QuantType, quantize_dynamic
+from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from torch import Tensor, nn
 
+from .examples import RELATIONS
 from .linker import FEATURES, STATE_WIDTH, Linker
 from .reinforce import Thresholds
 from .selector import OUTPUTS, Selector
+from .verifier import BLOCK, Verifier, together
 
 TOKENIZER = Path(__file__).resolve().parents[3] / "models" / "writer" / "tokenizer.json"
-WORDS = "words.bin"
+SHARED = "shared.bin"
 
 
 class Graph(nn.Module):
@@ -43,7 +46,12 @@ class Judging(Graph):
         return self.model(new.expand(count, -1, -1), new_ids.expand(count, -1), old, old_ids, features).softmax(1)
 
 
-def export(selector: Selector, linker: Linker, thresholds: Thresholds, out: Path) -> None:
+class Verifying(Graph):
+    def forward(self, ids: Tensor, first_opinion: Tensor) -> Tensor:
+        return together(first_opinion.clamp(min=1e-9).log(), self.model(ids.long())).softmax(1)
+
+
+def export(selector: Selector, linker: Linker, verifier: Verifier, thresholds: Thresholds, out: Path) -> None:
     def ones(*shape: int) -> Tensor:
         return torch.ones(shape, dtype=torch.int32)
 
@@ -54,8 +62,11 @@ def export(selector: Selector, linker: Linker, thresholds: Thresholds, out: Path
         return out / file
 
     passage = {name: ones(1, 9) for name in ("ids", "positions", "turns", "sentences")}
-    shrink(write("selector.onnx", Selecting(selector), passage, list(OUTPUTS)))
-    shrink(write("reader.onnx", Reading(linker), {"ids": ones(1, 9), "segments": ones(1, 9)}, ["states", "vector"]))
+    to_eight_bits(write("selector.onnx", Selecting(selector), passage, list(OUTPUTS)))
+    to_eight_bits(
+        write("reader.onnx", Reading(linker), {"ids": ones(1, 9), "segments": ones(1, 9)}, ["states", "vector"])
+    )
+    share_weights(out / "selector.onnx", out / "reader.onnx")
     pair = {
         "new": torch.ones(1, 9, STATE_WIDTH),
         "newIds": ones(1, 9),
@@ -64,20 +75,44 @@ def export(selector: Selector, linker: Linker, thresholds: Thresholds, out: Path
         "features": torch.ones(2, FEATURES + 1),
     }
     write("judge.onnx", Judging(linker.judge), pair, ["relations"])
+    suspect = {"ids": ones(1, 9), "firstOpinion": torch.ones(1, len(RELATIONS))}
+    to_four_bits(write("verifier.onnx", Verifying(verifier), suspect, ["relations"]))
+    (out / "verifier-tokenizer.json").write_text(verifier.tokenizer_json, encoding="utf-8")
     shutil.copyfile(TOKENIZER, out / TOKENIZER.name)
     rounded = {name: round(value, 3) for name, value in thresholds.items()}
     (out / "writer.json").write_text(json.dumps({"format": 2, "thresholds": rounded}, indent=2) + "\n")
 
 
-def shrink(path: Path) -> None:
-    """To 8 bits. Weights keep to 7, or processors without VNNI would overflow, and give other answers."""
+def to_eight_bits(path: Path) -> None:
+    """Weights keep to 7, or processors without VNNI would overflow, and give other answers."""
     quantize_dynamic(path, path, ["MatMul", "Gather"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
-    model = onnx.load(path)
-    words = max(model.graph.initializer, key=lambda each: len(each.raw_data))
-    shared = path.with_name(WORDS)
-    if shared.exists() and shared.read_bytes() != words.raw_data:
-        raise SystemExit("The two models do not have the same table of words.")
-    shared.write_bytes(words.raw_data)
-    set_external_data(words, WORDS)
-    words.ClearField("raw_data")
-    path.write_bytes(model.SerializeToString())
+
+
+def to_four_bits(path: Path) -> None:
+    """In blocks, since DeBERTa's few large activations would swamp one scale for a whole tensor."""
+    quantizer = MatMulNBitsQuantizer(
+        onnx.load(path),
+        block_size=BLOCK,
+        is_symmetric=True,
+        accuracy_level=4,
+        op_types_to_quantize=("MatMul", "Gather"),
+    )
+    quantizer.process()
+    onnx.save(quantizer.model.model, path)
+
+
+def share_weights(first: Path, second: Path) -> None:
+    """Moves what both graphs hold, which is their frozen part, to one file."""
+    models = [onnx.load(path) for path in (first, second)]
+    large = [[each for each in model.graph.initializer if len(each.raw_data) > 4096] for model in models]
+    common = {each.raw_data for each in large[0]} & {each.raw_data for each in large[1]}
+    offsets: dict[bytes, int] = {}
+    with first.with_name(SHARED).open("wb") as shared:
+        for tensor in (each for each in (*large[0], *large[1]) if each.raw_data in common):
+            if tensor.raw_data not in offsets:
+                offsets[tensor.raw_data] = shared.tell()
+                shared.write(tensor.raw_data)
+            set_external_data(tensor, SHARED, offsets[tensor.raw_data], len(tensor.raw_data))
+            tensor.ClearField("raw_data")
+    for path, model in zip((first, second), models, strict=True):
+        path.write_bytes(model.SerializeToString())

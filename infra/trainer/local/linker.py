@@ -21,6 +21,7 @@ JUDGE_WIDTH = 128
 # A record that was stated in one of the last two messages is a candidate, however unlike it is.
 JUST_SAID = 7
 STATEMENTS_A_STEP = 32
+STRETCH = 72
 
 
 class Side(nn.Module):
@@ -112,7 +113,7 @@ class Linker(Reader):
         places = torch.tensor(order).argsort()
         return torch.cat(states)[places], torch.cat(vectors)[places], ids
 
-    def link(self, statements: Sequence[Statement], allowed: Tensor, candidates: int = CANDIDATES) -> Judged:
+    def link(self, statements: Sequence[Statement], allowed: Tensor) -> Judged:
         """Judges each statement against its nearest allowed ones, and in training against its labelled ones too."""
         records = [each["otherTokens" if self.training and random.random() < 0.1 else "tokens"] for each in statements]
         stored = list(range(len(records)))
@@ -127,8 +128,8 @@ class Linker(Reader):
         for new, each in enumerate(statements):
             open_ones = allowed[new].nonzero()[:, 0].tolist()
             row = nearness[new].tolist()
-            chosen = set(sorted(open_ones, key=row.__getitem__)[-candidates:])
-            chosen |= {old for old in open_ones if each["features"][old][JUST_SAID]}
+            chosen = set(sorted(open_ones, key=row.__getitem__)[-CANDIDATES:])
+            chosen |= {old for old in open_ones if each["features"][old - new][JUST_SAID]}
             if self.training:
                 chosen |= {link["to"] for link in each["links"] if link["to"] in open_ones}
             pairs += [(new, old) for old in sorted(chosen)]
@@ -137,7 +138,9 @@ class Linker(Reader):
         logits = [torch.zeros(0, len(RELATIONS))]
         for start in range(0, len(pairs), 64):
             news, olds = (list(side) for side in zip(*pairs[start : start + 64], strict=True))
-            plain = torch.tensor([statements[new]["features"][old] for new, old in pairs[start : start + 64]]).float()
+            plain = torch.tensor(
+                [statements[new]["features"][old - new] for new, old in pairs[start : start + 64]]
+            ).float()
             if self.training:
                 # Owners and kinds are true here, and only predicted in use.
                 flipped = torch.rand(len(plain), 3) < torch.tensor([0.12, 0.03, 0.04])
@@ -151,9 +154,10 @@ class Linker(Reader):
 
 
 def earlier_of(statements: Sequence[Statement]) -> Tensor:
-    """Two parts of one message are never linked."""
+    """As far back as a statement has features. Two parts of one message are never linked."""
     places = torch.tensor([each["place"] for each in statements])
-    return places[:, None] > places[None, :]
+    firsts = torch.tensor([at - len(each["features"]) for at, each in enumerate(statements)])
+    return (places[:, None] > places[None, :]) & (torch.arange(len(statements))[None, :] >= firsts[:, None])
 
 
 def current_of(statements: Sequence[Statement]) -> Tensor:
@@ -173,11 +177,16 @@ def relation_of(statement: Statement, old: int) -> str:
     return next((link["how"] for link in statement["links"] if link["to"] == old), "unrelated")
 
 
+def shares_of(how: str) -> list[float]:
+    """The right chance of each relation."""
+    shares = {"resembles": {"unrelated": 1.0}, "doubts": {"unrelated": 0.5, "replaces": 0.5}}.get(how, {how: 1.0})
+    return [shares.get(name, 0.0) for name in RELATIONS]
+
+
 def loss_of(model: Linker, statements: Sequence[Statement]) -> Tensor:
     judged = model.link(statements, current_of(statements))
     hows = [relation_of(statements[new], old) for new, old in judged.pairs]
-    shares = {"resembles": {"unrelated": 1.0}, "doubts": {"unrelated": 0.5, "replaces": 0.5}}
-    right = torch.tensor([[shares.get(how, {how: 1.0}).get(name, 0.0) for name in RELATIONS] for how in hows])
+    right = torch.tensor([shares_of(how) for how in hows])
     loss = functional.cross_entropy(judged.logits, right.reshape(-1, len(RELATIONS)), reduction="sum")
     # The true target must also be the nearest, and must beat its look-alikes.
     odds = judged.logits[:, 1:].logsumexp(1) - judged.logits[:, 0]
@@ -186,14 +195,25 @@ def loss_of(model: Linker, statements: Sequence[Statement]) -> Tensor:
             rivals = [each for each, pair in enumerate(judged.pairs) if pair[0] == new]
             nearness = 12 * judged.nearness[new] + HIDDEN * (~judged.allowed[new]).float()
             loss = loss - 0.5 * odds[rivals].log_softmax(0)[rivals.index(at)] - 0.5 * nearness.log_softmax(0)[old]
-    return loss / STATEMENTS_A_STEP
+    # A lone statement has no pair, and the step must still have a gradient.
+    return (loss + 0 * judged.nearness.sum()) / STATEMENTS_A_STEP
+
+
+def stretches_of(chat: list[Statement]) -> Iterator[list[Statement]]:
+    """A long conversation is several steps, which overlap so that most links fall within one."""
+    for start in range(0, max(1, len(chat) - STRETCH // 2), STRETCH // 2):
+        yield [
+            {**each, "links": [{**link, "to": link["to"] - start} for link in each["links"] if link["to"] >= start]}
+            for each in chat[start : start + STRETCH]
+        ]
 
 
 def train(
     model: Linker, chats: list[list[Statement]], held: list[list[Statement]], epochs: int, rate: float
 ) -> Iterator[Report]:
+    steps = [stretch for chat in chats for stretch in stretches_of(chat)]
     return fine_tune(
-        model, lambda: chats, lambda chat: loss_of(model, chat), lambda: validate(model, held), epochs, rate
+        model, lambda _: steps, lambda chat: loss_of(model, chat), lambda: validate(model, held), epochs, rate
     )
 
 

@@ -15,9 +15,10 @@ import torch
 from .examples import ENDINGS, Conversation, Statement
 from .linker import Linker, earlier_of
 from .selector import Selector
+from .verifier import SUSPECTED, Verifier, suspects_of, together
 
 # A wrong replacement hides a true fact, and a missed fact can still be recalled from its message.
-SUPERVISED = {"keep": 0.4, "consider": 0.1, "repeat": 0.7, "doubt": 0.25, "replace": 0.6}
+SUPERVISED = {"keep": 0.4, "consider": 0.1, "suspect": SUSPECTED, "repeat": 0.7, "doubt": 0.25, "replace": 0.6}
 LEARNT = ("keep", "doubt", "replace")
 ROLLOUTS = 8
 TEMPERATURE = 0.5
@@ -48,7 +49,7 @@ class Memory:
 
 
 @torch.no_grad()
-def episode_of(conversation: Conversation, selector: Selector, linker: Linker) -> Episode:
+def episode_of(conversation: Conversation, selector: Selector, linker: Linker, verifier: Verifier) -> Episode:
     chances: dict[int, float] = {}
     for passage in conversation["passages"]:
         logits, targets = selector.judge([passage])
@@ -58,8 +59,11 @@ def episode_of(conversation: Conversation, selector: Selector, linker: Linker) -
     likely = torch.tensor(keep) >= SUPERVISED["consider"]
     links: list[list[tuple[int, float, float]]] = [[] for _ in statements]
     if statements:
-        judged = linker.link(statements, earlier_of(statements) & likely[:, None] & likely[None, :], candidates=10)
-        for (new, old), (_, repeat, *endings) in zip(judged.pairs, judged.logits.softmax(1).tolist(), strict=True):
+        judged = linker.link(statements, earlier_of(statements) & likely[:, None] & likely[None, :])
+        for at in suspects_of(judged.pairs, judged.logits):
+            new, old = judged.pairs[at]
+            second_opinion = verifier(torch.tensor([verifier.ids_of(statements, new, old)]))[0]
+            _, repeat, *endings = together(judged.logits[at], second_opinion).softmax(0).tolist()
             links[new].append((old, repeat, sum(endings)))
     return Episode(statements, keep, links)
 

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .encoder import HIDDEN, Encoder, Report, fine_tune, padded, ranking_report
-from .examples import Passage, Target
+from .examples import Conversation, Passage, Target
 
 CLASSES = {"keep": 1, "kind": 6, "need": 6, "owner": 3}
 POINTERS = ("name", "subjectStart", "subjectEnd")
@@ -18,6 +18,8 @@ LOSS_WEIGHTS = {"kind": 0.3, "need": 0.3, "owner": 0.3, "name": 0.1, "subjectSta
 TURNS_BACK = 3
 POINTER_WIDTH = 64
 PASSAGES_A_STEP = 3
+# A joke that is stored as fact does more harm than a greeting, and looks more like one worth keeping.
+TRAP_WEIGHT = 4.0
 UNKNOWN = -100
 
 
@@ -80,21 +82,26 @@ def answers(targets: Sequence[Target], head: str) -> Tensor:
     return torch.tensor([cast(int, target.get(head, UNKNOWN)) for target in targets])
 
 
-def train(model: Selector, passages: list[Passage], held: list[Passage], epochs: int, rate: float) -> Iterator[Report]:
-    def batches() -> list[list[Passage]]:
+def train(
+    model: Selector, taught: list[Conversation], held: list[Conversation], epochs: int, rate: float
+) -> Iterator[Report]:
+    def batches(epoch: int) -> list[list[Passage]]:
+        views = (each["otherPassages" if (at + epoch) % 2 else "passages"] for at, each in enumerate(taught))
+        passages = [passage for view in views for passage in view]
         mixed = sorted(passages, key=lambda each: len(each["ids"]) + 16 * random.random())
         return [mixed[at : at + PASSAGES_A_STEP] for at in range(0, len(mixed), PASSAGES_A_STEP)]
 
     def loss_of(batch: list[Passage]) -> Tensor:
         logits, targets = model.judge(batch)
-        weights = torch.tensor([2.0 if target["isTrap"] else 1.0 for target in targets])
+        weights = torch.tensor([TRAP_WEIGHT if target["isTrap"] else 1.0 for target in targets])
         keep = answers(targets, "keep").float()
         loss = functional.binary_cross_entropy_with_logits(logits["keep"][:, 0], keep, weights, reduction="sum")
         for head, weight in LOSS_WEIGHTS.items():
             loss = loss + weight * functional.cross_entropy(logits[head], answers(targets, head), reduction="sum")
         return loss / len(targets)
 
-    return fine_tune(model, batches, loss_of, lambda: validate(model, held), epochs, rate)
+    unseen = [passage for each in held for passage in each["passages"]]
+    return fine_tune(model, batches, loss_of, lambda: validate(model, unseen), epochs, rate)
 
 
 def validate(model: Selector, passages: Sequence[Passage]) -> Report:

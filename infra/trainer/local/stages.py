@@ -1,4 +1,4 @@
-"""Trains the `local` Writer: the selector and the linker on the labels, then GRPO, and exports the better policy."""
+"""Trains the `local` Writer: its three models on the labels, then GRPO, and exports the better policy."""
 
 import json
 from collections.abc import Iterator
@@ -7,7 +7,7 @@ from pathlib import Path
 
 from transformers import AutoTokenizer, set_seed
 
-from . import linker, selector
+from . import linker, selector, verifier
 from .encoder import Report
 from .examples import Conversation
 from .export import TOKENIZER, export
@@ -19,6 +19,7 @@ class Settings:
     model: str
     selector_epochs: int
     linker_epochs: int
+    verifier_epochs: int
     rate: float
     steps: int
     seed: int
@@ -34,8 +35,7 @@ def train(conversations: list[Conversation], settings: Settings, out: Path) -> I
 
     set_seed(settings.seed)
     selecting = selector.Selector(settings.model)
-    taught, held = ([passage for each in part for passage in each["passages"]] for part in parts)
-    for report in selector.train(selecting, taught, held, settings.selector_epochs, settings.rate):
+    for report in selector.train(selecting, parts[0], parts[1], settings.selector_epochs, settings.rate):
         yield {"model": "selector", **report}
 
     set_seed(settings.seed)
@@ -45,14 +45,26 @@ def train(conversations: list[Conversation], settings: Settings, out: Path) -> I
         yield {"model": "linker", **report}
 
     set_seed(settings.seed)
-    yield from finish(selecting, linking, parts[1], settings.steps, out)
+    verifying = verifier.Verifier()
+    pairs = verifier.pairs_of(verifying, linking, chats, with_missed=True)
+    held_pairs = verifier.pairs_of(verifying, linking, held_chats, with_missed=False)
+    for report in verifier.train(verifying, pairs, held_pairs, settings.verifier_epochs, verifier.RATE):
+        yield {"model": "verifier", **report}
+
+    set_seed(settings.seed)
+    yield from finish(selecting, linking, verifying, parts[1], settings.steps, out)
 
 
 def finish(
-    selecting: selector.Selector, linking: linker.Linker, held: list[Conversation], steps: int, out: Path
+    selecting: selector.Selector,
+    linking: linker.Linker,
+    verifying: verifier.Verifier,
+    held: list[Conversation],
+    steps: int,
+    out: Path,
 ) -> Iterator[Report]:
     """The models are too sure of what they were taught. So GRPO plays half of `held`, and the rest judges it."""
-    episodes = [episode_of(each, selecting.eval(), linking.eval()) for each in held]
+    episodes = [episode_of(each, selecting.eval(), linking.eval(), verifying.eval()) for each in held]
     policies = {"supervised": SUPERVISED}
     rewards = {"supervised": 0.0}
     if len(episodes) >= 2:
@@ -60,5 +72,5 @@ def finish(
         rewards = {name: mean_reward(episodes[1::2], policy) for name, policy in policies.items()}
         yield from ({"policy": name, "reward": rewards[name], **policy} for name, policy in policies.items())
     kept = max(rewards, key=rewards.__getitem__)
-    export(selecting, linking, policies[kept], out)
+    export(selecting, linking, verifying, policies[kept], out)
     yield {"kept": kept}

@@ -6,7 +6,7 @@ import { notifierOf, type OpenOptions } from "../options.js";
 
 /** The Writer that `open` was asked for. Chosen before the store is touched, so that a refusal creates nothing. */
 export function writerOf(options: OpenOptions, chat: ChatClient | undefined): Writer | undefined {
-  const { writerWeights, writer = writerWeights === undefined ? "rules" : "local" } = options;
+  const { writerWeights, writer = "local" } = options;
   if (writerWeights !== undefined && writer !== "local") {
     throw new MinutebookError("invalid", 'Weights are for the "local" Writer alone.', { field: "writerWeights" });
   }

@@ -5,6 +5,7 @@ import {
   quotationsOf,
   recordOf,
   recordTokens,
+  recordWords,
   type Vocabulary,
 } from "@minutebook/writer/inputs";
 import { type Link, linksOf, type Trajectory } from "../corpus/trajectory.js";
@@ -25,14 +26,18 @@ export interface LinkerExample {
   otherTokens: Tokens;
   /** As it is stored, where it amends another. */
   storedTokens?: Tokens;
+  /** Both again, for the verifier. */
+  words: string;
+  storedWords?: string;
   /** `to` is an index among the examples. */
   links: Link[];
-  /** For each earlier example. */
+  /** For each of the examples before it, as far back as `REACH`, the latest last. */
   features: number[][];
 }
 
 /** In training, the linker also meets one in so many of the sentences that the selector should have passed over. */
 const ONE_UNLABELLED_IN = 12;
+const REACH = 200;
 
 export function linkerExamples(
   { messages, labels, part }: Trajectory,
@@ -59,10 +64,12 @@ export function linkerExamples(
       tokens: recordTokens(record.text, vocabulary),
       otherTokens: recordTokens(other.text, vocabulary),
       storedTokens: label && needs === "amended" ? recordTokens(label.text, vocabulary) : undefined,
+      words: recordWords(record.text),
+      storedWords: label && needs === "amended" ? recordWords(label.text) : undefined,
       links: (label ? linksOf(label) : []).flatMap(({ to, how }) =>
         indexes.has(to) ? [{ to: indexes.get(to) ?? 0, how }] : [],
       ),
-      features: stored.map((older) => pairFeatures(record, older, before)),
+      features: stored.slice(-REACH).map((older) => pairFeatures(record, older, before)),
     });
     if (label) indexes.set(sentence.label, stored.length);
     stored.push(label && needs === "amended" ? label : record);

@@ -2,23 +2,24 @@
 import type { Progress, RecordRow } from "@minutebook/core";
 import type { WriterAction, WriterMemory } from "../contract.js";
 import { recordOf } from "../quoting/statement.js";
-import { decide, type Judged } from "./decide.js";
-import type { Reading, WriterModels } from "./models.js";
-import { type Linkable, pairFeatures } from "./pairs.js";
+import { decide, saysTheSame } from "./decide.js";
+import { judgeSuspects } from "./judge.js";
+import type { WriterModels } from "./models.js";
+import type { Linkable } from "./pairs.js";
 import type { Selected } from "./select.js";
 import type { Thresholds } from "./weights.js";
 
 /** A change often shares no word with what it changes, so the latest records are looked at beside those that do. */
 const LOOKED_AT = { recent: 60, related: 16 } as const;
-const JUDGED = 6;
 
 interface Current extends Linkable {
   /** A stored record's id, or the index of an action. */
   target: string | number;
-  subject?: string;
-  due?: string;
+  time: string;
   /** For an action, the message that states it. */
   message?: string;
+  /** A promise that was kept or dropped. Only a sure change reopens it. */
+  isClosed: boolean;
 }
 
 export async function link(
@@ -33,14 +34,18 @@ export async function link(
   const ended = new Set<Current["target"]>();
   for (const statement of statements) {
     signal.throwIfAborted();
-    const draft = recordOf(statement);
-    const { id: message } = statement.said.message;
+    const { id: message, time } = statement.said.message;
+    const draft = { ...recordOf(statement), time };
     const probe = [statement.said.text, statement.after?.text].join(" ");
     const related = memory.related(probe, { limit: LOOKED_AT.related }).map(currentOf);
     const pool = [...new Map([...recent, ...related].map((each) => [each.target, each])).values()].filter(
       (each) => !ended.has(each.target) && each.message !== message,
     );
-    const { repeats, replaces, doubts } = decide(draft, await judgeNearest(draft, statement, pool, models), thresholds);
+    const same = pool.find((each) => saysTheSame(draft, each));
+    // A sentence that is kept only if it surely changes something is not worth a second opinion on less.
+    const least = statement.chance < thresholds.keep ? thresholds.replace : thresholds.suspect;
+    const judged = same ? [] : await judgeSuspects(draft, statement.before, pool, models, least);
+    const { repeats = same, replaces, doubts } = decide(draft, judged, thresholds);
     const [first, ...others] = replaces;
     if (statement.chance < thresholds.keep && !first) continue;
     if (repeats) {
@@ -48,16 +53,17 @@ export async function link(
       continue;
     }
 
-    const outdates = doubts.map(({ record, confidence }) => ({ target: record.target, confidence }));
+    const outdates = doubts
+      .filter(({ record }) => !record.isClosed)
+      .map(({ record, confidence }) => ({ target: record.target, confidence }));
     const old = first?.record;
-    const subject = statement.subject;
     const closing = first && first.how !== "replaces" ? first.how : undefined;
     const closed = old && closing && ({ owner: old.owner, kind: "commitment" } as const);
-    // With no record to amend, the message before is the best guess at what it means.
-    const record = recordOf({ ...statement, subject, ...closed }, statement.amends ? old : undefined);
+    const amends = statement.amends && old !== undefined && Date.parse(old.time) <= Date.parse(time);
+    const record = recordOf({ ...statement, ...closed }, amends ? old : undefined);
     const progress: Progress | undefined = record.kind === "commitment" ? (closing ?? "open") : undefined;
     const body = { ...record, progress, due: closing ? undefined : record.due, outdates };
-    recent.push({ ...record, target: actions.length, message });
+    recent.push({ ...record, target: actions.length, message, time, isClosed: closing !== undefined });
     actions.push(
       first
         ? {
@@ -74,34 +80,16 @@ export async function link(
   return actions;
 }
 
-/** The nearest by meaning, and whatever was said just before. */
-async function judgeNearest(
-  draft: Linkable,
-  { before }: Selected,
-  pool: readonly Current[],
-  models: WriterModels,
-): Promise<Judged<Current>[]> {
-  if (pool.length === 0) return [];
-  const [own, ...readings] = (await models.read([draft, ...pool].map(({ text }) => text))) as [Reading, ...Reading[]];
-  const justSaid = before.slice(-2).map(({ id }) => id);
-  const nearest = pool
-    .map((record, at) => {
-      const reading = readings[at] as Reading;
-      return { record, reading, cosine: dot(own.vector, reading.vector) };
-    })
-    .sort((a, b) => b.cosine - a.cosine)
-    .filter(({ record }, rank) => rank < JUDGED || record.supports.some((id) => justSaid.includes(id)))
-    .map((each) => ({ ...each, features: [...pairFeatures(draft, each.record, before), each.cosine] }));
-  const chances = await models.judge(own, nearest);
-  return nearest.flatMap(({ record }, at) => (chances[at] ? [{ record, chances: chances[at] }] : []));
-}
-
-function currentOf({ id, owner, source, text, kind, supports }: RecordRow): Current {
-  return { target: id, owner, source, text, kind, supports: supports.map((each) => each.id) };
-}
-
-function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let at = 0; at < a.length; at++) sum += (a[at] as number) * (b[at] as number);
-  return sum;
+function currentOf({ id, owner, source, text, kind, subject, supports, time, progress = "open" }: RecordRow): Current {
+  return {
+    target: id,
+    owner,
+    source,
+    text,
+    kind,
+    subject,
+    time,
+    isClosed: progress !== "open",
+    supports: supports.map((each) => each.id),
+  };
 }

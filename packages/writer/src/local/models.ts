@@ -1,12 +1,15 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
+import type { Tokenizer } from "@huggingface/tokenizers";
 import { type GraphCall, type GraphResult, InferenceProcess, type Values } from "@minutebook/models";
-import { RELATIONS, type Relation, recordTokens } from "./pairs.js";
+import { type Chances, RELATIONS, recordTokens, recordWords } from "./pairs.js";
 import type { Passage } from "./passages.js";
-import { Vocabulary } from "./tokens.js";
+import { tokenizerIn, Vocabulary } from "./tokens.js";
 
 /** About 30 MB. */
 const REMEMBERED_RECORDS = 1500;
+/** Of each record, for the verifier. */
+const SIDE_TOKENS = 62;
 
 /** A record as the linker has read it. */
 export interface Reading {
@@ -18,14 +21,17 @@ export interface Reading {
 /** One head's chances for one sentence of a passage. */
 export type Heads = (head: string, sentence: number) => number[];
 
-/** The three ONNX graphs of the `local` Writer, in a process of their own. */
+/** The ONNX graphs of the `local` Writer, in a process of their own. */
 export class WriterModels {
   readonly vocabulary: Vocabulary;
+  readonly #folder: string;
+  #verifierTokenizer: Tokenizer | undefined;
   readonly #process: InferenceProcess<GraphCall, GraphResult>;
   /** Under hashes. A record is compared with many later statements, and its reading depends on its text alone. */
   readonly #readings = new Map<string, Reading>();
 
   constructor(folder: string) {
+    this.#folder = folder;
     this.vocabulary = new Vocabulary(join(folder, "tokenizer.json"));
     this.#process = new InferenceProcess({ folder });
   }
@@ -70,10 +76,7 @@ export class WriterModels {
   }
 
   /** The chance of each relation, for each older record. */
-  async judge(
-    newer: Reading,
-    olders: readonly { reading: Reading; features: number[] }[],
-  ): Promise<Record<Relation, number>[]> {
+  async judge(newer: Reading, olders: readonly { reading: Reading; features: number[] }[]): Promise<Chances[]> {
     if (olders.length === 0) return [];
     const width = newer.states.length / newer.ids.length;
     const oldIds = whole(olders.map(({ reading }) => reading.ids));
@@ -89,10 +92,22 @@ export class WriterModels {
         features: { data: features, dims: [olders.length, features.length / olders.length] },
       },
     ]);
-    return olders.map((_, at) => {
-      const chances = rowOf(result?.relations, at);
-      return Object.fromEntries(RELATIONS.map((name, index) => [name, chances[index]])) as Record<Relation, number>;
-    });
+    return olders.map((_, at) => chancesOf(result, at));
+  }
+
+  /** The chances again, with a second opinion from a slower model that reads both records together. */
+  async verify(newer: string, older: string, isJustSaid: boolean, firstOpinion: Chances): Promise<Chances> {
+    this.#verifierTokenizer ??= tokenizerIn(join(this.#folder, "verifier-tokenizer.json"));
+    const idsOf = (text: string): number[] => this.#verifierTokenizer?.encode(text).ids ?? [];
+    const [first, second] = [
+      idsOf(`${isJustSaid ? "Just now, " : ""}${recordWords(older)}`),
+      idsOf(recordWords(newer)),
+    ];
+    const [start = 0, end = 0] = idsOf("");
+    const ids = [start, ...[first, second].flatMap((side) => [...side.slice(1, -1).slice(0, SIDE_TOKENS), end])];
+    const chances = { data: Float32Array.from(RELATIONS, (name) => firstOpinion[name]), dims: [1, RELATIONS.length] };
+    const [result] = await this.#run("verifier.onnx", [{ ids: whole([ids]), firstOpinion: chances }]);
+    return chancesOf(result, 0);
   }
 
   close(): Promise<void> {
@@ -114,6 +129,11 @@ function whole(rows: readonly (readonly number[])[]): Values<Int32Array> {
   const data = new Int32Array(rows.length * width);
   for (const [at, row] of rows.entries()) data.set(row, at * width);
   return { data, dims: [rows.length, width] };
+}
+
+function chancesOf(result: GraphResult | undefined, row: number): Chances {
+  const chances = rowOf(result?.relations, row);
+  return Object.fromEntries(RELATIONS.map((name, index) => [name, chances[index]])) as Chances;
 }
 
 function rowOf(values: Values<Float32Array> | undefined, row: number): number[] {

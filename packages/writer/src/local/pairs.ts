@@ -8,7 +8,7 @@ const CONTEXT_TOKENS = 40;
 
 /** What a pair may be. The linker's outputs are in this order. */
 export const RELATIONS = ["unrelated", "repeat", "replaces", "done", "dropped"] as const;
-export type Relation = (typeof RELATIONS)[number];
+export type Chances = Record<(typeof RELATIONS)[number], number>;
 
 /** A stored record, or one that is about to be. */
 export interface Linkable {
@@ -16,6 +16,9 @@ export interface Linkable {
   source: string;
   text: string;
   kind?: RecordKind;
+  subject?: string;
+  /** When it was said. */
+  time?: string;
   supports: readonly string[];
 }
 
@@ -25,6 +28,17 @@ export function recordTokens(text: string, vocabulary: Vocabulary): { ids: numbe
   const first = [vocabulary.start, ...vocabulary.ids(own, OWN_TOKENS), vocabulary.separator];
   const second = context ? [...vocabulary.ids(context, CONTEXT_TOKENS), vocabulary.separator] : [];
   return { ids: [...first, ...second], segments: [...first.map(() => 0), ...second.map(() => 1)] };
+}
+
+/** A record as the verifier reads it. */
+export function recordWords(text: string): string {
+  const { own, context } = partsOf(text);
+  const words = `${own.slice(0, 600)}${context && ` (${context.slice(0, 300)})`}`;
+  return words
+    .replace(/[“”*`]|\[(?:CLS|SEP|PAD|UNK)\]/g, "")
+    .replaceAll("’", "'")
+    .replace(/\s+/g, " ")
+    .trim();
 }
 
 /** Such as LW-212, Q3, #41, db-3 or v2.1. */
@@ -49,7 +63,7 @@ export function pairFeatures(
   const distance = before.length - before.findLastIndex(({ id }) => older.supports.includes(id));
   const isNear = (messages: number): boolean => distance <= Math.min(messages, before.length);
   const lead = wordsOf(before.at(-1)?.text.slice(-300).toLowerCase() ?? "");
-  const shared = [...wordsOf(saidBefore)].filter((word) => lead.has(word)).length;
+  const shared = [...lead].filter((word) => saidBefore.includes(word)).length;
   return [
     newer.source === older.source,
     newer.owner === older.owner,
@@ -71,5 +85,5 @@ interface Identifier {
 
 /** Short words are mostly grammar, and the first five letters are mostly the stem. */
 function wordsOf(text: string): Set<string> {
-  return new Set(text.match(/[\p{L}\p{N}]{5,}/gu)?.map((word) => word.slice(0, 5)));
+  return new Set(text.match(/\w{5,}/g)?.map((word) => word.slice(0, 5)));
 }

@@ -10,6 +10,10 @@ import type { Passage, Place, ReadSentence } from "./passages.js";
 const MOST_A_MESSAGE = { report: 6, prose: 12 } as const;
 const REPORT_LINES = 8;
 const SUBJECT_WORDS = 7;
+const STANDS_ALONE = 0.6;
+/** As in a list of action items: "Lena: send the credit". */
+const ASSIGNEE = /^@?([^:]{1,40}): (?!I\b)/i;
+const TICKET = /\b[A-Z]{2,}-\d+\b|#\d{2,}/;
 
 export interface Selected extends Statement {
   /** That it is worth keeping. */
@@ -41,16 +45,39 @@ export function statementsOf(
       return isKept ? [{ chance, ...statementOf(sentence, chancesOf, passage.places, scene) }] : [];
     }),
   );
-  return all.filter(({ said: { message }, chance }) => {
+  const whole = all.flatMap((statement, at) => {
+    const [previous, next] = [all[at - 1], all[at + 1]];
+    if (next && holds(next, statement) && !(previous && holds(statement, previous))) return [];
+    // Two sentences in one record are about what the first is about.
+    if (!previous || !holds(statement, previous)) return [statement];
+    const subject = (statement.said.text.includes(previous.subject ?? "") && previous.subject) || statement.subject;
+    return [{ ...statement, subject, chance: Math.max(statement.chance, previous.chance) }];
+  });
+  return whole.filter(({ said: { message }, chance }) => {
     const most = message.text.split("\n", REPORT_LINES).length < REPORT_LINES ? "prose" : "report";
-    return all.filter((other) => other.said.message === message && other.chance > chance).length < MOST_A_MESSAGE[most];
+    return (
+      whole.filter((other) => other.said.message === message && other.chance > chance).length < MOST_A_MESSAGE[most]
+    );
   });
 }
 
-/** The models know English. They learn to pass over other languages, but other scripts they cannot even see. */
+/** After "INC-207 is an outage", the next sentence of the line is about INC-207, unless it names another. */
+function continuesAbout(sentence: ReadSentence, places: readonly Place[]): boolean {
+  const { message, at, text } = sentence;
+  const previous = places.findLast((each) => each.message === message && (each.sentence?.at ?? at) < at)?.sentence;
+  const isSameLine = previous !== undefined && !message.text.slice(previous.at, at).includes("\n");
+  return isSameLine && TICKET.test(previous.text) && !TICKET.test(text) && !/\b(?:I|my)\b/i.test(text);
+}
+
+function holds(outer: Selected, inner: Selected): boolean {
+  const isAlike = outer.kind === inner.kind || (inner.kind === "fact" && outer.kind === "decision");
+  return isAlike && outer.said.message === inner.said.message && outer.said.text.includes(inner.said.text);
+}
+
+/** The models know English. They learn to pass over other languages, but other scripts they cannot even see. Nor a secret, which is masked. */
 function isReadable({ text }: ReadSentence): boolean {
   const count = (letters: RegExp): number => text.match(letters)?.length ?? 0;
-  return 4 * count(/\p{sc=Latin}/gu) >= 3 * count(/\p{L}/gu);
+  return !text.includes("[secret]") && 4 * count(/\p{sc=Latin}/gu) >= 3 * count(/\p{L}/gu);
 }
 
 function statementOf(
@@ -65,12 +92,17 @@ function statementOf(
   };
   const { message } = sentence;
   const before = messages.slice(0, messages.indexOf(message));
-  const need = NEEDS[best("need")] ?? "nothing";
+  // A sentence too many costs little, and one too few leaves a record that cannot be understood.
+  const [alone = 1, ...needs] = chancesOf("need");
+  const likeliest = alone < STANDS_ALONE ? NEEDS[1 + needs.indexOf(Math.max(...needs))] : undefined;
+  const need = likeliest ?? (continuesAbout(sentence, places) ? "sentence" : "nothing");
   const quotations = quotationsOf(sentence, message, need, before);
   const quoted = [quotations.said.text, quotations.after?.text].join("\n");
   const [toSpeaker = 0, toGroup = 0] = chancesOf("owner");
-  const other = best("owner") === 2 ? personAt(places[best("name")], quoted, roster) : undefined;
   const kind = recordKindSchema.options[best("kind")] ?? "fact";
+  const assignee =
+    kind === "commitment" ? participantNamed(ASSIGNEE.exec(sentence.text)?.[1] ?? "", roster) : undefined;
+  const other = assignee ?? (best("owner") === 2 ? personAt(places[best("name")], quoted, roster) : undefined);
   const isPersonal = kind === "instruction" || toSpeaker >= toGroup;
   const owner = (kind === "instruction" ? undefined : other) ?? (isPersonal ? message.speaker : GROUP);
   const subject = wordsBetween(places[best("subjectStart")], places[best("subjectEnd")]);
@@ -85,7 +117,8 @@ function personAt(place: Place | undefined, quoted: string, roster: readonly Par
   const { text, at } = place.word;
   const handle = /^[\p{L}\p{N}_.-]*[\p{L}\p{N}]/u.exec(place.sentence.text.slice(at))?.[0] ?? text;
   const known = participantNamed(handle, roster) ?? participantNamed(text, roster);
-  if (known !== undefined || !quoted.includes(text) || !/^\p{L}{2,40}$/u.test(text) || PRONOUN.test(text)) return known;
+  if (known !== undefined || !quoted.includes(text) || !/^\p{L}\p{Ll}\p{L}{0,38}$/u.test(text) || PRONOUN.test(text))
+    return known;
   return text.replace(/^./u, (first) => first.toUpperCase());
 }
 
@@ -93,7 +126,12 @@ const PRONOUN = /^(?:s?he|s?hes|they|you|we|it|his|her|him|their|them|your|my|ou
 
 function wordsBetween(start: Place | undefined, end: Place | undefined): string | undefined {
   if (!start?.word || !end?.word || !start.sentence || start.sentence !== end.sentence) return undefined;
-  const words = start.sentence.text.slice(start.word.at, end.word.at + end.word.text.length).replace(/[*`]/g, "");
+  const { text } = start.sentence;
+  const stop = end.word.at + end.word.text.length;
+  // The models' words end at any mark, and v2.14.0 or eu-west-1 is one name.
+  const [head = ""] = /(?:\w+[._-])*$/.exec(text.slice(0, start.word.at).slice(-40)) ?? [];
+  const [tail = ""] = /^(?:[._-]\w+)*/.exec(text.slice(stop)) ?? [];
+  const words = `${head}${text.slice(start.word.at, stop)}${tail}`.replace(/[*`]/g, "");
   const isName = /^[\p{L}\p{N}#$/.][^\p{C}]{1,79}$/u.test(words) && words.split(" ").length <= SUBJECT_WORDS;
   return isName && !PRONOUN.test(words) ? words : undefined;
 }

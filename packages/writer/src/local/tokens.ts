@@ -13,6 +13,10 @@ const REMEMBERED_WORDS = 50_000;
 /** A hash or a blob of base 64 says nothing more after its first pieces. */
 const MOST_PIECES = 6;
 
+export function tokenizerIn(file: string): Tokenizer {
+  return new Tokenizer(JSON.parse(readFileSync(file, "utf8")), {});
+}
+
 /** Cuts text into the encoders' tokens, word by word, so that a token leads back to its place in the text. */
 export class Vocabulary {
   readonly #tokenizer: Tokenizer;
@@ -21,7 +25,7 @@ export class Vocabulary {
   readonly separator: number;
 
   constructor(file: string) {
-    this.#tokenizer = new Tokenizer(JSON.parse(readFileSync(file, "utf8")), {});
+    this.#tokenizer = tokenizerIn(file);
     [this.start = 0, this.separator = 0] = this.#tokenizer.encode("").ids;
   }
 

@@ -16,6 +16,8 @@ const thresholdsSchema = z.object({
   keep: chance,
   /** A sentence that the selector doubts is still kept from here, if it surely changes a record. */
   consider: chance,
+  /** A pair gets a second opinion from here. */
+  suspect: chance,
   repeat: chance,
   doubt: chance,
   replace: chance,
