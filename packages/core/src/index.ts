@@ -1,4 +1,6 @@
 export * from "./access.js";
+export * from "./agents/tool.js";
+export * from "./agents/tools.js";
 export * from "./canonical.js";
 export * from "./elsewhere.js";
 export * from "./errors.js";

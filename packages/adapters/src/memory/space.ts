@@ -1,28 +1,7 @@
-import {
-  type AppendOptions,
-  type BriefOptions,
-  type BriefResult,
-  type CheckResult,
-  type EventInput,
-  type MessageRow,
-  type MessagesOptions,
-  MinutebookError,
-  type ReadOptions,
-  type RecallOptions,
-  type RecallResult,
-  type Receipt,
-  type StoredEvent,
-} from "@minutebook/core";
+import { MinutebookError, type SpaceMethods } from "@minutebook/core";
 
 /** What an adapter needs of a space. `book.space(name)` has it, from `open` and from `connect` alike. */
-export interface MemorySpace {
-  append(events: readonly EventInput[], options?: AppendOptions): Promise<Receipt[]>;
-  recall(question: string, options?: RecallOptions): Promise<RecallResult>;
-  brief(options?: BriefOptions): Promise<BriefResult>;
-  messages(options?: MessagesOptions): Promise<MessageRow[]>;
-  get(id: string, options?: ReadOptions): Promise<StoredEvent>;
-  check(id: string, options?: ReadOptions): Promise<CheckResult>;
-}
+export type MemorySpace = Pick<SpaceMethods, "append" | "recall" | "brief" | "messages" | "get" | "check">;
 
 const METHODS = ["append", "recall", "brief", "messages", "get", "check"] as const;
 

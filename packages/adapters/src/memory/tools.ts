@@ -1,73 +1,46 @@
-import { type Cause, oneLine, showRef, withoutTurnMarks } from "@minutebook/core";
+import { AGENT_TOOLS, type Agent, type Tool, withoutTurnMarks } from "@minutebook/core";
 import { z } from "zod";
 import type { Party } from "./party.js";
 import { frame, recallFor } from "./recalled.js";
 
-/** The space, the audience and the actor are fixed by the application: no argument lets a model choose them. */
+/** One of core's tools, in its strict form and for one party. */
 export interface MemoryTool<Input extends z.ZodObject = z.ZodObject> {
   description: string;
-  /** Every field is required, as strict function calling demands. */
   input: Input;
   run(party: Party, input: z.output<Input>): Promise<string>;
 }
 
-const premise = z.object({ name: z.string(), version: z.string() });
-
-function define<Input extends z.ZodObject>(tool: MemoryTool<Input>): MemoryTool<Input> {
-  return tool;
+function strictForm<Input extends z.ZodObject, Result, Strict extends z.ZodObject>(
+  tool: Tool<Input, Result, Strict>,
+): MemoryTool<Strict> {
+  const { input, toInput, brief } = tool.strict as NonNullable<typeof tool.strict>;
+  return {
+    description: tool.description,
+    input,
+    async run({ space, agent, audience, sight }, given) {
+      const full = toInput(given);
+      // These tools call nothing that a `MemorySpace` lacks.
+      const result = await tool.run({ space: space as Agent["space"], name: agent, listeners: audience, sight }, full);
+      return withoutTurnMarks(JSON.stringify(brief(result, full)));
+    },
+  };
 }
 
+/** It answers in the frame by which an adapter knows recalled text when it comes back. */
+const recall: MemoryTool<z.ZodObject<{ question: z.ZodString }>> = {
+  description: AGENT_TOOLS.recall.description,
+  input: z.object({ question: z.string() }),
+  run: async (party, { question }) => (await recallFor(party, question)) || frame("Nothing was found."),
+};
+
 export const TOOLS = {
-  recall_memory: define({
-    description: "Search what was said and decided. Each result starts with its id in square brackets.",
-    input: z.object({ question: z.string() }),
-    run: async (party, { question }) => (await recallFor(party, question)) || frame("Nothing was found."),
-  }),
-
-  record_verdict: define({
-    description: "Record a conclusion with all that it rests on. It is withdrawn as soon as any of that fails.",
-    input: z.object({
-      claim: z.string(),
-      evidence: z.array(z.string()).describe("Ids of the messages, records and verdicts that it rests on."),
-      premises: z.array(premise).describe("Exact versions of outside things that it rests on."),
-    }),
-    async run({ space, agent, audience, sight }, { claim, evidence, premises }) {
-      // What the audience may not see must fail as what does not exist does.
-      for (const id of evidence) await space.check(id, { ...sight, allowStale: true });
-      const supports = [...evidence.map((id) => ({ id })), ...premises];
-      const [receipt] = await space.append([{ type: "verdict", claim, supports, audience, actor: agent }]);
-      const { id, status } = await space.check(receipt?.id ?? "", { ...sight, allowStale: true });
-      return JSON.stringify({ id, status });
-    },
-  }),
-
-  check_verdict: define({
-    description: "Find out whether a verdict still stands. Call it just before acting, and act only if it is valid.",
-    input: z.object({ id: z.string() }),
-    async run({ space, sight }, { id }) {
-      const { status, causes } = await space.check(id, sight);
-      return withoutTurnMarks(JSON.stringify({ id, status, causes: causes.map(showCause) }));
-    },
-  }),
-
-  invalidate_premise: define({
-    description: "Report that one version of an outside thing has failed. Every verdict that rests on it is withdrawn.",
-    input: premise.extend({ note: z.string().describe("What went wrong.") }),
-    async run({ space, agent, audience }, { name, version, note }) {
-      const target = { name, version };
-      // The failure is news for everyone, but the model's words about it come from this chat.
-      const fields = { target, note, noteAudience: audience, actor: agent };
-      const [receipt] = await space.append([{ type: "invalidation", reason: "failed", ...fields }]);
-      return JSON.stringify({ id: receipt?.id, invalidated: showRef(target) });
-    },
-  }),
+  recall_memory: recall,
+  record_verdict: strictForm(AGENT_TOOLS.record_verdict),
+  check_verdict: strictForm(AGENT_TOOLS.check_verdict),
+  invalidate_premise: strictForm(AGENT_TOOLS.invalidate),
 };
 
 /** Calls of these tools are not conversation: what they do is in the log already, as verdicts and invalidations. */
 export function isMemoryTool(name: string): boolean {
   return Object.hasOwn(TOOLS, name);
-}
-
-function showCause({ path, reason, note }: Cause): string {
-  return oneLine(`${path.map(showRef).join(" rests on ")}: ${reason}${note ? ` (${note})` : ""}`);
 }
