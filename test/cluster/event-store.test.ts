@@ -1,8 +1,13 @@
+import { execFileSync, spawnSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { binaryEvent, EventStoreDBClient, jsonEvent } from "@eventstore/db-client";
+import { ServerCredentials } from "@grpc/grpc-js";
 import { copy } from "@minutebook/engine";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { sampleCommit } from "../../packages/log/src/conformance.js";
 import { message, newBook } from "../support/books.js";
+import { available, scratch } from "../support/needs.js";
 import { conformance, faults, nodes } from "./remote.js";
 import { startEventStore } from "./support/event-store.js";
 import { eventually, newHandle, newName, newNode } from "./support/nodes.js";
@@ -88,6 +93,26 @@ describe("a stand-in for EventStoreDB", () => {
     const { space, notices } = await newNode(pasted.replaceAll("HOST", `127.0.0.1:${site.store.port}`));
     expect([(await space.say("Ana", "hello")).status, notices]).toEqual(["accepted", []]);
   });
+
+  it.runIf(available("EventStoreDB over TLS", !spawnSync("openssl", ["version"]).error, "openssl is missing"))(
+    "trusts a certificate only if its authority is named, or tlsVerifyCert is false",
+    async () => {
+      const [key, cert] = ["key.pem", "cert.pem"].map((name) => join(scratch(), name));
+      const request = "req -x509 -nodes -newkey rsa:2048 -subj /CN=localhost -addext subjectAltName=DNS:localhost";
+      execFileSync("openssl", [...request.split(" "), "-keyout", key, "-out", cert], { stdio: "pipe" });
+      const pair = { private_key: readFileSync(key), cert_chain: readFileSync(cert) };
+      const store = await startEventStore(ServerCredentials.createSsl(null, [pair]));
+      onTestFinished(store.close);
+      const log = `kurrentdb://admin:changeit@localhost:${store.port}/${newName()}?`;
+      await expect(newNode(log)).rejects.toThrow(/certificate that is not trusted/);
+      expect((await newNode(`${log}tlsCAFile=${cert}`)).notices).toEqual([]);
+      const { space, notices } = await newNode(`${log}tlsVerifyCert=false`);
+      expect([(await space.say("Ana", "hi")).status, notices]).toEqual([
+        "accepted",
+        [expect.stringMatching(/not verified/)],
+      ]);
+    },
+  );
 
   it("gives discovery its time, past nodes that are silent, before it opens a log that it knows", async () => {
     const name = newName();

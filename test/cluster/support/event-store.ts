@@ -33,7 +33,7 @@ function responseOf(name, { id, type, contentType, data, revision }) {
   return new ReadResp().setEvent(new ReadResp.ReadEvent().setEvent(event));
 }
 
-export async function startEventStore() {
+export async function startEventStore(credentials = ServerCredentials.createInsecure()) {
   /** By name: the events that remain, each with its revision. Tests may alter them. */
   const streams = new Map();
   const subscribers = new Set();
@@ -132,9 +132,7 @@ export async function startEventStore() {
   server.addService(StreamsService, { read, append, delete: softDelete });
   server.addService(GossipService, { read: gossip });
   const port = await new Promise((resolve, reject) =>
-    server.bindAsync("127.0.0.1:0", ServerCredentials.createInsecure(), (error, it) =>
-      error ? reject(error) : resolve(it),
-    ),
+    server.bindAsync("127.0.0.1:0", credentials, (error, it) => (error ? reject(error) : resolve(it))),
   );
   return {
     port,

@@ -1,22 +1,29 @@
-import { EventStoreDBClient } from "@eventstore/db-client";
-import { type Address, allowParameters, badAddress, choiceParameter } from "../remote/address.js";
+import { EventStoreDBClient, type SingleNodeOptions } from "@eventstore/db-client";
+import {
+  type Address,
+  allowParameters,
+  badAddress,
+  choiceParameter,
+  fileParameter,
+  wholeParameter,
+} from "../remote/address.js";
 
-/** Passed on to the client, which documents them. */
-const CLIENT_PARAMETERS = ["tls", "tlsCAFile", "userCertFile", "userKeyFile", "keepAliveInterval", "keepAliveTimeout"];
+/** As the client documents them. */
+const FILES = ["tlsCAFile", "userCertFile", "userKeyFile"];
+const KEEP_ALIVE = ["keepAliveInterval", "keepAliveTimeout"];
 /**
- * Found in connection strings, and without effect. Every call goes to the leader, so that no read is behind;
- * `timeoutMs` sets the waits; and the client verifies certificates whatever it is told.
+ * Found in connection strings, and without effect. Every call goes to the leader, since a follower may not have an
+ * invalidation yet, and `timeoutMs` sets the waits.
  */
 const IGNORED_PARAMETERS = [
   "nodePreference",
-  "tlsVerifyCert",
   "connectionName",
   "defaultDeadline",
   "discoveryInterval",
   "gossipTimeout",
   "maxDiscoverAttempts",
 ];
-const PARAMETERS = [...CLIENT_PARAMETERS, "timeoutMs", ...IGNORED_PARAMETERS];
+const PARAMETERS = ["tls", "tlsVerifyCert", ...FILES, ...KEEP_ALIVE, "timeoutMs", ...IGNORED_PARAMETERS];
 
 export type Client = EventStoreDBClient;
 
@@ -37,22 +44,35 @@ export function discovers({ scheme, hosts }: Address): boolean {
   return scheme === "esdb+discover" || hosts.length > 1;
 }
 
-/** `requestMs` is how long each node may take to say who leads. */
+/**
+ * `requestMs` is how long each node may take to say who leads. The client is not given a connection string, in which it
+ * would ignore `tlsVerifyCert`.
+ */
 export function newClient(address: Address, requestMs: number): Client {
   const { scheme, credentials, hosts, parameters } = address;
-  const user =
-    credentials && `${encodeURIComponent(credentials.username)}:${encodeURIComponent(credentials.password)}@`;
-  const passed = [...parameters].filter(([name]) => CLIENT_PARAMETERS.includes(name));
-  const ours = ["maxDiscoverAttempts=1", `gossipTimeout=${Math.ceil(requestMs / 1000)}`, "connectionName=minutebook"];
-  const query = [...passed.map(([name, value]) => `${name}=${encodeURIComponent(value)}`), ...ours];
+  const [keepAliveInterval, keepAliveTimeout] = KEEP_ALIVE.map((name) =>
+    parameters.get(name) === "-1" ? -1 : wholeParameter(address, name, 0, 2 ** 31 - 1),
+  );
+  const [rootCertificate, userCertFile, userKeyFile] = FILES.map((name) => fileParameter(address, name));
+  if (!userCertFile !== !userKeyFile) throw badAddress('must give "userCertFile" and "userKeyFile" together');
+  const endpoints = hosts.map(({ host, port }) => ({ address: host.includes(":") ? `[${host}]` : host, port }));
+  const nodes =
+    scheme === "esdb+discover"
+      ? { discover: endpoints[0] }
+      : hosts.length > 1
+        ? { endpoints }
+        : { endpoint: endpoints[0] };
+  const discovery = { maxDiscoverAttempts: 1, gossipTimeout: Math.ceil(requestMs / 1000) };
+  const settings = { ...nodes, ...discovery, keepAliveInterval, keepAliveTimeout, connectionName: "minutebook" };
+  const insecure = parameters.get("tls") === "false";
+  const verifyOptions = { rejectUnauthorized: parameters.get("tlsVerifyCert") !== "false" };
   try {
-    const servers = hosts.map(({ host, port }) => `${host}:${port}`);
-    const client = EventStoreDBClient.connectionString(`${scheme}://${user ?? ""}${servers}?${query.join("&")}`);
+    const channel = { insecure, rootCertificate, userCertFile, userKeyFile, verifyOptions };
+    const client = new EventStoreDBClient(settings as SingleNodeOptions, channel, credentials);
     // Batch appends have no deadline, and one client's broken stream fails those of every client in the process.
     return Object.assign(client as object, { supports: async () => false }) as unknown as Client;
   } catch {
-    // The client's message would repeat the address, with its password.
-    throw badAddress("has a host or a parameter that the EventStoreDB client refuses, or names a file that is missing");
+    throw badAddress("names a certificate or a key that is not in PEM");
   }
 }
 

@@ -53,7 +53,7 @@ export class EventStoreLog implements Log {
     const address = checkedAddress(given);
     if (address.parameters.get("tls") === "true" && address.parameters.get("tlsVerifyCert") === "false") {
       options.onNotice?.(
-        'The log\'s certificate is verified despite tlsVerifyCert=false. Name a private authority with "tlsCAFile".',
+        'The log\'s certificate is not verified, so anyone on the way can pose as it. Name its authority with "tlsCAFile" instead.',
       );
     }
     const stream = new Stream(address);

@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import type { ConnectionOptions } from "node:tls";
 import type { Mechanism, SASLOptions } from "kafkajs";
 import {
@@ -6,6 +5,7 @@ import {
   allowParameters,
   badAddress,
   choiceParameter,
+  fileParameter,
   timeoutOf,
   wholeParameter,
 } from "../remote/address.js";
@@ -56,21 +56,12 @@ export function kafkaOptions(address: Address): KafkaOptions {
 }
 
 function tlsOf(address: Address): ConnectionOptions | undefined {
-  const [ca, cert, key] = ["ca", "cert", "key"].map((name) => pemOf(address, name));
+  const [ca, cert, key] = ["ca", "cert", "key"].map((name) => fileParameter(address, name));
   const wanted = choiceParameter(address, "tls", ["true", "false"]);
   const hasFiles = Boolean(ca ?? cert ?? key);
   if (Boolean(cert) !== Boolean(key)) throw badAddress('must give "cert" and "key" together');
   if (wanted === "false" && hasFiles) throw badAddress("names a certificate, but has tls=false");
   return wanted === "true" || hasFiles ? { ca, cert, key } : undefined;
-}
-
-function pemOf({ parameters }: Address, name: string): Buffer | undefined {
-  const path = parameters.get(name);
-  try {
-    return path === undefined ? undefined : readFileSync(path);
-  } catch (error) {
-    throw badAddress(`names a "${name}" file that cannot be read (${(error as NodeJS.ErrnoException).code})`);
-  }
 }
 
 function saslOf(address: Address): KafkaOptions["sasl"] {

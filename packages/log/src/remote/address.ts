@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { MinutebookError, quote } from "@minutebook/core";
 
 export interface Address {
@@ -63,6 +64,15 @@ export function choiceParameter<T extends string>(
   const text = address.parameters.get(name)?.toLowerCase();
   if (text === undefined || choices.includes(text as T)) return text as T | undefined;
   throw badAddress(`must give ${quote(name)} as one of ${choices.join(", ")}`);
+}
+
+export function fileParameter({ parameters }: Address, name: string): Buffer | undefined {
+  const path = parameters.get(name);
+  try {
+    return path === undefined ? undefined : readFileSync(path);
+  } catch (error) {
+    throw badAddress(`names a "${name}" file that cannot be read (${(error as NodeJS.ErrnoException).code})`);
+  }
 }
 
 export function timeoutOf(address: Address): number {
