@@ -244,7 +244,7 @@ test.runIf(hasRelease1("importing again what release 1 imported"))(
         "21/06/24, 08:40 - Noor: Tide table.pdf (file attached)",
         "21/06/24, 08:41 - Kai: IMG-20240621-WA0001.jpg (file attached)\nPier",
       ),
-      chat("[21/06/24, 10:40:00] Noor: The pier \u200eimage omitted", "[21/06/24, 10:41:00] Pim: Fine"),
+      chat("\u200e[21/06/24, 10:40:00] Noor: Le quai \u200eimage absente", "[21/06/24, 10:41:00] Pim: Fine"),
       saved(
         jsonl(
           { role: "user", content: "Is it free?" },

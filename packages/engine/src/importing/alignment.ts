@@ -46,21 +46,28 @@ export interface Stored {
   at(seq: number): { ms: number; message?: Message };
 }
 
+/** The cheap part of a sketch: enough for `keysOf`. */
+export function outlineOf(message: Message, text = squeezed(message.text)): Pick<Sketch, "ms" | "wallMs" | "start"> {
+  const ms = message.time === undefined ? undefined : Date.parse(message.time);
+  const wallMs = ms === undefined ? undefined : ms + (message.utcOffsetMinutes ?? 0) * 60_000;
+  // A plain slice would keep the whole text in memory.
+  return { ms, wallMs, start: Buffer.from(text.slice(0, 40).replace(/\n.*/s, "")).toString() };
+}
+
 export function sketchOf(message: Message): Sketch {
-  const { speaker, channel, time, utcOffsetMinutes = 0, attachments, kind, callId } = message;
+  const { speaker, channel, attachments, kind, callId } = message;
   const text = squeezed(message.text);
-  const ms = time === undefined ? undefined : Date.parse(time);
+  const { ms, wallMs, start } = outlineOf(message, text);
   const marker = attachments?.[0]?.uri ?? (kind === "tool_result" && callId ? `"${callId}"` : undefined);
   return {
     speaker: isUnnamedUser(speaker) ? UNNAMED : foldName(ungarbled(speaker)),
     channel: channel && ungarbled(channel),
     members: membersOf(message)?.join(),
     ms,
-    wallMs: ms === undefined ? undefined : ms + utcOffsetMinutes * 60_000,
+    wallMs,
+    start,
     digest: bodyDigest(text),
     length: text.length,
-    // A plain slice would keep the whole text in memory.
-    start: Buffer.from(text.slice(0, 40).replace(/\n.*/s, "")).toString(),
     marker: marker && squeezed(marker),
   };
 }
@@ -72,10 +79,11 @@ function squeezed(text: string): string {
 }
 
 /** Where to look for a message, the narrowest first. No misreading of a date changes its part of the key. */
-export function keysOf({ wallMs, start }: Sketch): string[] {
+export function keysOf({ wallMs, start }: Pick<Sketch, "wallMs" | "start">): string[] {
   if (wallMs === undefined) return [start];
   const wall = new Date(wallMs);
-  const clock = `${[wall.getUTCMonth() + 1, wall.getUTCDate()].sort()} ${wallMs % HALF_DAY_MS}`;
+  const [month, day] = [wall.getUTCMonth() + 1, wall.getUTCDate()];
+  const clock = `${Math.min(month, day)} ${Math.max(month, day)} ${wallMs % HALF_DAY_MS}`;
   return [`${clock}\n${start}`, `${clock}\n`];
 }
 
@@ -199,7 +207,7 @@ function compare(sketch: Sketch, message: Message, chat: Traits): Omit<Pair, "in
     };
   }
   // A notice was glued to it, or a marker left in it.
-  const goesOn = /^(?:[\n<]|\w{3,8}omitted$)/.test(text.slice(sketch.length));
+  const goesOn = (clock === "none" ? /^[\n<]/ : /^(?:[\n<]|[\p{L}\p{M}]{6,40}$)/u).test(text.slice(sketch.length));
   return goesOn && bodyDigest(text.slice(0, sketch.length)) === sketch.digest ? inexact : undefined;
 }
 

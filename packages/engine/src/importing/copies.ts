@@ -9,7 +9,7 @@ import { type DraftOf, type Entry, keyedId, membersOf } from "@minutebook/core";
 import type { Chat } from "@minutebook/formats";
 import { eventsByType, type Lens } from "@minutebook/views";
 import { ContentKeys } from "../append/content-keys.js";
-import { align, keysOf, type Sketch, type Stored, sketchOf } from "./alignment.js";
+import { align, keysOf, outlineOf, type Sketch, type Stored, sketchOf } from "./alignment.js";
 
 const CONTENT_ID = /^m[\w-]{22}(?:~\d+)?$/;
 const LONG_ID = /^([^:]+):.+:([^:~]+)(?:~\d+)?$/;
@@ -22,7 +22,8 @@ export interface Line {
   hasShortId?: boolean;
   /** An export's ids may repeat in another person's export, so a copy must also have this time. */
   ms?: number;
-  /** These two are for a message with no id of its own. */
+  /** These three are for a message with no id of its own. */
+  contentKey?: string;
   sketch?: Sketch;
   audience?: string[];
 }
@@ -46,7 +47,7 @@ export async function linesOf(chat: Chat, secret: string): Promise<Line[]> {
     else {
       const last = lines.at(-1)?.audience;
       const audience = last?.join() === message.audience?.join() ? last : message.audience;
-      lines.push({ id: `m${keyedId(secret, "content", [key])}`, sketch: sketchOf(content), audience });
+      lines.push({ id: `m${keyedId(secret, "content", [key])}`, contentKey: key, sketch: sketchOf(content), audience });
     }
   }
   return lines;
@@ -75,7 +76,7 @@ export async function indexOf(lens: Lens, chats: readonly Line[][]): Promise<Map
     const [, app, own] = LONG_ID.exec(entry.id) ?? [];
     if (own && lens.sees(entry)) index.get(`${app}:${own}`)?.push(seq);
     const message = importedAt(lens, seq);
-    for (const key of message ? keysOf(sketchOf(message)) : []) index.get(key)?.push(seq);
+    for (const key of message ? keysOf(outlineOf(message)) : []) index.get(key)?.push(seq);
   }
   return index;
 }

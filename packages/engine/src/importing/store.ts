@@ -41,15 +41,12 @@ export async function storeChat(
   const differences: Differences = { public: 0, audience: 0, reading: 0, fields: new Set() };
   const places: Where[] = [];
   let stored = before;
-  async function* proposals(): AsyncGenerator<Proposal> {
-    let index = 0;
-    for await (const { where, ...proposal } of newsOf(chat, comparison, differences)) {
-      places[index++ % PLACES_KEPT] = where;
-      yield proposal;
-    }
-  }
+  let count = 0;
+  const proposals = newsOf(chat, comparison, differences, (where) => {
+    places[count++ % PLACES_KEPT] = where;
+  });
   try {
-    const result = await commitInBatches(handle, proposals(), (progress) => {
+    const result = await commitInBatches(handle, proposals, (progress) => {
       stored = before + progress.imported;
       onProgress(progress);
     });
@@ -64,7 +61,8 @@ async function* newsOf(
   chat: Chat,
   { lens, lines, held, again }: Comparison,
   differences: Differences,
-): AsyncGenerator<Proposal & { where: Where }> {
+  onProposed: (where: Where) => void,
+): AsyncGenerator<Proposal> {
   const stored = (id: string): Message | undefined => {
     const entry = lens.find(id);
     return entry && lens.eventOf("message", entry);
@@ -79,11 +77,14 @@ async function* newsOf(
   for await (const item of chat.items()) {
     if ("skipped" in item) continue;
     const { where, message, content } = item;
-    const contentKey = keys.next(content);
-    const { copies = [], isErased = false, freeId = message.id } = held[++at] ?? {};
+    const line = lines[++at];
+    const contentKey = line ? line.contentKey : keys.next(content);
+    const { copies = [], isErased = false, freeId = message.id } = held[at] ?? {};
     if (isErased || (message.id !== undefined && seen.has(message.id))) continue;
     if (chat.snapshot && message.id !== undefined) seen.add(message.id);
-    const draft = { ...message, replyTo: idNow(message.replyTo), supersedes: idNow(message.supersedes) };
+    const { replyTo, supersedes } = message;
+    const draft =
+      replyTo || supersedes ? { ...message, replyTo: idNow(replyTo), supersedes: idNow(supersedes) } : message;
     // An edit takes its audience from what it edits, whoever has joined since.
     if (chat.snapshot && draft.supersedes !== undefined) draft.audience = undefined;
 
@@ -92,7 +93,9 @@ async function* newsOf(
     if (copy && !again.has(at)) {
       tally(differences, differencesOf(message, copy), copy);
       const edit = chat.snapshot ? editOf(draft, copy, stored) : undefined;
-      if (edit?.id !== undefined) yield { where, draft: { ...edit, id: edit.id } };
+      if (edit?.id === undefined) continue;
+      onProposed(where);
+      yield { draft: { ...edit, id: edit.id } };
       continue;
     }
     // An edit that the file does not know of goes with the copy, so its words are carried over.
@@ -100,8 +103,9 @@ async function* newsOf(
     if (copy && current && current.id !== copy.id && !idsNow.has(current.id.replace(/~\d+$/, ""))) {
       if (!current.id.startsWith(`${copy.id}#`) || editedAt(current) > editedAt(message)) draft.text = current.text;
     }
-    const takesKey = message.id === undefined && (freeId === undefined || freeId === lines[at]?.id);
-    yield takesKey ? { where, draft, contentKey } : { where, draft: { ...draft, id: freeId as string } };
+    const takesKey = contentKey && message.id === undefined && (freeId === undefined || freeId === line?.id);
+    onProposed(where);
+    yield takesKey ? { draft, contentKey } : { draft: { ...draft, id: freeId as string } };
   }
 }
 

@@ -1,7 +1,33 @@
 import { type DraftOf, foldName, oneLine, quote } from "@minutebook/core";
+import { faultAt } from "../where.js";
 import { isUnnamedUser } from "./assistants.js";
 
 const NAMES_SHOWN = 8;
+/** The largest WhatsApp group. Each message holds its audience, and a larger chat is hardly a private one. */
+const MOST_MEMBERS = 1024;
+
+/** Who has shown up in each chat of a file. A chat's audience is one array, which grows until the file ends. */
+export class Roster {
+  readonly #chats = new Map<string, string[]>();
+  readonly #file: string;
+
+  constructor(file: string) {
+    this.#file = file;
+  }
+
+  add(chat: string, present: readonly (string | undefined)[]): string[] {
+    const audience = this.#chats.get(chat) ?? [];
+    this.#chats.set(chat, audience);
+    for (const member of present) if (member !== undefined && !audience.includes(member)) audience.push(member);
+    if (audience.length <= MOST_MEMBERS) return audience;
+    const fault = `has a chat of over ${MOST_MEMBERS} people, and does not say who may see it. Pass --public or --audience.`;
+    throw faultAt({ file: this.#file }, fault, { code: "too_large" });
+  }
+
+  sort(): void {
+    for (const audience of this.#chats.values()) audience.sort();
+  }
+}
 
 /** Gathers who is in a file and who may see it, to tell the user. */
 export class AccessSurvey {

@@ -18,7 +18,7 @@ const SYNONYMS = {
   supersedes: "supersedes",
   kind: "kind",
   callId: "callid toolcallid tooluseid",
-  toolCalls: "toolcalls functioncall",
+  toolCalls: "toolcalls functioncall toolinvocations",
   attachments: "attachments",
   actor: "actor",
   traceId: "traceid",

@@ -1,6 +1,6 @@
 // The content of one turn of a chat API: OpenAI's Chat Completions and Responses, Anthropic's Messages, and their kin.
 import { type Attachment, canonicalJson, type MessageKind } from "@minutebook/core";
-import { type Fields, fieldsOf, isFields, nameOf } from "../json/values.js";
+import { asList, type Fields, fieldsOf, isFields, nameOf } from "../json/values.js";
 
 /** One message's worth of a turn. A turn may speak, call several tools and return results all at once. */
 export interface Piece {
@@ -27,7 +27,7 @@ export function isReasoning(type: string): boolean {
 /** Neighbouring text parts join into one piece. A model's reasoning was not said to anyone, and is left out. */
 export function piecesOf(content: unknown): Piece[] {
   const pieces: Piece[] = [];
-  for (const value of Array.isArray(content) ? content : [content]) {
+  for (const value of asList(content)) {
     const part: Fields = isFields(value) ? value : { text: value };
     const type = nameOf(part.type) ?? "";
     if (isReasoning(type) || part.thought === true) continue;
@@ -60,7 +60,7 @@ function invocationOf(part: Fields, type: string): Piece[] {
 
 /** Whether content is a list of tools' results, each naming its call, and not one tool's output. */
 export function holdsResults(content: unknown): boolean {
-  return [content].flat().some((part) => RESULT.test(nameOf(fieldsOf(part).type) ?? ""));
+  return asList(content).some((part) => RESULT.test(nameOf(fieldsOf(part).type) ?? ""));
 }
 
 function resultOf(part: Fields): Piece {

@@ -6,6 +6,7 @@ import type { Bundle } from "../files/bundle.js";
 import type { Source } from "../files/source.js";
 import { startOf, type TextFile } from "../files/text.js";
 import { jsonRows } from "../json/rows.js";
+import type { Fields } from "../json/values.js";
 import { READ_LIMITS } from "../limits.js";
 import { faultAt } from "../where.js";
 import type { ColumnMap } from "./columns.js";
@@ -43,7 +44,10 @@ export async function detectFormat(file: TextFile, columns: ColumnMap): Promise<
     const maxChars = /"(?:mapping|create_time|chat_messages)"/.test(start)
       ? READ_LIMITS.documentChars
       : READ_LIMITS.rowChars;
-    for await (const { fields, wrapper = {} } of jsonRows(file, { ...messageLayout(columns), maxChars })) {
+    const layout = messageLayout(columns);
+    // A record of an agent's session may have "data", and is no wrapper for that.
+    const isRow = (fields: Fields): boolean => ("sessionId" in fields && "uuid" in fields) || layout.isRow(fields);
+    for await (const { fields, wrapper = {} } of jsonRows(file, { ...layout, isRow, maxChars })) {
       sample.json = { fields, wrapper };
       break;
     }
@@ -66,13 +70,17 @@ export function membersOf(bundle: Bundle, chosen: ChatFormat | undefined): Membe
   for (const format of chosen ? [chosen] : CHAT_FORMATS) {
     const members = (format.mainFiles?.([...bundle.keys()]) ?? []).flatMap((path): Member[] => {
       const folder = path.slice(0, path.lastIndexOf("/") + 1);
-      const [source, companion] = [bundle.get(path), bundle.get(folder + format.companion)];
+      const source = bundle.get(path);
       if (!source) return [];
+      const below = format.readsFolder ? [...bundle].filter(([other]) => other.startsWith(folder)) : [];
+      const beside = new Map(below.map(([other, each]) => [other.slice(folder.length), each]));
+      // The nearest companion, in this folder or above it.
+      for (const { index } of folder.matchAll(/^|(?<=\/)/g)) {
+        const companion = format.companion && bundle.get(folder.slice(0, index) + format.companion);
+        if (companion) beside.set(format.companion as string, companion);
+      }
       // A name such as result.json proves nothing, so the content still decides.
-      if (!format.readsFolder)
-        return [{ source, format: chosen, beside: new Map(companion && [[format.companion ?? "", companion]]) }];
-      const below = [...bundle].filter(([other]) => other.startsWith(folder));
-      return [{ source, format, beside: new Map(below.map(([other, each]) => [other.slice(folder.length), each])) }];
+      return [{ source, beside, format: format.readsFolder ? format : chosen }];
     });
     if (members.length > 0) return members;
   }

@@ -1,5 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
-import { type Line, linesOf, type TextFile, tooLong } from "../files/text.js";
+import { linesOf, type TextFile, tooLong } from "../files/text.js";
 import { READ_LIMITS } from "../limits.js";
 import type { Where } from "../where.js";
 
@@ -14,20 +14,23 @@ export interface Entry<Head> {
 /** Groups the lines of a text log by the lines for which `headOf` returns something. */
 export async function* entriesOf<Head>(
   file: TextFile,
-  headOf: (line: Line) => Head | undefined,
+  headOf: (text: string, line: number) => Head | undefined,
 ): AsyncGenerator<Entry<Head>> {
   let entry: Entry<Head> | undefined;
-  for await (const { text: raw, line } of linesOf(file)) {
-    // A log saved from a terminal keeps its colours, which would hide where a message starts.
-    const text = stripVTControlCharacters(raw).trimEnd();
-    const head = headOf({ text, line });
-    if (head !== undefined || (!entry && text !== "")) {
-      if (entry) yield entry;
-      entry = { where: { file: file.name, line }, head, rest: "" };
-    } else if (entry) {
-      entry.rest += `\n${text}`;
-      if (entry.rest.length > READ_LIMITS.rowChars)
-        throw tooLong(file.name, entry.where.line ?? line, READ_LIMITS.rowChars);
+  let line = 0;
+  for await (const lines of linesOf(file)) {
+    for (const raw of lines) {
+      // A log saved from a terminal keeps its colours, which would hide where a message starts.
+      const text = stripVTControlCharacters(raw).trimEnd();
+      const head = headOf(text, ++line);
+      if (head !== undefined || (!entry && text !== "")) {
+        if (entry) yield entry;
+        entry = { where: { file: file.name, line }, head, rest: "" };
+      } else if (entry) {
+        entry.rest += `\n${text}`;
+        if (entry.rest.length > READ_LIMITS.rowChars)
+          throw tooLong(file.name, entry.where.line ?? line, READ_LIMITS.rowChars);
+      }
     }
   }
   if (entry) yield { ...entry, isLast: true };

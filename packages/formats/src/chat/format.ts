@@ -41,7 +41,7 @@ export interface Sample {
 export interface Context {
   times: TimeReader;
   columns: ColumnMap;
-  /** The files beside and below this one, by relative path, for a format that `readsFolder`; else its `companion`. */
+  /** The files beside and below this one, by relative path, for a format that `readsFolder`; and its `companion`. */
   beside: Bundle;
   /** Says how something was read, for the user to see. */
   note(text: string): void;
@@ -59,7 +59,7 @@ export interface ChatFormat {
   mainFiles?(paths: readonly string[]): string[];
   /** The chat is spread over the files beside the main one. */
   readsFolder?: boolean;
-  /** The name of a file beside the main one that says whose export it is. */
+  /** The name of a file beside or above the main one that says who is in the export. */
   companion?: string;
   /** Rows state their own audience, which is then part of what they say. */
   statesAudience?: boolean;

@@ -3,20 +3,17 @@ import { type DraftOf, EXPIRY_PREFIX, parseEvent, quote } from "@minutebook/core
 import { isBundle, openPath } from "../files/bundle.js";
 import type { InputFile } from "../files/spool.js";
 import { openText } from "../files/text.js";
-import type { Fields } from "../json/values.js";
+import { type Fields, isBlank } from "../json/values.js";
 import { type TimeOptions, TimeReader } from "../time/reader.js";
-import { faultAt, showWhere, type Where } from "../where.js";
-import { AccessSurvey } from "./access.js";
+import { faultAt, located, type Where } from "../where.js";
+import { AccessSurvey, Roster } from "./access.js";
 import { isUnnamedUser } from "./assistants.js";
 import type { ColumnMap } from "./columns.js";
 import { detectFormat, formatNamed, type Member, membersOf } from "./detect.js";
-import type { Context, Origin } from "./format.js";
+import type { Context, Found, Item, Origin } from "./format.js";
 import { Conversations } from "./turns.js";
 
 type Message = DraftOf<"message">;
-
-/** The largest WhatsApp group. Each message holds its audience, and a larger chat is hardly a private one. */
-const MOST_MEMBERS = 1024;
 
 export interface ChatOptions extends TimeOptions {
   /** What errors call the file. Its path if absent. */
@@ -94,63 +91,43 @@ async function checkChat({ source, beside, ...member }: Member, options: ChatOpt
   const file = await openText(source, options.encoding);
   const format = member.format ?? (await detectFormat(file, columns));
   const notes = new Set<string>();
-  const chats = new Map<string, { known: Set<string>; audience: string[] }>();
-  const members: Context["members"] = (key, ...present) => {
-    if (options.audience) return undefined;
-    const chat = chats.get(key) ?? { known: new Set(), audience: [] };
-    chats.set(key, chat);
-    for (const member of present) {
-      if (member === undefined || chat.known.has(member)) continue;
-      chat.known.add(member);
-      chat.audience.push(member);
-    }
-    if (chat.audience.length <= MOST_MEMBERS) return chat.audience;
-    const fault = `has a chat of over ${MOST_MEMBERS} people, and does not say who may see it. Pass --public or --audience.`;
-    throw faultAt({ file: file.name }, fault, { code: "too_large" });
-  };
+  const roster = new Roster(file.name);
+  const members: Context["members"] = (key, ...present) => (options.audience ? undefined : roster.add(key, present));
   const conversations = new Conversations();
-  async function* read(times: TimeReader, survey?: AccessSurvey, isFirst = false): AsyncGenerator<ChatItem> {
-    for await (const item of format.read(file, { times, columns, beside, members, note: (text) => notes.add(text) })) {
-      if ("skipped" in item) {
-        yield item;
-        continue;
-      }
-      const input: Fields = { type: "message" };
-      item.message.channel ??= options.channel;
-      for (const [key, value] of Object.entries(item.message)) if (value !== undefined) input[key] = value;
-      const given = parseEvent(input, showWhere(item.where)) as Message;
-      const { part } = item;
-      if (part && isFirst) conversations.note(given, part);
-      const message = asChosen(part && !isFirst ? conversations.madePrivate(given, part, members) : given, options);
-      const isGrowing = message === given && !format.statesAudience;
-      survey?.note(message, isGrowing ? (item.message.audience as string[] | undefined) : message.audience);
-      yield { ...item, message, content: format.statesAudience ? given : { ...given, audience: undefined } };
-    }
-  }
+  const read = (times: TimeReader): AsyncIterable<Item> =>
+    format.read(file, { times, columns, beside, members, note: (text) => notes.add(text) });
+  const settled = (item: Item, survey?: AccessSurvey): ChatItem => {
+    if ("skipped" in item) return item;
+    const { where, message: found, part, formerId, hasShortId } = item;
+    const given = checked(found, where, options.channel);
+    if (!given) return { where, skipped: "messages with no text" };
+    const message = asChosen(part ? conversations.take(given, part, members) : given, options);
+    const isGrowing = message === given && !format.statesAudience;
+    survey?.note(message, isGrowing ? (found.audience as string[] | undefined) : message.audience);
+    const content = format.statesAudience || !given.audience ? given : { ...given, audience: undefined };
+    return { where, message, content, part, formerId, hasShortId };
+  };
 
   const times = new TimeReader(options, format.anyCalendar);
   let survey = new AccessSurvey();
   const skipped: Record<string, number> = {};
   const [ids, edited]: [string[], string[]] = [[], []];
   let messages = 0;
-  for await (const item of read(times, survey, true)) {
+  for await (const each of read(times)) {
+    const item = settled(each, survey);
     if ("skipped" in item) skipped[item.skipped] = (skipped[item.skipped] ?? 0) + 1;
     else {
       const { id, supersedes } = item.message;
-      if (id?.startsWith(EXPIRY_PREFIX)) {
-        const fault = `"id" starts with ${quote(EXPIRY_PREFIX)}, which is kept for the expiry of verdicts.`;
-        throw faultAt(item.where, fault, { field: "id" });
-      }
       if (id !== undefined && !format.snapshot) ids.push(id);
       if (supersedes !== undefined && !format.snapshot) edited.push(supersedes);
       if (++messages % 1000 === 0) options.onChecked?.(messages);
     }
   }
-  if (conversations.hasAssistant) {
+  if (conversations.conclude()) {
     survey = new AccessSurvey();
-    for await (const _ of read(times, survey));
+    for await (const item of read(times)) settled(item, survey);
   }
-  for (const { audience } of chats.values()) audience.sort();
+  roster.sort();
   for (const note of survey.notes()) notes.add(note);
   const found = times.survey.decide(format.chronological ?? false);
   if (found) notes.add(`Dates were read in the order ${found}; --date-order overrides that.`);
@@ -171,15 +148,35 @@ async function checkChat({ source, beside, ...member }: Member, options: ChatOpt
     edited,
     skipped,
     snapshot: format.snapshot ?? false,
-    items: () => read(new TimeReader({ timezone, dateOrder: options.dateOrder ?? found }, format.anyCalendar)),
+    async *items() {
+      const dated = new TimeReader({ timezone, dateOrder: options.dateOrder ?? found }, format.anyCalendar);
+      for await (const item of read(dated)) yield settled(item);
+    },
   };
 }
 
-function asChosen(message: Message, { audience, user }: ChatOptions): Message {
-  const named = (speaker: string): string => (user !== undefined && isUnnamedUser(speaker) ? user : speaker);
-  if (audience === undefined && ![message.speaker, ...(message.audience ?? [])].some((each) => named(each) !== each)) {
-    return message;
+/** Undefined if it says nothing. An edit may leave no text, and a tool may answer with none. */
+function checked(found: Found, where: Where, channel: string | undefined): Message | undefined {
+  const { text, attachments, supersedes, kind } = found;
+  if (isBlank(text) && !attachments && supersedes === undefined && kind !== "tool_result") return undefined;
+  found.channel ??= channel;
+  const input: Fields = { type: "message" };
+  for (const key in found) if (found[key as keyof Found] !== undefined) input[key] = found[key as keyof Found];
+  if (String(found.id).startsWith(EXPIRY_PREFIX)) {
+    const fault = `"id" starts with ${quote(EXPIRY_PREFIX)}, which is kept for the expiry of verdicts.`;
+    throw faultAt(where, fault, { field: "id" });
   }
+  try {
+    return parseEvent(input, "Event 1", 0) as Message;
+  } catch (error) {
+    throw located(error, () => where);
+  }
+}
+
+function asChosen(message: Message, { audience, user }: ChatOptions): Message {
+  if (audience === undefined && user === undefined) return message;
+  const named = (speaker: string): string => (user !== undefined && isUnnamedUser(speaker) ? user : speaker);
+  if (audience === undefined && ![message.speaker, ...(message.audience ?? [])].some(isUnnamedUser)) return message;
   const { audience: own, ...rest } = { ...message, speaker: named(message.speaker) };
   const chosen = audience ?? own?.map(named);
   if (!Array.isArray(chosen)) return rest;

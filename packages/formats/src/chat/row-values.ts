@@ -1,4 +1,4 @@
-import { compact, type Fields, fieldsOf, isBlank, isFields, nameOf, parseJson } from "../json/values.js";
+import { asList, compact, type Fields, fieldsOf, isBlank, isFields, nameOf, parseJson } from "../json/values.js";
 import type { TimeReader } from "../time/reader.js";
 import type { Where } from "../where.js";
 import type { ColumnMap, Field } from "./columns.js";
@@ -13,12 +13,12 @@ const NO_VALUE = /^(?:null|NULL|None|NaN|NaT|N\/A|n\/a|#N\/A|NA|\\N|-)$/;
 export class Row {
   readonly #fields: Fields;
   readonly #columns: ColumnMap;
-  readonly #taken = new Set<string>(STAMPS);
+  readonly #taken = [...STAMPS];
 
   constructor(fields: Fields, columns: ColumnMap) {
     this.#fields = fields;
     this.#columns = columns;
-    if ("recordedAt" in fields) this.#taken.add("key").add("requires");
+    if ("recordedAt" in fields) this.#taken.push("key", "requires");
   }
 
   keys(): string[] {
@@ -34,12 +34,14 @@ export class Row {
   }
 
   peek(field: Field): unknown {
-    const value = this.has(field) ? this.#fields[this.keyOf(field)] : undefined;
+    const key = this.#columns[field];
+    const value = key === undefined ? undefined : this.#fields[key];
     return isBlank(value) ? undefined : value;
   }
 
   take(field: Field): unknown {
-    if (this.has(field)) this.#taken.add(this.keyOf(field));
+    if (!this.has(field)) return undefined;
+    this.#taken.push(this.keyOf(field));
     return this.peek(field);
   }
 
@@ -76,7 +78,7 @@ export class Row {
 
   /** Attachments that name no address stay in the row, and so end up in `metadata`. */
   attachments(): Fields[] | undefined {
-    const given = [embeddedJson(this.peek("attachments")) ?? []].flat();
+    const given = asList(embeddedJson(this.peek("attachments")) ?? []);
     const links = given.map((each) => {
       const { uri, url, digest, size } = fieldsOf(each);
       return compact({ uri: nameOf(uri ?? url ?? each), digest: digest ?? undefined, size: size ?? undefined }) ?? {};
@@ -90,7 +92,7 @@ export class Row {
   metadata(): Fields | undefined {
     const own = embeddedJson(this.peek("metadata"));
     if (isFields(own)) this.take("metadata");
-    const rest = Object.entries(this.#fields).filter(([key, value]) => !this.#taken.has(key) && !isBlank(value));
+    const rest = Object.entries(this.#fields).filter(([key, value]) => !this.#taken.includes(key) && !isBlank(value));
     return rest.length > 0 ? { ...Object.fromEntries(rest), ...fieldsOf(own) } : isFields(own) ? own : undefined;
   }
 }

@@ -1,6 +1,6 @@
 // One row of a JSON or CSV file, under whatever names it uses, as messages.
 import { APPENDABLE_TYPES, type MessageKind, quote } from "@minutebook/core";
-import { type Fields, fieldsOf, isBlank, isFields, nameOf } from "../json/values.js";
+import { asList, type Fields, fieldsOf, isBlank, isFields, nameOf } from "../json/values.js";
 import type { TimeReader } from "../time/reader.js";
 import { faultAt, type Where } from "../where.js";
 import { type ColumnMap, type Field, foldKey } from "./columns.js";
@@ -45,7 +45,7 @@ export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, tim
   const role = nameOf(row.peek("role")) ?? (isBareTool ? "assistant" : ROLE_TYPES.has(type) ? type : undefined);
   const kind = nameOf(row.take("kind"))?.toLowerCase() ?? KIND_OF_ROLE.get(role?.toLowerCase() ?? "");
   // Calls that share a part with their results are numbered apart, so that what was said keeps the row's id.
-  const invoked = piecesOf([row.peek("text")].flat().filter(isInvocation));
+  const invoked = piecesOf([...asList(row.peek("text")), ...asList(row.peek("toolCalls"))].filter(isInvocation));
   const pieces = [...invoked, ...(isBareTool ? piecesOf(fields) : piecesOfRow(row, kind, where))];
   const attachments = row.attachments();
   if (pieces.length === 0 && (attachments || row.peek("supersedes"))) pieces.push({ text: "" });
@@ -55,7 +55,7 @@ export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, tim
   const identity = isBareTool ? { speaker: role } : identityOf(row, role, where);
   const [id, callId, supersedes] = [row.name("id"), row.name("callId"), row.name("supersedes")];
   // A row that has Minutebook's own "speaker" says all there is to say of itself.
-  const isOwn = row.has("speaker") && foldKey(row.keyOf("speaker")) === "speaker";
+  const isOwn = row.has("speaker") && /^\W*speaker\W*$/i.test(row.keyOf("speaker"));
   const side = isOwn ? undefined : SIDES.find(([, roles]) => roles.test(String(role ?? identity.speaker)))?.[0];
   return pieces.map((piece, at) => {
     const index = at - invoked.length;
@@ -85,15 +85,17 @@ export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, tim
 }
 
 function piecesOfRow(row: Row, kind: string | undefined, where: Where): Piece[] {
-  const calls = [row.take("toolCalls") ?? []].flat().map((call) => callOf(fieldsOf(call)));
+  const calls = asList(row.take("toolCalls") ?? [])
+    .filter((call) => !isInvocation(call))
+    .map((call) => callOf(fieldsOf(call)));
   const content = row.take("text");
   if (!row.has("text") && calls.length === 0 && !row.has("attachments")) throw missing(row, "text", where);
   if (kind === "tool_result" && !holdsResults(content)) return [{ text: outputText(content) }];
-  const pieces = isBlank(content) ? [] : piecesOf([content].flat().filter((part) => !isInvocation(part)));
-  const isUnread = [content]
-    .flat()
-    .some((part) => isFields(part) && !["type", "text", "thought"].some((key) => key in part));
-  if (pieces.length === 0 && isUnread) {
+  const parts = isBlank(content) ? [] : asList(content);
+  const pieces = piecesOf(parts.filter((part) => !isInvocation(part)));
+  const isUnread = (part: unknown): boolean =>
+    isFields(part) && !["type", "text", "thought"].some((key) => key in part);
+  if (pieces.length === 0 && parts.some(isUnread)) {
     const field = row.keyOf("text");
     throw faultAt(where, `${quote(field)} must be a string or a list of content parts.`, { field });
   }

@@ -22,12 +22,21 @@ interface Conversation {
 /** Learns each conversation in a first reading of a file, to make it private in those that follow. */
 export class Conversations {
   readonly #known = new Map<string, Conversation>();
+  #isLearnt = false;
 
-  get hasAssistant(): boolean {
+  /** Ends the first reading. False if no conversation is with an assistant, so that later ones give the same. */
+  conclude(): boolean {
+    this.#isLearnt = true;
     return [...this.#known.values()].some(isWithAssistant);
   }
 
-  note(message: Message, part: Part): void {
+  take(message: Message, part: Part, members: Context["members"]): Message {
+    if (this.#isLearnt) return this.#madePrivate(message, part, members);
+    this.#note(message, part);
+    return message;
+  }
+
+  #note(message: Message, part: Part): void {
     const key = keyOf(message, part);
     const conversation = this.#known.get(key) ?? { users: new Set(), models: new Set(), opening: "", openingChars: 0 };
     this.#known.set(key, conversation);
@@ -40,7 +49,7 @@ export class Conversations {
   }
 
   /** With a speaker of its own for an unnamed user. A row that states an audience stays as it is. */
-  madePrivate(message: Message, part: Part, members: Context["members"]): Message {
+  #madePrivate(message: Message, part: Part, members: Context["members"]): Message {
     const key = keyOf(message, part);
     const conversation = this.#known.get(key);
     if (message.audience || !conversation || !isWithAssistant(conversation)) return message;

@@ -46,6 +46,19 @@ test("Claude Code: what the program adds is not the user's speech", async () => 
   expect([rows[2].callId, rows[3].callId]).toEqual(["t1", "t1"]);
 });
 
+test("Claude: two conversations with one title are two channels", async () => {
+  const talk = (uuid) => ({ uuid, name: "Untitled", chat_messages: [{ uuid: "1", sender: "human", text: "hi" }] });
+  const rows = await rowsOf(JSON.stringify([talk("k1"), talk("k2")]));
+  expect(rows.map(({ channel }) => channel)).toEqual(["Untitled", "Untitled (k2)"]);
+});
+
+test("Claude Code: a session may open with a hook's progress, or come from the SDK", async () => {
+  const session = textOf("claude-code.jsonl");
+  const hook = jsonl({ type: "progress", sessionId: "s9", uuid: "h", data: { type: "hook_progress" } });
+  expect(await rowsOf(`${hook}\n${session}`)).toEqual(await rowsOf(session));
+  expect(await rowsOf(session.replaceAll("sessionId", "session_id"))).toEqual(await rowsOf(session));
+});
+
 test("Claude Code: a project's folder holds other files too", async () => {
   const folder = zip([
     ["s9.jsonl", textOf("claude-code.jsonl")],
@@ -71,6 +84,8 @@ test("Codex: each message once, from events or else from the model's items", asy
     ...expected,
   ]);
   expect(turns(await rowsOf(without("(?:response_item|session_meta)")))).toEqual([expected[0], expected[3]]);
+  const unanswered = textOf("codex.jsonl").replace(/.*agent_message.*\n/, "");
+  expect(turns(await rowsOf(unanswered))).toEqual(expected);
   const items = without("(?:event_msg|session_meta)")
     .trim()
     .split("\n")
@@ -117,6 +132,7 @@ test("the AI SDK's results are tied to their calls", async () => {
         content: [result("k1", { type: "text", value: "free" }), result("k2", { type: "json", value: { n: 1 } })],
       },
       { id: "a", role: "assistant", parts: [used, { type: "text", text: "No." }] },
+      { role: "assistant", content: "", toolInvocations: [{ ...used, toolCallId: "k4", toolName: "rota" }] },
     ),
   );
   expect(rows.map(({ kind, callId, text }) => [kind, callId, text])).toEqual([
@@ -125,6 +141,8 @@ test("the AI SDK's results are tied to their calls", async () => {
     ["tool_call", "k3", "rota({})"],
     ["tool_result", "k3", "full"],
     [undefined, undefined, "No."],
+    ["tool_call", "k4", "rota({})"],
+    ["tool_result", "k4", "full"],
   ]);
-  expect(rows.slice(2).map(({ id }) => id)).toEqual(["a#tool0", "a#tool1", "a"]);
+  expect(rows.slice(2, 5).map(({ id }) => id)).toEqual(["a#tool0", "a#tool1", "a"]);
 });

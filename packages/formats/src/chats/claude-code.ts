@@ -16,7 +16,8 @@ export const claudeCode: ChatFormat = {
   name: "claude-code",
   snapshot: true,
   recognises({ json }) {
-    const { type, message, sessionId, ...rest } = json?.fields ?? {};
+    // Its SDK and `--output-format stream-json` write `session_id`.
+    const { type, message, session_id, sessionId = session_id, ...rest } = json?.fields ?? {};
     if (TURN.test(String(type))) return isFields(message) && sessionId !== undefined;
     // A session may open with a record of any other type.
     const isOwn = sessionId !== undefined || "leafUuid" in rest || "snapshot" in rest;
@@ -26,7 +27,8 @@ export const claudeCode: ChatFormat = {
     paths.some((path) => SIDE_FILE.test(path)) ? paths.filter((path) => path.endsWith(".jsonl")) : [],
   async *read(file, context) {
     for await (const { fields, where } of jsonRows(file, { holdsRows: () => false })) {
-      const { type, uuid, sessionId, timestamp, message, isSidechain, isMeta, isCompactSummary } = fields;
+      const { type, uuid, timestamp, message, isMeta, isCompactSummary } = fields;
+      const { sessionId = fields.session_id, isSidechain = fields.parent_tool_use_id } = fields;
       if (!TURN.test(String(type))) {
         yield { where, skipped: "events that are not messages" };
         continue;

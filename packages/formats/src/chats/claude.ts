@@ -5,7 +5,7 @@ import type { ChatFormat } from "../chat/format.js";
 import { stacked } from "../chat/quote.js";
 import type { TextFile } from "../files/text.js";
 import { jsonRows } from "../json/rows.js";
-import { type Fields, fieldsOf, listOf, nameOf } from "../json/values.js";
+import { attachmentsAt, type Fields, fieldsOf, listOf, nameOf } from "../json/values.js";
 import { READ_LIMITS } from "../limits.js";
 import { faultAt } from "../where.js";
 
@@ -22,13 +22,17 @@ export const claude: ChatFormat = {
       : [],
   async *read(file, context) {
     let oldest: string | undefined;
+    const titles = new Set<string | undefined>();
     for await (const { fields: conversation, where } of jsonRows(file, LAYOUT)) {
       const { chat_messages: turns, account, name, uuid } = conversation;
       if (!Array.isArray(turns)) throw faultAt(where, '"chat_messages" is missing.', { field: "chat_messages" });
       // A team's export holds the conversations of many accounts.
       const owner = nameOf(fieldsOf(account).uuid);
       if (!owner) oldest ??= await oldestOf(file);
-      const chat = { where, user: userOf(owner ?? oldest ?? ""), channel: channelOf(name) ?? nameOf(uuid) };
+      const title = channelOf(name) ?? nameOf(uuid);
+      const channel = titles.has(title) ? `${title} (${nameOf(uuid)?.slice(0, 8)})` : title;
+      titles.add(title);
+      const chat = { where, user: userOf(owner ?? oldest ?? ""), channel };
       for (const turn of turns.map(fieldsOf)) {
         const time = turn.created_at ? context.times.read(turn.created_at, where, "created_at") : undefined;
         // Read as plain JSON, it has the bare id.
@@ -59,12 +63,11 @@ async function oldestOf(file: TextFile): Promise<string> {
 function piecesOfTurn({ content, text, attachments, files }: Fields): Piece[] {
   const pieces = piecesOf(listOf(content).length > 0 ? content : text);
   const attached = [...listOf(attachments), ...listOf(files)].map(fieldsOf);
-  const uris = new Set(attached.flatMap(({ file_name }) => nameOf(file_name) ?? []));
   return [
     ...pieces.filter(({ kind }) => kind),
     {
       text: stacked(pieces.filter(({ kind }) => !kind).map((piece) => piece.text)),
-      attachments: uris.size > 0 ? [...uris].map((uri) => ({ uri })) : undefined,
+      attachments: attachmentsAt(attached.map(({ file_name }) => file_name)),
     },
     ...attached
       .flatMap(({ extracted_content }) => nameOf(extracted_content) ?? [])

@@ -20,7 +20,7 @@ export const codex: ChatFormat = {
       ? /^(?:session_meta|turn_context|event_msg|response_item)$/.test(String(json.fields.type))
       : /^id,timestamp,instructions(?:,git)?$/.test(String(Object.keys(json?.fields ?? {}))),
   async *read(file, context) {
-    const hasEvents = await showsSpeech(file);
+    const shown = await rolesShown(file);
     let session: { user: string; id: string } | undefined;
     let number = 0;
     for await (const { fields, where } of jsonRows(file, LAYOUT)) {
@@ -31,12 +31,12 @@ export const codex: ChatFormat = {
         session = { user, id: id ?? user.replace("user", "session") };
       }
       const id = `codex:${session.id}:${++number}`;
-      const pieces = piecesOfPayload(payload, hasEvents);
+      const pieces = piecesOfPayload(payload, shown);
       if (!pieces) {
         yield { where, skipped: "events that are not messages, or that repeat one" };
         continue;
       }
-      const role = /^user/i.test(String(payload.type)) ? "user" : payload.role;
+      const role = roleOf(payload);
       const time = fields.timestamp ? context.times.read(fields.timestamp, where, "timestamp") : undefined;
       yield* itemsOfTurn({ where, id, user: session.user, role, time, channel: session.id }, pieces, context);
     }
@@ -50,16 +50,25 @@ function payloadOf(fields: Fields): Fields {
   return payload.type === "item_completed" && SPOKEN.test(String(item.type)) ? item : payload;
 }
 
-async function showsSpeech(file: TextFile): Promise<boolean> {
-  for await (const { fields } of jsonRows(file, LAYOUT)) if (SPOKEN.test(String(payloadOf(fields).type))) return true;
-  return false;
+function roleOf({ type, role }: Fields): unknown {
+  return role ?? (/^user/i.test(String(type)) ? "user" : "assistant");
 }
 
-function piecesOfPayload(payload: Fields, hasEvents: boolean): Piece[] | undefined {
+/** Those whose words the session has as events. */
+async function rolesShown(file: TextFile): Promise<Set<unknown>> {
+  const roles = new Set();
+  for await (const { fields } of jsonRows(file, LAYOUT)) {
+    const payload = payloadOf(fields);
+    if (SPOKEN.test(String(payload.type)) && roles.add(roleOf(payload)).size === 2) break;
+  }
+  return roles;
+}
+
+function piecesOfPayload(payload: Fields, shown: ReadonlySet<unknown>): Piece[] | undefined {
   const type = String(payload.type);
   if (SPOKEN.test(type)) return piecesOf(payload.message ?? payload.content);
   if (isToolItem(type)) return piecesOf(payload);
-  if (type !== "message" || hasEvents) return undefined;
+  if (type !== "message" || shown.has(payload.role === "assistant" ? "assistant" : "user")) return undefined;
   const isSpeech = ({ text }: Piece): boolean =>
     payload.role === "assistant" || (payload.role === "user" && !INJECTED.test(text));
   return piecesOf(payload.content).map((piece) => (isSpeech(piece) ? piece : { ...piece, kind: "system" }));

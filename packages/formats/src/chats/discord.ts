@@ -26,10 +26,6 @@ export const discord: ChatFormat = {
         const { url, fileSizeBytes: size } = fieldsOf(each);
         return nameOf(url) ? [compact({ uri: nameOf(url), size: Number(size) || undefined })] : [];
       });
-      if (text.trim() === "" && attachments.length === 0) {
-        yield { where, skipped: "messages with no text" };
-        continue;
-      }
       const { timestamp, timestampEdited: edited } = fields;
       const message = {
         id: idOf(fields.id),

@@ -4,11 +4,12 @@ import { channelOf } from "../chat/assistants.js";
 import type { ChatFormat } from "../chat/format.js";
 import { quoted, stacked } from "../chat/quote.js";
 import { jsonRows } from "../json/rows.js";
-import { type Fields, fieldsOf, listOf, nameOf } from "../json/values.js";
+import { attachmentsAt, type Fields, fieldsOf, listOf, nameOf } from "../json/values.js";
 import { READ_LIMITS } from "../limits.js";
 import { faultAt } from "../where.js";
 
 const LAYOUT = { holdsRows: () => false, maxChars: READ_LIMITS.documentChars };
+const REACTION = /^(?:Liked a message|(?:R|.{1,60} r)eacted \P{L}+ to your message)$/u;
 const MEDIA = ["photos", "videos", "audio_files", "files", "gifs", "media"];
 
 export const messenger: ChatFormat = {
@@ -27,7 +28,7 @@ export const messenger: ChatFormat = {
     let number = 0;
     for await (const { fields: thread, where } of jsonRows(file, LAYOUT)) {
       if (!Array.isArray(thread.messages)) throw faultAt(where, '"messages" is missing.', { field: "messages" });
-      const key = String(number++);
+      const [key, channel] = [String(number++), channelOf(textOf(thread.title ?? thread.threadName))];
       for (const each of listOf(thread.participants)) members(key, textOf(fieldsOf(each).name ?? each));
       const rows = thread.messages.map(fieldsOf);
       if (rows.some((row) => "timestamp_ms" in row)) rows.reverse();
@@ -37,15 +38,14 @@ export const messenger: ChatFormat = {
         const { link, share_text: shared } = fieldsOf(row.share);
         const said = textOf(row.content ?? row.text);
         const text = stacked([said, said?.includes(String(link)) ? "" : textOf(link), quoted(textOf(shared) ?? "")]);
-        const uris = MEDIA.flatMap((kind) => listOf(row[kind])).flatMap((each) => textOf(fieldsOf(each).uri) ?? []);
+        const media = MEDIA.flatMap((kind) => listOf(row[kind]));
+        const attachments = attachmentsAt(media.map((each) => textOf(fieldsOf(each).uri)));
         if (row.is_unsent || row.isUnsent) yield { where, skipped: "deleted messages" };
         else if ("call_duration" in row || /^(?:Call|Subscribe|Unsubscribe)$/.test(String(row.type))) {
           yield { where, skipped: "system notices" };
-        } else if (text === "" && uris.length === 0) yield { where, skipped: "messages with no text" };
+        } else if (REACTION.test(text)) yield { where, skipped: "reactions" };
         else {
           const time = times.read(stampOf(row), where, "timestamp_ms");
-          const channel = channelOf(textOf(thread.title ?? thread.threadName));
-          const attachments = uris.length > 0 ? uris.map((uri) => ({ uri })) : undefined;
           yield { where, message: { speaker, text, time, channel, audience, attachments } };
         }
       }

@@ -13,6 +13,7 @@ test("Messenger: mended text, oldest first, private to its participants", async 
   ]);
   expect(skipped).toEqual({ "deleted messages": 1 });
   const messages = [{ senderName: "Zoë", text: "Olá", timestamp: 1773392700000, media: [{ uri: "./media/1.jpg" }] }];
+  messages.push({ senderName: "Ivo", text: "Reacted 👍 to your message ", timestamp: 1773392800000 });
   expect(await rowsOf(json({ participants: ["Zoë", "Ivo"], threadName: "Ivo_3", messages }))).toMatchObject([
     { text: "Olá", audience: ["Ivo", "Zoë"], attachments: [{ uri: "./media/1.jpg" }] },
   ]);
@@ -75,12 +76,16 @@ test("Slack: blocks and attachments", async () => {
     { bot_id: "B", text: "Alert", attachments: [{ fallback: "x", fields: [{ title: "Vent", value: "shut" }] }] },
     { user: "U", text: "see", blocks: typed, attachments: [{ is_share: true, author_name: "Wren", text: "I quit" }] },
     { user: "U", text: "", blocks: typed },
+    { bot_id: "B", text: "*see*", blocks: typed },
+    { bot_id: "B", text: "News", blocks: typed },
   ];
   expect(await texts(json(rows.map((row, n) => ({ type: "message", ts: `1773392700.00010${n}`, ...row }))))).toEqual([
     "Kiln 2 is cooling\n800 C",
     "Alert\nVent: shut",
     "see\n> Wren\n> I quit",
     "see",
+    "*see*",
+    "News\nsee",
   ]);
 });
 
@@ -89,9 +94,9 @@ test("Slack: an organisation's export, with comments on a file", async () => {
   const rows = await rowsOf(
     zip([
       ["org_users.json", json([{ id: "W1", real_name: "Ivo Brand" }])],
-      ["channels.json", json([{ id: "C1", name: "kiln" }])],
-      ["kiln/2026-03-13.json", day],
-      ["FC:F07AB:Rota/2026-03-13.json", day],
+      ["teams/Studio/channels.json", json([{ id: "C1", name: "kiln" }])],
+      ["teams/Studio/kiln/2026-03-13.json", day],
+      ["teams/Studio/FC:F07AB:Rota 3/4/2026-03-13.json", day],
     ]),
   );
   expect(rows.map(({ id, speakerName, audience }) => [id.split(":")[1], speakerName, audience])).toEqual([
@@ -142,6 +147,10 @@ test.each([
   "From: Ivo\nTo: Wren\nDate: Friday\nSubject: Cones\n\nBring some.",
   "Von: Ivo <ivo@example.com>\nAn: wren@example.com\nBetreff: Kegel\n\nBring welche mit.",
   "# Faults\n\n## Cracks\nCause: haste\nFix: dry it\n\n## Blisters\nCause: heat\nFix: less",
+  "From ivo@example.com Fri Mar 13 09:05:00 2026\nSubject: Rota\n\nname, comment\nWren, late",
+  "# Changes\n\nFixed: the door\nFixed: the vent\nFixed: the lid\nAdded: a shelf",
+  "# Help\n\nQ: How hot?\nA: Cone six.\nQ: How long?\nA: A day.",
+  "Delivered-To: wren\nFrom: Ivo\nSubject: Play\n\nKing: Go.\nFool: No.\nKing: Go!\nFool: No!\nKing: Then stay.\nFool: No.",
   "# Setup\n\n```yaml\nkiln: a\ncone: 6\nkiln: b\ncone: 9\n```",
   "# Firing\n\nKiln: the large one\nCone: six\nShelves: four",
   "Note: vent first.\nWarning: it is hot.\nNote: wait.\nWarning: still hot.",
@@ -155,4 +164,10 @@ test("names that differ in letter case alone are reported", async () => {
   expect((await read(saved("WREN: hi\nIvo: hello\nWren: bye"))).notes).toEqual([
     expect.stringMatching(/"WREN" and "Wren".*two people/),
   ]);
+});
+
+test("a table is a chat in Markdown too, unless it is part of a page", async () => {
+  const table = "| Name | Comment |\n|---|:---:|\n| Wren | late |";
+  expect((await read(saved(table, "a.md"))).rows).toEqual([{ speaker: "Wren", text: "late" }]);
+  await expect(read(saved(`# Rota\n\n${table}`, "a.md"))).rejects.toThrow(/not in a chat format/);
 });

@@ -13,7 +13,7 @@ const LISTS = new Set(
   ),
 );
 
-export function messageLayout(chosen: ColumnMap = {}): Layout {
+export function messageLayout(chosen: ColumnMap = {}): Layout & Required<Pick<Layout, "isRow">> {
   return {
     holdsRows: (key) => LISTS.has(foldKey(key)),
     describesRows: (key) => ["audience", "channel"].some((field) => field in matchColumns([key])),
@@ -29,7 +29,7 @@ export const native: ChatFormat = {
   statesAudience: true,
   recognises: ({ json }) => json !== undefined,
   async *read(file, { columns: chosen, times }) {
-    let [shape, columns]: [string, ColumnMap] = ["", {}];
+    let [shape, columns]: [unknown[], ColumnMap] = [[], {}];
     let [wrapper, inherited]: [Fields | undefined, ReturnType<typeof inheritedFrom>] = [undefined, {}];
     let wrappers = 0;
     for await (const row of jsonRows(file, messageLayout(chosen))) {
@@ -45,8 +45,8 @@ export const native: ChatFormat = {
       // A null does not hide a synonym that has the value.
       const keys = Object.keys(fields);
       const filled = keys.filter((key) => !isBlank(fields[key]));
-      const rowShape = JSON.stringify([keys, filled]);
-      if (rowShape !== shape)
+      const rowShape = [...keys, undefined, ...filled];
+      if (rowShape.length !== shape.length || rowShape.some((key, at) => key !== shape[at]))
         [shape, columns] = [rowShape, { ...matchColumns(keys, chosen), ...matchColumns(filled, chosen) }];
       for (const item of itemsOfRow(fields, columns, where, times)) {
         if ("message" in item) {

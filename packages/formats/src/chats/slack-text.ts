@@ -6,10 +6,14 @@ type Names = ReadonlyMap<string, string>;
 
 export function slackText(message: Fields, names: Names): string {
   const text = plainText(typeof message.text === "string" ? message.text : "", names);
-  // `text` spells out the rich text that a person typed. Beside other blocks, it is a summary for notifications.
-  const blocks = listOf(message.blocks).filter((block) => !text || fieldsOf(block).type !== "rich_text");
-  const shown = plainText(stacked(blocks.map(blockText)), names);
   const isBot = message.bot_id !== undefined || message.subtype === "bot_message";
+  // `text` spells out the rich text that a person typed. A bot's may be no more than a summary for notifications.
+  const isSpelt = (block: unknown): boolean =>
+    text !== "" &&
+    fieldsOf(block).type === "rich_text" &&
+    (!isBot || hasWords(text, plainText(blockText(block), names)));
+  const blocks = listOf(message.blocks).filter((block) => !isSpelt(block));
+  const shown = plainText(stacked(blocks.map(blockText)), names);
   const attached = listOf(message.attachments)
     .map(fieldsOf)
     .map((each) => {
@@ -22,6 +26,11 @@ export function slackText(message: Fields, names: Names): string {
     text.includes(shown) && text !== shown ? "" : shown,
     ...attached,
   ]);
+}
+
+function hasWords(text: string, of: string): boolean {
+  const [own, wanted] = [text, of].map((each) => new Set(each.match(/[\p{L}\p{N}]+/gu)));
+  return [...(wanted ?? [])].every((word) => own?.has(word));
 }
 
 function attachmentText({ pretext, author_name, title, text, fields, blocks, footer, fallback }: Fields): string {
@@ -40,7 +49,7 @@ function blockText(block: unknown): string {
   if (type === "channel") return `<#${channel_id}>`;
   if (type === "emoji") return `:${name}:`;
   if (type === "broadcast") return `@${range}`;
-  if (type === "link") return text ? `${text} (${url})` : String(url);
+  if (type === "link") return text && !String(url).endsWith(String(text)) ? `${text} (${url})` : String(text || url);
   if (type === "text") return blockText(text);
   const inline = (): string => listOf(elements).map(blockText).join("");
   if (type === "rich_text_section") return inline();

@@ -2,7 +2,7 @@
 import type { ChatFormat, Context, Item } from "../chat/format.js";
 import { openText, type TextFile } from "../files/text.js";
 import { type JsonRow, jsonRows } from "../json/rows.js";
-import { compact, type Fields, fieldsOf, listOf, nameOf } from "../json/values.js";
+import { attachmentsAt, compact, type Fields, fieldsOf, listOf, nameOf } from "../json/values.js";
 import { slackText } from "./slack-text.js";
 
 const FLAT = {
@@ -11,7 +11,8 @@ const FLAT = {
 };
 const LISTINGS = ["channels", "groups", "mpims", "dms"];
 const INDEX_FILE = /(?:^|\/)(?:(?:org_)?users|channels|groups|mpims|dms)\.json$/;
-const DAY_FILE = /^([^/]+)\/\d{4}-\d\d-\d\d\.json$/;
+/** A canvas's title may hold a slash. */
+const DAY_FILE = /^(FC[\W_]F.*|[^/]+)\/\d{4}-\d\d-\d\d\.json$/;
 const SPOKEN = new Set([
   "bot_message",
   "me_message",
@@ -34,6 +35,7 @@ export const slack: ChatFormat = {
   name: "slack",
   snapshot: true,
   readsFolder: true,
+  companion: "org_users.json",
   recognises: ({ json }) =>
     json !== undefined && "type" in json.fields && /^\d{9,10}\.\d{6}$/.test(String(json.fields.ts)),
   mainFiles(paths) {
@@ -113,11 +115,10 @@ async function* readDay(
     const fields = { ...row, ...fieldsOf(row.message) };
     const text = slackText(fields, names);
     // A file's own address carries an access token.
-    const attachments = listOf(fields.files).flatMap((each) => {
-      const uri = nameOf(fieldsOf(each).permalink ?? fieldsOf(each).name);
-      return uri ? [{ uri }] : [];
-    });
-    if (text.trim() === "" && attachments.length === 0) {
+    const attachments = attachmentsAt(
+      listOf(fields.files).map((each) => fieldsOf(each).permalink ?? fieldsOf(each).name),
+    );
+    if (text.trim() === "" && !attachments) {
       yield { where, skipped: "messages with no text" };
       continue;
     }
@@ -132,14 +133,14 @@ async function* readDay(
     const message = {
       id: idOf(ts),
       speaker,
-      speakerName: names.get(speaker ?? "") ?? realName(profile) ?? nameOf(fields.username),
+      speakerName: names.get(speaker) ?? realName(profile) ?? nameOf(fields.username),
       text,
       time: times.read(ts, where, "ts"),
       channel,
       audience: unlisted ? members(channelId ?? "", speaker) : audience?.length === 0 ? [speaker] : audience,
       replyTo: thread !== undefined && thread !== (edits ?? ts) ? idOf(thread) : undefined,
       supersedes: edits !== undefined && edits !== ts && seen.has(edits) ? idOf(edits) : undefined,
-      attachments: attachments.length > 0 ? attachments : undefined,
+      attachments,
       metadata: compact({ editedAt: editedTs ? times.read(editedTs, where, "edited.ts") : undefined }),
     };
     yield { where, message, formerId: channelId && `slack:${ts}`, hasShortId: !channelId };

@@ -7,6 +7,7 @@ import { itemsOfRow } from "../chat/row.js";
 import { startOf, type TextFile, tooLong } from "../files/text.js";
 import { READ_LIMITS } from "../limits.js";
 import { faultAt, type Where } from "../where.js";
+import { MAILBOX, PAGE_NAME } from "./plain.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 const TITLE_LINES = 50;
@@ -14,13 +15,13 @@ const TITLE_LINES = 50;
 export const table: ChatFormat = {
   name: "csv",
   statesAudience: true,
-  // "Ana: send me id, name, text" is speech.
-  recognises: ({ name, lines, columns }) =>
-    /\.[ct]sv$/i.test(name) ||
-    findHeader(
-      lines.filter((line) => !line.includes(": ")),
-      columns,
-    ) !== undefined,
+  recognises({ name, lines, columns }) {
+    if (/\.[ct]sv$/i.test(name)) return true;
+    // A table in a page or a mail is no chat, and "Ana: send me id, name, text" is speech.
+    if (MAILBOX.test(lines[0] ?? "") || (PAGE_NAME.test(name) && !lines[0]?.includes("|"))) return false;
+    const unlabelled = lines.filter((line) => !line.includes(": "));
+    return findHeader(unlabelled, columns) !== undefined;
+  },
   async *read(file, { columns: chosen, times, note }) {
     const lines = (await startOf(file, 65_536)).split("\n", TITLE_LINES);
     const header = findHeader(lines, chosen);
@@ -42,8 +43,9 @@ export const table: ChatFormat = {
         );
         continue;
       }
-      // Files that were joined repeat their header.
-      if (names.every((name, at) => name === cells[at])) continue;
+      // Files that were joined repeat their header, and Markdown draws a line under it.
+      if (names.every((name, at) => name === cells[at]) || cells.every((cell) => /^(?::?-{3,}:?)?$/.test(cell)))
+        continue;
       if (cells.slice(keys.length).some(Boolean)) {
         const message = `has ${cells.length} cells under ${keys.length} headings. Put text that holds ${quote(header.separator)} in double quotes.`;
         throw faultAt(where, message);
@@ -52,7 +54,8 @@ export const table: ChatFormat = {
       const idKeys = [columns.id, columns.replyTo, columns.supersedes];
       const valueAt = (key: string, at: number): string =>
         idKeys.includes(key) ? (cells[at] ?? "").replace(/^(\d+)\.0$/, "$1") : (cells[at] ?? "");
-      yield* itemsOfRow(Object.fromEntries(keys.map((key, at) => [key, valueAt(key, at)])), columns, where, times);
+      const fields = Object.fromEntries(keys.map((key, at) => [key, valueAt(key, at)]));
+      for (const item of itemsOfRow(fields, columns, where, times)) yield item;
     }
   },
 };

@@ -2,7 +2,7 @@
 import type { ChatFormat } from "../chat/format.js";
 import { forwarded, quoted } from "../chat/quote.js";
 import { jsonRows } from "../json/rows.js";
-import { compact, type Fields, fieldsOf, isFields, nameOf } from "../json/values.js";
+import { asList, compact, type Fields, fieldsOf, isFields, nameOf } from "../json/values.js";
 
 const LAYOUT = {
   holdsRows: (key: string) => ["chats", "left_chats", "list", "messages"].includes(key),
@@ -36,10 +36,6 @@ export const telegram: ChatFormat = {
       const uri = [fields.photo, fields.file, fields.file_name]
         .map(nameOf)
         .find((each) => each && !each.startsWith("("));
-      if (text.trim() === "" && !uri) {
-        yield { where, skipped: "messages with no text" };
-        continue;
-      }
       // Message numbers repeat from chat to chat.
       const idOf = (id: unknown): string | undefined =>
         nameOf(chat.id) && nameOf(id) && `telegram:${nameOf(chat.id)}:${nameOf(id)}`;
@@ -85,7 +81,7 @@ function offsetOf({ date, date_unixtime: seconds }: Fields): number | undefined 
 function textOf({ text, poll }: Fields): string {
   let whole = "";
   let isAfterQuote = false;
-  for (const each of [text ?? ""].flat()) {
+  for (const each of asList(text ?? "")) {
     const part: Fields = isFields(each) ? each : { text: each };
     const isQuote = part.type === "blockquote";
     const words = part.href ? `${part.text} (${part.href})` : String(part.text ?? "");

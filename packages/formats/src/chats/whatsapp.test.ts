@@ -14,6 +14,12 @@ test.each([
   ["Persian", "۱۴۰۳/۴/۱، ۸:۴۰", "۱۴۰۳/۴/۱، ۱۶:۲۰", "۱۴۰۳/۴/۱، ۲۲:۱۵"],
   ["Korean", "2024. 6. 21. 오전 8:40", "2024. 6. 21. 오후 4:20", "2024. 6. 21. 오후 10:15"],
   ["Chinese", "2024/6/21 上午8:40", "2024/6/21 下午4:20", "2024/6/21 晚上10:15"],
+  ["Korean words", "2024년 6월 21일 오전 8:40", "2024년 6월 21일 오후 4:20", "2024년 6월 21일 오후 10:15"],
+  ["Taiwan's calendar", "113/6/21 上午8:40", "113/6/21 下午4:20", "民國113/6/21 晚上10:15"],
+  ["Japan's calendar", "R6/06/21 8:40", "R6/06/21 16:20", "令和6/06/21 22:15"],
+  ["short Korean", "24. 6. 21. 오전 8:40", "24. 6. 21. 오후 4:20", "24. 6. 21. 오후 10:15"],
+  ["older Chinese", "2024/6/21 早上8:40", "2024/6/21 傍晚4:20", "2024/6/21 半夜10:15"],
+  ["English Buddhist", "21/6/2567 BE, 8:40 AM", "21/6/2567 BE, 16:20", "21/6/2567 BE, 10:15 nachts"],
   ["Vietnamese", "08:40, 21/06/2024", "16:20, 21/06/2024", "22:15, 21/06/2024"],
   ["Finnish", "21.6.2024 klo 8.40", "21.6.2024 klo 16.20", "21.6.2024 klo 22.15"],
   ["Hungarian", "2024. 06. 21. de. 8:40", "2024. 06. 21. du. 4:20", "2024. 06. 21. du. 10:15"],
@@ -22,6 +28,22 @@ test.each([
   const expected = ["08:40", "16:20", "22:15"].map((clock) => `2024-06-21T${clock} Noor: hi`);
   expect(await heard(stamps.map((stamp) => `${stamp} - Noor: hi`))).toEqual(expected);
   expect(await heard(stamps.map((stamp) => `[${stamp}] Noor: hi`))).toEqual(expected);
+});
+
+test("three days with a short year first are not taken for three years", async () => {
+  const lines = [19, 20, 21].map((day) => `24/6/${day} (08:40) - Noor: hi`);
+  await expect(heard(lines)).rejects.toThrow(/--date-order dmy, mdy or ymd/);
+  expect((await heard(lines, { dateOrder: "ymd" }))[2]).toBe("2024-06-21T08:40 Noor: hi");
+});
+
+test("what iOS adds to a caption goes, in any language", async () => {
+  const line = "\u200e[21/06/2024 08:40:00] Noor: Le quai \u200eimage absente";
+  expect(await heard([line])).toEqual(["2024-06-21T08:40 Noor: Le quai"]);
+});
+
+test("the stamps of older iPhones", async () => {
+  const lines = ["6/21/14, 4:20:59 PM: Noor: at 5:30: ok", "6/21/14, 4:59:00 PM: Kai: hi"];
+  expect(await heard(lines)).toEqual(["2014-06-21T16:20 Noor: at 5:30: ok", "2014-06-21T16:59 Kai: hi"]);
 });
 
 const LOCALES = `af am ar ar-EG ar-SA az bg bn ca cs da de el en en-CA en-GB en-IN es es-MX et fa fi fil fr fr-CA ga gu he hi
@@ -48,6 +70,7 @@ test("a line of a message that only looks like a stamp stays in it, and is repor
 
 test.each([
   ["Tide table 2024.pdf (file attached)", "", "Tide table 2024.pdf"],
+  ["DOC-20240621-WA0002. (file attached)\nTides", "Tides", "DOC-20240621-WA0002."],
   ["Gezeiten.pdf (Datei angehängt)\nGezeiten.pdf", "", "Gezeiten.pdf"],
   ["IMG-20240621-WA0007.jpg (fájl csatolva)\nThe pier at dawn", "The pier at dawn", "IMG-20240621-WA0007.jpg"],
   ["\u200e<Anhang: 00000012-PHOTO-2024-06-21.jpg>", "", "00000012-PHOTO-2024-06-21.jpg"],
@@ -59,6 +82,12 @@ test.each([
 ])("the attachment of %j", async (said, text, uri) => {
   const [row] = await rowsOf(`21/06/24, 08:40 - Noor: ${said}`);
   expect([row.text, row.attachments?.[0].uri]).toEqual([text, uri]);
+});
+
+test("a document before the first photo, in a language with no known word for either", async () => {
+  const said = ["Skrá.pdf (skrá hengd við)", "IMG-20240621-WA0007.jpg (skrá hengd við)", "Skrá.pdf (sú nýja)"];
+  const rows = await rowsOf(said.map((line) => `21/06/24, 08:40 - Noor: ${line}`).join("\n"));
+  expect(rows.map(({ text }) => text)).toEqual(["", "", said[2]]);
 });
 
 test("media that were left out, in any language, are counted", async () => {

@@ -2,10 +2,14 @@
 // The date and the time are in the phone's own digits, words, order and calendar.
 import { entriesOf } from "../chat/entries.js";
 import type { ChatFormat } from "../chat/format.js";
+import { linesOf, type TextFile } from "../files/text.js";
 import { readSpelling } from "../time/spelling.js";
 
 const DOT = String.raw`\p{Cf}?[./-] ?\p{Cf}?`;
-const DATE = String.raw`(?<date>\p{Nd}{1,4}${DOT}\p{Nd}{1,2}${DOT}\p{Nd}{1,4})`;
+const NUMBERS = String.raw`\p{Nd}{1,4}${DOT}\p{Nd}{1,2}${DOT}\p{Nd}{1,4}|\d{4}[年년] ?\d\d?[月월] ?\d\d?[日일]`;
+const DATE = `(?:(?<reiwa>R|令和) ?|民國 ?)?(?<date>${NUMBERS})`;
+/** Japan's present era began in 2019. */
+const REIWA = 2018;
 const CLOCK = String.raw`(?<clock>\p{Nd}{1,2}(?:[:.]| h )\p{Nd}{2}(?:(?:[:.]| min )\p{Nd}{2})?)`;
 const WORDS = String.raw`[^\p{Nd}[\]:]{0,40}?`;
 const BETWEEN = String.raw`(?<between>(?=[^\p{Nd}]{0,12}[\s,])${WORDS})`;
@@ -14,25 +18,29 @@ const STYLES = [
   `(?<before>${WORDS})${CLOCK}${BETWEEN}${DATE}(?<after>${WORDS})`,
 ]
   .flatMap((stamp) => [String.raw`\[\p{Cf}*${stamp}\]\s?`, String.raw`${stamp}\s[-–]\s`])
+  // iOS until 2017. With a year first it would be a program's log.
+  .concat(String.raw`(?!\d{4})${DATE}${BETWEEN}${CLOCK}(?<after>\s?[AaPp]\.?\s?[Mm]\.?)?:\s`)
   .map((style) => new RegExp(String.raw`^[\s\p{Cf}]{0,20}${style}(?<said>.*)$`, "su"));
 const MARKS = /[\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff]/g;
 const OMITTED =
   /^(?:<(?:[\p{L}\p{M}'’]+(?: [\p{L}\p{M}'’]+){1,5}|[^\p{ASCII}]{2,30})>|(?:image|video|audio|sticker|gif|document) omitted)(?=\n|$)/iu;
-/** iOS puts it after a caption, behind a left-to-right mark. */
+/** iOS puts it after a caption, behind a left-to-right mark, and then has one before the stamp too. */
 const OMITTED_AFTER = /(?<=\S) ?\u200e(?:image|video|GIF) omitted$/;
+const MARKED_AFTER = /(?<=\S) ?\u200e[\p{L}\p{M} ]{6,40}$/u;
 const DELETED = /^(?:This message was deleted|You deleted this message)\.?$/;
 const EDITED = /(?:<This message was edited>|\u200e<[^<>:\n]{2,60}>)$/;
 const IOS_FILE =
   /(?:^[^\n]{1,300} • (?=[^\n<]{0,20}\p{Nd})[^\n<]{1,40})?<\s?[\p{L}\p{M} ]{1,30}\s?(?::\s|：)\p{Cf}?([^<>\n]{1,300}\.\w{2,5})\p{Cf}?\s?>/u;
-const ANDROID_FILE = /^([^\n]{1,300}\.\w{2,5}) ?[(（]([^()\n]{2,40})[)）](?:\n\1(?=\n|$))?(?=\n|$)/;
-const MADE_BY_WHATSAPP = /^[A-Z]{3}-\d{8}-WA\d+/;
+const ANDROID_FILE = /^([^\n]{1,300}\.\w{2,5}|DOC-\d{8}-WA\d+\.?) ?[(（]([^()\n]{2,40})[)）](\n\1(?=\n|$))?(?=\n|$)/;
+const MADE_BY_WHATSAPP = /[A-Z]{3}-\d{8}-WA\d+\.\w{2,5} ?[(（]([^()\n]{2,40})[)）]/;
 const SAYS_ATTACHED =
-  /file attached|angehängt|adjunt|fichier joint|allegato|anex|bijgevoegd|bifoga|załącz|ekli|terlampir|файл|مرفق|پیوست|מצורף|แนบ|đính kèm|添付|附件|附檔|첨부/i;
+  /file attached|angehängt|adjunt|fichier joint|allegato|anex|bijgevoegd|bifoga|vedlagt|vedhæft|liite|csatol|ataș|přilož|załącz|συνημ|अटैच|ekli|terlampir|файл|مرفق|پیوست|מצורף|แนบ|đính kèm|添付|附件|附檔|첨부/i;
 
 interface Head {
   /** In the order date, time, words. */
   stamp: string;
   said: string;
+  isMarked: boolean;
 }
 
 export const whatsapp: ChatFormat = {
@@ -47,15 +55,18 @@ export const whatsapp: ChatFormat = {
     // One export has one style, so a line in another was pasted into a message.
     let style: RegExp | undefined;
     let doubtful = 0;
-    const entries = entriesOf(file, ({ text }) => {
+    const knownWords = new Set([""]);
+    const entries = entriesOf(file, (text) => {
       style ??= STYLES.find((each) => isReadable(headOf(text, each)));
       const head = style && headOf(text, style);
-      // A stamp of numbers alone that is no date is refused below.
-      if (!head || !/\p{L}/u.test(head.stamp) || isReadable(head)) return head;
+      // A stamp in known words, or in numbers alone, is refused below if it is no date.
+      const words = head?.stamp.replace(/\P{L}/gu, "") ?? "";
+      if (knownWords.has(words)) return head;
+      if (isReadable(head) && knownWords.add(words)) return head;
       doubtful++;
       return undefined;
     });
-    const phrases = new Set<string>();
+    const phrases = new Set([await phraseOfMedia(file)]);
     for await (const { where, head, rest } of entries) {
       if (!head) {
         yield { where, skipped: "text before the first message" };
@@ -67,7 +78,7 @@ export const whatsapp: ChatFormat = {
         .trim()
         .replace(EDITED, "")
         .trim()
-        .replace(OMITTED_AFTER, "")
+        .replace(head.isMarked ? MARKED_AFTER : OMITTED_AFTER, "")
         .replace(MARKS, "")
         .trim();
       const { text, uri } = splitFile(said, phrases, first.startsWith("\u200e"));
@@ -80,8 +91,7 @@ export const whatsapp: ChatFormat = {
       const speaker = speakerOf(name);
       const audience = members("", speaker);
       if (DELETED.test(said)) yield { where, skipped: "deleted messages" };
-      else if (text === "" && !uri) yield { where, skipped: "messages with no text" };
-      else yield { where, message: { speaker, text, time, audience, attachments: uri && [{ uri }] } };
+      else yield { where, message: { speaker, text, time, audience, attachments: uri ? [{ uri }] : undefined } };
     }
     if (doubtful > 0)
       note(`Lines that begin with a time in unknown words were read as part of the message above (${doubtful}).`);
@@ -89,21 +99,33 @@ export const whatsapp: ChatFormat = {
 };
 
 function headOf(line: string, style: RegExp): Head | undefined {
-  const { date, clock = "", before = "", between = "", after = "", said = "" } = style.exec(line)?.groups ?? {};
+  const { reiwa, date, clock = "", before = "", between = "", after = "", said = "" } = style.exec(line)?.groups ?? {};
+  if (!date) return undefined;
+  const day = reiwa ? date.replace(/\d+/, (year) => String(REIWA + Number(year))) : date;
   const words = `${before} ${between} ${after}`.replace(/[^\p{L}\p{M}]+/gu, " ");
-  return date ? { stamp: `${date} ${clock.replace(/\.| h | min /g, ":")}${words}`.trim(), said } : undefined;
+  const stamp = `${day.replace(/[年년月월日일]/g, ".")} ${clock.replace(/\.| h | min /g, ":")}${words}`;
+  return { stamp: stamp.trim(), said, isMarked: line.startsWith("\u200e[") };
 }
 
 function isReadable(head: Head | undefined): boolean {
   return head !== undefined && readSpelling(head.stamp, true) !== undefined;
 }
 
+/** What follows the name of a file that WhatsApp itself made. */
+async function phraseOfMedia(file: TextFile): Promise<string | undefined> {
+  for await (const lines of linesOf(file)) {
+    const phrase = MADE_BY_WHATSAPP.exec(lines.join("\n"))?.[1];
+    if (phrase) return phrase;
+  }
+  return undefined;
+}
+
 /** Android follows a file's name with a phrase in brackets, as people also do. `phrases` are those that proved to be its own. */
-function splitFile(said: string, phrases: Set<string>, isMarked: boolean): { text: string; uri?: string } {
+function splitFile(said: string, phrases: Set<unknown>, isMarked: boolean): { text: string; uri?: string } {
   const ios = IOS_FILE.exec(said);
   if (ios) return { text: said.replace(IOS_FILE, "").trim(), uri: ios[1] };
-  const [whole = "", uri = "", phrase = ""] = ANDROID_FILE.exec(said) ?? [];
-  if (whole && (isMarked || MADE_BY_WHATSAPP.test(uri) || SAYS_ATTACHED.test(phrase))) phrases.add(phrase);
+  const [whole = "", uri = "", phrase = "", repeated] = ANDROID_FILE.exec(said) ?? [];
+  if (whole && (isMarked || repeated || SAYS_ATTACHED.test(phrase))) phrases.add(phrase);
   return phrases.has(phrase)
     ? { text: said.slice(whole.length).trim(), uri }
     : { text: said.replace(OMITTED, "").trim() };

@@ -10,14 +10,14 @@ const HEADS = [
   String.raw`${STAMP}\t(?<speaker>[^:\t]{1,200}):\t(?<text>.*)`,
   String.raw`\[(?<speaker>[^\]]{1,200})\] ${STAMP}`,
 ].map((head) => new RegExp(`^${head}$`, "is"));
-const EVERYONE = /^(?:every(?:one|body)|all\b|alle\b|todos|tout le monde|tous|tutti|iedereen)/i;
+const EVERYONE = /^(?:every(?:one|body)|all\b(?! panelists$)|alle\b|todos|tout le monde|tous|tutti|iedereen)/i;
 const REACTION = /^(?:Reacted to ["“].*["”] with \S+|Removed an? \S+ (?:reaction )?from ["“].*["”])$/s;
 
 export const zoom: ChatFormat = {
   name: "zoom",
   recognises: ({ lines }) => lines.slice(0, 3).some(headOf),
   async *read(file, { times, members, note }) {
-    for await (const { where, head, rest } of entriesOf(file, ({ text }) => headOf(text))) {
+    for await (const { where, head, rest } of entriesOf(file, headOf)) {
       if (!head) {
         yield { where, skipped: "text before the first message" };
         continue;
@@ -30,8 +30,7 @@ export const zoom: ChatFormat = {
         .replace(/^\t/gm, "")
         .trim()
         .replace(/^Replying\sto\s["“](.{0,200}?)["”]:?$/ms, (_, words: string) => quoted(words));
-      if (text === "") yield { where, skipped: "messages with no text" };
-      else if (REACTION.test(text.replace(/\s/g, " "))) yield { where, skipped: "reactions" };
+      if (REACTION.test(text.replace(/\s/g, " "))) yield { where, skipped: "reactions" };
       else {
         const isDated = head.stamp?.includes("-");
         if (!isDated) note('Times of day with no date were kept in the metadata, as "at".');

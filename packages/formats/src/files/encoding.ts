@@ -11,7 +11,10 @@ export function checkEncoding(label: string): string {
   }
 }
 
-/** Western text has lone accented letters. Damaged UTF-8, Cyrillic or Chinese would be garbled if read as such. */
+/**
+ * Western text has lone accented letters. Damaged UTF-8, Cyrillic or Chinese would be garbled if read as such.
+ * Libraries that guess by statistics (chardet, jschardet) take a short Western chat for Baltic, Cyrillic or Japanese.
+ */
 export async function detectEncoding(source: Source): Promise<string> {
   const head = Buffer.from((await headOf(source)).subarray(0, 1024)).toString("latin1");
   // With no mark, UTF-16 shows as a zero beside each ASCII character.

@@ -10,11 +10,6 @@ export interface TextFile {
   chunks(): AsyncGenerator<string>;
 }
 
-export interface Line {
-  text: string;
-  line: number;
-}
-
 export async function openText(source: Source, label?: string): Promise<TextFile> {
   const encoding = label === undefined ? await detectEncoding(source) : checkEncoding(label);
   return {
@@ -39,19 +34,18 @@ function unixLines(text: string): string {
   return text.replace(/\r\r?\n|\r/g, "\n");
 }
 
-export async function* linesOf(file: TextFile): AsyncGenerator<Line> {
+/** Many at a time, which saves a promise a line. */
+export async function* linesOf(file: TextFile): AsyncGenerator<string[]> {
   let [open, line] = ["", 1];
   for await (const chunk of file.chunks()) {
-    const parts = chunk.split("\n");
-    const last = parts.pop() ?? "";
-    for (const part of parts) {
-      yield { text: open + part, line: line++ };
-      open = "";
-    }
-    open += last;
+    const lines = chunk.split("\n");
+    lines[0] = open + lines[0];
+    open = lines.pop() ?? "";
+    line += lines.length;
+    yield lines;
     if (open.length > READ_LIMITS.rowChars) throw tooLong(file.name, line, READ_LIMITS.rowChars);
   }
-  if (open) yield { text: open, line };
+  if (open) yield [open];
 }
 
 /** About the first `chars` characters. */

@@ -106,9 +106,11 @@ export async function* jsonRows(file: TextFile, layout: Layout): AsyncGenerator<
         const ended = token.name === "endObject" || token.name === "endArray" ? levels.pop() : undefined;
         const parent = levels.at(-1);
         if (!isOnPath(levels.length, ended ? ended.key : key)) continue;
-        if (!parent) yield* rowsIn(assembler.current, where);
-        else if (isFields(parent.value)) yield* rowsUnder(parent.value, where);
-        else yield* rowsIn(parent.value, where, parent.wrapper);
+        const rows = isFields(parent?.value)
+          ? rowsUnder(parent.value, where)
+          : rowsIn(parent?.value ?? assembler.current, where, parent?.wrapper);
+        // Here `yield*` would cost several promises a row.
+        for (const row of rows) yield row;
         heldChars = 0;
       }
     }

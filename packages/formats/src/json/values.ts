@@ -13,6 +13,17 @@ export function listOf(value: unknown): unknown[] {
   return Array.isArray(value) ? value : [];
 }
 
+/** A list as it is, anything else as a list of one. Much quicker than `[value].flat()`. */
+export function asList(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [value];
+}
+
+/** The attachments at these addresses, if any is one. */
+export function attachmentsAt(addresses: readonly unknown[]): { uri: string }[] | undefined {
+  const uris = [...new Set(addresses.flatMap((each) => nameOf(each) ?? []))];
+  return uris.length > 0 ? uris.map((uri) => ({ uri })) : undefined;
+}
+
 /** A name or an id, which exports write as a string or a number. Absent when blank. */
 export function nameOf(value: unknown): string | undefined {
   return typeof value === "string" || typeof value === "number" ? String(value).trim() || undefined : undefined;

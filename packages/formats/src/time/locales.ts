@@ -3,6 +3,10 @@ const DAY_MS = 86_400_000;
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
 /** Those whose words differ from their language's, or whose language has no two-letter code. */
 const MORE_LOCALES = "fil kok yue zh-TW zh-HK pt-PT fr-CA es-MX es-CO sr-Latn uz-Cyrl".split(" ");
+/** For the names of eras, such as "BE". */
+const CALENDAR_LOCALES = ["buddhist", "persian", "islamic-umalqura", "roc"].map((name) => `en-u-ca-${name}`);
+/** Older Chinese phones write these, which `Intl` no longer has. */
+const FORMER_PERIODS = { 傍晚: [17, 18], 半夜: [23, 0, 1] };
 
 export interface ClockWords {
   /** The hours of the day in which each word or phrase is said, by its letters alone. */
@@ -35,8 +39,9 @@ export function asciiDigits(text: string): string {
 export function wordsOfClocks(): ClockWords {
   if (clockWords) return clockWords;
   const { periods, fillers }: ClockWords = { periods: new Map(), fillers: new Set() };
+  for (const [word, hours] of Object.entries(FORMER_PERIODS)) periods.set(word, new Set(hours));
   const languages = LETTERS.flatMap((first) => LETTERS.map((second) => first + second));
-  for (const locale of Intl.DateTimeFormat.supportedLocalesOf([...languages, ...MORE_LOCALES])) {
+  for (const locale of Intl.DateTimeFormat.supportedLocalesOf([...languages, ...MORE_LOCALES, ...CALENDAR_LOCALES])) {
     for (const dayPeriod of [undefined, "short", "long"] as const) {
       const format = new Intl.DateTimeFormat(locale, {
         hour: "numeric",
@@ -70,14 +75,15 @@ export function hourDuring(hour: number, period: ReadonlySet<number>): number | 
   if (period.has(early) || period.has(late)) return period.has(early) ? (period.has(late) ? undefined : early) : late;
   // Older phones use a word for part of the morning, or of the afternoon, for all that half of the day.
   const hours = [...period];
-  if (hours.every((each) => each < 12)) return early;
+  if (hours.every((each) => each > 1 && each < 12)) return early;
   if (hours.length > 2 && hours.every((each) => each >= 12)) return late;
   const distance = (to: number): number => Math.min(...hours.map((each) => 12 - Math.abs(12 - Math.abs(each - to))));
   return distance(early) < distance(late) ? early : late;
 }
 
-/** The calendars that phones use by default, each with its years from about 2009 to 2050. No two overlap. */
+/** The calendars that phones are set to, each with its years from about 2009 to 2050. No two overlap. */
 const CALENDARS = [
+  { calendar: "roc", first: 100, last: 139 },
   { calendar: "persian", first: 1387, last: 1429 },
   { calendar: "islamic-umalqura", first: 1430, last: 1473 },
   { calendar: "buddhist", first: 2552, last: 2593 },

@@ -18,6 +18,7 @@ const STEP_BACK_MS = 2 * 86_400_000;
 export class DateSurvey {
   #possible: DateOrder[] = [...DATE_ORDERS];
   readonly #stepsBack = new Set<DateOrder>();
+  #first: NumericDate | undefined;
   #last: NumericDate | undefined;
   #firstAmbiguous: NumericDate | undefined;
 
@@ -33,6 +34,7 @@ export class DateSurvey {
       if (ms < (this.#last?.readings.get(order) ?? ms) - STEP_BACK_MS) this.#stepsBack.add(order);
     }
     if (readings.get("dmy") !== readings.get("mdy")) this.#firstAmbiguous ??= date;
+    this.#first ??= date;
     this.#last = date;
     return readings.get(this.#possible[0]);
   }
@@ -46,7 +48,12 @@ export class DateSurvey {
     // Nearly any date with a two-digit year could be year first. That is rare, so it takes evidence.
     const orders = likely.length > 1 ? likely.filter((order) => order !== "ymd") : likely;
     const doubt = this.#firstAmbiguous ?? this.#last;
-    if (orders[0] === "ymd" && (usual.length > 0 || !chronological)) throw ambiguous(doubt, "dmy, mdy or ymd");
+    // A few days, read the wrong way round, are as many years.
+    const spanOf = (order: DateOrder = "ymd"): number =>
+      Math.abs((this.#last?.readings.get(order) ?? 0) - (this.#first?.readings.get(order) ?? 0));
+    const isStretched = likely.includes("ymd") && spanOf(orders[0]) > 30 * (spanOf("ymd") + STEP_BACK_MS);
+    if (isStretched || (orders[0] === "ymd" && (usual.length > 0 || !chronological)))
+      throw ambiguous(doubt, "dmy, mdy or ymd");
     if (orders.length === 1 || !this.#firstAmbiguous || doubt.dotted) return orders[0];
     throw ambiguous(doubt, "dmy (day first) or mdy (month first)");
   }

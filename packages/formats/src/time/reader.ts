@@ -2,7 +2,7 @@ import { isNormalised, quote } from "@minutebook/core";
 import type { Zone } from "luxon";
 import { faultAt, type Where } from "../where.js";
 import { DateSurvey } from "./order.js";
-import { type DateOrder, readSpelling } from "./spelling.js";
+import { type DateOrder, readSpelling, type Spelling } from "./spelling.js";
 import { isoOfInstant, isoOfWall, zoneNamed } from "./zone.js";
 
 export interface TimeOptions {
@@ -13,6 +13,7 @@ export interface TimeOptions {
 
 const NUMBER = /^\d+(?:[.,]\d+)?$/;
 const COMPACT_DATE = /^(?:19|20)\d{6}(?:\d{6})?$/;
+const PAST_HOUR = /(?<=(?<![\d:+\u2212-])(?:[01]?\d|2[0-3]):)([0-5]\d)(?::([0-5]\d)(\.\d+)?)?(?![\d:]|[.,]\d)/;
 const DAY_MS = 86_400_000;
 /** 1970 on a spreadsheet's calendar, which counts days from 1899. */
 const SPREADSHEET_EPOCH_DAYS = 25_569;
@@ -25,6 +26,8 @@ export class TimeReader {
   readonly #zone: Zone | number;
   readonly #recent: boolean;
   readonly #order: DateOrder | undefined;
+  /** Reading a spelling is slow, and messages come in bursts, so the last full hour is remembered. */
+  #hour: { text: string; spelling?: Spelling } = { text: "" };
 
   /** `recent` says that no date is from before smartphones, so that a year such as 1403 shows another calendar. */
   constructor({ timezone, dateOrder }: TimeOptions, recent = false) {
@@ -55,7 +58,13 @@ export class TimeReader {
   }
 
   #spelled(text: string, where: Where, field: string): string | undefined {
-    const spelling = readSpelling(text, this.#recent);
+    let pastMs = 0;
+    const hour = text.replace(PAST_HOUR, (_, minutes: string, seconds = "0", fraction = "") => {
+      pastMs = Number(minutes) * 60_000 + Number(seconds) * 1000 + Number(fraction.slice(1, 4).padEnd(3, "0"));
+      return "00";
+    });
+    if (hour !== this.#hour.text) this.#hour = { text: hour, spelling: readSpelling(hour, this.#recent) };
+    const { spelling } = this.#hour;
     if (!spelling) return undefined;
     const { wallMs: readings, offsetMinutes, dotted = false } = spelling;
     let wallMs: number | undefined;
@@ -63,7 +72,7 @@ export class TimeReader {
     else if (this.#order) wallMs = readings.get(this.#order);
     else wallMs = this.survey.note({ readings, dotted, text, where, field });
     if (wallMs === undefined || Math.abs(wallMs) > 2_900_000 * DAY_MS) return undefined;
-    return offsetMinutes === undefined ? this.#wall(wallMs) : isoOfWall(wallMs, offsetMinutes);
+    return offsetMinutes === undefined ? this.#wall(wallMs + pastMs) : isoOfWall(wallMs + pastMs, offsetMinutes);
   }
 
   #wall(wallMs: number): string | undefined {

@@ -80,7 +80,8 @@ export function readSpelling(value: string, recent = false): Spelling | undefine
   const [a = "", b = "", c = ""] = numbers;
   if (dayMs === undefined || numbers.length !== (month ? 2 : 3)) return undefined;
   const dateOf = recent ? msOfRecentDate : msOfDate;
-  if (month || a.length === 4) {
+  // Korean puts even a short year first.
+  if (month || a.length > 2 || /오[전후]/.test(text)) {
     const dateMs = !month ? dateOf(a, b, c) : a.length === 4 ? dateOf(a, month, b) : dateOf(b, month, a);
     return dateMs === undefined ? undefined : { wallMs: dateMs + dayMs, offsetMinutes };
   }
