@@ -26,11 +26,11 @@ const KIND_OF_ROLE = new Map<string, MessageKind>([
 ]);
 /** LangChain writes the role as the type. */
 const ROLE_TYPES = new Set(["human", "ai", "user", "assistant", "system", "tool"]);
-const SIDES: [Part["side"], RegExp][] = [
-  ["user", /^(?:user|human)$/i],
-  ["model", /^(?:assistant|ai|model|gpt|bot)$/i],
-  ["other", /^(?:system|developer|tool|function)$/i],
-];
+const SIDES = new Map<string, Part["side"]>([
+  ...["user", "human"].map((role) => [role, "user"] as const),
+  ...["assistant", "ai", "model", "gpt", "bot", "chatbot", "chatgpt", "claude"].map((role) => [role, "model"] as const),
+  ...["system", "developer", "tool", "function", "functioncall", "observation"].map((role) => [role, "other"] as const),
+]);
 
 export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, times: TimeReader): Item[] {
   const row = new Row(fields, columns);
@@ -56,7 +56,10 @@ export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, tim
   const [id, callId, supersedes] = [row.name("id"), row.name("callId"), row.name("supersedes")];
   // A row that has Minutebook's own "speaker" says all there is to say of itself.
   const isOwn = row.has("speaker") && /^\W*speaker\W*$/i.test(row.keyOf("speaker"));
-  const side = isOwn ? undefined : SIDES.find(([, roles]) => roles.test(String(role ?? identity.speaker)))?.[0];
+  // A role that is not known here still belongs to its conversation.
+  const side = isOwn
+    ? undefined
+    : (SIDES.get(foldKey(String(role ?? identity.speaker).normalize("NFKC"))) ?? (role && "other"));
   return pieces.map((piece, at) => {
     const index = at - invoked.length;
     // Anthropic files a tool's answer under the user's turn, but the user did not say it.
@@ -80,7 +83,7 @@ export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, tim
       traceId: row.name("traceId"),
       metadata: isBareTool ? undefined : row.metadata(),
     };
-    return { where, message, part: side && { side: isAnswer ? "other" : side } };
+    return { where, message, part: side ? { side: isAnswer ? "other" : side } : undefined };
   });
 }
 

@@ -114,6 +114,11 @@ describe("who may see turns", () => {
     expect((await rowsOf(content, { audience: "everyone" })).filter(({ audience }) => audience)).toEqual([]);
   });
 
+  test("so is a turn in a role that is not known", async () => {
+    const seen = await audiences(jsonl(...talk("hi", "hello"), { role: "critic", content: "curt" }));
+    expect(seen).toEqual([expect.stringMatching(/^user-/), seen[0], seen[0]]);
+  });
+
   test("conversations that open alike have two users, and one that grows keeps its own", async () => {
     const [first, second] = ["I keep bees", "I keep goats"].map((text) => ({ messages: talk("hi", "hello", text) }));
     expect(new Set(await audiences(jsonl(first, second))).size).toBe(2);
