@@ -30,7 +30,7 @@ type HeaderSchema<S extends Schema, H> = z.ZodObject<
   z.core.$strict
 >;
 
-/** All that the ledger and the logs' readers know of one type of event. `header` and `rule` are the stored format. */
+/** One type of event. `header` and `rule` are the stored format. */
 interface Definition<S extends Schema, H extends HeaderFields> {
   /** The fields that it is appended with. */
   schema: S;
@@ -43,6 +43,8 @@ interface Definition<S extends Schema, H extends HeaderFields> {
   alone?: true;
   /** Throws a `Refusal`, or gives what differs from the entry of a public event at its time of recording. */
   rule?(header: z.output<HeaderSchema<S, H>>, context: RuleContext, seq: number): Partial<EntryOf> | undefined;
+  /** The ids of the events that it is a note on. It may quote them, so it is erased with any of them. */
+  about?(header: z.output<HeaderSchema<S, H>>): readonly string[];
   /** What it says, in a line. Only the header's fields are sure to be there, since a body can be erased. */
   summary(event: Partial<z.output<S>> & Pick<z.output<S>, keyof H & keyof z.output<S>>): string | undefined;
 }

@@ -99,6 +99,7 @@ export const linkEvent = defineEvent({
     if (between[0] === between[1]) throw new Refusal("between", "names one record twice");
     return { scope: jointScope(between.map((id) => context.resolve(id, "between", ["record"]))) };
   },
+  about: ({ between }) => between,
   summary: ({ relation, between, note }) => withNote(`${relation}: ${between.join(" and ")}`, note),
 });
 

@@ -33,3 +33,7 @@ export function showRef(ref: Target): string {
   if ("id" in ref) return ref.id;
   return `${ref.name}@${"version" in ref ? ref.version : ref.range}`;
 }
+
+export function eventIdsOf(refs: readonly Target[]): string[] {
+  return refs.flatMap((ref) => ("id" in ref ? [ref.id] : []));
+}

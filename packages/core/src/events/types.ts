@@ -60,6 +60,8 @@ export const DEFINITIONS = Object.fromEntries<unknown>(
   EVENTS.map((event) => [event.schema.shape.type.value, event]),
 ) as Readonly<Record<EventType, AnyDefinition>>;
 
+export const EVENT_TYPES = Object.keys(DEFINITIONS) as EventType[];
+
 const HEADER_FIELDS = new Map(
   Object.entries(DEFINITIONS).map(([type, { header, schema }]) => [
     type,

@@ -13,7 +13,7 @@ import {
   storedIdSchema,
   timeSchema,
 } from "./fields.js";
-import { eventRefSchema, refSchema, refsSchema, showRef, targetSchema } from "./refs.js";
+import { eventIdsOf, eventRefSchema, refSchema, refsSchema, showRef, targetSchema } from "./refs.js";
 
 export const reasonSchema = z.enum(["revoked", "failed", "superseded", "expired", "retracted"]);
 
@@ -82,6 +82,7 @@ export const confirmationEvent = defineEvent({
     const later = seen.map((id) => context.resolve(id, "seen", ["message", "record"]));
     return { scope: jointScope([context.resolve(target.id, "target", ["verdict"]), ...later]) };
   },
+  about: ({ target, seen }) => [target.id, ...seen],
   summary: ({ target, seen, note }) => withNote(`${target.id} holds in spite of ${some(seen, 5)}`, note),
 });
 
@@ -106,6 +107,7 @@ export const dependencyEvent = defineEvent({
       throw new Refusal("on", `names ${quote(later.id)}, which is not earlier than the verdict ${quote(from.id)}`);
     return { scope: jointScope([verdict, ...supports]) };
   },
+  about: ({ from, on }) => eventIdsOf([from, ...on]),
   summary: ({ from, on }) => `${showRef(from)} rests on ${some(on.map(showRef), 5)}`,
 });
 
@@ -139,6 +141,7 @@ export const invalidationEvent = defineEvent({
   rule: ({ target }, context) => ({
     scope: jointScope(context.resolveAll([target], "target", [...SUPPORTS, "alias"])),
   }),
+  about: ({ target }) => eventIdsOf([target]),
   summary: ({ target, reason, note }) => withNote(`${showRef(target)} ${reason}`, note),
 });
 
@@ -153,6 +156,7 @@ export const reinstatementEvent = defineEvent({
   rule: ({ invalidation }, context) => ({
     scope: context.resolve(invalidation, "invalidation", ["invalidation"]).scope,
   }),
+  about: ({ invalidation }) => [invalidation],
   summary: ({ invalidation, note }) => withNote(`lifts ${invalidation}`, note),
 });
 

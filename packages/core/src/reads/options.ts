@@ -2,7 +2,7 @@ import { z } from "zod";
 import { nameSchema, seqSchema, storedIdSchema, timeSchema } from "../events/fields.js";
 import { kindSchema } from "../events/messages.js";
 import { layerSchema, progressSchema, recordKindSchema } from "../events/records.js";
-import { DEFINITIONS, type EventType } from "../events/types.js";
+import { EVENT_TYPES } from "../events/types.js";
 import { LIMITS } from "../limits.js";
 import { metadataFilterSchema } from "./filter.js";
 import { sightSchema } from "./sight.js";
@@ -90,10 +90,7 @@ export const whyOptionsSchema = readOptionsSchema.extend({
 export const impactOptionsSchema = readOptionsSchema.pick({ viewer: true, audience: true, allowStale: true });
 export const lifeOptionsSchema = readOptionsSchema.pick({ asOf: true, viewer: true, audience: true });
 export const eventsOptionsSchema = readOptionsSchema.extend({
-  type: z
-    .enum(Object.keys(DEFINITIONS) as EventType[])
-    .optional()
-    .describe("Only events of this type."),
+  type: z.enum(EVENT_TYPES).optional().describe("Only events of this type."),
   after,
   limit,
 });

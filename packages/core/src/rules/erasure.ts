@@ -1,3 +1,4 @@
+import { eventIdsOf } from "../events/refs.js";
 import type { Header } from "../events/types.js";
 
 /**
@@ -7,5 +8,5 @@ import type { Header } from "../events/types.js";
 export function sourcesOf(header: Header): readonly string[] {
   if (header.type === "receipt") return header.served;
   if (header.type === "verdict" || !("supports" in header)) return [];
-  return header.supports.flatMap((ref) => ("id" in ref ? [ref.id] : []));
+  return eventIdsOf(header.supports);
 }

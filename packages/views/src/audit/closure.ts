@@ -7,7 +7,7 @@
  * 2. An event goes with its source only if it was recorded before the source was erased. So the answer does not change
  *    as the log grows, and a node that replays a finished erasure finds nothing to add.
  */
-import { type Entry, type Header, sourcesOf } from "@minutebook/core";
+import { DEFINITIONS, type Entry, type Header, sourcesOf } from "@minutebook/core";
 import { headerAt, seqOf } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
@@ -72,12 +72,6 @@ function isDerived({ view, position }: Lens, { seq, type }: Entry, gone: Readonl
   return sets.every((set) => set.some((support) => wentAfter(support, seq)));
 }
 
-/** A note on an event may quote it. */
 function subjectsOf(header: Header): readonly string[] {
-  if (header.type === "invalidation") return "id" in header.target ? [header.target.id] : [];
-  if (header.type === "confirmation") return [header.target.id, ...header.seen];
-  if (header.type === "link") return header.between;
-  if (header.type === "reinstatement") return [header.invalidation];
-  if (header.type === "dependency") return [header.from, ...header.on].flatMap((ref) => ("id" in ref ? [ref.id] : []));
-  return sourcesOf(header);
+  return DEFINITIONS[header.type].about?.(header) ?? sourcesOf(header);
 }

@@ -1,4 +1,4 @@
-import { type Entry, foldName, type Person, type StoredEvent } from "@minutebook/core";
+import { type Entry, EVENT_TYPES, foldName, type Person, type StoredEvent } from "@minutebook/core";
 import { headerAt } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import { audiences } from "../people/tables.js";
@@ -9,20 +9,9 @@ import { nameTest } from "./names.js";
 import { ownWordsOf } from "./redaction.js";
 
 const AGENT_NAME = /^(?:assistant$|agent:)/;
-const WORDED = [
-  "alias",
-  "record",
-  "summary",
-  "verdict",
-  "invalidation",
-  "reinstatement",
-  "link",
-  "confirmation",
-  "repeat",
-  "dependency",
-  "version",
-  "receipt",
-] as const;
+/** Messages are found by their speaker, and the rest of these keep the space's books. Any other type may be a person's. */
+const UNWORDED = ["message", "certificate", "erasure", "policy", "writer_run", "writer_pass"];
+const WORDED = EVENT_TYPES.filter((type) => !UNWORDED.includes(type));
 
 /** What is a person's own, and what the engine has made that names them, up to a seq. */
 export function eventsOfPerson(lens: Lens, person: Person, through: number): number[] {
