@@ -1,4 +1,5 @@
 // The manual's commands exist, and its links lead somewhere.
+import { execFileSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { describe, expect, it } from "vitest";
@@ -44,4 +45,10 @@ function unknownIn(words) {
 
 it("lists every page in the README", () => {
   expect(PAGES.slice(1).filter((page) => !read("README.md").includes(`](${page})`))).toEqual([]);
+});
+
+it("shows contributors diffs that apply", () => {
+  const diffs = blocksOf("CONTRIBUTING.md", ["diff"]);
+  expect(diffs).toHaveLength(2);
+  for (const input of diffs) execFileSync("git", ["apply", "--check"], { cwd: ROOT, input });
 });
