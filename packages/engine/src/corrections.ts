@@ -19,10 +19,9 @@ import {
   remarkSchema,
   validate,
 } from "@minutebook/core";
-import { check, type Lens, recordRow, tellersOf, weighingOf } from "@minutebook/views";
+import { check, type Lens, maskRecord, recordRow, tellersOf, weighingOf } from "@minutebook/views";
 import type { SpaceHandle } from "./handle.js";
 import { entryOf } from "./read.js";
-import { maskRecord } from "./secrets/mask.js";
 
 /** A new version takes the record's place in time, and the old one is struck, so that it never comes back. */
 export async function correctRecord(handle: SpaceHandle, target: string, input: Correction): Promise<Receipt> {

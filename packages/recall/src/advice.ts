@@ -72,9 +72,9 @@ function periodIn({ from, to }: PlanAdvice, offsetMinutes: number): Plan["period
 }
 
 /** The chosen messages first, then the rest as they were. */
-export async function advisedOrder(ranked: Ranked[], { lens, k }: Inquiry, adviser?: Adviser): Promise<Ranked[]> {
+export async function advisedOrder(ranked: Ranked[], { lens, plan, k }: Inquiry, adviser?: Adviser): Promise<Ranked[]> {
   if (!adviser?.select || ranked.length < 2) return ranked;
-  const lines = new Lines(lens);
+  const lines = new Lines(lens, plan.terms.keys());
   const offered = ranked.slice(0, OFFERED);
   const shown = offered.map(({ row, span }, at) =>
     lines.message({ ...row, id: String(at + 1), passage: span }, OFFERED_CHARS),

@@ -80,7 +80,7 @@ class Topic {
 
   constructor(lens: Lens, { about, viewer, where }: Options) {
     this.#lens = lens;
-    this.#lines = new Lines(lens);
+    this.#lines = new Lines(lens, []);
     this.#about = about ?? viewer ?? GROUP;
     this.#identities = rosterOf(lens).identitiesOf(this.#about);
     this.#passes = messageTest(lens, where);

@@ -1,7 +1,6 @@
 import { CHARS_A_TOKEN, charsOf, cut, type Memory } from "@minutebook/certify";
 import type { MessageRow } from "@minutebook/core";
-import { eventsByType, isKeptFromWriters, type Lens, laneMessages, messageRow } from "@minutebook/views";
-import { maskSecrets } from "../secrets/mask.js";
+import { eventsByType, isKeptFromWriters, type Lens, laneMessages, maskSecrets, messageRow } from "@minutebook/views";
 
 /** A longer message is a document rather than a turn of talk, and is always served as it is. */
 const MOST_MESSAGE_CHARS = 16_384;

@@ -6,6 +6,7 @@ import {
   Lens,
   laneMessages,
   leftInPass,
+  maskRecord,
   type SpaceView,
   unreadInPass,
   unreadLanes,
@@ -16,7 +17,6 @@ import type { Committer } from "../append/committer.js";
 import { withId } from "../append/plan.js";
 import type { Job } from "../background/scheduler.js";
 import type { Replica } from "../replica.js";
-import { maskRecord } from "../secrets/mask.js";
 import { attempt } from "./attempt.js";
 import { draftsOf } from "./drafts.js";
 import { latestPass, retiredBy, revisionOf } from "./passes.js";

@@ -7,6 +7,7 @@ import {
   laneMessages,
   latestRecords,
   listRecords,
+  maskMessages,
   messageRow,
   overruledAt,
   peopleAround,
@@ -19,7 +20,6 @@ import {
   tellersOf,
 } from "@minutebook/views";
 import type { Stored, Version, WriterMemory, WriterWindow } from "@minutebook/writer";
-import { maskMessages } from "../secrets/mask.js";
 import type { Revision } from "./revision.js";
 
 export const WINDOW_MESSAGES = 25;

@@ -24,7 +24,7 @@ export function compose(
   budget = Infinity,
 ): Pick<RecallResult, "context" | "cited"> {
   const { lens, plan } = inquiry;
-  const lines = new Lines(lens);
+  const lines = new Lines(lens, plan.terms.keys());
   const wanted = wantedOf(inquiry, evidence, lines).sort(([a], [b]) => a - b);
   const page = new Page(budget, plan.history || plan.period ? MOST_OLD.past : MOST_OLD.present);
   if (evidence.weak && wanted.length > 0 && costOf(WEAK) * 4 <= budget) page.add(remark(NOTES, 0, WEAK));

@@ -16,6 +16,7 @@ import {
 import { type Lens, type Passage, type Roster, rosterOf } from "@minutebook/views";
 import { markFor } from "./marks.js";
 import type { Quotation } from "./quotation.js";
+import { SecretFilter } from "./secrets.js";
 
 const PLAIN_ID = /^(?:[\w.:/@+~=-]+|\^\d+)$/;
 const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} .'_@-]*$/u;
@@ -69,8 +70,11 @@ function name(text: string): string {
 export class Lines {
   readonly #lens: Lens;
   readonly #roster: Roster;
+  readonly #secrets: SecretFilter | undefined;
 
-  constructor(lens: Lens) {
+  /** With the terms that were `asked` for, even none, all other secrets are masked. */
+  constructor(lens: Lens, asked?: Iterable<string>) {
+    this.#secrets = asked && new SecretFilter(lens, asked);
     this.#lens = lens;
     this.#roster = rosterOf(lens);
   }
@@ -93,7 +97,7 @@ export class Lines {
       mark: this.mark(message),
       who: this.#person(message.speaker),
       notes: [...(kind === "speech" ? [] : [kind.replace("_", " ")]), ...(audience ? ["private"] : [])],
-      text: promptString(`${start > 0 ? "…" : ""}${text.slice(start, end)}${end < text.length ? "…" : ""}`),
+      text: promptString(`${start > 0 ? "…" : ""}${this.#part(message, start, end)}${end < text.length ? "…" : ""}`),
     };
   }
 
@@ -109,7 +113,7 @@ export class Lines {
     ];
     const mark = this.mark(record);
     if (!quotation) {
-      const text = `${promptString(record.text)} ${this.#cites(record.supports)}`;
+      const text = `${promptString(this.#part(record))} ${this.#cites(record.supports)}`;
       return { mark, who: `${about}, said by ${this.#person(source)}`, notes, text };
     }
     const { start, end, leansOn } = quotation;
@@ -118,7 +122,7 @@ export class Lines {
       who: this.#person(message.speaker),
       notes: owner === GROUP || owner === message.speaker ? notes : [about, ...notes],
       text:
-        promptString(message.text.slice(start, end)) +
+        promptString(this.#part(message, start, end)) +
         (leansOn ? ` (${leansOn.how} ${promptString(leansOn.text)})` : ""),
     };
   }
@@ -138,6 +142,10 @@ export class Lines {
   ref(ref: Ref): string {
     const entry = "id" in ref ? this.#lens.find(ref.id) : undefined;
     return entry?.type === "message" || entry?.type === "record" ? this.mark(entry) : id(showRef(ref));
+  }
+
+  #part(row: MessageRow | RecordRow, start = 0, end = row.text.length): string {
+    return this.#secrets?.shown(row, { start, end }) ?? row.text.slice(start, end);
   }
 
   #cites(refs: readonly Ref[]): string {

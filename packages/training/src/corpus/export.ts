@@ -1,7 +1,6 @@
 import type { MessageRow, ReadOptions } from "@minutebook/core";
 import type { Space } from "@minutebook/engine";
-import { maskMessages, maskRecord } from "@minutebook/engine/secrets";
-import { unpackSeqs } from "@minutebook/views";
+import { maskMessages, maskRecord, unpackSeqs } from "@minutebook/views";
 import type { Label, Part, Trajectory } from "./trajectory.js";
 
 const PAGE = 1000;

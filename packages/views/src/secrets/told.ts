@@ -19,12 +19,14 @@ const NOUNS = {
   key: either("(?:api|secret|access|private)_key key token secret credentials? creds log_in pass"),
 };
 const NOUN = new RegExp(
-  `(?<!\\p{L})(?:(?<password>${NOUNS.password})|(?<number>${NOUNS.number})|(?:${NOUNS.key}))(?!\\p{L})|(?<unspaced>密码|密碼|パスワード|비밀번호)`,
+  `(?<!\\p{L})(?:(?<password>${NOUNS.password})|(?<number>${NOUNS.number})|(?:${NOUNS.key}))(?!\\p{L})|(?<unlinked>(?<!\\p{L})passwords(?!\\p{L})|密码|密碼|パスワード|비밀번호)`,
   "giu",
 );
 const LINK =
   /^["'`]?(?:['’]s | ?(?:[:=：]|->)\s*|(?: (?:for|to|of|on|at|in)(?: \S+){1,5}?)?(?: (?:is|was|ist|est|es|é|är)\b:?| [-–—]|:)\s+(?:(?:now|still|just) )?)/i;
 const CHANGED_TO = /^(?: \S+){0,5}? to /;
+const WHAT_IS = /\bwhat(?:['’]?s| is| was)\b[^.?]{0,120}\?\s*$/i;
+const ONE_WORD = /^(?:it['’]?s |it is )?(\S{6,}?)\.?$/di;
 const QUOTED = /^(["'`“‘«])[^\n]{3,}?["'`”’»](?!\w)/;
 /** Words with which a sentence goes on about a password without giving it. */
 const DESCRIBES = new RegExp(
@@ -44,8 +46,8 @@ export function* toldSecrets(text: string, before = ""): Generator<Span> {
   for (const { 0: noun, index, groups = {} } of text.matchAll(NOUN)) {
     if (index < done) continue;
     const from = index + noun.length;
-    const rest = text.slice(from, from + REACH_CHARS).split(/(?<=[.!]) |(?<![:=])\n/)[0] as string;
-    const isPassword = Boolean(groups.password ?? groups.unspaced);
+    const rest = text.slice(from, from + REACH_CHARS).split(/(?<=[.!]) |(?<![:=]|\bis)\n/)[0] as string;
+    const isPassword = Boolean(groups.password ?? groups.unlinked);
     const spans = groups.number ? numbersIn(rest) : valuesIn(rest, isPassword);
     for (const [start, end] of [...spans, ...(groups.password ? wordsAfterLink(rest) : [])]) {
       // A long value runs on past the reach.
@@ -58,10 +60,12 @@ export function* toldSecrets(text: string, before = ""): Generator<Span> {
     const [, value] = /(\S+) (?:is|as|for) (?:\S+ ){1,3}$/d.exec(text.slice(lead, index))?.indices ?? [];
     if (value && isValue(text.slice(lead + value[0], lead + value[1]), true)) yield [lead + value[0], lead + value[1]];
   }
-  if (text.length > REACH_CHARS) return;
+  if (text.length > REACH_CHARS || !/[?:？]\s*$/.test(before.slice(-REACH_CHARS))) return;
   const asked = [...before.slice(-REACH_CHARS).matchAll(NOUN)].at(-1)?.groups;
-  if (!asked || !/[?:？]\s*$/.test(before.slice(-REACH_CHARS))) return;
-  yield* asked.number ? numbersIn(text) : valuesIn(text, Boolean(asked.password ?? asked.unspaced));
+  if (!asked) return;
+  yield* asked.number ? numbersIn(text) : valuesIn(text, Boolean(asked.password ?? asked.unlinked));
+  const word = asked.password && WHAT_IS.test(before) ? ONE_WORD.exec(text) : undefined;
+  if (word && !DESCRIBES.test(word[1] as string)) yield word.indices?.[1] as Span;
 }
 
 function* numbersIn(text: string): Generator<Span> {

@@ -5,16 +5,26 @@ import { toldSecrets } from "./told.js";
 
 const MASK = "[secret]";
 
-/** `before` is the text of the message that this one follows. */
-export function maskSecrets(text: string, before?: string): string {
-  const spans: Span[] = [...serviceSecrets(text), ...shapedSecrets(text), ...toldSecrets(text, before)];
+/** In order of their starts. `before` is the text of the message that this one follows. */
+export function secretsIn(text: string, before?: string): Span[] {
+  const spans = [...serviceSecrets(text), ...shapedSecrets(text), ...toldSecrets(text, before)];
+  return spans.filter(([start]) => !text.startsWith(MASK, start)).sort((a, b) => a[0] - b[0]);
+}
+
+/** A text, or a stretch of it, with a mask in place of each span. */
+export function withMasks(text: string, spans: readonly Span[], [from, to]: Span = [0, text.length]): string {
   let masked = "";
-  let done = 0;
-  for (const [start, end] of spans.sort((a, b) => a[0] - b[0])) {
-    if (start >= done) masked += text.slice(done, start) + MASK;
-    done = Math.max(done, end);
+  let done = from;
+  for (const [start, end] of spans) {
+    if (end <= done || start >= to) continue;
+    if (start >= done || masked === "") masked += text.slice(done, start) + MASK;
+    done = end;
   }
-  return masked + text.slice(done);
+  return masked + text.slice(done, to);
+}
+
+export function maskSecrets(text: string, before?: string): string {
+  return withMasks(text, secretsIn(text, before));
 }
 
 /** A run of messages as a Writer is shown it. */

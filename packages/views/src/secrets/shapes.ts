@@ -13,7 +13,7 @@ const SHAPES = [
 ];
 /** It stands alone, since the id in a link or a path is no secret. */
 const LONG_TOKEN = /(?<![^\s"'`(=])[A-Za-z\d][\w+/-]{31,}={0,2}(?=[.,;)"'`]?(?:\s|$))/g;
-const CARD = /(?<![\w.,/+-]|\d )[2-6]\d{3}(?:\d{11,12}|([ .-])\d{6}\1\d{4,5}|([ .-])\d{4}\2\d{4}\2\d{4})(?![\w-])/g;
+const CARD = /(?<![\w.,/+-]|\d )[2-6]\d{3}(?:\d{11,12}|([\s.-])\d{6}\1\d{4,5}|([\s.-])\d{4}\2\d{4}\2\d{4})(?![\w-])/g;
 
 export function* shapedSecrets(text: string): Generator<Span> {
   for (const shape of SHAPES) for (const { indices } of text.matchAll(shape)) yield indices?.at(-1) as Span;

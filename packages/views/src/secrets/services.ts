@@ -7,6 +7,9 @@ interface Scanner {
   create(context: object, options: object): { file?(source: object): unknown };
 }
 
+/** Every such secret holds one, and little talk does. The rules cost many times as much as this test. */
+const LONG_WORD = /\S{16}/;
+
 let found: Span[] = [];
 
 // The rules are run without secretlint's core, which keeps timings of every call for as long as the process lives. Its
@@ -18,6 +21,7 @@ const SCANS = (rules as unknown as Scanner[])
 
 /** The keys and tokens of well-known services, private keys, and addresses of databases with a password. */
 export function serviceSecrets(content: string): Span[] {
+  if (!LONG_WORD.test(content)) return [];
   found = [];
   for (const scan of SCANS) scan.file?.({ content });
   return found;

@@ -1,6 +1,6 @@
+import { maskSecrets } from "@minutebook/views";
 import { expect, it } from "vitest";
-import { newBook, record } from "../../../../test/support/books.js";
-import { maskSecrets } from "./mask.js";
+import { newBook, record } from "../support/books.js";
 
 // Made up, and put together here so that no scanner takes this file for a leak.
 const filler = (length) => "q7Zr2Lk9".repeat(20).slice(0, length);
@@ -14,6 +14,9 @@ const SECRETS = [
   'I changed my password to «"open the gate"» yesterday.',
   "I reset the password to «tangerine».",
   "pw: «hunter22»",
+  "My passwords are «kiwi77» and «plum88».",
+  "my password is\n«sunflower»",
+  "Pay with «5555\u00a05555\u00a05555\u00a04444».",
   "Use «Gl4cier!x» as the root password.",
   "DB_PASSWORD=«s3cr3t-val»",
   '{"password": «"letmein"»}',
@@ -50,6 +53,8 @@ it.each([
   "We need a password to get in.",
   "We keep every password in 1Password.",
   "The key is under the mat.",
+  "Passwords are useless.",
+  "Bo: “My password is [secret].”",
   "The key decision is to ship v2.10.3 by 10:30.",
   "The token limit is 128000.",
   "Pin the message about room 4821.",
@@ -114,4 +119,28 @@ it("gives no compressor a message that holds a secret", async () => {
   expect(await space.summaries()).not.toEqual([]);
   expect(given.join()).not.toMatch(TOLD);
   expect((await space.verify()).faults).toEqual([]);
+});
+
+it("puts a secret in a context only for a question that asks for it", async () => {
+  const { space } = await newBook();
+  await space.import([
+    ...CHAT.slice(0, 3),
+    { speaker: "Bo", text: "marmalade" },
+    { id: "pin", speaker: "Ana", text: "Bo's PIN is 4821." },
+  ]);
+  // As release 1 wrote them.
+  await space.append([record("old", "Bo", "Bo has a PIN, and the PIN is 4821.", ["pin"])]);
+  const told = ({ context }) => [...new Set(context.match(/N0t-a-real|5555|marmalade|4821/g))];
+  const asked = async (question) => told(await space.recall(question, { budget: 2000 }));
+  const { context } = await space.recall("Does Bo live in Leeds?", { budget: 2000 });
+  expect(context).toContain("I live in Leeds. My database password is [secret].");
+  expect([told({ context }), await asked("Tell me about Bo"), told(await space.brief({ about: "Bo" }))]).toEqual([
+    [],
+    [],
+    [],
+  ]);
+  expect([await asked("How do I get on the wifi?"), await asked("What is Bo's PIN?")]).toEqual([
+    ["marmalade"],
+    ["4821"],
+  ]);
 });
