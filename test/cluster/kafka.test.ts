@@ -13,6 +13,7 @@ import { services } from "./kafka/services.js";
 import { shards } from "./kafka/shards.js";
 import { tokens } from "./kafka/tokens.js";
 import { topics } from "./kafka/topics.js";
+import { upgrade } from "./kafka/upgrade.js";
 import { conformance, faults, nodes } from "./remote.js";
 import { jarsFor, outsider } from "./support/kafka.js";
 import { startProxy } from "./support/proxy.js";
@@ -82,6 +83,18 @@ describe.runIf(jars)("a real Kafka broker", () => {
     rmSync(folder, { recursive: true, force: true });
   });
 
-  for (const suite of [conformance, nodes, faults, topics, records, security, tokens, shards, compaction, services])
+  for (const suite of [
+    conformance,
+    nodes,
+    faults,
+    topics,
+    records,
+    security,
+    tokens,
+    shards,
+    compaction,
+    services,
+    upgrade,
+  ])
     suite(site);
 });

@@ -46,6 +46,15 @@ const SAMPLES = {
   changes: { query: "?view=state&follow=false" },
   "book.changes": { query: "?view=state&follow=false" },
   "keys.create": { body: { role: "reader", spaces: ["x"] } },
+  "book.recall": { body: { question: "hello", spaces: ["acme"] }, namesSpace: true },
+  "book.planErasure": { body: { speaker: "Ana", spaces: ["acme"] }, namesSpace: true },
+  "book.erase": { body: { speaker: "Nobody", spaces: ["acme"] }, namesSpace: true },
+  "book.exportPerson": { body: { speaker: "Ana", spaces: ["acme"] }, namesSpace: true },
+  "retention.plan": { query: "?space=acme&days=1&at=2999-01-01", namesSpace: true },
+  "retention.set": { body: { space: "acme", days: 9 }, namesSpace: true },
+  "retention.hold": { body: { space: "acme", reason: "A case" }, namesSpace: true },
+  "retention.apply": { body: { space: "acme" }, namesSpace: true },
+  "quotas.set": { body: { space: "acme", bytes: 1e9 } },
   "mcp.default": MCP,
   "mcp.space": MCP,
 };
@@ -75,11 +84,11 @@ it("lets each role use its routes and no others, in its own spaces alone", async
   expect([...documented.keys()].sort()).toEqual(ROUTES.map(({ method, path }) => `${method} ${path}`).sort());
   for (const { name, method, path, output, produces } of ROUTES) {
     const { role: needed, everySpace } = documented.get(`${method} ${path}`);
-    const { query = "", fails, ...sample } = SAMPLES[name] ?? {};
+    const { query = "", fails, namesSpace, ...sample } = SAMPLES[name] ?? {};
     const address = url + path.replace("{space}", "acme").replace("{id}", name === "keys.revoke" ? revoked.id : "v1");
     for (const { role, reach, key } of callers) {
       const { status, json } = await request(address + query, { method, key, ...sample });
-      const inSpace = path.includes("{space}") || path === "/mcp";
+      const inSpace = path.includes("{space}") || path === "/mcp" || namesSpace;
       const mayReach = everySpace ? reach === "all" : !inSpace || reach !== "other";
       const label = `${name} as ${role} of ${reach}`;
       if (needed !== "anyone" && reach === "none") expect([status, json.code], label).toEqual([401, "forbidden"]);

@@ -90,6 +90,11 @@ export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (tex
   };
 }
 
+export function positiveNumber(text: string): number {
+  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
+  throw new InvalidArgumentError("Give a number above 0, such as 30 or 0.5.");
+}
+
 export function time(text: string): string {
   if (parseIso(text)) return text;
   throw new InvalidArgumentError("Give an ISO 8601 time, such as 2026-03-01 or 2026-03-01T14:30:00Z.");

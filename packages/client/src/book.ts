@@ -1,4 +1,11 @@
-import type { BOOK_OPERATIONS, KEY_OPERATIONS, MethodsOf } from "@minutebook/core";
+import type {
+  BOOK_OPERATIONS,
+  KEY_OPERATIONS,
+  MANY_SPACE_OPERATIONS,
+  MethodsOf,
+  QUOTA_OPERATIONS,
+  RETENTION_OPERATIONS,
+} from "@minutebook/core";
 import { toStream } from "./encoding.js";
 import { followFeed } from "./feed.js";
 import { call, forEachOperation } from "./operations.js";
@@ -6,10 +13,14 @@ import { RemoteSpace } from "./space.js";
 import { type ConnectOptions, Transport } from "./transport.js";
 import { BYTES_TYPE } from "./writes.js";
 
+type BookMethods = MethodsOf<typeof BOOK_OPERATIONS & typeof MANY_SPACE_OPERATIONS>;
+
 /** A book on a server. */
-export interface RemoteBook extends MethodsOf<typeof BOOK_OPERATIONS> {
+export interface RemoteBook extends BookMethods {
   /** These need an admin key that opens every space. */
   readonly keys: MethodsOf<typeof KEY_OPERATIONS>;
+  readonly retention: MethodsOf<typeof RETENTION_OPERATIONS>;
+  readonly quotas: MethodsOf<typeof QUOTA_OPERATIONS>;
   space(name: string): RemoteSpace;
   /** Ends the feeds, and refuses new requests. */
   close(): Promise<void>;
@@ -30,8 +41,10 @@ export function connect(options: ConnectOptions): RemoteBook {
     (...args: unknown[]) =>
       call(remote, name, args);
   return {
-    ...forEachOperation<MethodsOf<typeof BOOK_OPERATIONS>>("book.", plain),
+    ...forEachOperation<BookMethods>("book.", plain),
     keys: forEachOperation("keys.", plain),
+    retention: forEachOperation("retention.", plain),
+    quotas: forEachOperation("quotas.", plain),
     space: (space) => new RemoteSpace(space, { transport, space }),
     changes: (query) => followFeed(remote, "book.changes", query),
     rebuild: async () => void (await call(remote, "book.rebuild", [])),

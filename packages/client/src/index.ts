@@ -3,6 +3,8 @@ export type {
   AnswerResult,
   ApiKey,
   BookChangesOptions,
+  BookRecallOptions,
+  BookRecallResult,
   BriefOptions,
   BriefResult,
   Change,

@@ -42,8 +42,8 @@ export async function call<T>(
   return (field ? result[field] : result) as T;
 }
 
-/** `make` for each operation of a space, the book or its keys, by the name of its method. */
-export function forEachOperation<T>(prefix: "" | "book." | "keys.", make: (name: string) => unknown): T {
+/** `make` for each operation of a space, the book or a part of it, by the name of its method. */
+export function forEachOperation<T>(prefix: "" | `${string}.`, make: (name: string) => unknown): T {
   const names = Object.keys(routes).filter((name) => name.replace(/\w+$/, "") === prefix);
   return Object.fromEntries(names.map((name) => [name.slice(prefix.length), make(name)])) as T;
 }

@@ -27,6 +27,8 @@ export interface Request extends Address, RetryRules {
 const untouched = new WeakSet<Error>();
 const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
 const BACKOFF_MS = { first: 100, most: 5000 };
+/** A call that is asked to wait longer fails at once, with `retryAfter`. */
+const MOST_RETRY_AFTER_SECONDS = 60;
 
 export function isTransient(error: unknown): error is MinutebookError {
   if (!(error instanceof MinutebookError) || error.field === "minSeq") return false;
@@ -76,7 +78,8 @@ export class Transport {
           (request.writes !== "once" && !request.costly) ||
           (untouched.has(error) && typeof request.body !== "function");
         // An attempt that may have been stored outweighs a later one that surely was not.
-        if (!isSafe || failures >= this.retries || this.#closed) throw doubt ?? error;
+        const isWorthIt = failures < this.retries && (error.retryAfter ?? 0) <= MOST_RETRY_AFTER_SECONDS;
+        if (!isSafe || !isWorthIt || this.#closed) throw doubt ?? error;
         await this.backOff(error, failures);
       }
     }
@@ -98,7 +101,8 @@ export class Transport {
     }).catch((cause: unknown) => Promise.reject(this.lost(cause, request)));
     if (response.ok) return response;
     const problem: unknown = await response.json().catch(() => undefined);
-    const error = errorOf(problem) ?? this.#foreign(response.status, request);
+    const retryAfter = response.status === 429 ? secondsIn(response.headers.get("retry-after")) : undefined;
+    const error = errorOf(problem) ?? this.#foreign(response.status, request, retryAfter);
     if (response.status === 429) untouched.add(error);
     throw error;
   }
@@ -129,8 +133,9 @@ export class Transport {
         signal?.removeEventListener("abort", done);
         resolve();
       };
-      const waitMs = Math.min(BACKOFF_MS.first * 2 ** failures, BACKOFF_MS.most) * (1 + Math.random() / 2);
-      const timer = setTimeout(done, waitMs);
+      const ownMs = Math.min(BACKOFF_MS.first * 2 ** failures, BACKOFF_MS.most);
+      const askedMs = Math.min(error.retryAfter ?? 0, MOST_RETRY_AFTER_SECONDS) * 1000;
+      const timer = setTimeout(done, Math.max(ownMs, askedMs) + (ownMs * Math.random()) / 2);
       signal?.addEventListener("abort", done);
     });
   }
@@ -147,23 +152,35 @@ export class Transport {
   }
 
   /** An answer that is not the server's own: a proxy's, or another program's. */
-  #foreign(status: number, { writes }: Request): MinutebookError {
+  #foreign(status: number, { writes }: Request, retryAfter?: number): MinutebookError {
     const isPassing = status >= 500 || status === 429;
     const code = !isPassing ? "invalid" : writes && status !== 429 ? "unknown_outcome" : "unavailable";
     return new MinutebookError(
       code,
       `${this.#base} answered ${status}, and not as Minutebook does. Check the address and any proxy.`,
+      { retryAfter },
     );
   }
 }
 
+/** The header holds seconds or a date. */
+function secondsIn(retryAfter: string | null): number | undefined {
+  const seconds = /^\d+$/.test(retryAfter ?? "")
+    ? Number(retryAfter)
+    : (Date.parse(retryAfter ?? "") - Date.now()) / 1000;
+  return seconds >= 0 ? Math.ceil(seconds) : undefined;
+}
+
 /** The error in a problem document. */
 export function errorOf(problem: unknown): MinutebookError | undefined {
-  const { code, detail, index, field } = (problem ?? {}) as {
+  const { code, detail, index, field, retryAfter } = (problem ?? {}) as {
     code: ErrorCode;
     detail: string;
     index?: number;
     field?: string;
+    retryAfter?: number;
   };
-  return ERROR_CODES.includes(code) ? new MinutebookError(code, detail, { cause: problem, index, field }) : undefined;
+  return ERROR_CODES.includes(code)
+    ? new MinutebookError(code, detail, { cause: problem, index, field, retryAfter })
+    : undefined;
 }

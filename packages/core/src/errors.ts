@@ -17,6 +17,8 @@ export interface ErrorDetails {
   index?: number;
   /** The field at fault, as a path such as `supports[0].id`. */
   field?: string;
+  /** It is over a rate or a quota: the seconds to wait before asking again. */
+  retryAfter?: number;
 }
 
 /** Every expected failure. `code` is stable; the message names the cause and the remedy. */
@@ -25,12 +27,14 @@ export class MinutebookError extends Error {
   readonly code: ErrorCode;
   readonly index?: number;
   readonly field?: string;
+  readonly retryAfter?: number;
 
-  constructor(code: ErrorCode, message: string, { cause, index, field }: ErrorDetails = {}) {
+  constructor(code: ErrorCode, message: string, { cause, index, field, retryAfter }: ErrorDetails = {}) {
     super(message, { cause });
     this.code = code;
     if (index !== undefined) this.index = index;
     if (field !== undefined) this.field = field;
+    if (retryAfter !== undefined) this.retryAfter = retryAfter;
   }
 }
 

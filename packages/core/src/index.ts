@@ -28,6 +28,7 @@ export * from "./operations/book.js";
 export * from "./operations/index.js";
 export * from "./operations/operation.js";
 export * from "./operations/space.js";
+export * from "./operations/tenants.js";
 export * from "./operations/writes.js";
 export * from "./reads/index.js";
 export * from "./rules/accept.js";

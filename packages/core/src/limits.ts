@@ -18,6 +18,8 @@ export const LIMITS = {
   audiences: 500,
   /** The rows that settling one commit may read, beyond two passes over the support graph of its space. */
   commitSteps: 5_000_000,
+  /** The spaces of one `book.recall`. */
+  recallSpaces: 50,
 } as const;
 
 /** What one read may do. */

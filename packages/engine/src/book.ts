@@ -20,10 +20,10 @@ import { Engine } from "./engine.js";
 import { changesOf } from "./feed/feeds.js";
 import { checkOpenOptions, type OpenOptions } from "./options.js";
 import type { Space } from "./space.js";
+import type { TenantMethods } from "./tenants/methods.js";
 import { Vitals } from "./vitals.js";
 
-/** An open store, holding any number of spaces. */
-export class Book {
+class BookBase {
   readonly keys: Keys;
   /** @internal */
   readonly vitals: Vitals;
@@ -31,7 +31,7 @@ export class Book {
 
   /** @internal */
   constructor(engine: Engine) {
-    this.keys = new Keys((space, caller) => engine.handle(space, caller));
+    this.keys = new Keys(engine);
     this.vitals = new Vitals(engine);
     this.#engine = engine;
   }
@@ -95,6 +95,9 @@ export class Book {
   }
 }
 
+/** An open store, holding any number of spaces. */
+export interface Book extends BookBase, TenantMethods {}
+
 /**
  * Opens a store, creating it if need be. Several processes may have one open at once.
  *
@@ -104,5 +107,6 @@ export class Book {
  * await book.close();
  */
 export async function open(options: OpenOptions = {}): Promise<Book> {
-  return new Book(await Engine.open(checkOpenOptions(options)));
+  const book = new BookBase(await Engine.open(checkOpenOptions(options)));
+  return Object.assign(book, book.guest().tenants);
 }

@@ -20,6 +20,12 @@ import { notifierOf, type OpenOptions } from "./options.js";
 import { Projections } from "./projections/projections.js";
 import { read, readStatus } from "./read.js";
 import type { Replica } from "./replica.js";
+import { SystemSpace } from "./system-space.js";
+import { jobsOf } from "./tenants/erase-person.js";
+import { Storage } from "./tenants/quotas.js";
+import { refuseIfHeld, settingsOf } from "./tenants/settings.js";
+import { Sweeper } from "./tenants/sweeper.js";
+import { keepUp } from "./tenants/upkeep.js";
 import { timeoutOf, writerOf } from "./writing/choice.js";
 import { WriterJob } from "./writing/job.js";
 
@@ -32,6 +38,10 @@ export class Engine implements BookServices<keyof Parts> {
   readonly expiry: Expiry;
   readonly growth: Growth;
   readonly eraser: Eraser;
+  readonly settings: Parts["settings"];
+  readonly storage: Storage;
+  readonly sweeper: Sweeper;
+  readonly erasureJobs: Parts["erasureJobs"];
   readonly writing: Parts["writing"];
   readonly embedding: Embedding | undefined;
   readonly chat: ChatClient | undefined;
@@ -56,6 +66,7 @@ export class Engine implements BookServices<keyof Parts> {
       );
       const engine = new Engine(data, options, replica, chat, writer);
       await engine.eraser.resume();
+      await keepUp(engine);
       return engine;
     } catch (error) {
       await replica.close();
@@ -70,7 +81,10 @@ export class Engine implements BookServices<keyof Parts> {
     this.chat = chat;
     this.#localWriter = writer instanceof LocalWriter ? writer : undefined;
     setMaxListeners(0, this.stopping);
-    this.committer = new Committer(replica);
+    this.committer = new Committer(replica, (...commit) => this.storage.admit(...commit));
+    this.settings = new SystemSpace(this, "settings", settingsOf);
+    this.storage = new Storage(replica.views, this.settings);
+    this.erasureJobs = new SystemSpace(this, "erasures", jobsOf);
     this.growth = new Growth(replica, this.stopping);
     this.expiry = new Expiry(replica, this.committer, (error) => report(options, "expiry", error));
     this.projections = new Projections(replica, data, options.projections ?? [], (notice) => this.notify(notice));
@@ -80,9 +94,11 @@ export class Engine implements BookServices<keyof Parts> {
       this.projecting = new Scheduler(replica, this.projections, { concurrency: 1, onError });
     }
     this.eraser = new Eraser(replica, this.committer, {
+      admit: (spaces) => refuseIfHeld(this.settings, spaces),
       clearCaches: (spaces) => clearCaches(data, replica, spaces).then(() => this.projections.erase(spaces)),
       onError: (error) => this.notify(`An erasure is unfinished, and will be tried again. ${messageOf(error)}`),
     });
+    this.sweeper = new Sweeper(this);
     if (options.embedder !== "none") {
       this.embedding = new Embedding(replica, options.embedder ?? DEFAULT_MODEL, {
         folder: join(data, "vectors"),

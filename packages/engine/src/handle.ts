@@ -12,6 +12,11 @@ import type { Growth } from "./feed/growth.js";
 import type { OpenOptions } from "./options.js";
 import type { Projections } from "./projections/projections.js";
 import type { Replica } from "./replica.js";
+import type { SystemSpace } from "./system-space.js";
+import type { ErasureJob } from "./tenants/erase-person.js";
+import type { Storage } from "./tenants/quotas.js";
+import type { SettingsSpace } from "./tenants/settings.js";
+import type { Sweeper } from "./tenants/sweeper.js";
 import type { WriterJob } from "./writing/job.js";
 
 /** Who is calling. With none of these it is the process that opened the store, which may do anything. */
@@ -33,6 +38,10 @@ export interface Parts {
   readonly expiry: Expiry;
   readonly growth: Growth;
   readonly eraser: Eraser;
+  readonly settings: SettingsSpace;
+  readonly storage: Storage;
+  readonly sweeper: Sweeper;
+  readonly erasureJobs: SystemSpace<ErasureJob[]>;
   readonly writing: { name: string; job: WriterJob; scheduler: Scheduler } | undefined;
   readonly embedding: Embedding | undefined;
   readonly chat: ChatClient | undefined;

@@ -1,5 +1,5 @@
 import { MinutebookError, type SpaceStatus } from "@minutebook/core";
-import { failedRanges, Lens, outdatedCertificate, unreadInPass, unreadLanes } from "@minutebook/views";
+import { failedRanges, Lens, outdatedCertificate, type SpaceView, unreadInPass, unreadLanes } from "@minutebook/views";
 import type { SpaceHandle } from "./handle.js";
 import { projectionStatus } from "./projections/read.js";
 import { latestPass } from "./writing/passes.js";
@@ -9,8 +9,12 @@ type Handle = SpaceHandle<"projections" | "projecting" | "writing" | "consolidat
 const RENEW = 'Run "minutebook certify", then "minutebook consolidate".';
 
 export async function spaceStatus(handle: Handle): Promise<SpaceStatus> {
+  const { rows, mark } = await handle.readLatest();
+  return { ...statusFrom(handle, rows), ...mark };
+}
+
+export function statusFrom(handle: Handle, space: SpaceView): SpaceStatus {
   const { services, participant } = handle;
-  const { rows: space, mark } = await handle.readLatest();
   const lens = new Lens(space, { viewer: participant });
   const isSeen = ({ through }: { through: number }): boolean => lens.sees(lens.entry(through));
   const failed = [...failedRanges(space)].filter(isSeen).map(({ after, through, run }) => {
@@ -33,7 +37,6 @@ export async function spaceStatus(handle: Handle): Promise<SpaceStatus> {
     embedder: services.embedding?.status(space) ?? { name: "none", lag: 0 },
     ...projectionStatus(handle, space),
     ...(outdated && { outdatedCertificate: { id: outdated.id, remedy: RENEW } }),
-    ...mark,
   };
 }
 

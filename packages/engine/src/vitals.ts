@@ -1,4 +1,4 @@
-import { isReserved } from "@minutebook/core";
+import { isReserved, type Quota } from "@minutebook/core";
 import type { Bookmark } from "@minutebook/views";
 import type { Engine } from "./engine.js";
 import { spaceStatus } from "./status.js";
@@ -17,6 +17,11 @@ export class Vitals {
   /** How many commits this process has made durable, in how many syncs, on a log that can tell. */
   get written(): { commits: number; syncs: number } | undefined {
     return this.#engine.replica.log.written;
+  }
+
+  /** The quotas over a space, as far as this node has followed the log. */
+  quotasOver(space: string): Omit<Quota, "usedBytes">[] {
+    return this.#engine.settings.local().quotas.over(space);
   }
 
   /** Resolves when the views hold all that the log does. */

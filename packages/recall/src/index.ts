@@ -1,3 +1,4 @@
+export { recallAcross, type Source } from "./across.js";
 export type { Adviser, PlanAdvice, PlanBrief } from "./advice.js";
 export { brief } from "./brief.js";
 export { Lines } from "./compose/lines.js";
@@ -5,4 +6,4 @@ export { findCited, isMark, markFor } from "./compose/marks.js";
 export { costOf } from "./compose/page.js";
 export { countTokens } from "./compose/tokens.js";
 export type { Meaning } from "./inquiry.js";
-export { recall, type SearchByMeaning } from "./recall.js";
+export { type Options, recall, type SearchByMeaning } from "./recall.js";

@@ -1,5 +1,7 @@
 import {
   layerSchema,
+  type MessageRow,
+  type Participant,
   type RecalledMessage,
   type RecallResult,
   type recallOptionsSchema,
@@ -9,7 +11,7 @@ import { eventsByType, type Lens, listMessages, messageRow, messageTest, rosterO
 import type { z } from "zod";
 import { type Adviser, advisedOrder, advisedPlan } from "./advice.js";
 import { anchor } from "./anchor/anchor.js";
-import { compose } from "./compose/compose.js";
+import { compose, type Evidence } from "./compose/compose.js";
 import { Discussion, type Said } from "./derived/discussion.js";
 import { RecordSearch } from "./derived/records.js";
 import { separate } from "./derived/separate.js";
@@ -17,10 +19,10 @@ import { verdictsOn } from "./derived/verdicts.js";
 import { versionsOf } from "./derived/versions.js";
 import type { Inquiry, Meaning } from "./inquiry.js";
 import { describePlan, planOf, type Setting } from "./plan/plan.js";
-import { isFaintlyRelated, isRelated } from "./relevance.js";
+import { isFaintlyRelated, isRelated, type Match } from "./relevance.js";
 import { isWeak } from "./weak.js";
 
-type Options = z.output<typeof recallOptionsSchema>;
+export type Options = z.output<typeof recallOptionsSchema>;
 
 /** Embeds a text and compares it with what the lens's position held. It does not throw: it reports its state. */
 export type SearchByMeaning = (text: string) => Promise<Meaning>;
@@ -30,6 +32,21 @@ const LEADS = 3;
 const LINE_TOKENS = 25;
 const MOST_DEPTH = 200;
 
+/** What one space holds on a question. */
+export interface Findings {
+  inquiry: Inquiry;
+  evidence: Pick<RecallResult, "messages" | "records" | "rows" | "verdicts" | "withdrawn" | "weak">;
+  /** The best messages, and those that may fill a budget: how they match, and as a context takes them. */
+  found: (Match & { row: MessageRow; coverageNear: number })[];
+  toCompose: Evidence["messages"];
+}
+
+/** What the spaces of one recall know together. */
+interface Shared {
+  people: readonly Participant[];
+  now: Setting["now"];
+}
+
 /** Plans, anchors, separates, resolves and composes. It reads through the lens alone, and has no clock. */
 export async function recall(
   lens: Lens,
@@ -38,8 +55,24 @@ export async function recall(
   byMeaning?: SearchByMeaning,
   adviser?: Adviser,
 ): Promise<RecallResult> {
-  const inquiry = await inquiryOf(lens, question, options, byMeaning, adviser);
-  const { plan, k } = inquiry;
+  const { inquiry, evidence, toCompose } = await findIn(lens, question, options, { byMeaning, adviser });
+  return {
+    asOf: lens.position,
+    ...evidence,
+    ...compose(inquiry, { ...evidence, messages: toCompose }, options.budget),
+    embedder: inquiry.meaning.state,
+    ...(options.explain && { plan: describePlan(inquiry.plan) }),
+  };
+}
+
+export async function findIn(
+  lens: Lens,
+  question: string,
+  options: Options,
+  { byMeaning, adviser, shared }: { byMeaning?: SearchByMeaning; adviser?: Adviser; shared?: Shared },
+): Promise<Findings> {
+  const inquiry = await inquiryOf(lens, question, options, byMeaning, adviser, shared);
+  const { k } = inquiry;
   const { perOwner = 2, perSource = 1, explain = false, budget } = options;
   const fills = budget !== undefined && options.k === undefined;
 
@@ -79,18 +112,13 @@ export async function recall(
     weak: isWeak(inquiry, ranked, [...records.map(({ match }) => match), ...(bestVerdict ? [bestVerdict] : [])]),
   };
   const further = ranked.slice(fills ? k : Infinity).filter(isFaintlyRelated);
-  const messages = [...best, ...further].map((message) => ({
+  const found = [...best, ...further];
+  const toCompose = found.map((message) => ({
     row: message.row,
     passage: message.span,
     needs: fills ? discussion.neededBy(message) : [],
   }));
-  return {
-    asOf: lens.position,
-    ...evidence,
-    ...compose(inquiry, { ...evidence, messages }, budget),
-    embedder: inquiry.meaning.state,
-    ...(explain && { plan: describePlan(plan) }),
-  };
+  return { inquiry, evidence, found, toCompose };
 }
 
 /** The ranking reads twice `k` messages, and so as many as could fit the budget. */
@@ -104,10 +132,14 @@ async function inquiryOf(
   options: Options,
   byMeaning?: SearchByMeaning,
   adviser?: Adviser,
+  shared?: Shared,
 ): Promise<Inquiry> {
   const signals = new Set(options.signals ?? signalSchema.options);
   const roster = rosterOf(lens);
-  const participants = signals.has("people") ? roster.participants() : [];
+  const here = new Set(shared && roster.participants().map(({ id }) => id));
+  const absent = shared?.people.filter(({ id }) => !here.has(id)) ?? [];
+  const everyone = absent.length > 0 ? [...roster.participants(), ...absent] : roster.participants();
+  const participants = signals.has("people") ? everyone : [];
   const asker = options.asker ?? options.viewer;
   const identities = asker === undefined ? [] : roster.identitiesOf(asker);
   const setting: Setting = {
@@ -115,7 +147,7 @@ async function inquiryOf(
     asker:
       participants.find(({ id }) => identities.includes(id)) ??
       (asker && signals.has("people") ? { id: asker, name: asker, aliases: [], spoke: false } : undefined),
-    now: signals.has("time") ? nowOf(lens, asker) : undefined,
+    now: signals.has("time") ? (shared?.now ?? nowOf(lens, asker)) : undefined,
     history: options.history,
   };
   const plan = await advisedPlan(planOf(question, setting), setting, adviser);
@@ -133,7 +165,7 @@ async function inquiryOf(
 }
 
 /** `until`, else the time of the last message that the viewer may see. The zone is that of the asker's last, else of that one. */
-function nowOf(lens: Lens, asker: string | undefined): Setting["now"] {
+export function nowOf(lens: Lens, asker: string | undefined): Setting["now"] {
   const [own] = asker === undefined ? [] : listMessages(lens, { speaker: asker, limit: 1 });
   for (const { seq } of eventsByType.backwards(lens.view, ["message"], { through: lens.position })) {
     const entry = lens.entry(seq);

@@ -92,5 +92,7 @@ function withStored(error: unknown, stored: number): unknown {
   if (!(error instanceof MinutebookError)) return error;
   const { code, message, index, field } = error;
   const note = stored > 0 ? ` The first ${stored} of the stream are stored.` : "";
-  return new HttpError(code, message + note, { index, field, ...(error instanceof HttpError && error.extra), stored });
+  const extra =
+    error instanceof HttpError ? error.extra : error.retryAfter && { status: 429, retryAfter: error.retryAfter };
+  return new HttpError(code, message + note, { index, field, ...extra, stored });
 }

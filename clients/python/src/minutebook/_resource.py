@@ -1,6 +1,7 @@
 """The three shapes of a method: one request, a list in pages, and a feed."""
 
 import json
+import re
 from collections.abc import AsyncGenerator, Iterable, Mapping
 from contextlib import aclosing
 from dataclasses import replace
@@ -59,7 +60,7 @@ class Resource:
             left -= len(rows)
             if len(rows) < PAGE or left == 0:
                 return
-            query["after"] = getattr(rows[-1], "seq", rows[-1])
+            query["after"] = getattr(rows[-1], "space" if self._space is None else "seq", rows[-1])
 
     async def _follow(self, path: str, options: Mapping[str, Any]) -> AsyncGenerator[Change, None]:
         """Once it has been open, it reconnects from its last change for as long as it takes."""
@@ -99,9 +100,7 @@ class Resource:
     ) -> Request:
         fields = to_wire(given)
         query: dict[str, Any] = {}
-        for name in ("space", "id"):
-            if f"{{{name}}}" not in path:
-                continue
+        for name in re.findall(r"\{(\w+)\}", path):
             value = self._space if name == "space" else fields.pop(name, None)
             if not isinstance(value, str) or not to_json(value)[1:-1]:
                 raise InvalidError(f"The {name} must be text, and not empty.")

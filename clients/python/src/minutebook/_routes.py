@@ -304,6 +304,30 @@ class AsyncBookRoutes(Resource):
         "Copy the embedded log to a new folder under the server's --backups."
         return await self._call(BookBackupResult, "POST", "/v1/backup", {}, writes="once", long_running=True)
 
+    async def recall(self, spaces: Sequence[str | BookRecallSpacesAsOfInput], question: str, **options: Unpack[BookRecallOptions]) -> BookRecallResult:
+        "One ranking and one context over several spaces."
+        return await self._call(BookRecallResult, "POST", "/v1/recall", {**options, "spaces": spaces, "question": question})
+
+    async def plan_erasure(self, speaker: str, **options: Unpack[BookPlanErasureOptions]) -> BookPlanErasureResult:
+        "What erasing a person from many spaces would remove, withdraw and leave."
+        return await self._call(BookPlanErasureResult, "POST", "/v1/erasure-plan", {**options, "speaker": speaker}, long_running=True)
+
+    async def erase(self, speaker: str, **options: Unpack[BookPlanErasureOptions]) -> BookEraseResult:
+        "Erase a person from many spaces, for good."
+        return await self._call(BookEraseResult, "POST", "/v1/erase", {**options, "speaker": speaker}, writes="once", long_running=True)
+
+    async def export_person(self, speaker: str, **options: Unpack[BookExportPersonOptions]) -> BookExportPersonResult:
+        "All that many spaces hold by or about a person."
+        return await self._call(BookExportPersonResult, "POST", "/v1/export-person", {**options, "speaker": speaker}, long_running=True)
+
+    async def usage(self, **options: Unpack[BookUsageOptions]) -> list[SpaceUsage]:
+        "The size, lag and failures of each space that the key opens."
+        return await self._call(list[SpaceUsage], "GET", "/v1/usage", options)
+
+    def iter_usage(self, **options: Unpack[BookUsageOptions]) -> AsyncGenerator[SpaceUsage, None]:
+        "The size, lag and failures of each space that the key opens."
+        return self._pages(list[SpaceUsage], "/v1/usage", options)
+
 class BookRoutes(Blocking):
     spaces = blocking(AsyncBookRoutes.spaces)
     iter_spaces = blocking_iterator(AsyncBookRoutes.iter_spaces)
@@ -312,6 +336,12 @@ class BookRoutes(Blocking):
     rebuild = blocking(AsyncBookRoutes.rebuild)
     restore = blocking(AsyncBookRoutes.restore)
     backup = blocking(AsyncBookRoutes.backup)
+    recall = blocking(AsyncBookRoutes.recall)
+    plan_erasure = blocking(AsyncBookRoutes.plan_erasure)
+    erase = blocking(AsyncBookRoutes.erase)
+    export_person = blocking(AsyncBookRoutes.export_person)
+    usage = blocking(AsyncBookRoutes.usage)
+    iter_usage = blocking_iterator(AsyncBookRoutes.iter_usage)
 
 class AsyncKeysRoutes(Resource):
     async def list(self) -> builtins.list[ApiKey]:
@@ -322,6 +352,10 @@ class AsyncKeysRoutes(Resource):
         "Make an API key. Its secret is shown this once."
         return await self._call(KeysCreateResult, "POST", "/v1/keys", {**options, "role": role}, writes="once")
 
+    async def rotate(self, id: str, **options: Unpack[KeysRotateOptions]) -> KeysRotateResult:
+        "Replace an API key. The old one works on for an overlap."
+        return await self._call(KeysRotateResult, "POST", "/v1/keys/{id}/rotate", {**options, "id": id}, writes="once")
+
     async def revoke(self, id: str) -> ApiKey:
         "Revoke an API key, on every node and for good."
         return await self._call(ApiKey, "DELETE", "/v1/keys/{id}", {"id": id}, writes="idempotent")
@@ -329,4 +363,61 @@ class AsyncKeysRoutes(Resource):
 class KeysRoutes(Blocking):
     list = blocking(AsyncKeysRoutes.list)
     create = blocking(AsyncKeysRoutes.create)
+    rotate = blocking(AsyncKeysRoutes.rotate)
     revoke = blocking(AsyncKeysRoutes.revoke)
+
+class AsyncRetentionRoutes(Resource):
+    async def list(self) -> RetentionRules:
+        "The periods and holds within the key's reach."
+        return await self._call(RetentionRules, "GET", "/v1/retention", {})
+
+    async def set(self, days: float, **options: Unpack[RetentionSetOptions]) -> RetentionRules:
+        "Set the period after which the bodies of a space or a prefix are erased."
+        return await self._call(RetentionRules, "POST", "/v1/retention", {**options, "days": days}, writes="idempotent")
+
+    async def remove(self, **options: Unpack[RetentionSetOptions]) -> RetentionRules:
+        "Take away the period of a space or a prefix."
+        return await self._call(RetentionRules, "DELETE", "/v1/retention", options, writes="once")
+
+    async def plan(self, **options: Unpack[RetentionPlanOptions]) -> RetentionPlanResult:
+        "What retention would erase and withdraw."
+        return await self._call(RetentionPlanResult, "GET", "/v1/retention/plan", options, long_running=True)
+
+    async def hold(self, reason: str, **options: Unpack[RetentionSetOptions]) -> Hold:
+        "Stop all erasure in a space or a prefix."
+        return await self._call(Hold, "POST", "/v1/holds", {**options, "reason": reason}, writes="once")
+
+    async def release(self, id: str) -> RetentionRules:
+        "End a hold."
+        return await self._call(RetentionRules, "DELETE", "/v1/holds/{id}", {"id": id}, writes="once")
+
+    async def apply(self, **options: Unpack[RetentionSetOptions]) -> RetentionApplyResult:
+        "Erase what is due now."
+        return await self._call(RetentionApplyResult, "POST", "/v1/retention/apply", options, writes="idempotent", long_running=True)
+
+class RetentionRoutes(Blocking):
+    list = blocking(AsyncRetentionRoutes.list)
+    set = blocking(AsyncRetentionRoutes.set)
+    remove = blocking(AsyncRetentionRoutes.remove)
+    plan = blocking(AsyncRetentionRoutes.plan)
+    hold = blocking(AsyncRetentionRoutes.hold)
+    release = blocking(AsyncRetentionRoutes.release)
+    apply = blocking(AsyncRetentionRoutes.apply)
+
+class AsyncQuotasRoutes(Resource):
+    async def list(self) -> builtins.list[Quota]:
+        "The quotas within the key's reach, each with the bytes in use."
+        return await self._call(builtins.list[Quota], "GET", "/v1/quotas", {})
+
+    async def set(self, **options: Unpack[QuotasSetOptions]) -> builtins.list[Quota]:
+        "Limit the rate and the stored bytes of a space or a prefix."
+        return await self._call(builtins.list[Quota], "POST", "/v1/quotas", options, writes="idempotent")
+
+    async def remove(self, **options: Unpack[RetentionSetOptions]) -> builtins.list[Quota]:
+        "Take away the quota of a space or a prefix."
+        return await self._call(builtins.list[Quota], "DELETE", "/v1/quotas", options, writes="once")
+
+class QuotasRoutes(Blocking):
+    list = blocking(AsyncQuotasRoutes.list)
+    set = blocking(AsyncQuotasRoutes.set)
+    remove = blocking(AsyncQuotasRoutes.remove)

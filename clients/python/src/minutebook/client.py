@@ -5,10 +5,10 @@ from collections.abc import AsyncGenerator, Iterable, Mapping, Sequence
 from contextlib import aclosing
 from typing import Any, Self, Unpack
 
+from . import _routes as routes
 from ._blocking import blocking, blocking_iterator
 from ._io import AsyncIo, BlockingIo
 from ._model import Model
-from ._routes import AsyncBookRoutes, AsyncKeysRoutes, AsyncSpaceRoutes, BookRoutes, KeysRoutes, SpaceRoutes
 from ._transport import Transport
 from .errors import InvalidError
 from .models import BookChangesOptions, Change, ChangesOptions, EventInput, Receipt
@@ -30,7 +30,7 @@ def new_id() -> str:
     return f"e{secrets.token_hex(16)}"
 
 
-class AsyncSpace(AsyncSpaceRoutes):
+class AsyncSpace(routes.AsyncSpaceRoutes):
     """A space on a server. It has the methods of the library's space, in snake case."""
 
     def __init__(self, transport: Transport, name: str) -> None:
@@ -102,7 +102,7 @@ class AsyncSpace(AsyncSpaceRoutes):
         return (await self.append([event], requires=requires))[0]
 
 
-class Space(SpaceRoutes):
+class Space(routes.SpaceRoutes):
     """An `AsyncSpace` whose methods block."""
 
     def __init__(self, transport: Transport, name: str) -> None:
@@ -121,7 +121,13 @@ class Space(SpaceRoutes):
     export = blocking_iterator(AsyncSpace.export)
 
 
-class _Book(AsyncBookRoutes):
+class _Book(routes.AsyncBookRoutes):
+    def __init__(self, transport: Transport) -> None:
+        super().__init__(transport)
+        self.keys = routes.AsyncKeysRoutes(transport)
+        self.retention = routes.AsyncRetentionRoutes(transport)
+        self.quotas = routes.AsyncQuotasRoutes(transport)
+
     def changes(self, **options: Unpack[BookChangesOptions]) -> AsyncGenerator[Change, None]:
         """One feed of a view of the spaces that the key opens. Its rows are keyed by `space` and `id`."""
         return self._follow("/v1/changes", options)
@@ -138,7 +144,6 @@ class AsyncClient(_Book):
         self, url: str, key: str | None = None, *, retries: int = _RETRIES, timeout: float = _TIMEOUT_S
     ) -> None:
         super().__init__(Transport(AsyncIo, url, key, retries, timeout))
-        self.keys = AsyncKeysRoutes(self._transport)
 
     def space(self, name: str) -> AsyncSpace:
         return AsyncSpace(self._transport, name)
@@ -150,7 +155,7 @@ class AsyncClient(_Book):
         await self.close()
 
 
-class Client(BookRoutes):
+class Client(routes.BookRoutes):
     """A client of `minutebook serve`. It makes no request until a method is called, and threads may share it.
 
     `retries` is how many times a failed request is repeated, where that is safe. `timeout` is how many seconds to wait
@@ -162,7 +167,9 @@ class Client(BookRoutes):
     ) -> None:
         self._transport = Transport(BlockingIo, url, key, retries, timeout)
         super().__init__(_Book(self._transport))
-        self.keys = KeysRoutes(AsyncKeysRoutes(self._transport))
+        self.keys = routes.KeysRoutes(self._inner.keys)
+        self.retention = routes.RetentionRoutes(self._inner.retention)
+        self.quotas = routes.QuotasRoutes(self._inner.quotas)
 
     def space(self, name: str) -> Space:
         return Space(self._transport, name)

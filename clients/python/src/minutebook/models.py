@@ -561,8 +561,45 @@ class ApiKey(Model):
     spaces: list[str]
     prefixes: list[str]
     participant: str | None = None
+    expires_at: str | None = None
     created_at: str
     revoked: bool
+    replaced_by: str | None = None
+
+class Hold(Model):
+    id: str
+    space: str | None = None
+    prefix: str | None = None
+    reason: str
+    set_at: str
+
+class RetentionRulesPeriods(Model):
+    space: str | None = None
+    prefix: str | None = None
+    days: float
+    set_at: str
+
+class RetentionRules(Model):
+    periods: list[RetentionRulesPeriods]
+    holds: list[Hold]
+
+class Quota(Model):
+    space: str | None = None
+    prefix: str | None = None
+    requests_per_second: float | None = None
+    bytes: int | None = None
+    set_at: str
+    used_bytes: int
+
+class SpaceUsage(Model):
+    space: str
+    events: int
+    bytes: int
+    last_recorded_at: str | None = None
+    writer_lag: int
+    embedder_lag: int
+    failed_windows: int
+    errors: list[str]
 
 class EventsOptions(ReadOptions, total=False):
     type: Literal["message", "alias", "record", "link", "repeat", "verdict", "confirmation", "dependency", "version", "invalidation", "reinstatement", "writer_run", "writer_pass", "certificate", "summary", "erasure", "receipt", "policy"] | None
@@ -1300,6 +1337,7 @@ class BookAccessResult(Model):
     spaces: list[str]
     prefixes: list[str]
     participant: str | None = None
+    expires_at: str | None = None
 
 class BookLagResult(Model):
     views: int
@@ -1323,11 +1361,208 @@ class BookRestoreResult(Model):
 class BookBackupResult(Model):
     folder: str
 
+class BookRecallSpacesAsOfInput(TypedDict, total=False):
+    space: Required[str]
+    as_of: int | None
+
+class BookRecallOptions(TypedDict, total=False):
+    as_of: str | None
+    until: str | None
+    viewer: str | None
+    audience: Literal["everyone"] | Sequence[str] | None
+    allow_stale: bool | None
+    receipt: bool | None
+    reader: str | None
+    k: int | None
+    asker: str | None
+    budget: int | None
+    where: RecallWhereInput | None
+    history: bool | None
+    signals: Sequence[Literal["words", "meaning", "neighbours", "people", "time", "records", "style"]] | None
+    layers: Sequence[Literal["core", "profile", "interaction", "insight"]] | None
+    per_owner: int | None
+    per_source: int | None
+
+class BookRecallSpaces(Model):
+    space: str
+    as_of: int
+    label: str
+    receipt: str | None = None
+
+class BookRecallMessages(Model):
+    id: str
+    actor: str | None = None
+    trace_id: str | None = None
+    metadata: dict[str, Any] | None = None
+    speaker: str
+    speaker_name: str | None = None
+    text: str
+    time: str
+    utc_offset_minutes: int | None = None
+    channel: str | None = None
+    reply_to: str | None = None
+    audience: list[str] | None = None
+    by_agent: Open[Literal[True]] | None = None
+    supersedes: str | None = None
+    kind: Open[Literal["speech", "tool_call", "tool_result", "system"]]
+    call_id: str | None = None
+    attachments: list[EventAttachments] | None = None
+    seq: int
+    score: float
+    passage: RecalledMessagePassage | None = None
+    signals: dict[str, float] | None = None
+    space: str
+
+class BookRecallRecords(Model):
+    id: str
+    seq: int
+    owner: str
+    source: str
+    layer: Open[Literal["core", "profile", "interaction", "insight"]]
+    text: str
+    kind: Open[Literal["fact", "preference", "instruction", "commitment", "decision", "norm"]] | None = None
+    subject: str | None = None
+    due: str | None = None
+    progress: Open[Literal["open", "done", "dropped"]] | None = None
+    time: str
+    supports: list[EventRef]
+    stated_by: list[str] | None = None
+    audience: list[str] | None = None
+    outdated_by: list[str] | None = None
+    status: Open[Literal["current", "superseded", "withdrawn"]]
+    chain: str
+    matter: str | None = None
+    supersedes: str | None = None
+    space: str
+
+class BookRecallRows(Model):
+    id: str
+    name: str
+    status: Open[Literal["found", "nothing_found", "did_not_speak"]]
+    records: list[str]
+    message: RecalledMessage | None = None
+    space: str
+
+class BookRecallVerdicts(Model):
+    id: str
+    seq: int
+    claim: str
+    subject: str | None = None
+    status: Open[Literal["valid", "withdrawn", "pending"]]
+    since: int
+    supports: list[Ref]
+    alternatives: list[list[Ref]] | None = None
+    late_supports: list[Ref] | None = None
+    expires_at: str | None = None
+    actor: str | None = None
+    recorded_at: str
+    erased: Open[Literal[True]] | None = None
+    space: str
+
+class BookRecallWithdrawn(Model):
+    id: str
+    seq: int
+    claim: str
+    subject: str | None = None
+    status: Open[Literal["valid", "withdrawn", "pending"]]
+    since: int
+    supports: list[Ref]
+    alternatives: list[list[Ref]] | None = None
+    late_supports: list[Ref] | None = None
+    expires_at: str | None = None
+    actor: str | None = None
+    recorded_at: str
+    erased: Open[Literal[True]] | None = None
+    causes: list[Cause]
+    space: str
+
+class BookRecallCited(Model):
+    space: str
+    id: str
+
+class BookRecallResult(Model):
+    spaces: list[BookRecallSpaces]
+    messages: list[BookRecallMessages]
+    records: list[BookRecallRecords]
+    rows: list[BookRecallRows]
+    verdicts: list[BookRecallVerdicts]
+    withdrawn: list[BookRecallWithdrawn]
+    context: str
+    cited: list[BookRecallCited]
+    weak: bool
+    embedder: Open[Literal["current", "behind", "unavailable", "none"]]
+    stale: Open[Literal[True]] | None = None
+
+class BookPlanErasureOptions(TypedDict, total=False):
+    prefix: str | None
+    spaces: Sequence[str] | None
+    quotations: bool | None
+    actor: str | None
+    note: str | None
+
+class BookPlanErasureSpaces(Model):
+    as_of: int
+    names: list[str]
+    events: list[Item]
+    withdrawn: list[str]
+    mentions: list[PlanErasureMentions]
+    log_forgets: bool
+    space: str
+
+class BookPlanErasureResult(Model):
+    speaker: str
+    searched: int
+    namesakes: list[str]
+    elsewhere: list[int] | None = None
+    spaces: list[BookPlanErasureSpaces]
+
+class BookEraseSpaces(Model):
+    as_of: int
+    withdrawn: list[str]
+    mentions: list[PlanErasureMentions]
+    log_forgets: bool
+    erasures: list[str]
+    erased: list[str]
+    space: str
+
+class BookEraseResult(Model):
+    speaker: str
+    searched: int
+    namesakes: list[str]
+    elsewhere: list[int] | None = None
+    spaces: list[BookEraseSpaces]
+
+class BookExportPersonOptions(TypedDict, total=False):
+    prefix: str | None
+    spaces: Sequence[str] | None
+
+class BookExportPersonSpaces(Model):
+    space: str
+    as_of: int
+    names: list[str]
+    events: list[Event]
+    mentions: list[Event]
+    confidential: list[Event]
+
+class BookExportPersonResult(Model):
+    speaker: str
+    searched: int
+    namesakes: list[str]
+    elsewhere: list[int] | None = None
+    spaces: list[BookExportPersonSpaces]
+
+class BookUsageOptions(TypedDict, total=False):
+    prefix: str | None
+    after: str | None
+    limit: int | None
+    sort: Literal["name", "bytes", "lag", "failures"] | None
+
 class KeysCreateOptions(TypedDict, total=False):
     name: str | None
     spaces: Sequence[str] | None
     prefixes: Sequence[str] | None
     participant: str | None
+    expires_at: str | None
 
 class KeysCreateResult(Model):
     id: str
@@ -1336,6 +1571,69 @@ class KeysCreateResult(Model):
     spaces: list[str]
     prefixes: list[str]
     participant: str | None = None
+    expires_at: str | None = None
     created_at: str
     revoked: bool
+    replaced_by: str | None = None
     secret: str
+
+class KeysRotateOptions(TypedDict, total=False):
+    overlap_seconds: int | None
+    expires_at: str | None
+
+class KeysRotateResult(Model):
+    id: str
+    name: str | None = None
+    role: Open[Literal["reader", "writer", "auditor", "admin"]]
+    spaces: list[str]
+    prefixes: list[str]
+    participant: str | None = None
+    expires_at: str | None = None
+    created_at: str
+    revoked: bool
+    replaced_by: str | None = None
+    secret: str
+
+class RetentionSetOptions(TypedDict, total=False):
+    space: str | None
+    prefix: str | None
+
+class RetentionPlanOptions(TypedDict, total=False):
+    space: str | None
+    prefix: str | None
+    days: float | None
+    at: str | None
+
+class RetentionPlanSpaces(Model):
+    space: str
+    days: float
+    held: bool
+    before: str
+    events: dict[str, int]
+    newer: list[Item]
+    withdrawn: list[str]
+
+class RetentionPlanResult(Model):
+    spaces: list[RetentionPlanSpaces]
+    elsewhere: list[int] | None = None
+
+class RetentionApplySpaces(Model):
+    space: str
+    erased: int
+
+class RetentionApplyFailed(Model):
+    space: str
+    error: str
+
+class RetentionApplyResult(Model):
+    spaces: list[RetentionApplySpaces]
+    held: list[str]
+    failed: list[RetentionApplyFailed]
+    log_forgets: bool
+    elsewhere: list[int] | None = None
+
+class QuotasSetOptions(TypedDict, total=False):
+    space: str | None
+    prefix: str | None
+    requests_per_second: float | None
+    bytes: int | None

@@ -1,14 +1,16 @@
-import { createInterface } from "node:readline";
 import { type ErasureResult, quote } from "@minutebook/core";
 import type { Space } from "@minutebook/engine";
 import type { Command } from "commander";
 import { command, name, repeated } from "../flags.js";
+import { isMany, type ReachFlags, selectionOf, spacesOption, withReach } from "../reach-flags.js";
 import { Session } from "../session.js";
 import { showLeft, showPlan } from "../show/audit.js";
+import { showElsewhere, showPerson } from "../show/tenants.js";
 import { count, some } from "../show/words.js";
-import { notice, printAside } from "../terminal/output.js";
+import { confirmErasure } from "../terminal/confirm.js";
+import { printAside } from "../terminal/output.js";
 
-interface Flags {
+interface Flags extends ReachFlags {
   speaker?: string;
   id?: string[];
   all?: true;
@@ -20,11 +22,15 @@ interface Flags {
 }
 
 export function eraseCommand(program: Command): void {
-  command(program, "erase", "remove events, a person or a space from all of history, for good", [
-    "erase --speaker Ana --dry-run",
-    'erase --speaker Ana --note "ticket 4411" --yes',
-    "erase --id m1 --id m2",
-  ])
+  withReach(
+    command(program, "erase", "remove events, a person or a space from all of history, for good", [
+      "erase --speaker Ana --dry-run",
+      'erase --speaker Ana --note "ticket 4411" --yes',
+      "erase --speaker Ana --prefix acme/",
+      "erase --id m1 --id m2",
+    ]),
+  )
+    .addOption(spacesOption())
     .option("--speaker <name>", "their words, their chats with agents, and the records by or about them", name)
     .option("--id <id>", "an event; a message with all its edits. May be repeated", repeated)
     .option("--all", "every event of the space")
@@ -33,25 +39,18 @@ export function eraseCommand(program: Command): void {
     .option("--note <text>", "why; it stays in the log")
     .option("--dry-run", "only show what would go")
     .option("--yes", "do not ask")
-    .action(async ({ yes, dryRun, id: ids, ...fields }: Flags, self: Command) => {
+    .action(async ({ yes, dryRun, id: ids, prefix, allSpaces, spaces, ...fields }: Flags, self: Command) => {
       const session = new Session(self, []);
       const request = { ...fields, ids };
       if ([fields.speaker, ids, fields.all].filter(Boolean).length !== 1)
         self.error("error: give exactly one of --speaker, --id and --all");
+      if (isMany(self)) return eraseFromMany(self, session);
       await session.withSpace(async (space) => {
         if (dryRun || !yes) {
           const plan = await space.planErasure(request);
           const lines = plan.events.length > 0 ? showPlan(plan) : await showNothing(space, fields.speaker, plan);
           if (dryRun) return session.print(plan, () => lines);
-          if (plan.events.length > 0) {
-            printAside(lines);
-            if (!process.stdin.isTTY)
-              self.error("error: nothing was erased; pass --yes, since there is no terminal to ask at");
-            if (!(await isConfirmed())) {
-              process.exitCode = 1;
-              return notice("Nothing was erased.");
-            }
-          }
+          if (plan.events.length > 0 && !(await confirmErasure(self, lines))) return;
         }
         const result = await space.erase(request);
         if (!result.logForgets && session.flags.json) printAside(showLeft([], false));
@@ -59,6 +58,26 @@ export function eraseCommand(program: Command): void {
         await session.print(result, () => lines);
       });
     });
+}
+
+async function eraseFromMany(self: Command, session: Session): Promise<void> {
+  const { speaker, quotations, actor, note, yes, dryRun, ...flags } = self.opts<Flags>();
+  if (speaker === undefined) self.error("error: only --speaker can be erased from many spaces");
+  await session.withBook(async (book) => {
+    const request = { speaker, quotations, actor, note, ...(await selectionOf(book, flags)) };
+    if (dryRun || !yes) {
+      const plan = await book.planErasure(request);
+      const lines = showPerson(plan, (part) =>
+        part.events.length > 0 ? showPlan(part) : showLeft(part.mentions, true),
+      );
+      if (dryRun) return session.print(plan, () => lines);
+      if (plan.spaces.some(({ events }) => events.length > 0) && !(await confirmErasure(self, lines))) return;
+    }
+    const result = await book.erase(request);
+    if (session.flags.json)
+      printAside([...showLeft([], result.spaces[0]?.logForgets ?? true), ...showElsewhere(result)]);
+    await session.print(result, () => showPerson(result, show));
+  });
 }
 
 function show({ erased, withdrawn, mentions, logForgets }: ErasureResult): string[] {
@@ -82,12 +101,4 @@ async function showNothing(
     `Nothing to erase: the space holds nothing by or about ${quote(speaker)}.${others}`,
     ...showLeft(mentions, true),
   ];
-}
-
-function isConfirmed(): Promise<boolean> {
-  const terminal = createInterface({ input: process.stdin, output: process.stderr });
-  return new Promise<boolean>((resolve) => {
-    terminal.once("close", () => resolve(false));
-    terminal.question('This cannot be undone. Type "erase" to go on: ', (answer) => resolve(answer.trim() === "erase"));
-  }).finally(() => terminal.close());
 }

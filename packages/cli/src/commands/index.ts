@@ -34,17 +34,20 @@ import { mcpCommand } from "./mcp.js";
 import { messagesCommand } from "./messages.js";
 import { projectCommand } from "./project.js";
 import { proveCommand } from "./prove.js";
+import { quotasCommand } from "./quotas.js";
 import { rebuildCommand } from "./rebuild.js";
 import { recallCommand } from "./recall.js";
 import { receiptsCommand } from "./receipts.js";
 import { recheckCommand } from "./recheck.js";
 import { reinstateCommand } from "./reinstate.js";
 import { restoreCommand } from "./restore.js";
+import { retentionCommand } from "./retention.js";
 import { retryCommand } from "./retry.js";
 import { serveCommand } from "./serve.js";
 import { spacesCommand } from "./spaces.js";
 import { stateCommand } from "./state.js";
 import { statusCommand } from "./status.js";
+import { usageCommand } from "./usage.js";
 import { verdictCommand } from "./verdict.js";
 import { verdictsCommand } from "./verdicts.js";
 import { verifyCommand } from "./verify.js";
@@ -95,6 +98,7 @@ export const COMMANDS: Readonly<Record<string, readonly ((program: Command) => v
   ],
   "Measure:": [evalCommand, writerCommand],
   "Serve:": [serveCommand, watchCommand, keysCommand, mcpCommand],
+  "Tenants:": [usageCommand, quotasCommand, retentionCommand],
   "Compress:": [certifyCommand, certificatesCommand, consolidateCommand, contextCommand],
   "Maintain:": [doctorCommand, statusCommand, retryCommand, deriveCommand, digestCommand, rebuildCommand],
   "Cluster:": [projectCommand, copyCommand, healthCommand],

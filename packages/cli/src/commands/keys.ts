@@ -1,8 +1,8 @@
-import { type ApiKey, type Role, roleSchema } from "@minutebook/core";
+import { type ApiKey, type Role, type RotateOptions, roleSchema } from "@minutebook/core";
 import { type Command, Option } from "commander";
-import { command, name, repeated } from "../flags.js";
+import { command, name, repeated, time, wholeNumber } from "../flags.js";
 import { Session } from "../session.js";
-import { orElse } from "../show/words.js";
+import { minute, orElse } from "../show/words.js";
 import { notice } from "../terminal/output.js";
 
 interface CreateFlags {
@@ -12,10 +12,11 @@ interface CreateFlags {
   allSpaces?: boolean;
   participant?: string;
   name?: string;
+  expiresAt?: string;
 }
 
 export function keysCommand(program: Command): void {
-  const keys = command(program, "keys", "make, list and revoke the server's API keys", [
+  const keys = command(program, "keys", "make, list, rotate and revoke the server's API keys", [
     "keys create --role writer --space launch",
     "keys list",
     "keys revoke k3f9a1c07be52",
@@ -33,12 +34,25 @@ export function keysCommand(program: Command): void {
     .option("--all-spaces", "open every space")
     .option("--participant <speaker>", "speak and view as this speaker alone", name)
     .option("--name <text>", "what it is for", name)
+    .option("--expires-at <time>", "when it stops working; never if absent", time)
     .action(async ({ spaces = [], prefix = [], allSpaces, ...terms }: CreateFlags, self: Command) => {
       const session = new Session(self, []);
       const prefixes = allSpaces ? [""] : prefix;
       const isMeant = self.getOptionValueSourceWithGlobals("space") === "cli" || spaces.length + prefixes.length === 0;
       const input = { ...terms, spaces: isMeant ? [session.flags.space, ...spaces] : spaces, prefixes };
       const key = await session.withBook((book) => book.keys.create(input), { create: true });
+      notice(`Made ${showKey(key)}. Its secret is not shown again.`);
+      await session.print(key, ({ secret }) => [secret]);
+    });
+  command(keys, "rotate", "replace a key, and print the new secret this once", [
+    "keys rotate k3f9a1c07be52 --overlap-seconds 3600",
+  ])
+    .argument("<id>", 'as "keys list" shows it')
+    .option("--overlap-seconds <n>", "how long the old key works on; a day if absent", wholeNumber(0))
+    .option("--expires-at <time>", "of the new key; it has the old one's lifetime if absent", time)
+    .action(async (id: string, options: RotateOptions, self: Command) => {
+      const session = new Session(self, []);
+      const key = await session.withBook((book) => book.keys.rotate(id, options));
       notice(`Made ${showKey(key)}. Its secret is not shown again.`);
       await session.print(key, ({ secret }) => [secret]);
     });
@@ -59,8 +73,14 @@ export function keysCommand(program: Command): void {
     });
 }
 
-function showKey({ id, role, spaces, prefixes, participant, name, revoked }: ApiKey): string {
+function showKey({ id, role, spaces, prefixes, participant, name, revoked, expiresAt, replacedBy }: ApiKey): string {
   const opened = [...spaces, ...prefixes.map((prefix) => (prefix ? `${prefix}*` : "every space"))].join(", ");
-  const notes = [participant && `as ${participant}`, name && `(${name})`, revoked && "REVOKED"].filter(Boolean);
+  const expiry = expiresAt && `${Date.parse(expiresAt) > Date.now() ? "until" : "EXPIRED"} ${minute(expiresAt)}`;
+  const notes = [
+    participant && `as ${participant}`,
+    name && `(${name})`,
+    revoked ? "REVOKED" : expiry,
+    replacedBy && `→ ${replacedBy}`,
+  ].filter(Boolean);
   return [`${id}: ${role} of ${opened}`, ...notes].join(" ");
 }

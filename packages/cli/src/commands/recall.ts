@@ -2,11 +2,13 @@ import { type Assist, kindSchema, type MessageFilter, type MessageKind } from "@
 import { type Command, Option } from "commander";
 import { assistOption, noteSkipped, requireChat } from "../chat.js";
 import { command, metadataOption, name, wholeNumber } from "../flags.js";
+import { existing, isMany, spacesOption } from "../reach-flags.js";
 import { Session } from "../session.js";
-import { showRecall } from "../show/recall.js";
+import { showBookRecall, showRecall } from "../show/recall.js";
 import { notice } from "../terminal/output.js";
 
 interface Flags {
+  spaces?: string[];
   k?: number;
   asker?: string;
   budget?: number;
@@ -29,8 +31,10 @@ export function recallCommand(program: Command): void {
     'recall "what can\'t Bo eat?"',
     'recall "where do I live?" --asker Ana --as-of 120',
     'recall "the venue" --channel planning --context --budget 500',
+    'recall "when is the launch?" --spaces team,project --viewer Ana',
   ])
     .argument("<question...>")
+    .addOption(spacesOption().conflicts(["assist", "summaries", "explain"]))
     .option("-k, --k <n>", "the most messages to return (default: 10)", wholeNumber(1, 1000))
     .option("--asker <speaker>", 'whom "I" and "my" mean; reads only what they may see', name)
     .option("--channel <name>", "only this channel", name)
@@ -49,15 +53,25 @@ export function recallCommand(program: Command): void {
     .action(
       async (
         words: string[],
-        { channel, speaker, kind, metadata, context, wait, ...options }: Flags,
+        { channel, speaker, kind, metadata, context, wait, spaces, ...options }: Flags,
         self: Command,
       ) => {
         const session = new Session(self);
         if (options.assist) requireChat(self, "--assist");
         const needs = { embedder: true };
+        const where = channel || speaker || kind || metadata ? { channel, speaker, kind, metadata } : undefined;
+        if (spaces && isMany(self)) {
+          const { asOf, ...at } = session.at;
+          if (typeof asOf === "number") self.error("error: with --spaces, --as-of takes a time");
+          return session.withBook(async (book) => {
+            const names = await existing(book, spaces);
+            for (const each of wait ? names : []) await session.settle(book.space(each), needs);
+            const result = await book.recall(words.join(" "), { ...at, asOf, ...options, where, spaces: names });
+            await session.print(result, () => (context ? result.context.split("\n") : showBookRecall(result)));
+          }, needs);
+        }
         await session.withSpace(async (space) => {
           if (wait) await session.settle(space, needs);
-          const where = channel || speaker || kind || metadata ? { channel, speaker, kind, metadata } : undefined;
           const result = await space.recall(words.join(" "), { ...session.at, ...options, where });
           noteSkipped(result);
           const people = await space.participants(session.at);

@@ -1,9 +1,29 @@
-import type { Participant, RecalledMessage, RecallResult } from "@minutebook/core";
+import type { BookRecallResult, Participant, RecalledMessage, RecallResult } from "@minutebook/core";
 import { showMessage, showRecords, showVerdict } from "./rows.js";
 import { showCause } from "./tethers.js";
 import { orElse, section } from "./words.js";
 
-export function showRecall(result: RecallResult, people: readonly Participant[]): readonly string[] {
+/** Each id is shown with its space. */
+export function showBookRecall({ spaces, ...result }: BookRecallResult): readonly string[] {
+  const placed = <T extends { space: string; id: string }>(items: T[]): T[] =>
+    items.map((item) => ({ ...item, id: `${item.space}#${item.id}` }));
+  const { messages, records, verdicts, withdrawn } = result;
+  const shown = {
+    messages: placed(messages),
+    records: placed(records),
+    verdicts: placed(verdicts),
+    withdrawn: placed(withdrawn),
+  };
+  return [
+    ...showRecall({ ...result, ...shown }, []),
+    ...spaces.flatMap(({ space, receipt }) => (receipt ? `Receipt in ${space}: ${receipt}` : [])),
+  ];
+}
+
+export function showRecall(
+  result: Omit<RecallResult, "asOf" | "cited"> & { asOf?: number },
+  people: readonly Participant[],
+): readonly string[] {
   const { asOf, messages, records, rows, verdicts, withdrawn, weak, embedder, plan } = result;
   const silent = rows.filter(({ status }) => status !== "found");
   const evidence = [
@@ -20,7 +40,7 @@ export function showRecall(result: RecallResult, people: readonly Participant[])
       "Plan",
       Object.entries(plan ?? {}).map(([key, value]) => `${key}: ${value}`),
     ),
-    ...orElse(evidence, `Nothing bears on that, as of seq ${asOf}.`),
+    ...orElse(evidence, `Nothing bears on that${asOf === undefined ? "" : `, as of seq ${asOf}`}.`),
     ...silent.map(({ name, status }) =>
       status === "did_not_speak" ? `${name} did not speak.` : `Nothing was found for ${name}.`,
     ),

@@ -74,3 +74,8 @@ export interface LogEntry {
 export const GAP: Commit = { head: "", events: [] };
 /** Stands for a record that someone else put in the log. The ledger rejects it. */
 export const FOREIGN: Commit = { head: "foreign", events: [] };
+
+/** What a quota counts. */
+export function bodyBytesOf({ events }: Pick<Commit, "events">): number {
+  return events.reduce((sum, { body }) => sum + Buffer.byteLength(body ?? ""), 0);
+}

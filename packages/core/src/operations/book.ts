@@ -1,5 +1,13 @@
 import { z } from "zod";
-import { type ApiKey, apiKeySchema, type Grant, type KeyInput, keyInputSchema } from "../access.js";
+import {
+  type ApiKey,
+  apiKeySchema,
+  type Grant,
+  type KeyInput,
+  keyInputSchema,
+  type RotateOptions,
+  rotateOptionsSchema,
+} from "../access.js";
 import * as api from "../reads/index.js";
 import { operation } from "./operation.js";
 
@@ -28,7 +36,7 @@ export const BOOK_OPERATIONS = {
     role: "reader",
     summary: "What the caller may do",
     output: apiKeySchema
-      .pick({ id: true, role: true, spaces: true, prefixes: true, participant: true })
+      .pick({ id: true, role: true, spaces: true, prefixes: true, participant: true, expiresAt: true })
       .partial({ id: true }),
   }),
   /** How far the node's views and workers are behind, over all its spaces. */
@@ -94,6 +102,17 @@ export const KEY_OPERATIONS = {
     everySpace: true,
     summary: "Make an API key. Its secret is shown this once",
     input: keyInputSchema,
+    output: apiKeySchema.extend({ secret: z.string() }),
+    writes: "once",
+  }),
+  /** Makes a successor with the same terms and lifetime. The old key works on for the overlap, and then expires. */
+  rotate: operation<(id: string, options?: RotateOptions) => Promise<ApiKey & { secret: string }>>({
+    route: "POST /v1/keys/{id}/rotate",
+    role: "admin",
+    everySpace: true,
+    summary: "Replace an API key. The old one works on for an overlap",
+    args: ["id"],
+    input: rotateOptionsSchema,
     output: apiKeySchema.extend({ secret: z.string() }),
     writes: "once",
   }),

@@ -9,7 +9,16 @@
  * 4. The appends of one turn of the event loop share one catching up, and those of one sync one reading back. The
  *    ledger judges every commit, so a plan may be made on a slightly old view. A refusal is given on a fresh one alone.
  */
-import { MinutebookError, messageOf, newSecret, type Position, present, type Receipt, toIso } from "@minutebook/core";
+import {
+  type Commit,
+  MinutebookError,
+  messageOf,
+  newSecret,
+  type Position,
+  present,
+  type Receipt,
+  toIso,
+} from "@minutebook/core";
 import { entryById, headerAt, type SpaceView } from "@minutebook/views";
 import type { Replica } from "../replica.js";
 import { type Plan, planCommit, type Submission } from "./plan.js";
@@ -29,13 +38,18 @@ interface Queue {
   reading?: { position: Position; space: Promise<SpaceView> };
 }
 
+type Admit = (space: string, submission: Submission, commit: Commit) => void;
+
 export class Committer {
   readonly #replica: Replica;
+  readonly #admit: Admit;
   readonly #queues = new Map<string, Queue>();
   readonly #underWay = new Set<Promise<unknown>>();
 
-  constructor(replica: Replica) {
+  /** `admit` may refuse a commit just before it is appended. Duplicates never come to it. */
+  constructor(replica: Replica, admit: Admit = () => {}) {
     this.#replica = replica;
+    this.#admit = admit;
   }
 
   commit(space: string, submission: Submission): Promise<Receipt[]> {
@@ -125,6 +139,7 @@ export class Committer {
       return this.#send(name, submission, queue);
     }
     if (!plan.commit) return { plan, landed: Promise.resolve(space) };
+    this.#admit(name, submission, plan.commit);
     const landed = this.#replica.log
       .append(name, plan.commit)
       .then((position) => this.#readBack(name, position, queue));

@@ -48,43 +48,54 @@ export async function planErasure(handle: Handle, input: ErasureRequest): Promis
 }
 
 export async function erase(handle: Handle, input: ErasureRequest): Promise<ErasureResult> {
-  const request = validate(erasureRequestSchema, input, "The erasure");
+  const { after, outcome } = await logErasures(handle, validate(erasureRequestSchema, input, "The erasure"));
+  await handle.services.eraser.finish();
+  return resultOf(handle, after, outcome);
+}
+
+/** Logs a request, the last of it under `id`, and leaves the cleanup. Its erasures come `after` the seq returned. */
+export async function logErasures(
+  handle: Handle,
+  request: ErasureRequest,
+  id?: string,
+): Promise<{ after: number; outcome: Survey["outcome"] }> {
   const { services, space, key } = handle;
   const { all } = request;
-  let first: number | undefined;
+  let after = Infinity;
   for (;;) {
-    const { lens, person, toErase, leading, sparing, outcome } = await survey(handle, request);
-    const ids = toErase.map(({ id }) => id);
-    if (ids.length === 0 && first === undefined) return { asOf: lens.position, erasures: [], erased: [], ...outcome };
-    if (ids.length > 0) {
-      const speaking = outcome.mentions.filter(
-        ({ how, type }) => type === "message" && ["names", "quotes"].includes(how),
-      );
-      const isLast = fittingIds(ids).length >= leading;
-      const fields = isLast
-        ? { ids, person, all, withheld: packSeqs(speaking.map(({ seq }) => seq)) }
-        : { ids: ids.slice(0, leading).filter((id) => !request.ids?.includes(id)) };
-      // These two stay in the log, and "Ana asked for it" is the natural thing to write.
-      const [actor, note] = [request.actor, request.note].map(
-        (text) => text && withoutNames(text, person?.names ?? []),
-      );
-      const receipt = await services.eraser.log(space, { type: "erasure", ...fields, actor, note }, key, sparing);
-      first ??= receipt?.seq;
-      if (!receipt || !isLast) continue;
-    }
-    await services.eraser.finish();
-    const { view, row } = await handle.fresh();
-    const logged = eventsByType.forwards(view, ["erasure"], { after: (first as number) - 1, through: row.head });
-    const headers = Array.from(logged, ({ seq }) => headerAt(view, seq));
-    const erasures = new Set(headers.map(({ id }) => id));
-    const erased = headers.flatMap((header) => (header.type === "erasure" ? header.ids : []));
-    return { asOf: row.head, erasures: [...erasures], erased: erased.filter((id) => !erasures.has(id)), ...outcome };
+    const { person, toErase, leading, sparing, outcome } = await survey(handle, request);
+    const ids = toErase.map((entry) => entry.id);
+    if (ids.length === 0) return { after, outcome };
+    await services.eraser.admit([space]);
+    const speaking = outcome.mentions.filter(
+      ({ how, type }) => type === "message" && ["names", "quotes"].includes(how),
+    );
+    const isLast = fittingIds(ids).length >= leading;
+    const fields = isLast
+      ? { id, ids, person, all, withheld: packSeqs(speaking.map(({ seq }) => seq)) }
+      : { ids: ids.slice(0, leading).filter((each) => !request.ids?.includes(each)) };
+    // These two stay in the log, and "Ana asked for it" is the natural thing to write.
+    const [actor, note] = [request.actor, request.note].map((text) => text && withoutNames(text, person?.names ?? []));
+    const receipt = await services.eraser.log(space, { type: "erasure", ...fields, actor, note }, key, sparing);
+    if (receipt) after = Math.min(after, receipt.seq - 1);
+    if (receipt && isLast) return { after, outcome };
   }
+}
+
+/** What the erasures after a seq have taken. */
+export async function resultOf(handle: Handle, after: number, outcome: Survey["outcome"]): Promise<ErasureResult> {
+  const { view, row } = await handle.fresh();
+  const logged = eventsByType.forwards(view, ["erasure"], { after: Math.min(after, row.head), through: row.head });
+  const headers = Array.from(logged, ({ seq }) => headerAt(view, seq));
+  const erasures = new Set(headers.map(({ id }) => id));
+  const erased = headers.flatMap((header) => (header.type === "erasure" ? header.ids : []));
+  return { asOf: row.head, erasures: [...erasures], erased: erased.filter((id) => !erasures.has(id)), ...outcome };
 }
 
 async function survey(handle: Handle, { speaker, ids = [], all, quotations }: ErasureRequest): Promise<Survey> {
   const { services } = handle;
-  await services.eraser.finish();
+  await handle.fresh();
+  if (services.eraser.isOwed(handle.space)) await services.eraser.finish();
   const look = async (): Promise<Lens> => new Lens(await handle.fresh());
   const before = await look();
   const { person, claimed = [] } = speaker === undefined ? {} : personNamed(before, speaker);

@@ -18,6 +18,8 @@ const RETRY_MS = 5000;
 const POLL_MS = 25;
 
 export interface EraserHooks {
+  /** Throws if no new erasure may begin in one of the spaces. */
+  admit(spaces: readonly string[]): Promise<void>;
   /** Removes, from whatever is kept outside the log and the views, all that came from the erased events of a space. */
   clearCaches(spaces: readonly string[]): Promise<void>;
   onError(error: unknown): void;
@@ -29,6 +31,8 @@ export class Eraser {
   readonly #hooks: EraserHooks;
   readonly #lease: Lease;
   #running: Promise<void> | undefined;
+  #batch: Promise<unknown> = Promise.resolve();
+  #batches = 0;
   #retry: NodeJS.Timeout | undefined;
   #stopped = false;
 
@@ -43,6 +47,30 @@ export class Eraser {
   /** Logs one erasure, with as many of the ids as fit. Undefined if a rival erased one of them first. */
   log(space: string, draft: ErasureDraft, key?: string, sparing?: Sparing): Promise<Receipt | undefined> {
     return logErasure(this.#replica, this.#committer, { space, draft, key, sparing });
+  }
+
+  admit(spaces: readonly string[]): Promise<void> {
+    return this.#hooks.admit(spaces);
+  }
+
+  /** Runs `work`, which logs erasures, while this folder's cleanup waits. One copy of the store then finishes them all. */
+  async together<T>(work: () => Promise<T>): Promise<T> {
+    const turn = this.#batch.then(async () => {
+      await this.finish();
+      while (!this.#stopped && !this.#lease.take()) await sleep(POLL_MS);
+      if (this.#stopped) throw closed();
+      return work();
+    });
+    this.#batches++;
+    this.#batch = turn.catch(() => undefined).then(() => this.#batches--);
+    await this.#batch;
+    await this.finish();
+    return turn;
+  }
+
+  /** Whether another process is at work on this folder's erasures. */
+  hasRival(): boolean {
+    return this.#lease.isRivals();
   }
 
   /** Resolves when every erasure in the log is finished on this node. */
@@ -73,6 +101,7 @@ export class Eraser {
   /** `finish`, if one is pending. A failure is reported and tried again later: the text is out of reads already. */
   async attend(): Promise<void> {
     try {
+      while (this.#batches > 0 && this.isOwed()) await this.#batch;
       if (!this.#retry && !this.#stopped && this.isOwed()) await this.finish();
     } catch (error) {
       if (this.#stopped || this.#retry) return;

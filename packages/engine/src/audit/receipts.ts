@@ -26,20 +26,32 @@ import { withinQuota } from "./receipt-quota.js";
 const ATTEMPTS = 5;
 
 /** One kind of read, and what its receipt keeps. */
-interface Reading<R> {
+export interface Reading<R> {
   read: ReadReceipt["read"];
   servedBy(result: R): string[];
   contextOf(result: R): string;
 }
 
-export const RECALL: Reading<RecallResult> = {
-  read: "recall",
-  servedBy: ({ cited, messages, records, rows, verdicts, withdrawn, summaries = [] }) => [
+export function servedByRecall({
+  cited,
+  messages,
+  records,
+  rows,
+  verdicts,
+  withdrawn,
+  summaries = [],
+}: Omit<RecallResult, "asOf" | "weak" | "embedder" | "context">): string[] {
+  return [
     ...cited,
     ...summaries.map(({ id }) => id),
     ...[...messages, ...records, ...rows.flatMap(({ message }) => message ?? []), ...verdicts].map(({ id }) => id),
     ...withdrawn.flatMap(shownBy),
-  ],
+  ];
+}
+
+export const RECALL: Reading<RecallResult> = {
+  read: "recall",
+  servedBy: servedByRecall,
   contextOf: ({ context }) => context,
 };
 

@@ -1,4 +1,5 @@
 import {
+  bodyBytesOf,
   type Commit,
   commitBytes,
   departure,
@@ -21,7 +22,7 @@ const GROUP_BYTES = 64_000_000;
 
 /** Verifies a bundle, then appends its commits as they are. `admit` throws if the caller may not open its space. */
 export async function restore(
-  services: BookServices<"committer" | "replica" | "eraser">,
+  services: BookServices<"committer" | "replica" | "eraser" | "storage">,
   source: BundleSource,
   options: VerifyOptions,
   admit: (space: string) => void,
@@ -35,6 +36,10 @@ export async function restore(
       const where = fault.seq === undefined ? "" : ` at event ${fault.seq}`;
       throw new MinutebookError("corrupt", `Nothing was restored: the bundle fails${where}. ${fault.message}`);
     }
+    const held = services.replica.views.evenIfHalted(name).row.bodyBytes;
+    let bytes = 0;
+    for await (const { commit } of bundle.commits()) bytes += bodyBytesOf(commit);
+    if (bytes > held) services.storage.admitBytes(name, bytes - held);
     const restored = await services.committer.exclusively(name, () => appendRest(services.replica, bundle));
     await services.eraser.attend();
     const space = await services.replica.fresh(name);

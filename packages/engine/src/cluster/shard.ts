@@ -35,6 +35,12 @@ export class Shard {
     return node === undefined ? { partition, here: false } : { partition, here: false, node };
   }
 
+  /** To be spread into the result of work over many spaces. */
+  elsewhere(): { elsewhere?: number[] } {
+    const elsewhere = allPartitions(this.#log).filter((partition) => !this.partitions.includes(partition));
+    return elsewhere.length > 0 ? { elsewhere } : {};
+  }
+
   /** Throws if the space is held elsewhere. */
   partitionOf(space: string): number {
     const location = this.locate(space);

@@ -65,6 +65,7 @@ export function refuseLosses(lens: Lens, chat: Chat, { outdated }: Replacement):
 
 export async function eraseOutdated(handle: SpaceHandle<"eraser">, { outdated, unwanted }: Replacement): Promise<void> {
   const { services, space, key } = handle;
+  if (outdated.length + unwanted.length > 0) await services.eraser.admit([space]);
   // With those ids used up, a later import does not bring the messages back.
   const blanks = unwanted.map((id) => ({ id, kind: "system" as const, speaker: "system", text: "" }));
   await importMessages(handle, blanks, {});

@@ -1,4 +1,4 @@
-import type { MessageRow, RecallResult } from "@minutebook/core";
+import type { BookRecallResult, MessageRow, RecallResult } from "@minutebook/core";
 import type { Passage } from "@minutebook/views";
 import type { Inquiry } from "../inquiry.js";
 import { Lines, lineOf } from "./lines.js";
@@ -17,19 +17,45 @@ export interface Evidence extends Pick<RecallResult, "records" | "rows" | "verdi
   messages: { row: MessageRow; passage: Passage | undefined; needs: readonly number[] }[];
 }
 
+/** One space's share of a context. */
+interface Part {
+  inquiry: Inquiry;
+  evidence: Evidence;
+  label?: string;
+  /** Where a place in the space's own ranking stands in the joint one. */
+  rankOf?(rank: number): number;
+}
+
 /** Takes the best items that fit the budget, and sets them out in order of time. Withdrawn verdicts never come here. */
 export function compose(
   inquiry: Inquiry,
   evidence: Evidence,
-  budget = Infinity,
+  budget?: number,
 ): Pick<RecallResult, "context" | "cited"> {
-  const { lens, plan } = inquiry;
-  const lines = new Lines(lens, plan.terms.keys());
-  const wanted = wantedOf(inquiry, evidence, lines).sort(([a], [b]) => a - b);
-  const page = new Page(budget, plan.history || plan.period ? MOST_OLD.past : MOST_OLD.present);
-  if (evidence.weak && wanted.length > 0 && costOf(WEAK) * 4 <= budget) page.add(remark(NOTES, 0, WEAK));
-  for (const [, item, onlyWith] of wanted) if (!onlyWith || page.has(onlyWith)) page.add(item);
-  return page.result();
+  const { context, cited } = composeAcross([{ inquiry, evidence }], budget);
+  return { context, cited: cited.map(({ id }) => id) };
+}
+
+export function composeAcross(parts: readonly Part[], budget = Infinity): Pick<BookRecallResult, "context" | "cited"> {
+  const wanted = parts.flatMap(({ inquiry, evidence, label, rankOf }) =>
+    wantedOf(inquiry, evidence, new Lines(inquiry.lens, inquiry.plan.terms.keys(), label)).map(
+      ([rank, item, onlyWith]) => {
+        // A verdict or a gap does not come through the messages, and so does not wait for them.
+        const isOwn = !rankOf || item.section === VERDICTS || item.section === GAPS;
+        return { rank: isOwn ? rank : rankOf(rank), item, onlyWith, space: inquiry.lens.space };
+      },
+    ),
+  );
+  const isOfPast = parts.some(({ inquiry: { plan } }) => plan.history || plan.period);
+  const page = new Page(budget, isOfPast ? MOST_OLD.past : MOST_OLD.present);
+  const isWeak = parts.every(({ evidence }) => evidence.weak);
+  if (isWeak && wanted.length > 0 && costOf(WEAK) * 4 <= budget) page.add(remark(NOTES, 0, WEAK));
+  const cited: BookRecallResult["cited"] = [];
+  for (const { item, onlyWith, space } of wanted.sort((a, b) => a.rank - b.rank)) {
+    if (!onlyWith || page.has(onlyWith)) page.add(item);
+    for (const id of page.cited.slice(cited.length)) cited.push({ space, id });
+  }
+  return { context: page.result().context, cited };
 }
 
 /** Lower ranks are taken first. An item may be wanted only if another was taken. */

@@ -71,16 +71,21 @@ export class Lines {
   readonly #lens: Lens;
   readonly #roster: Roster;
   readonly #secrets: SecretFilter | undefined;
+  readonly #prefix: string;
 
-  /** With the terms that were `asked` for, even none, all other secrets are masked. */
-  constructor(lens: Lens, asked?: Iterable<string>) {
+  /**
+   * With the terms that were `asked` for, even none, all other secrets are masked. `label` names the space in every
+   * mark, for a text that draws on several.
+   */
+  constructor(lens: Lens, asked?: Iterable<string>, label?: string) {
     this.#secrets = asked && new SecretFilter(lens, asked);
+    this.#prefix = label === undefined ? "" : `${label}#`;
     this.#lens = lens;
     this.#roster = rosterOf(lens);
   }
 
   mark(row: { id: string; seq: number }): string {
-    return id(markFor(this.#lens, row));
+    return this.#prefix + id(markFor(this.#lens, row));
   }
 
   /** A line that stands alone. `length` cuts the text shorter than its passage. */
@@ -132,7 +137,7 @@ export class Lines {
     // With alternatives, the first set of supports may be the one that has fallen.
     const grounds = verdict.alternatives?.length ? [] : [...verdict.supports, ...(verdict.lateSupports ?? [])];
     const text = `${promptString(verdict.claim)}${grounds.length ? ` ${this.#cites(grounds)}` : ""}`;
-    return { mark: id(verdict.id), who: "", notes: [], text };
+    return { mark: this.#prefix + id(verdict.id), who: "", notes: [], text };
   }
 
   gap(row: RecallRow): string {

@@ -64,6 +64,11 @@ export class Page {
     this.#mostOld = mostOld;
   }
 
+  /** The ids of the items so far, in the order in which they were taken. */
+  get cited(): readonly string[] {
+    return this.#cited;
+  }
+
   has(item: Item): boolean {
     return this.#placed.get(item) !== undefined;
   }

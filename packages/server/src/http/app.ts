@@ -68,7 +68,7 @@ export function appOf(routes: readonly Route[], service: Service): FastifyInstan
 
 function send(document: Problem, { raw }: FastifyRequest, reply: FastifyReply): void {
   if (document.status === 401) reply.header("www-authenticate", "Bearer");
-  if (document.status === 429 || document.status === 503) reply.header("retry-after", "1");
+  if (document.status === 429 || document.status === 503) reply.header("retry-after", document.retryAfter ?? 1);
   void reply.code(document.status).type(PROBLEM_TYPE).send(JSON.stringify(document));
   if (raw.complete) return;
   raw.on("data", () => {}).resume();

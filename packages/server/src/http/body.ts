@@ -51,7 +51,7 @@ export class Holding {
   }
 }
 
-export function overloaded(): HttpError {
+export function overloaded(): MinutebookError {
   return tooFast(
     "The server holds as many request bodies as it can for this key. Wait a second, and send fewer at once.",
   );

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { isIPv4 } from "node:net";
-import { type Grant, hasRole, MinutebookError, type Role } from "@minutebook/core";
+import { type Grant, hasRole, MinutebookError, quote, type Role } from "@minutebook/core";
 import type { Service } from "../options.js";
 import { HttpError, tooFast } from "./problem.js";
 import { RateLimit } from "./rate-limit.js";
@@ -15,12 +15,11 @@ export function isLoopback(host: string): boolean {
 /** Decides who is calling. It runs before any of a body is read. */
 export class Gate {
   readonly #service: Service;
-  readonly #limit: RateLimit;
+  readonly #limit = new RateLimit();
   #locked: boolean;
 
   constructor(service: Service) {
     this.#service = service;
-    this.#limit = new RateLimit(service.settings.requestsPerSecond);
     this.#locked = !isLoopback(service.settings.host);
   }
 
@@ -34,7 +33,7 @@ export class Gate {
     return grant;
   }
 
-  /** Long requests ask again as they go, so that a revocation ends them. */
+  /** Long requests ask again as they go, so that a revocation or an expiry ends them. */
   async identify(headers: IncomingHttpHeaders): Promise<Grant> {
     const { authorization } = headers;
     if (authorization === undefined && (await this.#isOpen())) {
@@ -43,10 +42,33 @@ export class Gate {
     }
     const secret = /^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1];
     const key = secret === undefined ? undefined : await this.#service.book.keys.authenticate(secret);
+    if (key?.expiresAt !== undefined && Date.parse(key.expiresAt) <= Date.now()) {
+      const remedy = key.replacedBy ? `Use its successor, ${key.replacedBy}` : 'Renew it with "minutebook keys rotate"';
+      throw new HttpError("forbidden", `The API key expired at ${key.expiresAt}. ${remedy}.`, { status: 401 });
+    }
     if (key) return key;
     const fault = authorization === undefined ? "This server needs an API key" : "The API key is unknown or revoked";
     const message = `${fault}. Send "Authorization: Bearer KEY", with a key from "minutebook keys create".`;
     throw new HttpError("forbidden", message, { status: 401 });
+  }
+
+  /** For one request: counts it once against each quota over the spaces that it is served from. */
+  meter(): (space: string) => void {
+    const counted: string[] = [];
+    return (name) => {
+      for (const { space, prefix = "", requestsPerSecond = 0 } of this.#service.book.vitals.quotasOver(name)) {
+        const reach = space === undefined ? `the prefix ${quote(prefix)}` : `the space ${quote(space)}`;
+        const bucket = JSON.stringify([space, prefix]);
+        if (counted.includes(bucket)) continue;
+        counted.push(bucket);
+        const wait = this.#limit.take(bucket, requestsPerSecond, performance.now());
+        if (wait > 0)
+          throw tooFast(
+            `The quota of ${reach} is ${requestsPerSecond} requests a second. Wait, or send batches.`,
+            wait,
+          );
+      }
+    };
   }
 
   /** For what needs no key. It answers even when the keys cannot be read, since health checks come this way. */
@@ -60,8 +82,8 @@ export class Gate {
   }
 
   #count(caller: string): void {
-    if (this.#limit.take(caller, performance.now())) return;
     const { requestsPerSecond } = this.#service.settings;
+    if (this.#limit.take(caller, requestsPerSecond, performance.now()) === 0) return;
     throw tooFast(`Over the limit of ${requestsPerSecond} requests a second. Wait a second, or send batches.`);
   }
 }

@@ -50,6 +50,7 @@ export function handlerOf(
     const { params, query } = addressOf(request);
     const guest = service.book.guest(grant);
     guest.onStale = () => void (reply.raw.headersSent || reply.raw.setHeader("minutebook-stale", "true"));
+    guest.onServing = gate.meter();
     const space = params.space === undefined ? undefined : guest.space(params.space);
     const holding = new Holding(service.load.bodyBytes, grant.id);
     const call: Call = {

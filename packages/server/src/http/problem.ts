@@ -12,6 +12,7 @@ export const problemSchema = z.object({
   detail: z.string().describe("The cause and the remedy."),
   field: z.string().optional().describe("The field at fault."),
   index: z.int().optional().describe("The event at fault, from 0."),
+  retryAfter: z.int().optional().describe("With 429: the seconds to wait, as in the header."),
   stored: z.int().optional().describe("How many events of a stream were stored before it failed."),
   partition: z.int().optional().describe("With 421: the partition of the space, which this node does not hold."),
   node: z.string().optional().describe("With 421: the URL of the node that does, if this one knows it."),
@@ -46,9 +47,10 @@ export function problemOf(error: unknown): Problem {
     return { ...problem(421, error.code, error.message), partition: error.partition, node: error.node };
   }
   if (error instanceof MinutebookError) {
-    const { code, message, field, index } = error;
+    const { code, message, field, index, retryAfter } = error;
     const extra = error instanceof HttpError ? error.extra : {};
-    return { ...problem(extra.status ?? STATUSES[code], code, message), field, index, ...extra };
+    const status = extra.status ?? (retryAfter === undefined ? STATUSES[code] : 429);
+    return { ...problem(status, code, message), field, index, retryAfter, ...extra };
   }
   const { statusCode = 500 } = (error ?? {}) as { statusCode?: number };
   if (statusCode >= 400 && statusCode < 500) {
@@ -65,6 +67,6 @@ export function shuttingDown(): MinutebookError {
   return new MinutebookError("unavailable", "The server is shutting down. Try again, or try another node.");
 }
 
-export function tooFast(message: string): HttpError {
-  return new HttpError("unavailable", message, { status: 429 });
+export function tooFast(message: string, retryAfter = 1): MinutebookError {
+  return new MinutebookError("unavailable", message, { retryAfter });
 }

@@ -1,17 +1,13 @@
-/** A token bucket for each caller. Callers are keys, so there are only as many buckets as the operator made keys. */
+/** A token bucket for each key or quota, so there are only as many as the operator made. Each holds a second's worth. */
 export class RateLimit {
-  readonly #perSecond: number;
   readonly #buckets = new Map<string, { tokens: number; atMs: number }>();
 
-  constructor(perSecond: number) {
-    this.#perSecond = perSecond;
-  }
-
-  take(caller: string, nowMs: number): boolean {
-    if (this.#perSecond === 0) return true;
-    const { tokens, atMs } = this.#buckets.get(caller) ?? { tokens: this.#perSecond, atMs: nowMs };
-    const held = Math.min(this.#perSecond, tokens + ((nowMs - atMs) * this.#perSecond) / 1000);
-    this.#buckets.set(caller, { tokens: held >= 1 ? held - 1 : held, atMs: nowMs });
-    return held >= 1;
+  /** 0 if there was a token, and else the seconds until there is one. A rate of 0 is no limit. */
+  take(name: string, perSecond: number, nowMs: number): number {
+    if (perSecond === 0) return 0;
+    const { tokens, atMs } = this.#buckets.get(name) ?? { tokens: Infinity, atMs: nowMs };
+    const held = Math.min(Math.max(1, perSecond), tokens + ((nowMs - atMs) * perSecond) / 1000);
+    this.#buckets.set(name, { tokens: held >= 1 ? held - 1 : held, atMs: nowMs });
+    return held >= 1 ? 0 : Math.ceil((1 - held) / perSecond);
   }
 }

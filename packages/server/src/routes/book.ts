@@ -1,6 +1,15 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
-import { BOOK_OPERATIONS, KEY_OPERATIONS, type MethodsOf, MinutebookError, toIso } from "@minutebook/core";
+import {
+  BOOK_OPERATIONS,
+  KEY_OPERATIONS,
+  MANY_SPACE_OPERATIONS,
+  type MethodsOf,
+  MinutebookError,
+  QUOTA_OPERATIONS,
+  RETENTION_OPERATIONS,
+  toIso,
+} from "@minutebook/core";
 import { z } from "zod";
 import { EVENTS_TYPE, sendFeed } from "../http/event-stream.js";
 import { type Call, type Route, routesOf, type Serving } from "../http/route.js";
@@ -8,10 +17,10 @@ import { type Call, type Route, routesOf, type Serving } from "../http/route.js"
 /** The book as the caller's key opens it. */
 function bookFor({ guest, bytes, service }: Call): Omit<MethodsOf<typeof BOOK_OPERATIONS>, "changes"> {
   const { book, backups } = service;
-  const { id, role, spaces, prefixes, participant } = guest.grant;
+  const { id, role, spaces, prefixes, participant, expiresAt } = guest.grant;
   return {
     spaces: (options = {}) => guest.spaces(options),
-    access: async () => ({ id, role, spaces, prefixes, participant }),
+    access: async () => ({ id, role, spaces, prefixes, participant, expiresAt }),
     lag: async () => ({ views: await book.vitals.viewLag(), ...(await book.vitals.workerLag()) }),
     rebuild: () => book.rebuild(),
     restore: (_, options = {}) => guest.restore(bytes as AsyncIterable<Uint8Array>, options),
@@ -28,6 +37,7 @@ function keysFor({ guest, service: { book } }: Call): MethodsOf<typeof KEY_OPERA
   return {
     list: () => book.keys.list(),
     create: (input) => book.keys.create(input, guest.grant),
+    rotate: (id, options) => book.keys.rotate(id, options, guest.grant),
     revoke: (id) => book.keys.revoke(id, guest.grant),
   };
 }
@@ -39,5 +49,8 @@ const SPECIAL: { [Name in keyof typeof BOOK_OPERATIONS]?: Serving } = {
 
 export const BOOK_ROUTES: Route[] = [
   ...routesOf(BOOK_OPERATIONS, SPECIAL, { prefix: "book.", methodsFor: bookFor }),
+  ...routesOf(MANY_SPACE_OPERATIONS, {}, { prefix: "book.", methodsFor: ({ guest }) => guest.tenants }),
+  ...routesOf(RETENTION_OPERATIONS, {}, { prefix: "retention.", methodsFor: ({ guest }) => guest.tenants.retention }),
+  ...routesOf(QUOTA_OPERATIONS, {}, { prefix: "quotas.", methodsFor: ({ guest }) => guest.tenants.quotas }),
   ...routesOf(KEY_OPERATIONS, {}, { prefix: "keys.", methodsFor: keysFor }),
 ];

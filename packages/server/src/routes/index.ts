@@ -41,6 +41,10 @@ const NAMED = {
   Checkpoint: core.checkpointSchema,
   Change: core.changeSchema,
   ApiKey: core.apiKeySchema,
+  Hold: core.holdSchema,
+  RetentionRules: core.retentionRulesSchema,
+  Quota: core.quotaSchema,
+  SpaceUsage: core.spaceUsageSchema,
 };
 
 let document: object | undefined;

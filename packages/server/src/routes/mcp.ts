@@ -21,7 +21,7 @@ export const MCP_ROUTES: Route[] = [
     handle(call) {
       const { spaces, prefixes } = call.guest.grant;
       const own = spaces.length === 1 && prefixes.length === 0 ? spaces[0] : undefined;
-      return answer(call, own ?? call.service.settings.space);
+      return answer(call, call.guest.space(own ?? call.service.settings.space).name);
     },
   },
   {

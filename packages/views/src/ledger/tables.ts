@@ -7,6 +7,8 @@ export interface SpaceRow {
   number: number;
   head: number;
   recordedAtMs: number;
+  /** Of the bodies that the fold was given. An erased one is counted until the cleanup folds the log without it. */
+  bodyBytes: number;
   secret?: string;
   secretId?: string;
   /** Its key in `recentSpaces`. */

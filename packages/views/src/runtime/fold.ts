@@ -165,9 +165,11 @@ class Fold {
     if (!this.#firsts.has(number)) this.#firsts.set(number, [head.space, position.offset]);
     const changes = this.#changesOf(number);
     const removal = this.#removal(head.space, number);
+    let { bodyBytes } = row;
     const accepted = decision.entries.map((entry, at) => {
       const [header, envelope] = [headers[at] as Header, commit.events[at] as Envelope];
       const body = removal.admit(entry, header, envelope, position);
+      bodyBytes += Buffer.byteLength(body ?? "");
       if (header.type === "erasure") removal.erase(entry, header);
       return this.#enter(entry, header, { header: envelope.header, body }, number, changes);
     });
@@ -184,6 +186,7 @@ class Fold {
       number,
       head: seq,
       recordedAtMs,
+      bodyBytes,
       secret,
       secretId: head.secretId,
       gaps,

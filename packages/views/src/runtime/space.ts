@@ -7,7 +7,7 @@ import type { Table, View } from "./table.js";
 /** No row is ever stored under this space number. */
 export const NO_SPACE = 2 ** 40;
 
-export const NEW_SPACE: SpaceRow = { number: 0, head: 0, recordedAtMs: 0, tick: 0 };
+export const NEW_SPACE: SpaceRow = { number: 0, head: 0, recordedAtMs: 0, bodyBytes: 0, tick: 0 };
 
 /** One space's rows, and its head when they were looked up. Only an erasure changes rows up to that head. */
 export interface SpaceRows {

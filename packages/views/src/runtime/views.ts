@@ -25,7 +25,7 @@ import { type SpaceView, spaceIn, unlessHalted } from "./space.js";
 import { refillIndexes } from "./upgrade.js";
 
 /** Raise it when the encoding of keys or series changes. */
-const LAYOUT = 3;
+const LAYOUT = 4;
 
 const versionsOf = (all: readonly LedgerPart[]): string => all.map(({ name, version }) => `${name} ${version}`).join();
 

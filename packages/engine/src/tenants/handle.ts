@@ -1,0 +1,15 @@
+import type { Grant, SpacesOptions } from "@minutebook/core";
+import type { BookServices, Caller, FullHandle, Parts } from "../handle.js";
+
+export type Services = BookServices<keyof Parts> & { handle(space: string, caller: Caller): FullHandle };
+
+/** Many spaces, as one caller may use them. */
+export interface BookHandle {
+  readonly grant: Grant;
+  readonly services: Services;
+  spaces(options: SpacesOptions): Promise<string[]>;
+  /** Throws unless the grant opens the space. */
+  handle(space: string): FullHandle;
+  /** `handle`, for what counts against the space's rate. */
+  served(space: string): FullHandle;
+}

@@ -1,0 +1,13 @@
+// node erase-and-die.mjs DATA: begins to erase a person from a tenant's spaces. Once the first is done, the person speaks
+// there again, and the process is killed before it gets to the last.
+import { open } from "../../dist/index.js";
+
+const book = await open({ data: process.argv[2], embedder: "none", writer: "none" });
+const { eraser } = book.guest().services;
+const log = eraser.log.bind(eraser);
+eraser.log = async (...erasure) => {
+  await log(...erasure);
+  await book.space("acme/a").say("u-ana", "I am back.", { id: "since" });
+  process.kill(process.pid, "SIGKILL");
+};
+await book.erase({ speaker: "u-ana", prefix: "acme/" });
