@@ -30,6 +30,7 @@ export { type Field, INDEXES } from "./search/tables.js";
 export { type Hit, searchWords, type WordQuery } from "./search/words.js";
 export { maskMessages, maskRecord, maskSecrets, secretsIn, withMasks } from "./secrets/mask.js";
 export type { Span } from "./secrets/services.js";
+export { mayBeBareSecret } from "./secrets/told.js";
 export { chainMates, isReliedOn, overruledAt, recordsStatedBy, repeatsOf, runOf } from "./state/authorship.js";
 export { latestRecords, recordsSharingWords, recordsStruckFor, recordsWorded } from "./state/candidates.js";
 export { citing, listRecords, recordRow, versionsOfRecord } from "./state/records.js";

@@ -3,7 +3,16 @@
  * secret is shown only to a question that has a word of the clause that tells it, other than someone's name.
  */
 import type { MessageRow } from "@minutebook/core";
-import { type Lens, laneMessages, type Passage, type Span, secretsIn, termsOf, withMasks } from "@minutebook/views";
+import {
+  type Lens,
+  laneMessages,
+  mayBeBareSecret,
+  type Passage,
+  type Span,
+  secretsIn,
+  termsOf,
+  withMasks,
+} from "@minutebook/views";
 
 /** How far beyond a passage the words may stand that announce a secret in it. */
 const MARGIN_CHARS = 1000;
@@ -25,7 +34,7 @@ export class SecretFilter {
     const from = Math.max(0, start - MARGIN_CHARS);
     const around = text.slice(from, end + MARGIN_CHARS);
     const key = `${seq} ${from} ${around.length}`;
-    const hidden = this.#hidden.get(key) ?? this.#unasked(around, this.#textBefore(seq));
+    const hidden = this.#hidden.get(key) ?? this.#unasked(around, mayBeBareSecret(around) ? this.#textBefore(seq) : "");
     this.#hidden.set(key, hidden);
     return withMasks(around, hidden, [start - from, end - from]);
   }

@@ -27,6 +27,7 @@ const LINK =
 const CHANGED_TO = /^(?: \S+){0,5}? to /;
 const WHAT_IS = /\bwhat(?:['’]?s| is| was)\b[^.?]{0,120}\?\s*$/i;
 const ONE_WORD = /^(?:it['’]?s |it is )?(\S{6,}?)\.?$/di;
+const MADE_UP = /\d|\p{L}[!@#$%^&*+_]\p{L}/u;
 const QUOTED = /^(["'`“‘«])[^\n]{3,}?["'`”’»](?!\w)/;
 /** Words with which a sentence goes on about a password without giving it. */
 const DESCRIBES = new RegExp(
@@ -60,12 +61,17 @@ export function* toldSecrets(text: string, before = ""): Generator<Span> {
     const [, value] = /(\S+) (?:is|as|for) (?:\S+ ){1,3}$/d.exec(text.slice(lead, index))?.indices ?? [];
     if (value && isValue(text.slice(lead + value[0], lead + value[1]), true)) yield [lead + value[0], lead + value[1]];
   }
-  if (text.length > REACH_CHARS || !/[?:？]\s*$/.test(before.slice(-REACH_CHARS))) return;
+  if (!mayBeBareSecret(text) || !/[?:？]\s*$/.test(before.slice(-REACH_CHARS))) return;
   const asked = [...before.slice(-REACH_CHARS).matchAll(NOUN)].at(-1)?.groups;
   if (!asked) return;
   yield* asked.number ? numbersIn(text) : valuesIn(text, Boolean(asked.password ?? asked.unlinked));
   const word = asked.password && WHAT_IS.test(before) ? ONE_WORD.exec(text) : undefined;
   if (word && !DESCRIBES.test(word[1] as string)) yield word.indices?.[1] as Span;
+}
+
+/** Whether the message before it can matter at all. */
+export function mayBeBareSecret(text: string): boolean {
+  return text.length <= REACH_CHARS && (MADE_UP.test(text) || ONE_WORD.test(text));
 }
 
 function* numbersIn(text: string): Generator<Span> {
@@ -84,7 +90,7 @@ function* valuesIn(text: string, isPassword: boolean): Generator<Span> {
 
 function isValue(token: string, isPassword: boolean): boolean {
   if (NOT_A_VALUE.test(token)) return false;
-  if (isPassword) return token.length >= 6 && /\d|\p{L}[!@#$%^&*+_]\p{L}/u.test(token);
+  if (isPassword) return token.length >= 6 && MADE_UP.test(token);
   return /^[\w+/=.!@#$%^&*-]{10,}$/.test(token) && (token.match(/\d/g)?.length ?? 0) >= 2 && /\p{L}/u.test(token);
 }
 
