@@ -55,7 +55,7 @@ try {
     await book
       .space(`s${run}`)
       .import(Array.from({ length: size }, (_, at) => ({ speaker: `P${at % 5}`, text: said(at) })));
-    const result = await measure(await browser.newPage(), `${server.url}/#space=s${run}`, size);
+    const result = await measure(await browser.newPage(), `${server.url}/#space=s${run}&panel=conversation`, size);
     console.log(
       `${size} messages: p95 frame ${result.frameMs.toFixed(1)} ms, median travel ${result.travelMs.toFixed(0)} ms`,
     );

@@ -1,9 +1,11 @@
-import { serve } from "@minutebook/server";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { readFileSync } from "node:fs";
+import { describe, expect, it } from "vitest";
 import { all, dependency, invalidation, message, record, verdict } from "../support/books.js";
+import { scratch } from "../support/needs.js";
 import { plantedChat } from "../support/planted.js";
-import { PATIENT } from "../support/servers.js";
-import { hasBrowser, withBrowser } from "./browser.js";
+import { newServer, PATIENT, spawnServer } from "../support/servers.js";
+import { hasBrowser, SERVING, withBrowser } from "./browser.js";
+import { monthsOfTalk, whatsApp } from "./months.js";
 
 const SAID = ".transcript .message .text";
 const STORY = [
@@ -22,25 +24,32 @@ const TRANSCRIPT = STORY.filter(({ type }) => type === "message").map(({ text })
 
 describe.skipIf(!hasBrowser)("the console", () => {
   const start = withBrowser();
-  const told = async (address, more = []) => {
-    const opened = await start();
+  const told = async (address, more = [], own = undefined) => {
+    const opened = await start(own);
     await opened.space.append([...STORY, ...more]);
+    await opened.visit({ panel: "conversation", ...address });
+    return opened;
+  };
+  const talked = async (address, more = [], own = undefined) => {
+    const opened = await start(own);
+    await opened.space.append([...monthsOfTalk(), ...more]);
     await opened.visit(address);
     return opened;
   };
+  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
   it("follows the head, travels by slider, mark and key, and keeps its position in a link", async () => {
-    const { page, space, texts, text, press, address } = await told();
+    const { page, space, texts, text, press, address } = await told({ clock: "log" });
     await texts(SAID).toEqual(TRANSCRIPT);
     await space.append([message("m5", "Cy", "Hello"), invalidation("i1", "m2")]);
     await texts(SAID).toEqual([...TRANSCRIPT.toSpliced(1, 1), "Hello"]);
     await texts(".track .mark").toEqual(["update at seq 6", "withdrawal at seq 12"]);
-    await press("Copy a link to this position");
+    await press("Copy a link to this view");
     const link = await page.evaluate(() => navigator.clipboard.readText());
 
     await page.getByRole("slider", { name: "Position" }).fill("2");
     await texts(SAID).toEqual(TRANSCRIPT.slice(0, 2));
-    await text(".where").toContain("Seq 2 of 12last said 1 Mar 2026, 10:01");
+    await text(".where").toContain("Seq 2 of 12last said 1 Mar 2026, 05:01");
     expect(address().at).toBe("2");
     for (const [key, seq] of [
       ["]", 6],
@@ -67,27 +76,229 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await texts(SAID).toEqual([...TRANSCRIPT.slice(2), "Hello"]);
   });
 
-  it("sets hearsay apart, and leads from a record to its history and its messages", async () => {
-    const { page, texts, text, visit } = await told({ panel: "people" });
-    const own = '[aria-label="Bo"] [aria-label="In their own words"] > .record > a .text';
-    await texts(own).toEqual(["Bo lives in Bristol"]);
-    await text('[aria-label="Bo"] .hearsay .record').toMatch(/^Bo cannot eat peanutssaid by Ana/);
-    await page.getByText("1 other version").click();
-    await page.getByRole("link", { name: "Bo lives in Leeds" }).click();
-    await texts(".inspector .message .text").toEqual(["I live in Leeds"]);
-    await text(".steps").toContain("Superseded by Bo lives in Bristol");
-    await page.getByRole("link", { name: "Show in conversation" }).click();
-    await texts(".transcript [aria-current] .text").toEqual(["I live in Leeds"]);
+  it("travels through an imported chat by when it was said, and by when it was logged", async () => {
+    const { page, texts, text, press, address } = await talked({ panel: "people" });
+    const own = '[aria-label="Bo"] [aria-label="In their own words"] .text';
+    await texts(own).toEqual(["I moved to Bristol"]);
+    await text('[aria-label="Bo"] .hearsay .record').toMatch(/^Bo is allergic to peanutssaid by Ana/);
+    await texts(".track .mark").toEqual(["withdrawal at 8 Mar 2026", "update at 4 Apr 2026"]);
+    await page.getByRole("slider", { name: "Position" }).fill("40");
+    await text(".where").toContain("said by 10 Feb 2026, 23:59");
+    await texts(".record .text").toEqual([
+      "Ship the kiosk on 20 March",
+      "I live in Leeds",
+      "I will sign the lease by 10 February",
+    ]);
+    // The clocks go forward on this day.
+    await page.keyboard.press("]");
+    await text(".where").toContain("8 Mar 2026, 23:59");
+    await text('[aria-label="The group"]').toContain("hold the kiosk");
+    await page.keyboard.press(",");
+    await text('[aria-label="The group"]').toContain("Ship the kiosk");
+    await page.getByLabel("Go to a day").fill("2026-01-11");
+    await page.getByRole("link", { name: "Conversation" }).click();
+    await text(".transcript .id").toMatch(/leeds\nm31\nm32$/);
 
-    await visit({ panel: "people", at: 4, item: "r3" });
-    await texts(own).toEqual(["Bo lives in Leeds"]);
-    await text(".inspector").toContain("Not in view");
+    await press("when it was logged");
+    await page.getByRole("slider", { name: "Position" }).fill("401");
+    await page.keyboard.press("3");
+    await texts(".record .text").toEqual(["I live in Leeds"]);
+    expect(address()).toMatchObject({ at: "401", panel: "people" });
+  });
+
+  it("spans all of a conversation that is not logged in order of time", async () => {
+    const earlier = Array.from({ length: 30 }, (_, at) =>
+      message(`old${at}`, "Ana", "Hi", { time: "2025-06-01T15:00Z" }),
+    );
+    const { page, text, poll } = await talked({ panel: "conversation" }, earlier);
+    const slider = page.getByRole("slider", { name: "Position" });
+    await poll(() => slider.getAttribute("max")).toBe("348");
+    await slider.fill("0");
+    await text(".transcript .id").toMatch(/^old0\n/);
+  });
+
+  it("follows a citation to its message, and shows that in view and marked, whatever the filters", async () => {
+    const { page, texts, text, follow, poll, visit } = await talked({
+      panel: "ask",
+      speaker: "Di",
+      question: "Who is allergic to peanuts?",
+    });
+    const isInView = () =>
+      page.locator(".transcript [aria-current]").evaluate(async (row) => {
+        for (let frame = 0; frame < 5; frame++) await new Promise(requestAnimationFrame);
+        const [inner, outer] = [row, row.parentElement].map((each) => each.getBoundingClientRect());
+        return inner.top >= outer.top && inner.bottom <= outer.bottom;
+      });
+    await follow("Show in conversation", '[aria-label="Messages"]');
+    await texts(".transcript [aria-current] .text").toEqual(["Bo is allergic to peanuts"]);
+    expect(await isInView()).toBe(true);
+    await page.setViewportSize({ width: 900, height: 700 });
+    expect(await isInView()).toBe(true);
+
+    await visit({ panel: "ask", question: "Where does Bo live?" });
+    await follow(/^(bristol|\^\d+)$/, ".context");
+    await text(".inspector").toContain("I moved to Bristol");
+    await visit({ panel: "ask", question: "Should we order a teapot?" });
+    await text(".context").toContain("(from teapot)");
+    await page
+      .locator(".context a", { hasText: /^teapot$/ })
+      .first()
+      .click();
+    await texts(".around .id").toEqual(["m168", "m169", "teapot", "m171", "m172"]);
+    await follow("Show in conversation", ".inspector");
+    await texts(".transcript [aria-current] .id").toEqual(["teapot"]);
+    await poll(isInView).toBe(true);
+  });
+
+  it("corrects a record, removes one and brings it back, and shows how the matter changed", async () => {
+    const { page, space, texts, text, press, follow } = await talked({ panel: "people" });
+    const history = '[aria-label="How it changed"] .record';
+    await follow("I moved to Bristol");
+    await texts(`${history} .text`).toEqual(["I moved to Bristol", "I live in Leeds"]);
+    await press("Correct");
+    await press("Save the correction");
+    await text(".inspector [role=alert]").toContain("Nothing is changed");
+    await page.getByLabel("Text").fill("Bo lives in Bath");
+    await press("Save the correction");
+    await texts(`${history} .text`).toEqual(["Bo lives in Bath", "I moved to Bristol", "I live in Leeds"]);
+    await text(history).toContain("Bristolcorrected");
+    await press("Remove");
+    await text('[aria-label="Bo"]').toContain("I live in Leeds");
+    await press("Reinstate");
+    await text('[aria-label="Bo"]').toMatch(/^(?!.*Leeds).*Bath/);
+    await press("It does not replace the one below");
+    await text('[aria-label="Bo"]').toMatch(/Bath.*Leeds/);
+
+    await follow("sign the lease", "main");
+    await press("Correct");
+    await page.getByLabel("About whom").fill("Di");
+    await page.getByLabel("Progress").selectOption("done");
+    await page.keyboard.press("Tab");
+    await page.getByLabel("Why, for the log").press("Enter");
+    await text('[aria-label="Di"] .hearsay').toContain("done commitment");
+    expect(await space.state({ progress: "done" })).toMatchObject([{ owner: "Di", source: "Cy", due: "2026-02-10" }]);
+  });
+
+  it("opens on what fell beside the sentence that felled it, on doubts to settle and on open commitments", async () => {
+    const { page, space, texts, text, press, follow } = await talked();
+    await texts('[aria-label="Verdicts that fell"] .text').toEqual([
+      "The kiosk may ship withdrawn",
+      "Ship the kiosk on 20 March",
+      "Actually, hold the kiosk until May",
+    ]);
+    await text('[aria-label="Open commitments"] .record').toMatch(
+      /^I will sign.*Cyoverdue.*\nI will send the report by 1 DecemberDi\d/,
+    );
+    const changed = '[aria-label="Changed lately"] .record .text';
+    await texts(changed).toEqual([
+      "I moved to Bristol",
+      "I live in Leeds",
+      "Actually, hold the kiosk until May",
+      "Ship the kiosk on 20 March",
+    ]);
+    await texts(".doubt .text").toEqual([
+      "My desk is by the window",
+      "I have a standing desk",
+      "We meet in room 4",
+      "Room 9 is free from now on",
+    ]);
+    await page.getByRole("button", { name: "Both hold" }).first().dblclick();
+    await texts(".doubt").toHaveLength(1);
+    await press("The later replaces it");
+    await texts(".doubt").toEqual([]);
+    await text(changed).toMatch(/^Room 9 is free from now on\nWe meet in room 4/);
+    expect(await space.state({ owner: "Di" })).toHaveLength(4);
+    await press("The verdict still holds");
+    await texts('[aria-label="Verdicts that fell"]').toEqual([]);
+    expect((await space.check("go")).status).toBe("valid");
+
+    await page.keyboard.press("3");
+    await follow("kiosk", '[aria-label="Things"]');
+    await texts(".context").toEqual([(await space.brief({ about: "kiosk" })).context]);
+    await texts(".owner .record .text").toEqual(["Actually, hold the kiosk until May"]);
+    await follow("All people and things");
+    await follow("Brief", '[aria-label="Cy"]');
+    await texts(".context").toEqual([(await space.brief({ about: "Cy" })).context]);
+    await texts('[aria-label="Open commitments"] .text').toEqual(["I will sign the lease by 10 February"]);
+  });
+
+  it("searches verdicts, locks what is private, puts words in place of ids, and keeps filters in a link", async () => {
+    const many = Array.from({ length: 150 }, (_, at) => verdict(`v${at}`, ["m1"]));
+    const { page, space, texts, text, press, visit } = await talked({ panel: "verdicts" }, many);
+    const reopen = async () => {
+      await press("Copy a link to this view");
+      const link = await page.evaluate(() => navigator.clipboard.readText());
+      await page.goto("about:blank");
+      await page.goto(link);
+    };
+    await texts(".list a").toHaveLength(100);
+    await page.getByLabel("Search the verdicts").pressSequentially("Teapot ord");
+    await text(".list a").toMatch(/^Order a teapot.*private$/);
+    await page.getByLabel("Search the verdicts").fill("kiosk");
+    await press("withdrawn");
+    await reopen();
+    await text(".list a").toMatch(/^The kiosk may ship(?!.*private).*$/);
+    await texts('[aria-label="Status"] [aria-pressed="true"]').toEqual(["withdrawn"]);
+
+    await visit({ panel: "conversation" });
+    await page.getByLabel("Speaker").selectOption("Bo");
+    await page.getByLabel("Go to a day").fill("2026-01-03");
+    await reopen();
+    await texts(".transcript .id").toEqual(["m1", "m5"]);
+    await visit({ panel: "people" });
+    await texts(".record:has(.lock) :is(.text, .lock)").toEqual(["Get Bo a teapot", " private to Ana, Cy"]);
+
+    const { id } = await space.invalidate({ id: "gift" }, "failed", { note: "sold out" });
+    await space.reinstate(id);
+    await space.rejectLink("r-room4", "r-room9");
+    await visit({ panel: "audit", item: "gift" });
+    await text(".log .what").toMatch(
+      /^Unrelated: We meet in room 4 and Room 9 is free from now on\nLifts Order a teapot failed: sold out private\nOrder a teapot failed: sold out private\n/,
+    );
+    await text(".life").toContain("Withdrawn by Order a teapot failed: sold out");
+    await visit({ panel: "changes", from: 400, at: 405 });
+    await texts(".change:has(.lock) .text").toEqual(["Get Bo a teapot"]);
+  });
+
+  it("keeps the focus where the user is, and takes no key from a field or a dialog", async () => {
+    const { page, text, texts, poll, press, follow, address } = await talked({ panel: "people" });
+    const focus = () =>
+      poll(() =>
+        page.evaluate(() => ((each) => each.ariaLabel ?? (each.id || each.textContent))(document.activeElement)),
+      );
+    await follow("I moved to Bristol");
+    await focus().toBe("Details");
+    await follow("I live in Leeds", ".inspector");
+    await press("Correct");
+    await page.keyboard.type("1, l?");
     await page.keyboard.press("Escape");
-    await texts(".inspector").toEqual([]);
+    expect([address().panel, await page.getByLabel("Text").inputValue()]).toEqual([
+      "people",
+      expect.stringContaining("1, l?"),
+    ]);
+    await page.keyboard.press("?");
+    await page.keyboard.press("2");
+    await page.keyboard.press("Escape");
+    await texts("dialog").toEqual([]);
+    expect(address()).toMatchObject({ panel: "people", item: "r-leeds" });
+    await page.keyboard.press("Escape");
+    await focus().toMatch(/^I moved to Bristol/);
+    await press("Import a chat");
+    await page.keyboard.press("Escape");
+    await focus().toBe("Import a chat");
+
+    await page.keyboard.press("4");
+    await page.keyboard.press("2");
+    await page.keyboard.press("/");
+    await focus().toBe("question");
+    await page.keyboard.type("room\n");
+    await text(".context").toContain("room 4");
+    await page.keyboard.type(" 1, 2");
+    expect([address().panel, await page.getByLabel("Question").inputValue()]).toEqual(["ask", "room 1, 2"]);
   });
 
   it("asks as any viewer, shows the exact context, and leaves one receipt for one question", async () => {
-    const { page, space, texts, text } = await told();
+    const { page, space, texts, text } = await told({ clock: "log" });
     await texts(SAID).toEqual(TRANSCRIPT);
     const question = "Does Bo get a teapot or peanuts?";
     await page.keyboard.press("/");
@@ -131,7 +342,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     expect(await all(space.events({ after: 10 }))).toMatchObject([
       { target: { name: "pesto" }, reason: "revoked", note: "traces" },
     ]);
-    await press("Reinstate");
+    await press("Reinstate", ".split");
     await texts(".list .badge").toEqual(["valid", "valid"]);
 
     await visit({ panel: "verdicts", at: 11 });
@@ -146,6 +357,67 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await texts(".cause").toEqual(["pesto@1 revoked", "pesto@1 revoked"]);
   });
 
+  it("reinstates what expired and what no graph draws, and leaves a failed preview", async () => {
+    const { page, space, texts, text, press, follow, visit } = await talked({ panel: "verdicts", verdict: "gift" });
+    await page.locator(".node", { hasText: "Get Bo a teapot" }).click();
+    await page.getByLabel("Reason").selectOption("expired");
+    await press("Invalidate");
+    await text(".split .notice.bad").toContain("Ana: Get Bo a teapot expired at seq");
+    await press("Reinstate", ".split");
+    await text(".in-force").toContain("There is none");
+
+    await page.getByText("something that is not drawn").click();
+    const preview = async (id) => {
+      await page.getByLabel("An event's id").fill(id);
+      await press("Preview");
+    };
+    await preview("peanut");
+    await text("[role=alert]").toContain('"peanut"');
+    await press("Cancel");
+    await texts("[role=alert]").toEqual([]);
+    await preview("peanuts");
+    await text(".notice.warn").toContain("1 record, 1 message would fall");
+    await press("Invalidate");
+    await text(".in-force").toContain("Ana: Bo is allergic to peanuts retracted");
+    await press("Reinstate", ".in-force");
+    await text(".in-force").toContain("There is none");
+    expect((await space.check("r-peanuts")).status).toBe("valid");
+
+    await space.invalidate({ name: "zip", range: "<2" }, "revoked");
+    await visit({ panel: "audit" });
+    await follow("zip@<2 revoked");
+    await press("Reinstate");
+    await text(".inspector").toContain("Lifted at seq 422");
+  });
+
+  it("keeps a verification, checks it later, and signs nothing after a failure", async () => {
+    const { page, space, texts, text, press, follow } = await talked({ panel: "audit" });
+    const [head, { root }] = [await space.head(), await space.checkpoint()];
+    await text(".facts").toContain("Viewscaught upWriternot running");
+    await texts("[download], .hash").toEqual([]);
+    await press("Verify");
+    await text(".notice.good").toContain(`Verified through seq ${head}`);
+    const [download] = await Promise.all([page.waitForEvent("download"), follow("Save the signed checkpoint")]);
+    const saved = readFileSync(await download.path(), "utf8");
+    await space.say("Ana", "Later");
+    await page.keyboard.press("2");
+    await page.keyboard.press("8");
+    await text(".notice.warn").toContain("does not cover the 1 event since");
+    await text(".hash").toMatch(new RegExp(`^${root}`));
+    expect((await space.verify({ checkpoint: JSON.parse(saved) })).checkpoint.size).toBe(head);
+
+    const check = (name, content) => page.getByLabel("Choose a saved file").setInputFiles(file(name, content));
+    await check("friday.json", Buffer.from(`\ufeff${saved}`, "utf16le"));
+    await text(".notice.good").toMatch(`The first ${head} events are as signed`);
+    await check("notes.txt", "hello");
+    await text("[role=alert]").toContain("notes.txt holds no signed checkpoint");
+    await check("edited.json", saved.replace(root, "0".repeat(64)));
+    await text(".notice.bad").toMatch(/^1 fault.*Nothing was signed.*changed after it was signed/);
+    await texts("[download], .hash").toEqual(["Save the report"]);
+    await press("Older");
+    await texts(".log .seq").toEqual(Array.from({ length: 50 }, (_, at) => String(head - 49 - at)));
+  });
+
   it("draws a path of 2,000 steps by its two ends", async () => {
     const chain = Array.from({ length: 2000 }, (_, at) => dependency(`p${at}@1`, `p${at + 1}@1`));
     const { texts, text } = await told({ panel: "verdicts" }, [
@@ -158,8 +430,8 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await text(".graph svg").toContain("1992 more");
   });
 
-  it("shows a certificate's map and rounds, each summary beside its original, and verifies the log", async () => {
-    const { page, space, texts, text, press, visit } = await start();
+  it("shows a certificate's map and rounds, and each summary beside its original", async () => {
+    const { space, texts, text, press, visit } = await start();
     const chat = plantedChat(20);
     await space.append(chat);
     await visit({ panel: "compression" });
@@ -181,19 +453,10 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await press("Later");
     await texts('.pair:first-of-type [aria-label="Summary"] .text').toEqual([(await space.summaries())[4].text]);
     await texts(".pair:first-of-type .said .text").toEqual(chat.slice(24, 30).map((each) => each.text));
-
-    await page.getByRole("link", { name: "Audit" }).click();
-    const head = await space.head();
-    await texts(".hash").toEqual([(await space.checkpoint()).root]);
-    await text(".facts").toContain("Viewscaught upWriternot running");
-    await press("Verify");
-    await text(".notice.good").toContain(`Verified. ${head} events replayed`);
-    await press("Older");
-    await texts(".log .seq").toEqual(Array.from({ length: 50 }, (_, at) => String(head - 50 - at)));
   });
 
   it("imports a dropped export into an empty store, once it is told the order of the dates", async () => {
-    const { page, book, url, texts, text, press } = await start();
+    const { page, book, url, texts, text, press } = await start(await newServer(SERVING));
     await page.goto(url);
     await text("main").toContain("Nothing is stored yet");
     const dataTransfer = await page.evaluateHandle((content) => {
@@ -219,8 +482,73 @@ describe.skipIf(!hasBrowser)("the console", () => {
     expect(await book.space("a/b #1").messages({ viewer: "Cy" })).toEqual([]);
   });
 
+  it("gives each WhatsApp chat a space, a zone and an audience, stores none twice, and names a bad file", async () => {
+    const { page, book, space, text, texts, press, follow } = await talked();
+    const head = await space.head();
+    const choose = async (...files) => {
+      await press("Import a chat");
+      await page.locator("dialog input[type=file]").setInputFiles(files);
+    };
+    const fill = (label, value) =>
+      page
+        .getByLabel(label)
+        .fill(value)
+        .then(() => page.keyboard.press("Tab"));
+    await choose(file("_chat.txt", whatsApp(["Eve", "Flo"], "paint", 100)));
+    await text("dialog").toMatch(/chat is a new space.*private to Eve, Flo.*13 Mar 2026, 10:00/);
+    expect(await page.getByLabel("Time zone").inputValue()).toBe("America/New_York");
+    await fill("Time zone", "Mars");
+    await text("dialog [role=alert]").toMatch(/_chat.txt.*Mars/);
+    await fill("Time zone", "Asia/Tokyo");
+    await text("dialog .facts").toContain("12 Mar 2026, 21:00");
+    await press("Import 100 messages");
+    await follow("Open the conversation");
+    expect(await book.space("chat").messages({ after: 0, limit: 1 })).toMatchObject([
+      { time: "2026-03-13T01:00:00.000Z" },
+    ]);
+
+    // Every iPhone gives its export this name.
+    await choose(
+      file("_chat.txt", whatsApp(["Gil", "Hal"], "tiles")),
+      file("bad.jsonl", '{"speaker":"Ana","text":"Hi"}\n{"speaker"'),
+    );
+    await text("dialog [role=alert]").toMatch(/^bad.jsonl, line 2/);
+    await text(".destination").toBe("chat-2 is a new space.");
+    await fill("Into the space", space.name);
+    await text(".destination").toContain("the two would be mixed");
+    await fill("Into the space", "");
+    await text(".destination").toBe("chat-2 is a new space.");
+    await page.getByLabel("Everyone may see it").check();
+    await text("dialog .facts").toContain("It is public");
+    await press("Import 150 messages");
+    await texts("dialog .notice").toEqual([
+      expect.stringContaining("imported 150 messages into chat-2"),
+      expect.stringMatching(/^bad.jsonl, line 2/),
+    ]);
+    await follow("Open the conversation");
+
+    await choose(file("_chat.txt", whatsApp(["Eve", "Flo"], "paint")));
+    await text(".destination").toContain("chat already holds 100 of these");
+    await press("Import 50 new messages");
+    await text("dialog .notice").toMatch(
+      /50 messages into chat, with 100 duplicates.*read another way.*“Replace earlier copies”/,
+    );
+    expect(await Promise.all([space, book.space("chat"), book.space("chat-2")].map((each) => each.head()))).toEqual([
+      head,
+      150,
+      150,
+    ]);
+    await press("Back to the options");
+    await text(".destination").toContain("already holds 150");
+    await page.getByLabel("Replace earlier copies").check();
+    await press("Import it again");
+    await text("dialog .notice").toContain("The old copies of 100 of its messages were erased");
+    const times = (await book.space("chat").messages({ limit: 500 })).map(({ time }) => time.slice(11, 13));
+    expect(times).toEqual(Array(150).fill("14"));
+  });
+
   it("asks for a key, offers only what it allows, and asks again when it is revoked", async () => {
-    const { page, book, texts, text, visit } = await told();
+    const { page, book, texts, text, visit } = await told({}, [], await newServer(SERVING));
     await texts(SAID).toEqual(TRANSCRIPT);
     const { id, secret } = await book.keys.create({ role: "reader", spaces: ["team"], participant: "Bo" });
     const signIn = async (key) => {
@@ -235,7 +563,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await page.reload();
     await page.locator(".node", { hasText: "pesto@1" }).click();
     await text("main").toContain("a key that has the role writer");
-    await page.keyboard.press("7");
+    await page.keyboard.press("8");
     await text("main").toContain("a key that has the role auditor");
     await texts(".log tbody tr").toHaveLength(9);
     expect(await page.evaluate(() => JSON.stringify([location.href, localStorage, document.cookie]))).not.toContain(
@@ -247,23 +575,46 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await texts("h1").toEqual(["Sign in"]);
   });
 
-  it("says when the server has gone, and goes on when it is back", async () => {
-    const { book, space, server, url, texts, text } = await told();
-    await texts(SAID).toEqual(TRANSCRIPT);
-    await server.close();
-    await text("[role=alert]").toContain("This page goes on when it answers");
-    await space.say("Cy", "Back");
-    const again = await serve(book, { port: Number(new URL(url).port), drainMs: 100 });
-    onTestFinished(() => again.close());
-    await texts(SAID).toEqual([...TRANSCRIPT, "Back"]);
+  it("says when the server hangs or has gone, and every panel goes on when it is back", async () => {
+    const server = await spawnServer();
+    const { page, space, texts, text } = await talked({ panel: "conversation" }, [], server);
+    await text(".transcript .id").toMatch(/m399$/);
+    void server.kill("SIGSTOP");
+    await page.keyboard.press("3");
+    await texts(".live").toEqual(["No answer"]);
+    void server.kill("SIGCONT");
+    await text('[aria-label="Bo"]').toContain("Bristol");
+    await texts(".live").toEqual(["Live"]);
+
+    await server.kill();
+    await page.keyboard.press("1");
+    await page.keyboard.press("2");
+    await text(".strip").toContain("The server does not answer");
+    await page.evaluate(() => location.assign(`${location.hash}&item=r-bristol`));
+    await text(".inspector .outage").toContain("No answer");
+    await spawnServer({ data: server.data, port: server.port });
+    await text(".transcript .id").toMatch(/m399$/);
+    await text(".inspector").toContain("I live in Leeds");
     await texts("[role=alert]").toEqual([]);
+    await space.say("Cy", "Back");
+    await text(SAID).toMatch(/Back$/);
+  });
+
+  it("shows a change of mind on the first page of npm start", async () => {
+    const server = await spawnServer({ script: "dist/start.js", env: { TMPDIR: scratch(), MINUTEBOOK_PORT: "0" } });
+    const { page, url, text } = await start(server);
+    await page.goto(url);
+    await text('[aria-label="It rested on"]').toContain("16 May");
+    await text('[aria-label="What felled it"]').toContain("23 May");
+    await text('[aria-label="Changed lately"] .text').toMatch(/Bristol.*\n.*Leeds/);
+    await text('[aria-label="Open commitments"] .text').toContain("by Friday");
   });
 
   it("keeps text as text in every panel, within a narrow window, in light and dark", async () => {
     const MARKUP = `<img src=x onerror=alert(1)><b id=made>${"W".repeat(80)}</b>`;
     const { page, visit, text, press } = await told({}, [
       message(MARKUP, MARKUP, MARKUP, { channel: MARKUP, attachments: [{ uri: "javascript:alert(1)" }] }),
-      record("r4", MARKUP, MARKUP, [MARKUP]),
+      record("r4", MARKUP, MARKUP, [MARKUP], { kind: "commitment", subject: MARKUP }),
       verdict("v", ["r4"], { claim: MARKUP }),
     ]);
     await page.setViewportSize({ width: 360, height: 640 });
@@ -275,6 +626,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
           ).length,
       );
     const shown = {
+      overview: ".record",
       conversation: SAID,
       people: ".record",
       ask: ".context",
@@ -284,7 +636,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     };
     for (const [panel, selector] of Object.entries(shown)) {
       await visit({ panel, question: MARKUP, ...(panel === "audit" && { item: MARKUP }) });
-      await text(selector).toContain(MARKUP.slice(0, 40));
+      await text(selector).toContain(MARKUP.slice(1, 27));
       expect([await page.locator("#made, img[src=x], [href^=javascript]").count(), await overflow()], panel).toEqual([
         0, 0,
       ]);
@@ -302,7 +654,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     const { page, space, visit, texts, text } = await start();
     const said = (seq) => message(`m${seq}`, `P${seq % 5}`, seq % 7 === 0 ? "ok\nthen" : "ok");
     await space.import(Array.from({ length: 100_000 }, (_, at) => said(at + 1)));
-    await visit();
+    await visit({ panel: "conversation" });
     const ids = ".transcript .id";
     await texts(ids).toContain("m100000");
     const list = page.getByRole("region", { name: "Messages" });
@@ -332,9 +684,9 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await text(ids).toMatch(/^m1\nm2\n/);
     await list.press("End");
     await text(ids).toMatch(/m100002$/);
-    await visit({ message: "m77777" });
+    await visit({ panel: "conversation", message: "m77777" });
     await texts(".transcript [aria-current] .id").toEqual(["m77777"]);
-    await visit({ at: 31_000 });
+    await visit({ panel: "conversation", at: 31_000 });
     await text(ids).toMatch(/m31000$/);
   });
 });

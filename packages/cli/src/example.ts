@@ -25,3 +25,6 @@ export const EXAMPLE_VERDICTS: readonly EventInput[] = [
   },
   { type: "verdict", id: "book", claim: "Book the Lantern for Saturday", supports: [{ id: "safe" }] },
 ];
+
+/** What an agent concludes from the group's first choice of a date, which a later message takes back. */
+export const EXAMPLE_TICKETS = { id: "tickets", claim: "Buy train tickets for 16 May", supports: [{ id: "m12" }] };

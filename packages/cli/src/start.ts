@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { hasCode, messageOf } from "@minutebook/core";
 import { type Book, open } from "@minutebook/engine";
 import { newLogger, type Server, serve } from "@minutebook/server";
-import { EXAMPLE_VERDICTS, exampleChat } from "./example.js";
+import { EXAMPLE_TICKETS, EXAMPLE_VERDICTS, exampleChat } from "./example.js";
 import { notice, printLines, watchStreams } from "./terminal/output.js";
 import { stopSignal, whenAborted } from "./terminal/signals.js";
 
@@ -18,9 +18,10 @@ function whatToTry(url: string): string[] {
   const pesto = { type: "invalidation", target: { name: "lantern/pesto", version: "1" }, reason: "revoked" };
   return [
     `Listening on ${url}`,
-    `The space "${SPACE}" holds examples/hiking-trip.jsonl and two verdicts. The store is temporary.`,
+    `The space "${SPACE}" holds examples/hiking-trip.jsonl and three verdicts. The store is temporary.`,
     "",
     `Open the console in a browser: ${url}/`,
+    "The friends change their minds about the date, and the verdict on their train tickets falls by itself.",
     "",
     "Or ask a question from a terminal, and see what is known about Bo:",
     post("recall", { question: "Where does Bo live?", k: 3 }),
@@ -59,7 +60,9 @@ try {
   // A day at a time, as it was said, so that there is a past to travel through.
   const messages = await exampleChat();
   for (const day of new Set(messages.map(({ time = "" }) => time.slice(0, 10)))) {
-    await trip.import(messages.filter(({ time }) => time?.startsWith(day)));
+    const said = messages.filter(({ time }) => time?.startsWith(day));
+    await trip.import(said);
+    if (said.some(({ id }) => id === EXAMPLE_TICKETS.supports[0]?.id)) await trip.verdict(EXAMPLE_TICKETS);
     await trip.settled();
   }
   await trip.append(EXAMPLE_VERDICTS);

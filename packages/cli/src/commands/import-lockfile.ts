@@ -1,5 +1,5 @@
-import { showRef } from "@minutebook/core";
 import type { LockfileOptions } from "@minutebook/core";
+import { showRef } from "@minutebook/core";
 import { type Command, InvalidArgumentError } from "commander";
 import { command } from "../flags.js";
 import { inputOf } from "../importing/spool.js";

@@ -7,14 +7,18 @@ import { Failure, Waiting } from "../ui/states.js";
 import { SignIn } from "./sign-in.js";
 import { Workspace } from "./workspace.js";
 
+const READ_MS = 20_000;
+const PROBE_MS = 4000;
+
 export function App(): VNode {
   const [key, setKey] = useState(savedKey);
   const access = useLoad(async () => {
     // Relative to the page, so that a proxy may put the server under any path.
-    const book = connect({ url: new URL(".", location.href).href, key, retries: 1 });
+    const server = { url: new URL(".", location.href).href, key, retries: 0 };
+    const [book, probe] = [connect({ ...server, timeoutMs: READ_MS }), connect({ ...server, timeoutMs: PROBE_MS })];
     const grant = await book.access();
     saveKey(key);
-    return { book, grant, key };
+    return { book, probe, grant, key };
   }, [key]);
   const signOut = (): void => {
     saveKey(undefined);
@@ -23,7 +27,7 @@ export function App(): VNode {
   };
 
   const { value, error } = access;
-  if (value && value.key === key) return <Workspace session={{ book: value.book, grant: value.grant, signOut }} />;
+  if (value && value.key === key) return <Workspace session={{ ...value, signOut }} />;
   if (error instanceof MinutebookError && (error.code === "forbidden" || error.field === "key")) {
     return <SignIn isRefused={key !== undefined && !access.isBusy} signIn={setKey} />;
   }

@@ -1,17 +1,22 @@
 import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
+import { PANELS } from "../state/address.js";
 import { Dialog } from "../ui/dialog.js";
 import { Facts } from "../ui/parts.js";
 
 const TYPING = "input:not([type=range], [type=checkbox]), select, textarea";
 
-/** Single keys, while nothing is being typed and no dialog is open. */
+/** Single keys, while no dialog is open. In a field there is only Escape, which leaves it. */
 export function useKeys(actions: Readonly<Partial<Record<string, () => void>>>): void {
   useLayoutEffect(() => {
     const press = (event: KeyboardEvent): void => {
-      const act = actions[event.key];
-      if (!act || event.ctrlKey || event.metaKey || event.altKey || document.querySelector("dialog[open]")) return;
-      if (event.target instanceof Element && event.target.matches(TYPING)) return;
+      const { key, target } = event;
+      // Many keyboards need Alt or AltGr for "[" and "]".
+      const isChord = event.metaKey || ((event.ctrlKey || event.altKey) && !(event.altKey && /^[[\]]$/.test(key)));
+      if (isChord || event.isComposing || event.defaultPrevented || document.querySelector("dialog[open]")) return;
+      const field = target instanceof HTMLElement && target.matches(TYPING) ? target : undefined;
+      const act = field ? key === "Escape" && (() => field.blur()) : actions[key];
+      if (!act) return;
       event.preventDefault();
       act();
     };
@@ -26,12 +31,12 @@ export function Shortcuts({ close }: { close(): void }): VNode {
     <Dialog title="Keyboard shortcuts" close={close}>
       <Facts
         of={{
-          "Open a panel": keys("1", "2", "3", "4", "5", "6", "7"),
+          "Open a panel": keys(...PANELS.map((_, at) => String(at + 1))),
           "Step back, forward": keys(",", "."),
           "Previous, next mark": keys("[", "]"),
           "Follow live": keys("l"),
           "Ask a question": keys("/"),
-          "Close the details": keys("Esc"),
+          "Leave a field, close the details": keys("Esc"),
           "This list": keys("?"),
         }}
       />

@@ -1,22 +1,12 @@
 import type { VNode } from "preact";
-import { type Address, hrefTo, hrefToSpace, PANELS, type Panel } from "../state/address.js";
+import { type Address, hrefTo, hrefToSpace, PANELS, TITLES } from "../state/address.js";
 import { switchTheme } from "../state/saved.js";
 import type { Session } from "../state/scene.js";
+import { Input, submitting } from "../ui/controls.js";
 import { Icon, IconButton } from "../ui/icon.js";
-import { submitting } from "../ui/parts.js";
 
 /** With more, the list becomes a field to type a name in. */
 export const MOST_SPACES = 500;
-
-export const TITLES: Record<Panel, string> = {
-  conversation: "Conversation",
-  people: "People and group",
-  ask: "Ask",
-  verdicts: "Verdicts",
-  compression: "Compression",
-  changes: "Changes",
-  audit: "Audit",
-};
 
 export function Brand(): VNode {
   return (
@@ -43,7 +33,7 @@ export function Sidebar({ session: { grant, signOut }, address, spaces, open }: 
         {PANELS.map((panel) => (
           <a
             key={panel}
-            href={hrefTo({ panel, item: undefined, message: undefined })}
+            href={hrefTo({ panel })}
             aria-label={TITLES[panel]}
             aria-current={panel === address.panel ? "page" : undefined}
           >
@@ -83,7 +73,7 @@ function SpacePicker({ current, spaces }: { current: string | undefined; spaces:
         </select>
       ) : (
         <>
-          <input key={current} id="space" name="space" list="spaces" defaultValue={current} required />
+          <Input id="space" name="space" list="spaces" value={current} required />
           <datalist id="spaces">{options}</datalist>
         </>
       )}

@@ -1,21 +1,15 @@
 import type { VNode } from "preact";
-import { useEffect, useRef } from "preact/hooks";
-import { submitting } from "../ui/parts.js";
+import { Field, submitting } from "../ui/controls.js";
 import { Failure } from "../ui/states.js";
 import { Brand } from "./sidebar.js";
 
 export function SignIn({ isRefused, signIn }: { isRefused: boolean; signIn(key: string): void }): VNode {
-  const input = useRef<HTMLInputElement>(null);
-  useEffect(() => input.current?.focus(), []);
   return (
     <main class="gate">
       <form class="card stack" onSubmit={submitting((field) => signIn(field("key")))}>
         <Brand />
         <h1>Sign in</h1>
-        <label class="field">
-          API key
-          <input ref={input} name="key" type="password" placeholder="mb_…" autocomplete="off" required />
-        </label>
+        <Field label="API key" name="key" type="password" placeholder="mb_…" required takesFocus />
         {isRefused && <Failure error="That key is unknown or revoked. Copy it again, or make a new one." />}
         <button type="submit" class="primary">
           Sign in

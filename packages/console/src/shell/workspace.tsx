@@ -2,13 +2,14 @@ import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import { useDroppedFiles } from "../importing/drop.js";
 import { ImportDialog } from "../importing/import-dialog.js";
-import { go, PANELS, slide, useAddress } from "../state/address.js";
+import { go, PANELS, slide, TITLES, useAddress } from "../state/address.js";
 import { usePoll } from "../state/load.js";
 import type { Session } from "../state/scene.js";
 import { Icon } from "../ui/icon.js";
 import { Empty, Loaded } from "../ui/states.js";
+import { Toast } from "../ui/toast.js";
 import { Shortcuts, useKeys } from "./shortcuts.js";
-import { MOST_SPACES, Sidebar, TITLES } from "./sidebar.js";
+import { MOST_SPACES, Sidebar } from "./sidebar.js";
 import { SpaceView, useSignOutOn } from "./space-view.js";
 
 const SPACES_EVERY_MS = 5000;
@@ -37,8 +38,12 @@ export function Workspace({ session }: { session: Session }): VNode {
     document.title = [TITLES[panel], space, "Minutebook"].filter(Boolean).join(" · ");
   }, [space, panel]);
   useKeys({
-    ...Object.fromEntries(PANELS.map((each, at) => [at + 1, () => go({ panel: each, item: undefined })])),
-    "/": () => (panel === "ask" ? document.getElementById("question")?.focus() : go({ panel: "ask", item: undefined })),
+    ...Object.fromEntries(PANELS.map((each, at) => [at + 1, () => go({ panel: each })])),
+    "/": () => {
+      go({ panel: "ask" });
+      // Preact has drawn the panel by then.
+      setTimeout(() => document.querySelector<HTMLInputElement>("#question")?.select());
+    },
     "?": () => setDialog("shortcuts"),
   });
 
@@ -73,6 +78,7 @@ export function Workspace({ session }: { session: Session }): VNode {
           done={spaces.reload}
         />
       )}
+      <Toast />
       {isDragging && (
         <div class="drop">
           <Icon name="import" /> Drop to see how it would be read

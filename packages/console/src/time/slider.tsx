@@ -12,10 +12,11 @@ interface Props {
   max: number;
   value: number;
   set(value: number): void;
+  describe?(value: number): string;
 }
 
 /** A range whose thumb keeps up with the hand, while `set` is called only now and then, and with the last value. */
-export function Slider({ label, min = 0, max, value, set, class: kind }: Props): VNode {
+export function Slider({ label, min = 0, max, value, set, describe, class: kind }: Props): VNode {
   const [held, setHeld] = useState<number>();
   const sending = useRef<{ timer?: ReturnType<typeof setTimeout>; next?: number; set: Props["set"] }>({ set }).current;
   sending.set = set;
@@ -38,7 +39,7 @@ export function Slider({ label, min = 0, max, value, set, class: kind }: Props):
       type="range"
       class={kind}
       aria-label={label}
-      aria-valuetext={`seq ${figure(held ?? value)} of ${figure(max)}`}
+      aria-valuetext={describe?.(held ?? value) ?? `seq ${figure(held ?? value)}`}
       min={min}
       max={max}
       value={held ?? value}

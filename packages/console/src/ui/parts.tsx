@@ -1,7 +1,8 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { hrefTo } from "../state/address.js";
+import { hrefTo, TITLES, travelTo } from "../state/address.js";
 import { useScene } from "../state/scene.js";
+import { Icon } from "./icon.js";
 import { clip, figure } from "./words.js";
 
 export type Tone = "good" | "bad" | "warn" | "info" | "plain";
@@ -15,6 +16,16 @@ export function Badge({ tone = "plain", children }: { tone?: Tone; children: Com
 
 export function StatusBadge({ status }: { status: string }): VNode {
   return <Badge tone={TONES[status]}>{status}</Badge>;
+}
+
+/** Marks what is private, and says to whom if that is known. */
+export function Lock({ audience }: { audience?: readonly string[] }): VNode {
+  const names = audience?.map(useScene().nameOf).join(", ");
+  return (
+    <span class="badge info lock" title={names}>
+      <Icon name="lock" /> private{names && <bdi> to {clip(names, 60)}</bdi>}
+    </span>
+  );
 }
 
 export function Avatar({ id, name }: { id: string; name: string }): VNode {
@@ -48,7 +59,11 @@ export function Words({ children, most = 1500 }: { children: string; most?: numb
 /** Opens an event in the inspector. */
 export function ItemLink({ id, children }: { id: string; children?: ComponentChildren }): VNode {
   return (
-    <a class={children ? undefined : "id"} href={hrefTo({ item: id })} title={children ? undefined : id}>
+    <a
+      class={children ? undefined : "id"}
+      href={hrefTo({ item: id, message: undefined })}
+      title={children ? undefined : id}
+    >
       {children ?? clip(id, 14)}
     </a>
   );
@@ -57,7 +72,7 @@ export function ItemLink({ id, children }: { id: string; children?: ComponentChi
 /** Moves the slider. */
 export function SeqLink({ seq }: { seq: number }): VNode {
   return (
-    <a class="seq" href={hrefTo({ at: seq })} title={`Travel to seq ${seq}`}>
+    <a class="seq" href={hrefTo(travelTo({ at: seq }))} title={`Travel to seq ${seq}`}>
       {figure(seq)}
     </a>
   );
@@ -69,7 +84,7 @@ export function Card(props: {
   children: ComponentChildren;
 }): VNode {
   return (
-    <section class="card">
+    <section class="card" aria-label={typeof props.title === "string" ? props.title : undefined}>
       <header>
         <h2>{props.title}</h2>
         {props.aside && <div class="aside">{props.aside}</div>}
@@ -109,29 +124,20 @@ export function Some<T>(props: { of: readonly T[]; step?: number; children(item:
   );
 }
 
-/** One of a few choices. */
-export function Choice<T extends string>(props: {
-  label: string;
-  of: readonly T[];
-  value: T;
-  set(value: T): void;
+/** The open panel, under its title and its `tools`. */
+export function Page(props: {
+  title?: ComponentChildren;
+  tools?: ComponentChildren;
+  children: ComponentChildren;
 }): VNode {
+  const { panel } = useScene().address;
   return (
-    <fieldset class="choice" aria-label={props.label}>
-      {props.of.map((each) => (
-        <button key={each} type="button" aria-pressed={each === props.value} onClick={() => props.set(each)}>
-          {each}
-        </button>
-      ))}
-    </fieldset>
+    <div class={`panel ${panel}`}>
+      <header class="heading">
+        <h1>{props.title ?? TITLES[panel]}</h1>
+        {props.tools}
+      </header>
+      {props.children}
+    </div>
   );
-}
-
-/** For `onSubmit`. The page never lets a form navigate. */
-export function submitting(act: (field: (name: string) => string) => void): (event: Event) => void {
-  return (event) => {
-    event.preventDefault();
-    const data = new FormData(event.currentTarget as HTMLFormElement);
-    act((name) => String(data.get(name) ?? "").trim());
-  };
 }

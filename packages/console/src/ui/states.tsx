@@ -1,8 +1,7 @@
 // Empty, loading and failed: each says what to do next.
-import { MinutebookError } from "@minutebook/client";
 import type { Role } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
-import type { Loading } from "../state/load.js";
+import { isOutage, type Loading } from "../state/load.js";
 import { Icon, type IconName } from "./icon.js";
 
 export function Empty(props: { icon?: IconName; title: string; children?: ComponentChildren }): VNode {
@@ -23,9 +22,11 @@ export function Waiting({ children = "Loading…" }: { children?: ComponentChild
   );
 }
 
-export function Failure({ error, retry }: { error: unknown; retry?(): void }): VNode {
+/** Nothing, if there is no error. */
+export function Failure({ error, retry }: { error: unknown; retry?(): void }): VNode | null {
+  if (error === undefined) return null;
   return (
-    <div class="notice bad" role="alert">
+    <div class={retry && isOutage(error) ? "notice bad outage" : "notice bad"} role="alert">
       <span class="text">{error instanceof Error ? error.message : String(error)}</span>
       {retry && (
         <button type="button" onClick={retry}>
@@ -44,20 +45,11 @@ export function NeedsRole({ needed, to }: { needed: Role; to: string }): VNode {
   );
 }
 
-export function Loaded<T>({
-  from,
-  children,
-}: {
-  from: Loading<T>;
-  children(value: T): ComponentChildren;
-}): ComponentChildren {
-  if (from.error !== undefined) return <Failure error={from.error} retry={from.reload} />;
-  return from.value === undefined ? <Waiting /> : children(from.value);
-}
-
-/** For a read of one id, which may not exist at this position or for this viewer. */
-export function orNull<T>(reading: Promise<T>): Promise<T | null> {
-  return reading.catch((error: unknown) =>
-    error instanceof MinutebookError && error.code === "not_found" ? null : Promise.reject(error),
+export function Loaded<T>({ from, children }: { from: Loading<T>; children(value: T): ComponentChildren }): VNode {
+  return (
+    <>
+      <Failure error={from.error} retry={from.reload} />
+      {from.value === undefined ? from.error === undefined && <Waiting /> : children(from.value)}
+    </>
   );
 }

@@ -31,3 +31,16 @@ export function keyOf(target: Target): string {
 export function clip(text: string, most: number): string {
   return text.length > most ? `${text.slice(0, most).replace(/\p{Cs}$/u, "")}…` : text;
 }
+
+/** The length of a list that was read up to a limit. */
+export function atMost(length: number, limit: number): string {
+  return length < limit ? figure(length) : `the newest ${figure(limit)}`;
+}
+
+/** The day of a time in the browser's zone, such as 2026-03-01. */
+export function dayOf(iso: string): string {
+  const time = new Date(iso);
+  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
+}
+
+export const dateOfDay = (day: string): string => date(`${day}T12:00`);

@@ -1,11 +1,12 @@
 import type { RecallResult } from "@minutebook/client";
 import type { RecalledMessage, RecallPlan, RecallRow } from "@minutebook/core";
 import type { VNode } from "preact";
+import { Context } from "../../memory/context.js";
+import { ConversationLink, Message } from "../../memory/message.js";
+import { RecordLine } from "../../memory/record.js";
 import { hrefTo } from "../../state/address.js";
 import { useScene } from "../../state/scene.js";
-import { Message } from "../../ui/message.js";
 import { Badge, Card, Facts, Some, StatusBadge } from "../../ui/parts.js";
-import { RecordLine } from "../../ui/record.js";
 import { clip, count, moment } from "../../ui/words.js";
 
 const SCOPES: Record<RecallPlan["scope"], string> = {
@@ -36,14 +37,13 @@ export function Answer({ result }: { result: RecallResult }): VNode {
       )}
       <div class="columns">
         <div class="stack">
-          {plan && <Plan plan={plan} embedder={result.embedder} />}
-          <Card title="Verbatim track" aside={count(messages.length, "message")}>
+          <Card title="Messages" aside={count(messages.length, "message")}>
             <Some of={messages}>{(row) => <Ranked key={row.id} row={row} />}</Some>
             {messages.length === 0 && <p class="muted">No message matches.</p>}
           </Card>
         </div>
         <div class="stack">
-          <Card title="Derived track" aside={count(records.length, "record")}>
+          <Card title="Records and verdicts" aside={count(records.length, "record")}>
             {rows.length > 0 && (
               <div class="chips">
                 {rows.map(({ id, name, status }) => (
@@ -53,8 +53,8 @@ export function Answer({ result }: { result: RecallResult }): VNode {
                 ))}
               </div>
             )}
-            <Some of={records}>{(row) => <RecordLine key={row.id} row={row} withSource />}</Some>
-            {rows.map(({ id, message }) => message && <Message key={id} row={message} />)}
+            <Some of={records}>{(row) => <RecordLine key={row.id} row={row} />}</Some>
+            {rows.map(({ id, message }) => message && <Ranked key={id} row={message} />)}
             {verdicts.map(({ id, claim, status }) => (
               <p key={id}>
                 <StatusBadge status={status} />{" "}
@@ -66,24 +66,11 @@ export function Answer({ result }: { result: RecallResult }): VNode {
           <Card title="The context that an agent gets" aside={`${count(cited.length, "item")} cited`}>
             <Context text={context} />
           </Card>
+          {plan && <Plan plan={plan} embedder={result.embedder} />}
         </div>
       </div>
     </>
   );
-}
-
-/** Each mark opens what it cites. Quoted text is matched too, so that nothing inside it is taken for a mark. */
-function Context({ text }: { text: string }): VNode {
-  const parts = text.split(/("(?:[^"\\]|\\.)*"|\[[^\s"\]]+\])/).map((part, at) =>
-    at % 2 === 1 && part.startsWith("[") ? (
-      <a key={at} href={hrefTo({ item: part.slice(1, -1) })}>
-        {part}
-      </a>
-    ) : (
-      part
-    ),
-  );
-  return <pre class="context">{parts}</pre>;
 }
 
 function Plan({ plan, embedder }: { plan: RecallPlan; embedder: RecallResult["embedder"] }): VNode {
@@ -116,6 +103,7 @@ function Ranked({ row }: { row: RecalledMessage }): VNode {
   return (
     <Message row={passage ? { ...row, text: `…${text.slice(passage.start, passage.end)}…` } : row}>
       <div class="meta">
+        <ConversationLink id={row.id} />
         <b>score {row.score.toFixed(2)}</b>
         {parts.map(([signal, value]) => (
           <span key={signal}>

@@ -1,9 +1,10 @@
 import type { StoredEvent } from "@minutebook/client";
 import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
+import { Gist } from "../../memory/gist.js";
+import { go } from "../../state/address.js";
 import { useRead, useScene } from "../../state/scene.js";
-import { gistOf } from "../../ui/gist.js";
-import { Badge, Card, ItemLink, SeqLink, type Tone } from "../../ui/parts.js";
+import { Button } from "../../ui/controls.js";
+import { Badge, Card, ItemLink, Lock, SeqLink, type Tone } from "../../ui/parts.js";
 import { Loaded } from "../../ui/states.js";
 import { clip, figure, moment } from "../../ui/words.js";
 
@@ -19,33 +20,31 @@ const TONES: Partial<Record<StoredEvent["type"], Tone>> = {
 
 /** Newest first, from the slider's position back. */
 export function EventLog(): VNode {
-  const { lens, address, nameOf } = useScene();
-  const [last, setLast] = useState<number>();
-  useEffect(() => setLast(undefined), [address.at]);
-  const through = Math.min(last ?? lens.asOf, lens.asOf);
+  const { lens, address } = useScene();
+  const through = Math.min(address.page ?? lens.asOf, lens.asOf);
   const after = Math.max(0, through - PAGE);
   const page = useRead(
     async (space, lens) => {
-      const events: StoredEvent[] = [];
-      for await (const event of space.events({ ...lens, after, limit: PAGE }))
-        if (event.seq <= through) events.unshift(event);
-      return events;
+      const read = (audience?: "everyone"): Promise<StoredEvent[]> =>
+        Array.fromAsync(space.events({ ...lens, audience, after, limit: PAGE }));
+      const [events, open] = await Promise.all([read(), read("everyone")]);
+      const rows = events.map((event) => ({ ...event, isPrivate: !open.some(({ id }) => id === event.id) }));
+      return rows.filter(({ seq }) => seq <= through).reverse();
     },
     [through],
   );
   const paging = (
     <>
       {through > 0 && `seq ${figure(through)} to ${figure(after + 1)}`}
-      <button
-        type="button"
+      <Button
         disabled={through === lens.asOf}
-        onClick={() => setLast(through + PAGE < lens.asOf ? through + PAGE : undefined)}
+        onClick={() => go({ page: through + PAGE < lens.asOf ? through + PAGE : undefined })}
       >
         Newer
-      </button>
-      <button type="button" disabled={after === 0} onClick={() => setLast(after)}>
+      </Button>
+      <Button disabled={after === 0} onClick={() => go({ page: after })}>
         Older
-      </button>
+      </Button>
     </>
   );
   return (
@@ -76,7 +75,10 @@ export function EventLog(): VNode {
                         <Badge tone={TONES[event.type]}>{event.type.replace("_", " ")}</Badge>
                       </td>
                       <td class="what" dir="auto">
-                        <ItemLink id={event.id}>{clip(gistOf(event, nameOf), 160)}</ItemLink>
+                        <ItemLink id={event.id}>
+                          <Gist event={event} />
+                        </ItemLink>
+                        {event.isPrivate && <Lock />}
                       </td>
                       <td class="muted" title={event.recordedAt}>
                         {moment(event.recordedAt)}

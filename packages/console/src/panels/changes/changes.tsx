@@ -1,11 +1,14 @@
 import type { Cause, Diff, Item } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
+import { GistOf, Quote } from "../../memory/gist.js";
 import { go, slide } from "../../state/address.js";
+import { orNull, useLoad } from "../../state/load.js";
 import { may, useRead, useScene } from "../../state/scene.js";
-import { Card, ItemLink, Name, SeqLink, Some } from "../../ui/parts.js";
+import { Field } from "../../ui/controls.js";
+import { Card, ItemLink, Lock, Name, Page, SeqLink, Some } from "../../ui/parts.js";
 import { Empty, Loaded, NeedsRole } from "../../ui/states.js";
-import { figure, labelOf } from "../../ui/words.js";
+import { figure } from "../../ui/words.js";
 
 /** How far back the second handle starts. */
 const SPAN = 20;
@@ -28,33 +31,25 @@ export function Changes(): VNode {
   }, [address.from]);
   const from = Math.min(address.from ?? 0, head);
   const seqField = (label: string, value: number, field: "from" | "at"): VNode => (
-    <label class="check">
-      {label}
-      <input
-        key={value}
-        type="number"
-        min={0}
-        max={head}
-        defaultValue={value}
-        onChange={({ currentTarget: input }) =>
-          input.value && input.reportValidity() && go({ [field]: input.valueAsNumber })
-        }
-      />
-    </label>
+    <Field
+      label={label}
+      type="number"
+      min={0}
+      max={head}
+      value={value}
+      onChange={({ currentTarget: input }) =>
+        input.value && input.reportValidity() && go({ [field]: input.valueAsNumber })
+      }
+    />
   );
   return (
-    <div class="panel">
-      <header class="heading">
-        <h1>Changes</h1>
-        {seqField("From seq", from, "from")}
-        {seqField("to seq", lens.asOf, "at")}
-      </header>
+    <Page tools={[seqField("From seq", from, "from"), seqField("to seq", lens.asOf, "at")]}>
       {may(grant, "auditor") ? (
         address.from !== undefined && <Difference other={from} />
       ) : (
         <NeedsRole needed="auditor" to="compare two positions" />
       )}
-    </div>
+    </Page>
   );
 }
 
@@ -94,7 +89,7 @@ function Difference({ other }: { other: number }): VNode {
                     <Line key={item.id} item={item}>
                       {item.causes?.slice(0, 3).map(({ event, path, reason }) => (
                         <div key={event} class="cause">
-                          <bdi>{labelOf(path.at(-1) ?? item)}</bdi> {reason}
+                          <Quote of={path.at(-1) ?? item} /> {reason}
                         </div>
                       ))}
                     </Line>
@@ -110,6 +105,9 @@ function Difference({ other }: { other: number }): VNode {
 }
 
 function Line({ item, children }: { item: Item; children?: ComponentChildren }): VNode {
+  const { space } = useScene();
+  const isOwnWords = ["message", "record", "verdict"].includes(item.type) && !item.erased;
+  const open = useLoad(async () => isOwnWords && orNull(space.get(item.id, { audience: "everyone" })), []);
   return (
     <div class="change">
       <SeqLink seq={item.seq} />
@@ -121,9 +119,10 @@ function Line({ item, children }: { item: Item; children?: ComponentChildren }):
             </b>
           )}
           {item.type}
+          {open.value === null && <Lock />}
         </div>
         <div class="text" dir="auto">
-          <ItemLink id={item.id}>{item.erased ? "(erased)" : item.text || item.id}</ItemLink>
+          <ItemLink id={item.id}>{isOwnWords ? item.text : <GistOf id={item.id} />}</ItemLink>
         </div>
         {children}
       </div>

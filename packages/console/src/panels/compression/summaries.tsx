@@ -51,7 +51,7 @@ function Pair({ row }: { row: SummaryRow }): VNode {
   const { text, supports, originalChars, violations } = row;
   const lost = Object.entries(row.losses).filter(([, loss]) => loss > 0);
   return (
-    <article class="pair">
+    <article class="matter pair">
       <section aria-label="Original">
         <h3>
           Original · {count(supports.length, "message")} · {date(row.time)}
@@ -60,7 +60,7 @@ function Pair({ row }: { row: SummaryRow }): VNode {
           {({ id }) => <Said key={id} id={id} />}
         </Some>
       </section>
-      <section class="inset" aria-label="Summary">
+      <section aria-label="Summary">
         <h3>
           Summary{text !== undefined && ` · ${percent(text.length / originalChars)} of the size`} ·{" "}
           <ItemLink id={row.id}>details</ItemLink>

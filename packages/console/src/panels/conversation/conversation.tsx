@@ -1,35 +1,32 @@
 import type { MessageRow } from "@minutebook/client";
 import type { VNode } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
-import { useLoad } from "../../state/load.js";
+import { useEffect, useMemo } from "preact/hooks";
+import { Message } from "../../memory/message.js";
+import { go } from "../../state/address.js";
+import { orNull, useLoad } from "../../state/load.js";
 import { useScene } from "../../state/scene.js";
 import { Slider } from "../../time/slider.js";
-import { Message } from "../../ui/message.js";
-import { Empty, Failure, orNull, Waiting } from "../../ui/states.js";
+import { Button, Input } from "../../ui/controls.js";
+import { ItemLink, Page } from "../../ui/parts.js";
+import { Empty, Failure, Waiting } from "../../ui/states.js";
 import { clock, day } from "../../ui/words.js";
 import { useScroller } from "./scroller.js";
 
 export function Conversation(): VNode {
-  const { space, lens, people, address } = useScene();
-  const [filter, setFilter] = useState<{ speaker?: string; channel?: string }>({});
-  const { list, stretch, error, top, aim, onScroll } = useScroller((page) =>
-    space.messages({ ...lens, ...filter, ...page }),
+  const { space, lens, people, address, epoch } = useScene();
+  const { message, speaker, channel } = address;
+  const { list, stretch, error, top, aim, retry, onScroll } = useScroller((page) =>
+    space.messages({ ...lens, speaker, channel, ...page }),
   );
-  const { message } = address;
   const sought = useLoad(async () => (message === undefined ? null : orNull(space.get(message, lens))), [message]);
-
-  const isSeeking = useRef(message !== undefined);
   useEffect(() => {
-    if (!isSeeking.current) aim("end");
-  }, [address.at, filter]);
+    if (message === undefined) aim("end");
+  }, [address.at, lens.until, speaker, channel]);
   useEffect(() => {
-    if (!isSeeking.current) aim("here");
-  }, [lens.asOf]);
+    if (message === undefined || !sought.isBusy) aim("here");
+  }, [lens.asOf, epoch]);
   useEffect(() => {
-    if (sought.isBusy) return;
-    if (sought.value) aim({ seq: sought.value.seq, block: "center" });
-    else if (isSeeking.current) aim("end");
-    isSeeking.current = false;
+    if (message !== undefined && !sought.isBusy) aim(sought.value ? { seq: sought.value.seq, block: "center" } : "end");
   }, [sought.value, sought.isBusy]);
 
   const rows = useMemo(
@@ -40,47 +37,48 @@ export function Conversation(): VNode {
     [stretch, message],
   );
   const isLong = stretch !== undefined && !(stretch.isFirst && stretch.isLast);
-  const isFiltered = filter.speaker !== undefined || filter.channel !== undefined;
+  const isFiltered = speaker !== undefined || channel !== undefined;
   const jump = (seq: number): void => aim(seq >= lens.asOf ? "end" : { seq, block: "start" });
   const onKeyDown = (event: KeyboardEvent): void => {
     if (event.key !== "Home" && event.key !== "End") return;
     event.preventDefault();
     jump(event.key === "Home" ? 1 : lens.asOf);
   };
+  const tools = (
+    <>
+      <select
+        aria-label="Speaker"
+        value={speaker ?? ""}
+        onChange={(event) => go({ speaker: event.currentTarget.value, message: "" })}
+      >
+        <option value="">All speakers</option>
+        {people
+          ?.filter(({ spoke }) => spoke)
+          .map(({ id, name }) => (
+            <option key={id} value={id}>
+              {name}
+            </option>
+          ))}
+      </select>
+      <Input
+        aria-label="Channel"
+        placeholder="All channels"
+        size={12}
+        value={channel}
+        onChange={(event) => go({ channel: event.currentTarget.value.trim().replace(/^#/, ""), message: "" })}
+      />
+      <Button onClick={() => jump(1)}>Oldest</Button>
+      <Button onClick={() => aim("end")}>Latest</Button>
+    </>
+  );
   return (
-    <div class="conversation">
-      <header class="heading">
-        <h1>Conversation</h1>
-        <select
-          aria-label="Speaker"
-          value={filter.speaker ?? ""}
-          onChange={(event) => setFilter({ ...filter, speaker: event.currentTarget.value || undefined })}
-        >
-          <option value="">All speakers</option>
-          {people
-            ?.filter(({ spoke }) => spoke)
-            .map(({ id, name }) => (
-              <option key={id} value={id}>
-                {name}
-              </option>
-            ))}
-        </select>
-        <input
-          aria-label="Channel"
-          placeholder="All channels"
-          size={12}
-          onChange={(event) =>
-            setFilter({ ...filter, channel: event.currentTarget.value.replace(/^#/, "") || undefined })
-          }
-        />
-        <button type="button" onClick={() => jump(1)}>
-          Oldest
-        </button>
-        <button type="button" onClick={() => aim("end")}>
-          Latest
-        </button>
-      </header>
-      {error !== undefined && <Failure error={error} retry={() => aim("here")} />}
+    <Page tools={tools}>
+      <Failure error={error} retry={retry} />
+      {message !== undefined && !sought.isBusy && !sought.error && sought.value?.status !== "valid" && (
+        <p class="notice warn block">
+          <ItemLink id={message}>That message</ItemLink> is not in the transcript at this position.
+        </p>
+      )}
       <div class={isLong ? "transcript long" : "transcript"}>
         {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a region that scrolls must take the focus, for the keys */}
         <section aria-label="Messages" tabIndex={0} ref={list} onScroll={onScroll} onKeyDown={onKeyDown}>
@@ -106,19 +104,11 @@ export function Conversation(): VNode {
           />
         )}
       </div>
-    </div>
+    </Page>
   );
 }
 
-function Row({
-  row,
-  previous,
-  isSought,
-}: {
-  row: MessageRow;
-  previous: MessageRow | undefined;
-  isSought: boolean;
-}): VNode {
+function Row({ row, previous, isSought }: { row: MessageRow; previous?: MessageRow; isSought: boolean }): VNode {
   // A page that slides in leaves the other rows as they are.
   const { today, said } = useMemo(
     () => ({ today: day(row.time), said: <Message row={row} showTime={clock} /> }),

@@ -1,5 +1,6 @@
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useRetry } from "../../state/load.js";
 import { around, latest, type ReadPage, type Stretch, withEarlier, withLater } from "./stretch.js";
 
 /** How near an end of the stretch the user may come before more is fetched. */
@@ -15,6 +16,7 @@ export interface Scroller {
   /** The seq at the top of the view, or undefined at the very end. */
   top: number | undefined;
   aim(where: Aim): void;
+  retry(): void;
   onScroll(): void;
 }
 
@@ -37,18 +39,28 @@ function pxBelow(list: HTMLElement): number {
   return list.scrollHeight - list.scrollTop - list.clientHeight;
 }
 
+type Place = Anchor | "end";
+
+function scrollTo(list: HTMLElement, place: Place): void {
+  const row = place === "end" ? undefined : rowsOf(list).find((each) => Number(each.dataset.seq) >= place.seq);
+  list.scrollTop = row && place !== "end" ? row.offsetTop - place.offsetPx : list.scrollHeight;
+}
+
 /** Rows have any height, so the view is held still by its top row, measured just before each change. */
 export function useScroller(read: ReadPage): Scroller {
   const list = useRef<HTMLElement>(null);
-  const [shown, setShown] = useState<{ stretch?: Stretch; place?: Anchor | "end"; error?: unknown }>({});
+  const [shown, setShown] = useState<{ stretch?: Stretch; place?: Place; error?: unknown }>({});
   const [top, setTop] = useState<number>();
-  const work = useRef<{ read: ReadPage; stretch?: Stretch; next?: Aim; isBusy?: boolean }>({ read }).current;
+  const work = useRef<{ read: ReadPage; stretch?: Stretch; next?: Aim; last?: Aim; isBusy?: boolean }>({
+    read,
+  }).current;
+  const held = useRef<{ place?: Place; widthPx?: number }>({}).current;
   work.read = read;
 
   const isAtEnd = (): boolean => !work.stretch || !list.current || (work.stretch.isLast && pxBelow(list.current) < 8);
   const here = (): Anchor | undefined => (list.current ? anchorOf(list.current) : undefined);
 
-  async function change(load: () => Promise<Stretch>, place: () => Anchor | "end" | undefined): Promise<void> {
+  async function change(load: () => Promise<Stretch>, place: () => Place | undefined): Promise<void> {
     work.isBusy = true;
     try {
       const stretch = await load();
@@ -62,7 +74,7 @@ export function useScroller(read: ReadPage): Scroller {
     const { next, stretch, read, isBusy } = work;
     const view = list.current;
     if (isBusy || !view) return;
-    work.next = undefined;
+    Object.assign(work, { next: undefined, last: next });
     if (next === "end" || (next === "here" && isAtEnd()))
       void change(
         () => latest(read),
@@ -81,36 +93,36 @@ export function useScroller(read: ReadPage): Scroller {
   }
 
   function onScroll(): void {
-    setTop(isAtEnd() ? undefined : here()?.seq);
+    const place = isAtEnd() ? "end" : here();
+    if (list.current?.clientWidth === held.widthPx) held.place = place;
+    setTop(place === "end" ? undefined : place?.seq);
     proceed();
   }
 
   useLayoutEffect(() => {
     const { place, stretch } = shown;
     const view = list.current;
-    if (view && place) {
-      const row = place === "end" ? undefined : rowsOf(view).find((each) => Number(each.dataset.seq) >= place.seq);
-      view.scrollTop = row && place !== "end" ? row.offsetTop - place.offsetPx : view.scrollHeight;
-    }
+    if (view && place) scrollTo(view, place);
+    held.widthPx = view?.clientWidth;
     Object.assign(work, { stretch, isBusy: false });
     onScroll();
   }, [shown]);
   useEffect(() => {
-    // A change of width rewraps every row. Whoever was at the end stays there.
-    const view = list.current;
-    if (!view || top !== undefined) return;
-    let width = view.clientWidth;
+    // A change of width rewraps every row.
+    const view = list.current as HTMLElement;
     const observer = new ResizeObserver(() => {
-      if (view.clientWidth !== width) view.scrollTop = view.scrollHeight;
-      width = view.clientWidth;
+      if (view.clientWidth !== held.widthPx && held.place) scrollTo(view, held.place);
+      held.widthPx = view.clientWidth;
     });
     observer.observe(view);
     return () => observer.disconnect();
-  }, [top === undefined]);
+  }, []);
 
   const aim = (where: Aim): void => {
     if (where !== "here" || !work.next) work.next = where;
     proceed();
   };
-  return { list, stretch: shown.stretch, error: shown.error, top, aim, onScroll };
+  const retry = (): void => aim(work.last ?? "here");
+  useRetry(shown.error, retry);
+  return { list, stretch: shown.stretch, error: shown.error, top, aim, retry, onScroll };
 }

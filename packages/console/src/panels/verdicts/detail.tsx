@@ -1,11 +1,12 @@
-import type { Cause, Explanation, Target } from "@minutebook/core";
+import type { Explanation, Target } from "@minutebook/core";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { useAction, useLoad } from "../../state/load.js";
-import { may, useRead, useScene } from "../../state/scene.js";
-import { Card, ItemLink, SeqLink, Some, StatusBadge } from "../../ui/parts.js";
-import { Empty, Failure, Loaded, orNull } from "../../ui/states.js";
-import { clip, keyOf, labelOf } from "../../ui/words.js";
+import { Causes } from "../../memory/causes.js";
+import { orNull, useLoad } from "../../state/load.js";
+import { useRead, useScene } from "../../state/scene.js";
+import { Card, ItemLink, StatusBadge } from "../../ui/parts.js";
+import { Empty, Loaded } from "../../ui/states.js";
+import { keyOf } from "../../ui/words.js";
 import { Graph } from "./graph.js";
 import { Invalidation } from "./invalidation.js";
 
@@ -22,7 +23,7 @@ function doomedBy(target: Target, ids: readonly string[], { nodes }: Explanation
   return doomed;
 }
 
-export function VerdictDetail({ id }: { id: string }): VNode {
+export function VerdictDetail({ id, struck }: { id: string; struck(): void }): VNode {
   const { space, head, lens, isLive } = useScene();
   const why = useRead((space, lens) => orNull(space.why(id, { ...lens, depth: DEPTH })));
   const [target, setTarget] = useState<Target>();
@@ -47,9 +48,7 @@ export function VerdictDetail({ id }: { id: string }): VNode {
                   </>
                 }
               >
-                <Some of={explanation.causes} step={3}>
-                  {(cause) => <CauseLine key={`${cause.event} ${cause.set}`} cause={cause} explanation={explanation} />}
-                </Some>
+                <Causes of={explanation} />
                 <Graph
                   explanation={explanation}
                   doomed={target && impact ? doomedBy(target, falling, explanation) : new Set()}
@@ -58,11 +57,10 @@ export function VerdictDetail({ id }: { id: string }): VNode {
                 />
               </Card>
               <Invalidation
-                key={target && keyOf(target)}
                 target={target}
-                text={target && textOf(target, explanation)}
+                struck={struck}
                 pick={setTarget}
-                preview={{ ...preview, value: impact }}
+                preview={{ ...preview, value: impact, error: preview.isBusy && !impact ? undefined : preview.error }}
               />
             </>
           ) : (
@@ -73,45 +71,5 @@ export function VerdictDetail({ id }: { id: string }): VNode {
         }
       </Loaded>
     </div>
-  );
-}
-
-function textOf(target: Target, { nodes }: Explanation): string {
-  const text = nodes.find(({ ref }) => keyOf(ref) === keyOf(target))?.text;
-  return text === undefined ? labelOf(target) : `“${clip(text, 80)}”`;
-}
-
-function CauseLine({ cause, explanation }: { cause: Cause; explanation: Explanation }): VNode {
-  const { space, grant, isLive, refresh } = useScene();
-  const { value: event } = useRead((space, lens) => orNull(space.get(cause.event, lens)));
-  const lifting = useAction();
-  const struck = cause.path.at(-1);
-  const isPending = cause.reason === "pending";
-  return (
-    <>
-      <div class={isPending ? "notice warn" : "notice bad"}>
-        <span class="text">
-          <bdi class="who">{struck && textOf(struck, explanation)}</bdi>{" "}
-          {isPending ? "waits for its supports" : <ItemLink id={cause.event}>{cause.reason}</ItemLink>}
-          {event && !isPending && (
-            <>
-              {" at seq "}
-              <SeqLink seq={event.seq} />
-            </>
-          )}
-          {cause.note && <bdi>: {clip(cause.note, 400)}</bdi>}
-        </span>
-        {event?.type === "invalidation" && cause.reason !== "expired" && isLive && may(grant, "writer") && (
-          <button
-            type="button"
-            disabled={lifting.isBusy}
-            onClick={() => lifting.run(() => space.reinstate(event.id).then(refresh))}
-          >
-            Reinstate
-          </button>
-        )}
-      </div>
-      {lifting.error !== undefined && <Failure error={lifting.error} />}
-    </>
   );
 }

@@ -64,11 +64,13 @@ export function Graph({ explanation, doomed, picked, pick }: Props): VNode {
           {boxes.map(({ x, y, node, isFailing, isStruck }) => {
             const key = keyOf(node.ref);
             const wouldFall = !isFailing && doomed.has(key);
+            // A message still stands as said when a later one takes its place.
+            const status = isStruck && node.status === "valid" ? "overtaken" : node.status;
             return (
               <button
                 key={key}
                 type="button"
-                class={`node ${node.status} ${isFailing ? "failing" : ""} ${isStruck ? "struck" : ""} ${wouldFall ? "doomed" : ""}`}
+                class={`node ${status} ${isFailing ? "failing" : ""} ${isStruck ? "struck" : ""} ${wouldFall ? "doomed" : ""}`}
                 style={{ left: `${x}px`, top: `${y}px`, width: `${BOX.width}px`, height: `${BOX.height}px` }}
                 title={node.text ?? labelOf(node.ref)}
                 aria-pressed={key === picked}
@@ -76,9 +78,7 @@ export function Graph({ explanation, doomed, picked, pick }: Props): VNode {
               >
                 <span class="kind">
                   {node.type}{" "}
-                  <b>
-                    {wouldFall ? "would fall" : isStruck && node.status === "withdrawn" ? "the cause" : node.status}
-                  </b>
+                  <b>{wouldFall ? "would fall" : isStruck && status === "withdrawn" ? "the cause" : status}</b>
                 </span>
                 <span class="label" dir="auto">
                   {node.text ?? labelOf(node.ref)}

@@ -1,87 +1,68 @@
+import type { RemoteSpace } from "@minutebook/client";
 import type { Impact, Reason, Target } from "@minutebook/core";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
+import { Quote } from "../../memory/gist.js";
 import { hrefTo } from "../../state/address.js";
-import { type Loading, useAction } from "../../state/load.js";
+import type { Loading } from "../../state/load.js";
 import { may, useScene } from "../../state/scene.js";
-import { Card, ItemLink, Some, submitting } from "../../ui/parts.js";
-import { Failure, Loaded, NeedsRole } from "../../ui/states.js";
-import { clip, count } from "../../ui/words.js";
+import { Act, Button, Field, Select, submitting } from "../../ui/controls.js";
+import { Card, ItemLink, Some } from "../../ui/parts.js";
+import { Loaded, NeedsRole } from "../../ui/states.js";
+import { clip, count, keyOf } from "../../ui/words.js";
 
 const REASONS: readonly Reason[] = ["retracted", "revoked", "failed", "superseded", "expired"];
 
 interface Props {
   target: Target | undefined;
-  /** What to call the target. */
-  text: string | undefined;
   preview: Loading<Impact>;
   pick(target: Target | undefined): void;
+  struck(): void;
 }
 
 /** Nothing can be invalidated from here without first seeing what would fall. */
-export function Invalidation({ target, text, preview, pick }: Props): VNode {
-  const { space, grant, isLive, refresh } = useScene();
-  const striking = useAction();
-  const form = useRef<HTMLFormElement>(null);
-  useEffect(() => form.current?.scrollIntoView({ block: "nearest" }), [preview.value !== undefined]);
-  if (!target) return <OtherTarget pick={pick} />;
-
-  const strike = submitting((field) =>
-    striking.run(async () => {
-      await space.invalidate(target, field("reason") as Reason, { note: field("note") || undefined });
-      refresh();
-      pick(undefined);
-    }),
+export function Invalidation({ target, ...rest }: Props): VNode {
+  return (
+    <>
+      {target && <Preview key={keyOf(target)} target={target} {...rest} />}
+      <OtherTarget pick={rest.pick} />
+    </>
   );
+}
+
+function Preview({ target, preview, pick, struck }: Props & { target: Target }): VNode {
+  const { grant, isLive } = useScene();
+  const form = useRef<HTMLFormElement>(null);
+  const isSeen = isLive && preview.value !== undefined;
+  useEffect(() => form.current?.scrollIntoView({ block: "nearest" }), [isSeen]);
+  const strike = async (space: RemoteSpace, field: (name: string) => string): Promise<void> => {
+    await space.invalidate(target, field("reason") as Reason, { note: field("note") || undefined });
+    pick(undefined);
+    struck();
+  };
   return (
     <Card
-      title={
-        <>
-          If <bdi>{text}</bdi> were invalidated
-        </>
-      }
+      title={["If ", <Quote key="target" of={target} />, " were invalidated"]}
       aside={"id" in target && <ItemLink id={target.id}>Details</ItemLink>}
     >
       {isLive ? (
-        <Loaded from={preview}>
-          {(impact) => (
-            <>
-              <Consequences impact={impact} />
-              <form class="ask" ref={form} onSubmit={strike}>
-                {may(grant, "writer") ? (
-                  <>
-                    <label class="field">
-                      Reason
-                      <select name="reason">
-                        {REASONS.map((reason) => (
-                          <option key={reason}>{reason}</option>
-                        ))}
-                      </select>
-                    </label>
-                    <label class="field wide">
-                      Note
-                      <input name="note" placeholder="Why, for the log" autocomplete="off" />
-                    </label>
-                    <button type="submit" class="danger" disabled={striking.isBusy}>
-                      Invalidate
-                    </button>
-                  </>
-                ) : (
-                  <NeedsRole needed="writer" to="invalidate it" />
-                )}
-                <button type="button" onClick={() => pick(undefined)}>
-                  Cancel
-                </button>
-              </form>
-              {striking.error !== undefined && <Failure error={striking.error} />}
-            </>
-          )}
-        </Loaded>
+        <Loaded from={preview}>{(impact) => <Consequences impact={impact} />}</Loaded>
       ) : (
         <p class="muted">
           The past cannot be changed. <a href={hrefTo({ at: undefined })}>Go live</a> to see what would fall now.
         </p>
       )}
+      <form class="actions" ref={form}>
+        {isSeen && !may(grant, "writer") && <NeedsRole needed="writer" to="invalidate it" />}
+        {isSeen && may(grant, "writer") && (
+          <>
+            <Select label="Reason" name="reason" of={REASONS} />
+            <Field label="Note" name="note" placeholder="Why, for the log" wide />
+            <Act class="danger" label="Invalidate" run={strike} />
+          </>
+        )}
+        <Button onClick={() => pick(undefined)}>Cancel</Button>
+      </form>
     </Card>
   );
 }
@@ -121,15 +102,9 @@ function OtherTarget({ pick }: Pick<Props, "pick">): VNode {
   return (
     <details class="card">
       <summary>Preview the invalidation of something that is not drawn</summary>
-      <form class="ask" onSubmit={choose}>
-        <label class="field wide">
-          An event's id, or a premise's name
-          <input name="name" required />
-        </label>
-        <label class="field">
-          Its version
-          <input name="version" placeholder="for a premise" />
-        </label>
+      <form class="actions" onSubmit={choose}>
+        <Field label="An event's id, or a premise's name" name="name" required wide />
+        <Field label="Its version" name="version" placeholder="for a premise" />
         <label class="check">
           <input type="checkbox" name="kind" value="range" /> is a range
         </label>

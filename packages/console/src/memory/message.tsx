@@ -1,11 +1,12 @@
 import type { MessageRow } from "@minutebook/client";
 import type { ComponentChildren, VNode } from "preact";
 import { hrefTo } from "../state/address.js";
+import { orNull } from "../state/load.js";
 import { useRead, useScene } from "../state/scene.js";
-import { Icon } from "./icon.js";
-import { Avatar, Badge, ItemLink, StatusBadge, Words } from "./parts.js";
-import { Loaded, orNull } from "./states.js";
-import { clip, moment } from "./words.js";
+import { Avatar, Badge, ItemLink, Lock, StatusBadge, Words } from "../ui/parts.js";
+import { Loaded } from "../ui/states.js";
+import { clip, moment } from "../ui/words.js";
+import { Gist } from "./gist.js";
 
 type Said = Omit<MessageRow, "time" | "kind"> & Partial<Pick<MessageRow, "time" | "kind">>;
 
@@ -27,11 +28,7 @@ export function Message(props: { row: Said; showTime?(iso: string): string; chil
           )}
           {row.channel && <bdi>#{row.channel}</bdi>}
           {!isSpeech && <Badge>{row.kind?.replace("_", " ")}</Badge>}
-          {row.audience && (
-            <Badge tone="info">
-              <Icon name="lock" /> to <bdi>{clip(row.audience.map(nameOf).join(", "), 60)}</bdi>
-            </Badge>
-          )}
+          {row.audience && <Lock audience={row.audience} />}
           {row.supersedes && <ItemLink id={row.supersedes}>edited</ItemLink>}
           {row.replyTo && <ItemLink id={row.replyTo}>in reply</ItemLink>}
           <ItemLink id={row.id} />
@@ -48,15 +45,17 @@ export function Message(props: { row: Said; showTime?(iso: string): string; chil
   );
 }
 
+/** It lifts whatever filter would hide the message. */
 export function ConversationLink({ id }: { id: string }): VNode {
+  const { until } = useScene().lens;
   return (
-    <a class="small" href={hrefTo({ panel: "conversation", message: id, item: undefined })}>
+    <a class="small" href={hrefTo({ panel: "conversation", message: id, speaker: "", channel: "", until })}>
       Show in conversation
     </a>
   );
 }
 
-/** A message that something cites, as it stands at the slider's position. */
+/** What something cites, as it stands at the slider's position. */
 export function Cited({ id }: { id: string }): VNode {
   const event = useRead((space, lens) => orNull(space.get(id, lens)), [id]);
   return (
@@ -67,8 +66,14 @@ export function Cited({ id }: { id: string }): VNode {
             {found.status === "valid" ? <ConversationLink id={id} /> : <StatusBadge status={found.status ?? ""} />}
           </Message>
         ) : (
-          <p class="muted">
-            <ItemLink id={id} /> {found ? `is a ${found.type}.` : "has been erased, or is out of view."}
+          <p class="text">
+            {found ? (
+              <ItemLink id={id}>
+                <Gist event={found} />
+              </ItemLink>
+            ) : (
+              <span class="muted">A message that is erased, or out of view.</span>
+            )}
           </p>
         )
       }
