@@ -111,6 +111,19 @@ describe("who may see an import", () => {
   });
 });
 
+test("what was forwarded or quoted gives no record, and yesterday is the sender's own", async () => {
+  const { space } = await newBook({ writer: "rules" });
+  const row = { type: "message", from: "Ivo", date: "2026-03-14T00:20:00", date_unixtime: "1773436800" };
+  const messages = [
+    { ...row, forwarded_from: "Wren", text: "I am allergic to lupins. I live in Porto." },
+    { ...row, text: [{ type: "blockquote", text: "I am vegan." }] },
+    { ...row, text: "I moved to Faro yesterday." },
+  ];
+  await space.importFile(saved(JSON.stringify({ type: "private_group", messages })));
+  await space.settled();
+  expect((await space.state()).map(({ text }) => text)).toEqual([expect.stringMatching(/Faro.*2026-03-13/)]);
+});
+
 describe("importing again", () => {
   test.each([{ timezone: "Europe/Berlin" }, { timezone: "Asia/Kathmandu" }, { channel: "studio" }, { public: true }])(
     "with %j doubles nothing, says so, and can replace",

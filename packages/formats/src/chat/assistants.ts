@@ -1,12 +1,29 @@
 // What the exports of all assistants share: one person, private to them, and a model with its tools.
 import { bodyDigest, LIMITS } from "@minutebook/core";
-import { nameOf } from "../json/values.js";
+import type { TextFile } from "../files/text.js";
+import { type JsonRow, jsonRows } from "../json/rows.js";
+import { type Fields, nameOf } from "../json/values.js";
+import { READ_LIMITS } from "../limits.js";
 import type { Where } from "../where.js";
 import type { Piece } from "./content.js";
 import type { Context, Found, Item } from "./format.js";
 
 /** A character takes up to three bytes. */
 const TOOL_CHARS = Math.floor(LIMITS.textBytes / 3) - 1;
+
+export function conversationsIn(file: TextFile): AsyncGenerator<JsonRow> {
+  return jsonRows(file, { holdsRows: (key) => key === "conversations", maxChars: READ_LIMITS.documentChars });
+}
+
+/** Stands for the owner where no account is named, since later exports still have it. `markOf` starts with a time. */
+export async function oldestOf(file: TextFile, markOf: (conversation: Fields) => unknown[]): Promise<string> {
+  let oldest: string | undefined;
+  for await (const { fields } of conversationsIn(file)) {
+    const mark = JSON.stringify(markOf(fields));
+    if (oldest === undefined || mark < oldest) oldest = mark;
+  }
+  return oldest ?? "";
+}
 
 /** A speaker for the owner of an export, from the account or else from something that no other export has. */
 export function userOf(unique: string): string {

@@ -4,17 +4,10 @@ import type { Chat } from "./open.js";
 const SAMPLE_MESSAGES = 5;
 
 /** How a file would be read. */
-export async function previewOf({
-  items,
-  snapshot,
-  zoneless,
-  renamable,
-  ids,
-  edited,
-  ...chat
-}: Chat): Promise<ChatPreview> {
+export async function previewOf(chat: Chat): Promise<ChatPreview> {
+  const { items, snapshot, zoneless, renamable, ids, edited, ...shown } = chat;
   const [speakers, channels] = [new Set<string>(), new Set<string>()];
-  const preview: ChatPreview = { ...chat, speakers: [], channels: [], private: 0, sample: [] };
+  const preview: ChatPreview = { ...shown, speakers: [], channels: [], private: 0, sample: [] };
   for await (const item of items()) {
     if (!("message" in item)) continue;
     const { speaker, speakerName, channel, audience, time } = item.message;

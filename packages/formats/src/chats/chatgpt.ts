@@ -1,14 +1,10 @@
 // ChatGPT's conversations.json. Each conversation is a tree, in which every regenerated answer starts a branch.
 import type { MessageKind } from "@minutebook/core";
-import { channelOf, itemsOfTurn, userOf } from "../chat/assistants.js";
+import { channelOf, conversationsIn, itemsOfTurn, oldestOf, userOf } from "../chat/assistants.js";
 import type { ChatFormat, Context } from "../chat/format.js";
 import { openText, type TextFile } from "../files/text.js";
-import { jsonRows } from "../json/rows.js";
 import { type Fields, fieldsOf, isFields, listOf, nameOf } from "../json/values.js";
-import { READ_LIMITS } from "../limits.js";
 import { faultAt } from "../where.js";
-
-const LAYOUT = { holdsRows: (key: string) => key === "conversations", maxChars: READ_LIMITS.documentChars };
 
 export const chatgpt: ChatFormat = {
   name: "chatgpt",
@@ -21,7 +17,7 @@ export const chatgpt: ChatFormat = {
   companion: "user.json",
   async *read(file, context) {
     const user = userOf(await ownerOf(file, context));
-    for await (const { fields: conversation, where } of jsonRows(file, LAYOUT)) {
+    for await (const { fields: conversation, where } of conversationsIn(file)) {
       if (!isFields(conversation.mapping)) throw faultAt(where, '"mapping" is missing.', { field: "mapping" });
       const nodes = new Map(Object.entries(conversation.mapping).map(([id, node]) => [id, fieldsOf(node)]));
       const shown = branchOf(nodes, nameOf(conversation.current_node));
@@ -51,18 +47,12 @@ export const chatgpt: ChatFormat = {
   },
 };
 
-/** The account, or else the oldest conversation, which later exports still have. */
 async function ownerOf(file: TextFile, { beside }: Context): Promise<string> {
   const account = beside.get("user.json");
-  for await (const { fields } of account ? jsonRows(await openText(account), LAYOUT) : []) {
+  for await (const { fields } of account ? conversationsIn(await openText(account)) : []) {
     if (nameOf(fields.id)) return String(fields.id);
   }
-  let oldest = { at: Infinity, mark: "" };
-  for await (const { fields } of jsonRows(file, LAYOUT)) {
-    const at = Number(fields.create_time) || Number.MAX_VALUE;
-    if (at < oldest.at) oldest = { at, mark: nameOf(fields.conversation_id ?? fields.id) ?? JSON.stringify(fields) };
-  }
-  return oldest.mark;
+  return oldestOf(file, (each) => [each.create_time, each.conversation_id ?? each.id ?? each.mapping]);
 }
 
 /** Citations and widgets stand between private-use characters, in 【】, or bare. A name or a link among them is part of the sentence. */

@@ -1,15 +1,10 @@
 // The conversations.json of Claude's data export: [{ uuid, name, account, chat_messages }].
-import { channelOf, itemsOfTurn, userOf } from "../chat/assistants.js";
+import { channelOf, conversationsIn, itemsOfTurn, oldestOf, userOf } from "../chat/assistants.js";
 import { type Piece, piecesOf } from "../chat/content.js";
 import type { ChatFormat } from "../chat/format.js";
 import { stacked } from "../chat/quote.js";
-import type { TextFile } from "../files/text.js";
-import { jsonRows } from "../json/rows.js";
 import { attachmentsAt, type Fields, fieldsOf, listOf, nameOf } from "../json/values.js";
-import { READ_LIMITS } from "../limits.js";
 import { faultAt } from "../where.js";
-
-const LAYOUT = { holdsRows: (key: string) => key === "conversations", maxChars: READ_LIMITS.documentChars };
 
 export const claude: ChatFormat = {
   name: "claude",
@@ -23,12 +18,12 @@ export const claude: ChatFormat = {
   async *read(file, context) {
     let oldest: string | undefined;
     const titles = new Set<string | undefined>();
-    for await (const { fields: conversation, where } of jsonRows(file, LAYOUT)) {
+    for await (const { fields: conversation, where } of conversationsIn(file)) {
       const { chat_messages: turns, account, name, uuid } = conversation;
       if (!Array.isArray(turns)) throw faultAt(where, '"chat_messages" is missing.', { field: "chat_messages" });
       // A team's export holds the conversations of many accounts.
       const owner = nameOf(fieldsOf(account).uuid);
-      if (!owner) oldest ??= await oldestOf(file);
+      if (!owner) oldest ??= await oldestOf(file, markOf);
       const title = channelOf(name) ?? nameOf(uuid);
       const channel = titles.has(title) ? `${title} (${nameOf(uuid)?.slice(0, 8)})` : title;
       titles.add(title);
@@ -48,15 +43,9 @@ export const claude: ChatFormat = {
   },
 };
 
-/** Stands for the owner where no account is named, since later exports still have it. */
-async function oldestOf(file: TextFile): Promise<string> {
-  let oldest: string | undefined;
-  for await (const { fields } of jsonRows(file, LAYOUT)) {
-    const first = fieldsOf(listOf(fields.chat_messages)[0]);
-    const mark = JSON.stringify([fields.created_at ?? first.created_at, fields.uuid, first.text]);
-    if (oldest === undefined || mark < oldest) oldest = mark;
-  }
-  return oldest ?? "";
+function markOf({ created_at, uuid, chat_messages }: Fields): unknown[] {
+  const first = fieldsOf(listOf(chat_messages)[0]);
+  return [created_at ?? first.created_at, uuid, first.text];
 }
 
 /** The text of an attached file is not its sender's speech. `text` repeats `content`, with the model's reasoning. */

@@ -7,10 +7,10 @@ import { readSpelling } from "../time/spelling.js";
 
 const DOT = String.raw`\p{Cf}?[./-] ?\p{Cf}?`;
 const NUMBERS = String.raw`\p{Nd}{1,4}${DOT}\p{Nd}{1,2}${DOT}\p{Nd}{1,4}|\d{4}[年년] ?\d\d?[月월] ?\d\d?[日일]`;
-const DATE = `(?:(?<reiwa>R|令和) ?|民國 ?)?(?<date>${NUMBERS})`;
+const DATE = `(?:(?<reiwa>R|令和) ?|民國 ?|AP )?(?<date>${NUMBERS})`;
 /** Japan's present era began in 2019. */
 const REIWA = 2018;
-const CLOCK = String.raw`(?<clock>\p{Nd}{1,2}(?:[:.]| h )\p{Nd}{2}(?:(?:[:.]| min )\p{Nd}{2})?)`;
+const CLOCK = String.raw`(?<clock>\p{Nd}{1,2}(?:[:.h]| h )\p{Nd}{2}(?:(?:[:.]| min )\p{Nd}{2})?)`;
 const WORDS = String.raw`[^\p{Nd}[\]:]{0,40}?`;
 const BETWEEN = String.raw`(?<between>(?=[^\p{Nd}]{0,12}[\s,])${WORDS})`;
 const STYLES = [
@@ -103,7 +103,7 @@ function headOf(line: string, style: RegExp): Head | undefined {
   if (!date) return undefined;
   const day = reiwa ? date.replace(/\d+/, (year) => String(REIWA + Number(year))) : date;
   const words = `${before} ${between} ${after}`.replace(/[^\p{L}\p{M}]+/gu, " ");
-  const stamp = `${day.replace(/[年년月월日일]/g, ".")} ${clock.replace(/\.| h | min /g, ":")}${words}`;
+  const stamp = `${day.replace(/[年년月월日일]/g, ".")} ${clock.replace(/\.| ?h ?| min /g, ":")}${words}`;
   return { stamp: stamp.trim(), said, isMarked: line.startsWith("\u200e[") };
 }
 
