@@ -6,7 +6,7 @@ import type { CommonFlags } from "./flags.js";
 import { loadProjections } from "./projections-flag.js";
 import { count } from "./show/words.js";
 import { notice, printLines } from "./terminal/output.js";
-import { clearProgress, showProgress } from "./terminal/progress.js";
+import { clearProgress, showProgress, showTask } from "./terminal/progress.js";
 
 /** What a command needs of the store. By default it creates nothing, and starts neither the Writer nor the embedder. */
 export interface Needs {
@@ -64,8 +64,7 @@ export class Session {
       chat: chatOf(this.#command),
       onNotice: notice,
       logger: needs.logger,
-      onProgress: ({ task, done, total }) =>
-        showProgress(total ? `${task}: ${Math.floor((100 * done) / total)}%` : task),
+      onProgress: showTask,
     }).catch((error: unknown) => {
       if (hasCode(error, "invalid") && error.field === "chat") return this.#command.error(`error: ${error.message}`);
       if (!hasCode(error, "invalid") || error.field !== "writer") throw error;
@@ -77,6 +76,21 @@ export class Session {
       clearProgress();
       await book.close();
     }
+  }
+
+  /** For a store of an experiment's own, with the models that the flags name. */
+  experimentOptions(data: string | undefined): OpenOptions {
+    const { embedder, writerWeights } = this.flags;
+    const writer = this.flags.writer as OpenOptions["writer"];
+    return {
+      data,
+      embedder,
+      writer,
+      writerWeights,
+      chat: chatOf(this.#command),
+      onNotice: notice,
+      onProgress: showTask,
+    };
   }
 
   withSpace<T>(work: (space: Space) => Promise<T>, needs: Needs = {}): Promise<T> {
@@ -111,6 +125,14 @@ export class Session {
     const failed = needs.writer ? (await space.status()).writer.failed.length : 0;
     if (failed > 0)
       notice(`The Writer failed on ${count(failed, "window")}. See "minutebook status", then run "minutebook retry".`);
+  }
+
+  /** The whole of most commands: one call of the space, given the read flags, and its result printed. */
+  async show<T>(
+    call: (space: Space, at: ReadOptions) => Promise<T>,
+    show: (result: T) => Iterable<string>,
+  ): Promise<void> {
+    return this.print(await this.withSpace((space) => call(space, this.at)), show);
   }
 
   /** Prints a result as JSON, or as the lines that `show` makes of it. */

@@ -4,7 +4,7 @@ import { command } from "../flags.js";
 import { Session } from "../session.js";
 import { count } from "../show/words.js";
 import { notice } from "../terminal/output.js";
-import { clearProgress, showProgress } from "../terminal/progress.js";
+import { clearProgress, showTask } from "../terminal/progress.js";
 
 export function copyCommand(program: Command): void {
   command(program, "copy", "copy the store to another log, and check that every digest is equal", [
@@ -23,7 +23,7 @@ export function copyCommand(program: Command): void {
         from: session.flags.log ?? session.flags.data,
         to,
         onNotice: notice,
-        onProgress: ({ task, done, total }) => showProgress(`${task}: ${Math.floor((100 * done) / (total || 1))}%`),
+        onProgress: showTask,
       }).finally(clearProgress);
       await session.print(result, ({ commits, spaces }) => [
         `Copied ${count(commits, "commit")}. The digests of ${count(spaces.length, "space")} are equal in both logs.`,

@@ -23,21 +23,23 @@ export function correctCommand(program: Command): void {
     .addOption(new Option("--kind <kind>", "what it is").choices(recordKindSchema.options))
     .option("--due <date>", "when a commitment is due, such as 2026-03-06")
     .addOption(new Option("--progress <progress>", "how far a commitment has come").choices(progressSchema.options))
-    .action(async (record: string, correction: Correction, self: Command) => {
-      const session = new Session(self, []);
-      const receipt = await session.withSpace((space) => space.correctRecord(record, correction));
-      await session.print(receipt, () => [showReceipt("record", receipt)]);
-    });
+    .action((record: string, correction: Correction, self: Command) =>
+      new Session(self, []).show(
+        (space) => space.correctRecord(record, correction),
+        (receipt) => [showReceipt("record", receipt)],
+      ),
+    );
 }
 
 export function removeCommand(program: Command): void {
   remarked(command(program, "remove", "withdraw a wrong record", ['remove rec-12-1 --note "a joke"']))
     .argument("<record>", 'its id, as "state" prints it')
-    .action(async (record: string, remark: Remark, self: Command) => {
-      const session = new Session(self, []);
-      const receipt = await session.withSpace((space) => space.removeRecord(record, remark));
-      await session.print(receipt, () => [showReceipt("invalidation", receipt)]);
-    });
+    .action((record: string, remark: Remark, self: Command) =>
+      new Session(self, []).show(
+        (space) => space.removeRecord(record, remark),
+        (receipt) => [showReceipt("invalidation", receipt)],
+      ),
+    );
 }
 
 export function linkCommand(program: Command): void {
@@ -50,11 +52,12 @@ export function linkCommand(program: Command): void {
     .argument("<older>")
     .argument("<newer>")
     .option("--reject", "they are unrelated: bring back what their link took down")
-    .action(async (a: string, b: string, { reject, ...remark }: Remark & { reject?: boolean }, self: Command) => {
-      const session = new Session(self, []);
-      const receipt = await session.withSpace((space) => space[reject ? "rejectLink" : "confirmLink"](a, b, remark));
-      await session.print(receipt, () => [showReceipt(reject ? "rejection" : "link", receipt)]);
-    });
+    .action((a: string, b: string, { reject, ...remark }: Remark & { reject?: boolean }, self: Command) =>
+      new Session(self, []).show(
+        (space) => space[reject ? "rejectLink" : "confirmLink"](a, b, remark),
+        (receipt) => [showReceipt(reject ? "rejection" : "link", receipt)],
+      ),
+    );
 }
 
 export function confirmCommand(program: Command): void {

@@ -1,12 +1,10 @@
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
 import type { Assist } from "@minutebook/core";
-import type { OpenOptions } from "@minutebook/engine";
 import type { Command } from "commander";
 import { assistOption, requireChat } from "../chat.js";
 import { name, wholeNumber } from "../flags.js";
 import { Session } from "../session.js";
-import { notice } from "../terminal/output.js";
 import { clearProgress, showProgress } from "../terminal/progress.js";
 
 interface Flags {
@@ -50,10 +48,9 @@ export function evalAnswersCommand(parent: Command): void {
       );
       const dataset = loadDataset(path, layout);
       for (const file of [save, html]) if (file) mkdirSync(dirname(file), { recursive: true });
-      const { embedder, writer } = session.flags;
       const report = await evaluateAnswers(dataset, {
         ...options,
-        open: { data: keep, embedder, writer: writer as OpenOptions["writer"], chat, onNotice: notice },
+        open: { ...session.experimentOptions(keep), chat },
         judge: judge === "none" ? undefined : { ...chat, model: judge ?? chat.model },
         onAnswer(row, done, total) {
           // An earlier run's file is replaced only once this one has an answer.

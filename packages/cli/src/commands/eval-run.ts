@@ -1,11 +1,8 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import type { OpenOptions } from "@minutebook/engine";
 import { type Command, Option } from "commander";
-import { chatOf } from "../chat.js";
 import { wholeNumber } from "../flags.js";
 import { Session } from "../session.js";
-import { notice } from "../terminal/output.js";
 import { clearProgress, showProgress } from "../terminal/progress.js";
 
 interface Flags {
@@ -59,18 +56,9 @@ export function evalRunCommand(parent: Command): void {
       const dataset = loadDataset(path, layout);
       // Made first, so that a path which cannot be written does not cost the whole run.
       for (const folder of [save, html && dirname(html)]) if (folder) mkdirSync(folder, { recursive: true });
-      const { embedder, writer, writerWeights } = session.flags;
       const { report, runs } = await evaluate(dataset, {
         ...options,
-        open: {
-          data: keep,
-          embedder,
-          writer: writer as OpenOptions["writer"],
-          chat: chatOf(self),
-          writerWeights,
-          onNotice: notice,
-          onProgress: ({ task, done, total }) => showProgress(`${task}: ${Math.floor((100 * done) / total)}%`),
-        },
+        open: session.experimentOptions(keep),
         onProgress: (done, total) => showProgress(`Questions: ${done} of ${total}`),
       }).finally(clearProgress);
       if (save) for (const run of runs) writeRun(join(save, `${run.name}.jsonl`), run);

@@ -5,9 +5,9 @@ import { targetOf } from "../refs.js";
 import { Session } from "../session.js";
 import { showReceipt } from "../show/rows.js";
 import { count, some } from "../show/words.js";
-import { printImpact, TARGET_HELP } from "./impact.js";
+import { printImpact, TARGET_HELP } from "./verdicts.js";
 
-interface Flags {
+interface InvalidateFlags {
   reason?: Reason;
   note?: string;
   id?: string;
@@ -32,7 +32,7 @@ export function invalidateCommand(program: Command): void {
     .option("--actor <name>", "who says so", name)
     .option("--effective-at <time>", "when it really happened, if the notice is late", time)
     .option("--dry-run", "show what would be withdrawn, and append nothing")
-    .action(async (text: string, { dryRun, reason, ...fields }: Flags, self: Command) => {
+    .action(async (text: string, { dryRun, reason, ...fields }: InvalidateFlags, self: Command) => {
       if (dryRun) return printImpact(text, self);
       const session = new Session(self, []);
       await session.withSpace(async (space) => {
@@ -46,4 +46,18 @@ export function invalidateCommand(program: Command): void {
         ]);
       });
     });
+}
+
+export function reinstateCommand(program: Command): void {
+  command(program, "reinstate", "lift one invalidation", ['reinstate recall-7 --note "a false alarm"'])
+    .argument("<invalidation>", 'its id, as "check" and "why" print it')
+    .option("--note <text>", "why, in words")
+    .option("--id <id>", "the reinstatement's own id; random if absent", name)
+    .option("--actor <name>", "who says so", name)
+    .action((invalidation: string, fields: { note?: string; id?: string; actor?: string }, self: Command) =>
+      new Session(self, []).show(
+        (space) => space.reinstate(invalidation, fields),
+        (receipt) => [showReceipt("reinstatement", receipt)],
+      ),
+    );
 }

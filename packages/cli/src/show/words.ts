@@ -22,3 +22,8 @@ export function orElse(lines: readonly string[], empty: string): readonly string
 export function section(heading: string, lines: readonly string[]): string[] {
   return lines.length > 0 ? [heading, ...lines.map((line) => `  ${line}`)] : [];
 }
+
+/** Shows a list, or says that it is empty. */
+export function listOf<T>(show: (row: T) => string | string[], empty: string): (rows: T[]) => readonly string[] {
+  return (rows) => orElse(rows.flatMap(show), empty);
+}

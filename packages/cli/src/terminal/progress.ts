@@ -15,6 +15,10 @@ export function showProgress(text: string): void {
   stderr.write(isDrawn ? oneLine(text).slice(0, (stderr.columns || 80) - 1) : `${oneLine(text)}\n`);
 }
 
+export function showTask({ task, done, total }: { task: string; done: number; total: number }): void {
+  showProgress(total ? `${task}: ${Math.floor((100 * done) / total)}%` : task);
+}
+
 export function clearProgress(): void {
   if (!isDrawn) return;
   process.stderr.cursorTo(0);

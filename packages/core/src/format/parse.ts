@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { tryJson } from "../canonical.js";
 import { type Header, headerSchema } from "../events/types.js";
 import { hot } from "../hot.js";
 import { quote } from "../text.js";
@@ -18,7 +19,7 @@ export type ParsedCommit =
 
 /** Reads the head and the headers of a stored commit. Bodies play no part. */
 export function parseCommit(commit: Commit): ParsedCommit {
-  const json = parseJson(commit.head);
+  const json = tryJson(commit.head);
   const version = commitVersionSchema.safeParse(json).data;
   if (!version) return { kind: "foreign", reason: "it is not a Minutebook commit" };
   const { space, format, rules } = version;
@@ -29,7 +30,7 @@ export function parseCommit(commit: Commit): ParsedCommit {
   if (head?.events !== commit.events.length) return { kind: "foreign", reason: "its head is malformed" };
   const headers: Header[] = [];
   for (const envelope of commit.events) {
-    const fields = parseJson(envelope.header);
+    const fields = tryJson(envelope.header);
     const header = hotHeader().safeParse(fields).data;
     if (header?.space !== space) {
       const type = typedSchema.safeParse(fields).data?.type;
@@ -43,12 +44,4 @@ export function parseCommit(commit: Commit): ParsedCommit {
   if (versionsFor(headers).format > format)
     return { kind: "foreign", reason: `its headers are not of format ${format}` };
   return { kind: "commit", head, headers };
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

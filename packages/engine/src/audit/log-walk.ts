@@ -9,6 +9,7 @@ import {
   type LogEntry,
   type Position,
   parseCommit,
+  tryJson,
 } from "@minutebook/core";
 import type { Log } from "@minutebook/log";
 import type { CommitSpan, FrozenViews, Replay } from "@minutebook/views";
@@ -158,9 +159,5 @@ function isBroken({ header, body }: Envelope): boolean {
 }
 
 function parsed(line: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(line));
-  } catch {
-    return {};
-  }
+  return Object(tryJson(line));
 }

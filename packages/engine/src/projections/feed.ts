@@ -6,8 +6,9 @@
  * 2. A cursor names its *edition*: the projection's version and the last erasure. One of another edition is refused,
  *    since nobody knows any longer what its holder must drop.
  */
+
 import { setImmediate as nextTurn } from "node:timers/promises";
-import { bodyDigest, type FeedQuery, MinutebookError, quote, sightOf } from "@minutebook/core";
+import { bodyDigest, type FeedQuery, MinutebookError, quote, sightOf, tryJson } from "@minutebook/core";
 import {
   type InstanceRows,
   keysChangedBy,
@@ -110,11 +111,7 @@ function startOf({ after }: FeedQuery, edition: string, head: number, lastErasur
 }
 
 function parseCursor(text: string): Cursor | undefined {
-  try {
-    return cursorSchema.parse(JSON.parse(Buffer.from(text, "base64url").toString()));
-  } catch {
-    return undefined;
-  }
+  return cursorSchema.safeParse(tryJson(Buffer.from(text, "base64url").toString())).data;
 }
 
 /** The keys that a subscriber may hold at a cursor. Undefined if there are too many. */

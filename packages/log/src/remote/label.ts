@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { MinutebookError } from "@minutebook/core";
+import { MinutebookError, tryJson } from "@minutebook/core";
 
 /** How commits are laid out in a topic or a stream. */
 const LAYOUT = 1;
@@ -15,7 +15,10 @@ export function newLabel(partitions: number): Buffer {
 }
 
 export function readLabel(bytes: Uint8Array | null | undefined, shown: string): Label {
-  const { minutebook, identity, partitions } = parse(bytes);
+  const { minutebook, identity, partitions } = Object(tryJson(Buffer.from(bytes ?? []).toString())) as Record<
+    string,
+    unknown
+  >;
   if (typeof minutebook === "number" && minutebook > LAYOUT) {
     throw new MinutebookError("invalid", `${shown} was written by a newer Minutebook. Upgrade to open it.`);
   }
@@ -39,12 +42,4 @@ export function replacedLog(shown: string): MinutebookError {
 export function damagedLog(shown: string, partition: number, offset: number, fault: string): MinutebookError {
   const message = `Partition ${partition} of ${shown} is halted at offset ${offset}: ${fault}`;
   return new MinutebookError("corrupt", `${message}. Read from a sound replica, or restore the log from a backup.`);
-}
-
-function parse(bytes: Uint8Array | null | undefined): Record<string, unknown> {
-  try {
-    return JSON.parse(Buffer.from(bytes ?? []).toString()) ?? {};
-  } catch {
-    return {};
-  }
 }

@@ -1,4 +1,4 @@
-import { MinutebookError, quote } from "@minutebook/core";
+import { MinutebookError, quote, tryJson } from "@minutebook/core";
 import { z } from "zod";
 
 export type JsonSchema = z.core.JSONSchema.JSONSchema;
@@ -25,9 +25,6 @@ export function queryReader(schema: z.ZodType): (query: Record<string, unknown>)
 }
 
 export function asJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return text;
-  }
+  const value = tryJson(text);
+  return value === undefined ? text : value;
 }

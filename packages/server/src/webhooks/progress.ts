@@ -1,6 +1,6 @@
 import { mkdir, open, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
-import { bodyDigest, MinutebookError, quote } from "@minutebook/core";
+import { bodyDigest, MinutebookError, quote, tryJson } from "@minutebook/core";
 import { z } from "zod";
 import type { Webhook } from "./config.js";
 
@@ -33,7 +33,7 @@ export class Progress {
     this.isGone = (await textOf(this.goneFile)) === this.#address;
     const text = await textOf(this.file);
     if (text === undefined) return;
-    const saved = parse(text);
+    const saved = savedSchema.safeParse(tryJson(text)).data;
     this.cursor = saved?.cursor;
     if (saved?.feed === this.#feed) return;
     const fault = saved ? "followed another view, space or filter before" : "has a damaged cursor";
@@ -66,12 +66,4 @@ function textOf(file: string): Promise<string | undefined> {
     if (error.code !== "ENOENT") throw error;
     return undefined;
   });
-}
-
-function parse(text: string): z.infer<typeof savedSchema> | undefined {
-  try {
-    return savedSchema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { canonicalJson, quote } from "@minutebook/core";
+import { canonicalJson, quote, tryJson } from "@minutebook/core";
 import type { Key, Row } from "@minutebook/store";
 import { commitSpans } from "../feed/commits.js";
 import { allExpiries } from "../ledger/expiries.js";
@@ -89,11 +89,7 @@ function* sharedDifferences(live: FrozenViews, replay: Replay, names: ReadonlySe
 }
 
 function parsed(value: Buffer): { space?: string; after?: number } {
-  try {
-    return Object(JSON.parse(value.toString()));
-  } catch {
-    return {};
-  }
+  return Object(tryJson(value.toString()));
 }
 
 /** Two spaces' rows side by side, by their keys less the number of the space. */

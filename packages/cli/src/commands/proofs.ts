@@ -1,10 +1,24 @@
 import { MinutebookError, quote } from "@minutebook/core";
 import type { Command } from "commander";
-import { readCheckpoint } from "../audit-files.js";
+import { readCheckpoint, signingKeyOption } from "../audit-files.js";
 import { command } from "../flags.js";
 import { Session } from "../session.js";
 
-interface Flags {
+export function checkpointCommand(program: Command): void {
+  command(program, "checkpoint", "print a signed head of the space, to keep elsewhere", [
+    "checkpoint > monday.json",
+    "checkpoint --signing-key /etc/minutebook/key.pem",
+  ])
+    .addOption(signingKeyOption())
+    .action((_: unknown, self: Command) =>
+      new Session(self, ["asOf"]).show(
+        (space, at) => space.checkpoint(at),
+        (checkpoint) => [JSON.stringify(checkpoint)],
+      ),
+    );
+}
+
+interface ProveFlags {
   from?: string;
   checkpoint?: string;
   body?: boolean;
@@ -19,7 +33,7 @@ export function proveCommand(program: Command): void {
     .option("--from <seq|file>", "an earlier seq or checkpoint, with which the log must begin")
     .option("--checkpoint <file>", "prove against this checkpoint; against the head, or --as-of, if absent")
     .option("--body", "disclose what the event says, too")
-    .action(async (id: string | undefined, { from, checkpoint, body }: Flags, self: Command) => {
+    .action(async (id: string | undefined, { from, checkpoint, body }: ProveFlags, self: Command) => {
       const session = new Session(self, checkpoint ? [] : ["asOf"]);
       if ((id === undefined) === (from === undefined)) self.error("error: give an event's id, or --from, but not both");
       const isSeq = /^\d+$/.test(from ?? "");
