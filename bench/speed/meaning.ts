@@ -12,6 +12,8 @@ import { compare, quantile, race, sum } from "./measure.js";
 import { mem0 } from "./peers.js";
 import { fill, open } from "./product.js";
 
+process.env.ORT_DISABLE_TELEMETRY = "1";
+
 const MESSAGES = 10_000;
 const SLOW_QUESTIONS = 30;
 const EMBEDDING = { rounds: 6, messages: 300 };

@@ -17,6 +17,7 @@ export function checkRuntime(wantsModel: boolean): Runtime {
   const node = `Node ${process.versions.node} on ${process.platform} ${process.arch}`;
   const lmdb = faultOf("lmdb");
   const missing = missingRuntime();
+  process.env.ORT_DISABLE_TELEMETRY = "1";
   const onnx = wantsModel && (missing ? `${missing.cause}.` : faultOf("onnxruntime-node"));
   const findings = [
     Number.parseInt(process.versions.node, 10) >= LEAST_NODE

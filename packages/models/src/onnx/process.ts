@@ -60,6 +60,8 @@ export class InferenceProcess<Input, Output> {
     const { path, execArgv } = entryPoint();
     const child = fork(path, [JSON.stringify(this.#spec)], {
       execArgv,
+      // ONNX Runtime would report each model that it loads to its maker.
+      env: { ...process.env, ORT_DISABLE_TELEMETRY: "1" },
       serialization: "advanced",
       stdio: ["ignore", "ignore", "ignore", "ipc"],
     });
