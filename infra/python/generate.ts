@@ -12,6 +12,7 @@ type Content = Record<string, { schema?: Schema }>;
 interface Operation {
   operationId: string;
   summary: string;
+  "x-args"?: string[];
   "x-writes"?: string;
   "x-long-running"?: true;
   "x-costly"?: true;
@@ -117,7 +118,10 @@ function methodsOf(route: Route, types: PythonTypes): Method[] {
   const [media, content] = Object.entries(route.requestBody?.content ?? {})[0] ?? [];
   const sources = [parametersOf(route, "path"), media === JSON_TYPE ? content?.schema : parametersOf(route, "query")];
   const fields = sources.flatMap((source) => Object.entries(source?.properties ?? {}));
-  const required = fields.filter(([field]) => sources.some((source) => source?.required?.includes(field)));
+  const order = [...(route["x-args"] ?? []), ...fields.map(([field]) => field)];
+  const required = fields
+    .filter(([field]) => sources.some((source) => source?.required?.includes(field)))
+    .sort(([a], [b]) => order.indexOf(a) - order.indexOf(b));
   const optional = Object.fromEntries(fields.filter((field) => !required.includes(field)));
 
   const parameters = required.map(([field, it]) => `${snakeCase(field)}: ${types.field(it, title, field, "input")}`);
@@ -140,7 +144,8 @@ function methodsOf(route: Route, types: PythonTypes): Method[] {
     // In every language `events` is the whole log, not a page of it.
     const called = name === "events" ? name : `iter_${name}`;
     const row = result.slice("list[".length, -1);
-    const pages = `self._pages(${result}, ${target})`;
+    const cursor = optional.after.type === "integer" ? "seq" : schema.items.properties?.key ? "key" : "space";
+    const pages = `self._pages(${result}, ${target}, ${literal(cursor)})`;
     const source = `    ${signature(called, `AsyncGenerator[${row}, None]`)} ${pages}`;
     methods.push({ name: called, source, twin: "blocking_iterator" });
     if (called === name) return methods;

@@ -86,7 +86,6 @@ export class PythonTypes {
   #union(choices: Schema[], name: string, side: Side): string {
     if (side === "result") {
       const objects = choices.flatMap((choice) => alternativesOf(this.#components[titleOf(choice)] ?? choice));
-      // Rows of different views keep their own classes.
       const isMerged = choices.some(({ properties }) => properties) && objects.every(({ properties }) => properties);
       if (isMerged) return this.of(merged(objects), name, side);
       if (choices.every(valuesOf)) {
@@ -102,7 +101,7 @@ export class PythonTypes {
       const own = tag ? pascalCase(String(tag)) : name.replace(/Input$/, "") + pascalCase(fields.at(-1) ?? "");
       return this.of(choice, own, side);
     });
-    return [...new Set(types)].join(" | ");
+    return types.includes("Any") ? "Any" : [...new Set(types)].join(" | ");
   }
 
   #class({ properties = {}, required = [] }: Schema, title: string, side: Side): string {

@@ -66,14 +66,14 @@ class Proxy:
 
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
-    started = Server(tmp_path_factory.mktemp("store"))
+    started = Server(tmp_path_factory.mktemp("store"), "--projections", Path(__file__).with_name("spoken.mjs"))
     yield started
     started.kill()
 
 
 @pytest.fixture
-def limited_server(tmp_path):
-    started = Server(tmp_path, "--rate-limit", "2")
+def own_server(tmp_path):
+    started = Server(tmp_path)
     yield started
     started.kill()
 

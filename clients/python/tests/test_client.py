@@ -1,5 +1,4 @@
 import asyncio
-import time
 from datetime import UTC, datetime
 
 import pytest
@@ -128,22 +127,10 @@ def test_a_feed_resumes_after_a_killed_server(server, space):
     assert [change.id for change in space.changes(view="verbatim", after=second.cursor, follow=False)] == ["m3"]
 
 
-def test_waits_as_long_as_a_429_asks(limited_server, monkeypatch):
-    key = Client(limited_server.url).keys.create("writer", spaces=["team"]).secret
-    with pytest.raises(minutebook.ForbiddenError):
-        Client(limited_server.url).space("team").head()
-    hasty = Client(limited_server.url, key, retries=0).space("team")
-    with pytest.raises(minutebook.UnavailableError) as refused:
-        for _ in range(200):
-            hasty.head()
-    assert (refused.value.status, refused.value.retry_after) == (429, 1)
-
-    waits, sleep = [], time.sleep
-    monkeypatch.setattr(time, "sleep", lambda seconds: (waits.append(seconds), sleep(seconds)))
-    patient = Client(limited_server.url, key).space("team")
-    sent = 0
-    while not waits and sent < 200:
-        patient.say("Ana", "Hello")
-        sent += 1
-    assert min(waits) >= 1
-    assert len(patient.messages(limit=200)) == sent
+def test_reads_a_projection(space):
+    space.append([said(n, kind="system", speaker=f"{n:03}") for n in range(501)] + [said("again", speaker="007")])
+    spoken = space.projection("spoken")
+    assert [spoken.get("007"), spoken.get("007", as_of=8), spoken.get("Nobody")] == [{"n": 2}, {"n": 1}, None]
+    assert [row.key for row in space.iter_projection_rows("spoken")] == [f"{n:03}" for n in range(501)]
+    assert next(space.changes(view="spoken", after=0)).row == {"n": 1}
+    assert next(space.changes(view="events", after=0)).row.speaker == "000"

@@ -62,6 +62,7 @@ function operationOf(route: Route): object {
     summary,
     ...(role !== "anyone" && { description: `Needs the role ${role}${everySpace ? ", in every space" : ""}.` }),
     security: role === "anyone" ? [] : [{ key: [role] }],
+    "x-args": route.args,
     "x-writes": route.writes,
     "x-long-running": route.longRunning,
     "x-costly": route.costly,

@@ -14,11 +14,19 @@ from pydantic import TypeAdapter
 from ._model import to_json, to_wire
 from ._transport import Request, Transport, Writes, is_transient
 from .errors import InvalidError, MinutebookError, error_of
-from .models import Change, HeadResult
+from .models import CertificateRow, Change, Event, HeadResult, MessageRow, RecordRow, SummaryRow, VerdictRow
 
 T = TypeVar("T")
 PAGE = 500
 _adapter_of: Any = cache(TypeAdapter)
+# The rows of your own projections stay as they came.
+_ROW_OF_VIEW = {
+    "verbatim": MessageRow,
+    "state": RecordRow,
+    "tether": VerdictRow,
+    "certificates": CertificateRow | SummaryRow,
+    "events": Event,
+}
 
 
 class Resource:
@@ -44,14 +52,16 @@ class Resource:
         parsed: T = _adapter_of(result).validate_python(await self._transport.json(request))
         return parsed
 
-    async def _pages(self, page: type[list[T]], path: str, options: Mapping[str, Any]) -> AsyncGenerator[T, None]:
-        """Every row, oldest first. All pages are read at one position, so that appends do not shift them."""
+    async def _pages(
+        self, page: type[list[T]], path: str, options: Mapping[str, Any], cursor: str
+    ) -> AsyncGenerator[T, None]:
+        """Every row, by `cursor`. All pages are read at one position, so that appends do not shift them."""
         query = to_wire(options)
-        if self._space is not None:
+        if cursor == "seq":
             query.setdefault("after", 0)
-            if "asOf" not in query:
-                head = await self._call(HeadResult, "GET", "/v1/spaces/{space}/head", {})
-                query["asOf"] = max(head.head, query.get("minSeq", 0))
+        if self._space is not None and "asOf" not in query:
+            head = await self._call(HeadResult, "GET", "/v1/spaces/{space}/head", {})
+            query["asOf"] = max(head.head, query.get("minSeq", 0))
         left = query.get("limit", float("inf"))
         while True:
             rows = await self._call(page, "GET", path, {**query, "limit": min(left, PAGE)})
@@ -60,7 +70,7 @@ class Resource:
             left -= len(rows)
             if len(rows) < PAGE or left == 0:
                 return
-            query["after"] = getattr(rows[-1], "space" if self._space is None else "seq", rows[-1])
+            query["after"] = getattr(rows[-1], cursor, rows[-1])
 
     async def _follow(self, path: str, options: Mapping[str, Any]) -> AsyncGenerator[Change, None]:
         """Once it has been open, it reconnects from its last change for as long as it takes."""
@@ -80,6 +90,8 @@ class Resource:
                             if event == b"problem":
                                 raise error_of(json.loads(data)) or InvalidError(data.decode())
                             change = Change.model_validate(json.loads(data))
+                            if change.row is not None and change.view in _ROW_OF_VIEW:
+                                change.row = _adapter_of(_ROW_OF_VIEW[change.view]).validate_python(change.row)
                             query["after"], failures = change.cursor, 0
                             yield change
                 raise transport.lost(EOFError("it ended the feed"), request)

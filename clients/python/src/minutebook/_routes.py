@@ -10,7 +10,7 @@ from .models import *
 class AsyncSpaceRoutes(Resource):
     def events(self, **options: Unpack[EventsOptions]) -> AsyncGenerator[Event, None]:
         "The log, oldest first."
-        return self._pages(list[Event], "/v1/spaces/{space}/events", options)
+        return self._pages(list[Event], "/v1/spaces/{space}/events", options, "seq")
 
     async def import_(self, content: Iterable[Mapping[str, Any]], **options: Unpack[ImportOptions]) -> ImportResult:
         "Store one chat of any length. Messages with no id get stable ones, so importing twice stores once."
@@ -70,7 +70,7 @@ class AsyncSpaceRoutes(Resource):
 
     def iter_messages(self, **options: Unpack[MessagesOptions]) -> AsyncGenerator[MessageRow, None]:
         "A page of the transcript."
-        return self._pages(list[MessageRow], "/v1/spaces/{space}/messages", options)
+        return self._pages(list[MessageRow], "/v1/spaces/{space}/messages", options, "seq")
 
     async def state(self, **options: Unpack[StateOptions]) -> list[RecordRow]:
         "The current records about people and the group."
@@ -78,7 +78,7 @@ class AsyncSpaceRoutes(Resource):
 
     def iter_state(self, **options: Unpack[StateOptions]) -> AsyncGenerator[RecordRow, None]:
         "The current records about people and the group."
-        return self._pages(list[RecordRow], "/v1/spaces/{space}/state", options)
+        return self._pages(list[RecordRow], "/v1/spaces/{space}/state", options, "seq")
 
     async def participants(self, **options: Unpack[ReadOptions]) -> list[ParticipantsRow]:
         "Everyone who has spoken or is the owner of a record."
@@ -90,7 +90,7 @@ class AsyncSpaceRoutes(Resource):
 
     def iter_projection_rows(self, id: str, **options: Unpack[ProjectionRowsOptions]) -> AsyncGenerator[ProjectionRowsRow, None]:
         "A row, or a page of the rows, of one of the server's projections."
-        return self._pages(list[ProjectionRowsRow], "/v1/spaces/{space}/projections/{id}", {**options, "id": id})
+        return self._pages(list[ProjectionRowsRow], "/v1/spaces/{space}/projections/{id}", {**options, "id": id}, "key")
 
     async def digest(self, **options: Unpack[ReadOptions]) -> str:
         "A digest of the views, equal on every node and after a rebuild."
@@ -110,7 +110,7 @@ class AsyncSpaceRoutes(Resource):
 
     def iter_verdicts(self, **options: Unpack[VerdictsOptions]) -> AsyncGenerator[VerdictRow, None]:
         "Verdicts, each with its status."
-        return self._pages(list[VerdictRow], "/v1/spaces/{space}/verdicts", options)
+        return self._pages(list[VerdictRow], "/v1/spaces/{space}/verdicts", options, "seq")
 
     async def check(self, id: str, **options: Unpack[CheckOptions]) -> CheckResult:
         "Whether a verdict, record or message stands, and if not, the path to the event that broke it."
@@ -158,7 +158,7 @@ class AsyncSpaceRoutes(Resource):
 
     def iter_certificates(self, **options: Unpack[CertificatesOptions]) -> AsyncGenerator[CertificateRow, None]:
         "Certificates, refusals and overrides, each with its status."
-        return self._pages(list[CertificateRow], "/v1/spaces/{space}/certificates", options)
+        return self._pages(list[CertificateRow], "/v1/spaces/{space}/certificates", options, "seq")
 
     async def summaries(self, **options: Unpack[CertificatesOptions]) -> list[SummaryRow]:
         "The summaries that stand, also those that were scored and not kept."
@@ -166,7 +166,7 @@ class AsyncSpaceRoutes(Resource):
 
     def iter_summaries(self, **options: Unpack[CertificatesOptions]) -> AsyncGenerator[SummaryRow, None]:
         "The summaries that stand, also those that were scored and not kept."
-        return self._pages(list[SummaryRow], "/v1/spaces/{space}/summaries", options)
+        return self._pages(list[SummaryRow], "/v1/spaces/{space}/summaries", options, "seq")
 
     async def diff(self, from_: int | str, **options: Unpack[DiffOptions]) -> DiffResult:
         "What was said, learned, changed, withdrawn and certified between two positions or times."
@@ -178,7 +178,7 @@ class AsyncSpaceRoutes(Resource):
 
     def iter_marks(self, **options: Unpack[MarksOptions]) -> AsyncGenerator[MarksRow, None]:
         "The positions at which something was updated, withdrawn, certified or erased."
-        return self._pages(list[MarksRow], "/v1/spaces/{space}/marks", options)
+        return self._pages(list[MarksRow], "/v1/spaces/{space}/marks", options, "seq")
 
     async def life(self, id: str, **options: Unpack[LifeOptions]) -> LifeResult:
         "The whole life of an event, from the messages behind it to its fall."
@@ -190,7 +190,7 @@ class AsyncSpaceRoutes(Resource):
 
     def iter_receipts(self, **options: Unpack[ReceiptsOptions]) -> AsyncGenerator[ReceiptsRow, None]:
         "The logged reads, with what they served and what of that has fallen since."
-        return self._pages(list[ReceiptsRow], "/v1/spaces/{space}/receipts", options)
+        return self._pages(list[ReceiptsRow], "/v1/spaces/{space}/receipts", options, "seq")
 
     async def policy(self) -> PolicyResult:
         "Whether every recall, brief, check and context leaves a receipt."
@@ -282,7 +282,7 @@ class AsyncBookRoutes(Resource):
 
     def iter_spaces(self, **options: Unpack[BookSpacesOptions]) -> AsyncGenerator[str, None]:
         "The names of the spaces that hold events and that the key opens."
-        return self._pages(list[str], "/v1/spaces", options)
+        return self._pages(list[str], "/v1/spaces", options, "space")
 
     async def access(self) -> BookAccessResult:
         "What the caller may do."
@@ -304,9 +304,9 @@ class AsyncBookRoutes(Resource):
         "Copy the embedded log to a new folder under the server's --backups."
         return await self._call(BookBackupResult, "POST", "/v1/backup", {}, writes="once", long_running=True)
 
-    async def recall(self, spaces: Sequence[str | BookRecallSpacesAsOfInput], question: str, **options: Unpack[BookRecallOptions]) -> BookRecallResult:
+    async def recall(self, question: str, spaces: Sequence[str | BookRecallSpacesAsOfInput], **options: Unpack[BookRecallOptions]) -> BookRecallResult:
         "One ranking and one context over several spaces."
-        return await self._call(BookRecallResult, "POST", "/v1/recall", {**options, "spaces": spaces, "question": question})
+        return await self._call(BookRecallResult, "POST", "/v1/recall", {**options, "question": question, "spaces": spaces})
 
     async def plan_erasure(self, speaker: str, **options: Unpack[BookPlanErasureOptions]) -> BookPlanErasureResult:
         "What erasing a person from many spaces would remove, withdraw and leave."
@@ -326,7 +326,7 @@ class AsyncBookRoutes(Resource):
 
     def iter_usage(self, **options: Unpack[BookUsageOptions]) -> AsyncGenerator[SpaceUsage, None]:
         "The size, lag and failures of each space that the key opens."
-        return self._pages(list[SpaceUsage], "/v1/usage", options)
+        return self._pages(list[SpaceUsage], "/v1/usage", options, "space")
 
 class BookRoutes(Blocking):
     spaces = blocking(AsyncBookRoutes.spaces)

@@ -6,12 +6,20 @@ from contextlib import aclosing
 from typing import Any, Self, Unpack
 
 from . import _routes as routes
-from ._blocking import blocking, blocking_iterator
+from ._blocking import Blocking, blocking, blocking_iterator
 from ._io import AsyncIo, BlockingIo
 from ._model import Model
 from ._transport import Transport
 from .errors import InvalidError
-from .models import BookChangesOptions, Change, ChangesOptions, EventInput, Receipt
+from .models import (
+    BookChangesOptions,
+    Change,
+    ChangesOptions,
+    EventInput,
+    ProjectionRowsOptions,
+    ProjectionRowsRow,
+    Receipt,
+)
 
 _SPACE = "/v1/spaces/{space}"
 _RETRIES = 5
@@ -28,6 +36,28 @@ class _Settled(Model):
 
 def new_id() -> str:
     return f"e{secrets.token_hex(16)}"
+
+
+class AsyncProjection:
+    """The rows of one of the projections that the server was started with."""
+
+    def __init__(self, space: routes.AsyncSpaceRoutes, name: str) -> None:
+        self._space, self._name = space, name
+
+    async def get(self, key: str, /, **options: Any) -> Any:
+        """The row, or None."""
+        if key is None:
+            raise InvalidError("The key must be text.")
+        return next((found.row for found in await self.list(key=key, **options)), None)
+
+    async def list(self, **options: Unpack[ProjectionRowsOptions]) -> list[ProjectionRowsRow]:
+        """A page of rows, in the order of their keys."""
+        return await self._space.projection_rows(self._name, **options)
+
+
+class Projection(Blocking):
+    get = blocking(AsyncProjection.get)
+    list = blocking(AsyncProjection.list)
 
 
 class AsyncSpace(routes.AsyncSpaceRoutes):
@@ -82,6 +112,9 @@ class AsyncSpace(routes.AsyncSpaceRoutes):
         """Says that neither of two records replaces the other."""
         return await self._append_one(type="link", between=[a, b], relation="unrelated", **fields)
 
+    def projection(self, name: str) -> AsyncProjection:
+        return AsyncProjection(self, name)
+
     async def settled(self) -> None:
         """Returns when the Writer and the embedder have caught up."""
         while not (await self._call(_Settled, "GET", f"{_SPACE}/settled", {})).settled:
@@ -108,6 +141,9 @@ class Space(routes.SpaceRoutes):
     def __init__(self, transport: Transport, name: str) -> None:
         super().__init__(AsyncSpace(transport, name))
         self.name = name
+
+    def projection(self, name: str) -> Projection:
+        return Projection(self._inner.projection(name))
 
     append = blocking(AsyncSpace.append)
     say = blocking(AsyncSpace.say)

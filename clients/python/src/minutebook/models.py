@@ -551,7 +551,7 @@ class Change(Model):
     seq: int | None = None
     id: str | None = None
     op: Open[Literal["upsert", "delete", "erase", "snapshot_end"]]
-    row: MessageRow | RecordRow | VerdictRow | CertificateRow | SummaryRow | Any | None = None
+    row: Any | None = None
     cause: Cause | None = None
 
 class ApiKey(Model):
