@@ -14,6 +14,7 @@ const ENTRY_POINTS = {
   cli: "packages/cli/src/main.ts",
   start: "packages/cli/src/start.ts",
   demo: "packages/cli/src/demo.ts",
+  worker: "packages/engine/src/threads/worker.ts",
   inference: "packages/models/src/onnx/inference.ts",
 };
 

@@ -12,6 +12,8 @@ import { inScratch } from "./measure.js";
 type Benchmark = (corpus: Corpus, folder: string, data: string | undefined) => Promise<void>;
 
 const BENCHMARKS: Readonly<Record<string, () => Promise<Benchmark>>> = {
+  appends: async () => (await import("./appends.js")).appends,
+  stalls: async () => (await import("./stalls.js")).stalls,
   words: async () => (await import("./words.js")).words,
   hybrid: async () => (await import("./meaning.js")).hybrid,
   embedding: async () => (await import("./meaning.js")).embedding,

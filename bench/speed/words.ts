@@ -1,30 +1,23 @@
 import { join } from "node:path";
 import { termsOf } from "@minutebook/views";
 import type { Corpus } from "./corpus.js";
-import { compare, quantile, race, sum } from "./measure.js";
+import { compare, quantile, race } from "./measure.js";
 import { fts5, miniSearch } from "./peers.js";
 import { BATCH, open } from "./product.js";
 
 const MESSAGES = 100_000;
 const SLOW_QUESTIONS = 30;
 
-/** Append, recall by words, recall as of an earlier position, and rebuild. */
+/** Recall by words, at the head and as of an earlier position. */
 export async function words(corpus: Corpus, folder: string): Promise<void> {
   const book = await open({ data: join(folder, "book"), embedder: "none", writer: "none" });
   const space = book.space("bench");
   const sqlite = fts5(join(folder, "fts5.db"));
   const batches = Array.from({ length: MESSAGES / BATCH }, (_, at) => corpus.batch(at * BATCH, BATCH));
-  const rate = (ms: number): number => (1000 * MESSAGES) / ms;
-
-  const appends = await race(batches, { ours: (batch) => space.append(batch), sqlite: sqlite.add });
-  compare(
-    "Durable, searchable append",
-    "a second",
-    ["ours", rate(sum(appends.ours))],
-    ["FTS5", rate(sum(appends.sqlite))],
-  );
-  const rebuilding = quantile((await race([1, 2, 3], { ours: () => book.rebuild() })).ours, 0.5);
-  compare("Rebuild, median of three", "a second", ["rebuild", rate(rebuilding)], ["append", rate(sum(appends.ours))]);
+  for (const batch of batches) {
+    await space.append(batch);
+    sqlite.add(batch);
+  }
 
   for (const question of corpus.questions) await space.recall(question);
   const recalls = await race(corpus.questions, {

@@ -34,6 +34,10 @@ export function isNormalised(text: string): boolean {
   return NORMALISED.test(text);
 }
 
+let last = { epochMs: 0, text: new Date(0).toISOString() };
+
+/** The appends of one millisecond, and the events of one commit, all ask for the same. */
 export function toIso(epochMs: number): string {
-  return new Date(epochMs).toISOString();
+  if (epochMs !== last.epochMs) last = { epochMs, text: new Date(epochMs).toISOString() };
+  return last.text;
 }

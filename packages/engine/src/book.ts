@@ -70,13 +70,9 @@ class BookBase {
     return new Guest(this.#engine, grant);
   }
 
-  /** Discards the views and folds them again from the log. No model is called. Other processes may keep working. */
-  async rebuild(): Promise<void> {
-    const { replica, options } = this.#engine;
-    this.#engine.projections.clear();
-    replica.views.clear();
-    await replica.catchUp((done, total) => options.onProgress?.({ task: "Folding the log", done, total }));
-    await this.#engine.eraser.attend();
+  /** Folds the views again from the log. No model is called. Appends and reads go on meanwhile, in every process. */
+  rebuild(): Promise<void> {
+    return this.#engine.rebuild();
   }
 
   /** Verifies a bundle and appends it, byte for byte, to its space, which must be empty or hold its beginning. */

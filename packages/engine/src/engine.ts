@@ -26,6 +26,7 @@ import { Storage } from "./tenants/quotas.js";
 import { refuseIfHeld, settingsOf } from "./tenants/settings.js";
 import { Sweeper } from "./tenants/sweeper.js";
 import { keepUp } from "./tenants/upkeep.js";
+import { Tasks } from "./threads/tasks.js";
 import { timeoutOf, writerOf } from "./writing/choice.js";
 import { WriterJob } from "./writing/job.js";
 
@@ -48,23 +49,28 @@ export class Engine implements BookServices<keyof Parts> {
   readonly consolidating: Scheduler | undefined;
   readonly projections: Projections;
   readonly projecting: Scheduler | undefined;
+  readonly tasks: Tasks;
   readonly #localWriter: LocalWriter | undefined;
   readonly #stopping = new AbortController();
   readonly #states = new Map<unknown, unknown>();
   #closing: Promise<void> | undefined;
 
-  static async open(options: OpenOptions): Promise<Engine> {
+  /** An engine for tasks is the second on its store in this process. It only does what it is asked. */
+  static async open(options: OpenOptions, purpose?: "for tasks"): Promise<Engine> {
     checkEmbedder(options);
     const chat = options.chat === undefined ? undefined : new ChatClient(options.chat);
     const writer = writerOf(options, chat);
     const data = resolve(options.data ?? ".minutebook");
     const replica = await openReplica(data, options);
     try {
-      await replica.start(
-        (error) => report(options, "views", error),
-        (done, total) => options.onProgress?.({ task: "Folding the log", done, total }),
-      );
-      const engine = new Engine(data, options, replica, chat, writer);
+      if (purpose) replica.indexer.stayInPlace();
+      await replica.start((done, total) => options.onProgress?.({ task: "Folding the log", done, total }));
+      const engine = new Engine(data, options, replica, new Tasks(replica, data, options, !!purpose), chat, writer);
+      if (purpose) {
+        engine.expiry.stop();
+        return engine;
+      }
+      replica.follow((error) => report(options, "views", error));
       await engine.eraser.resume();
       await keepUp(engine);
       return engine;
@@ -74,10 +80,18 @@ export class Engine implements BookServices<keyof Parts> {
     }
   }
 
-  private constructor(data: string, options: OpenOptions, replica: Replica, chat?: ChatClient, writer?: Writer) {
+  private constructor(
+    data: string,
+    options: OpenOptions,
+    replica: Replica,
+    tasks: Tasks,
+    chat?: ChatClient,
+    writer?: Writer,
+  ) {
     this.data = data;
     this.options = options;
     this.replica = replica;
+    this.tasks = tasks;
     this.chat = chat;
     this.#localWriter = writer instanceof LocalWriter ? writer : undefined;
     setMaxListeners(0, this.stopping);
@@ -95,6 +109,7 @@ export class Engine implements BookServices<keyof Parts> {
     }
     this.eraser = new Eraser(replica, this.committer, {
       admit: (spaces) => refuseIfHeld(this.settings, spaces),
+      delegate: () => (tasks.isStoreLarge ? tasks.run("finishErasures") : undefined),
       clearCaches: (spaces) => clearCaches(data, replica, spaces).then(() => this.projections.erase(spaces)),
       onError: (error) => this.notify(`An erasure is unfinished, and will be tried again. ${messageOf(error)}`),
     });
@@ -139,8 +154,13 @@ export class Engine implements BookServices<keyof Parts> {
   }
 
   handle(space: string, caller: Caller = {}): FullHandle {
-    const handle: FullHandle = {
-      ...caller,
+    const handle: FullHandle & Record<keyof Caller, unknown> = {
+      // Field by field: every request makes a handle, and a spread before so many fields is slow.
+      key: caller.key,
+      role: caller.role,
+      participant: caller.participant,
+      audience: caller.audience,
+      onStale: caller.onStale,
       space,
       services: this,
       read: (schema, input, whenStale) => read(handle, schema, input, whenStale),
@@ -149,11 +169,21 @@ export class Engine implements BookServices<keyof Parts> {
       fresh: () => this.replica.fresh(space),
       current: () => this.replica.views.space(space),
       append: (events, options = {}) => append(handle, events, options),
-      commit: (submission) => this.committer.commit(space, { ...submission, key: caller.key }),
+      commit: (submission) => this.committer.commit(space, Object.assign({}, submission, { key: caller.key })),
       flushExpiries: () => this.expiry.flush(space),
       forSpace: (other) => this.handle(other, caller),
     };
     return handle;
+  }
+
+  async rebuild(): Promise<void> {
+    if (this.tasks.isStoreLarge) {
+      await this.tasks.run("rebuild");
+      return this.replica.announce();
+    }
+    this.projections.clear();
+    await this.replica.rebuild((done, total) => this.options.onProgress?.({ task: "Folding the log", done, total }));
+    await this.eraser.attend();
   }
 
   /** Finishes the appends under way. Background work stops where it is, and goes on at the next opening. */
@@ -165,7 +195,12 @@ export class Engine implements BookServices<keyof Parts> {
       this.projecting?.stop();
       this.eraser.stop();
       this.writing?.scheduler.stop();
-      await Promise.all([this.embedding?.close(), this.#localWriter?.close(), this.committer.drain()]);
+      await Promise.all([
+        this.embedding?.close(),
+        this.#localWriter?.close(),
+        this.committer.drain(),
+        this.tasks.close(),
+      ]);
       await this.replica.close();
       await this.projections.close();
     })();

@@ -17,6 +17,7 @@ import type { ErasureJob } from "./tenants/erase-person.js";
 import type { Storage } from "./tenants/quotas.js";
 import type { SettingsSpace } from "./tenants/settings.js";
 import type { Sweeper } from "./tenants/sweeper.js";
+import type { Tasks } from "./threads/tasks.js";
 import type { WriterJob } from "./writing/job.js";
 
 /** Who is calling. With none of these it is the process that opened the store, which may do anything. */
@@ -47,6 +48,7 @@ export interface Parts {
   readonly chat: ChatClient | undefined;
   readonly consolidating: Scheduler | undefined;
   readonly projections: Projections;
+  readonly tasks: Tasks;
   readonly projecting: Scheduler | undefined;
 }
 
@@ -87,7 +89,7 @@ export interface SpaceHandle<Uses extends keyof Parts = never> extends Caller {
   readLatest(): Promise<{ rows: SpaceView; mark: StaleMark }>;
   /** The whole space, hiding nothing, with all that was acknowledged before the call. */
   fresh(): Promise<SpaceView>;
-  /** The whole space, as far as this node has come. */
+  /** The whole space, as far as its stored views have come. A caller's latest appends may be missing. */
   current(): SpaceView;
   /** Appends events for the caller, with every check of the caller's own. */
   append(events: unknown, options?: AppendOptions): Promise<Receipt[]>;

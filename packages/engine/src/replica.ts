@@ -1,10 +1,35 @@
+/*
+ *   log ─► tail, in memory ─► indexer ─► the stored views
+ *            │                              │
+ *            appends are judged here        reads wait here, for their own space's commits alone
+ */
 import { setImmediate } from "node:timers/promises";
-import { FOREIGN, GAP, hasCode, MinutebookError, messageOf, type Position, quote } from "@minutebook/core";
+import {
+  type Commit,
+  FOREIGN,
+  GAP,
+  hasCode,
+  type LogEntry,
+  MinutebookError,
+  messageOf,
+  type Position,
+  quote,
+} from "@minutebook/core";
 import type { Log } from "@minutebook/log";
-import { fingerprintOf, firstMissing, type SpaceView, type Views } from "@minutebook/views";
+import {
+  type Built,
+  fingerprintOf,
+  firstMissing,
+  NeedsIndexes,
+  type SpaceRows,
+  type SpaceView,
+  type Tail,
+  type Views,
+} from "@minutebook/views";
 import { Contact } from "./cluster/contact.js";
 import { RejectedCommits } from "./cluster/rejected-commits.js";
 import { Shard } from "./cluster/shard.js";
+import { Indexer } from "./threads/indexer.js";
 
 type OnProgress = (done: number, total: number) => void;
 
@@ -17,9 +42,16 @@ export class Replica {
   readonly views: Views;
   readonly shard: Shard;
   readonly contact: Contact;
+  readonly indexer: Indexer;
+  /** Whether someone waits for a space's next event. Other appends gather until the follower next looks at the log. */
+  foldsAtOnce: (space: string) => boolean = () => false;
   readonly #notify: (notice: string) => void;
   readonly #rejected: RejectedCommits;
-  readonly #passes = new Map<number, Promise<void>>();
+  readonly #tails = new Map<number, Tail>();
+  /** By partition, the read of the log and the fold that are under way. Callers share them. */
+  readonly #reads = new Map<number, Promise<void>>();
+  readonly #folds = new Map<number, Promise<void>>();
+  readonly #foldsDue = new Set<number>();
   /** The partitions whose views are known to be a prefix of the log. */
   readonly #checked = new Set<number>();
   readonly #halts = new Map<number, string>();
@@ -34,28 +66,114 @@ export class Replica {
     this.views = views;
     this.shard = shard;
     this.contact = new Contact(log, notify);
+    this.indexer = new Indexer(views);
     this.#notify = notify;
     this.#rejected = new RejectedCommits(log, views, notify);
   }
 
-  /** Catches up, and keeps following. Views that were once caught up need not wait for a log that is out of reach. */
-  async start(onError: (error: unknown) => void, onProgress?: OnProgress): Promise<void> {
+  /** Views that were once caught up need not wait for a log that is out of reach. */
+  async start(onProgress?: OnProgress): Promise<void> {
     for (const _ of this.views.upgrade()) await setImmediate();
     await this.catchUp(onProgress, true);
+  }
+
+  /** Keeps the views caught up. */
+  follow(onError: (error: unknown) => void): void {
     this.#unfollow = this.log.follow((partition) => void this.#follow(partition, onError), this.shard.partitions);
   }
 
   /** A space with all that was acknowledged, to anyone, before the call. */
   async fresh(space: string): Promise<SpaceView> {
-    const partition = this.shard.partitionOf(space);
     for (let suspect: number | undefined; ; ) {
-      const found = await this.spaceAt(space, await this.#catchUpOn(partition));
+      const found = await this.spaceAt(space, await this.#neededBy(space));
       const missing = firstMissing(found);
       if (!missing) return found;
       // A body leaves the log only after its erasure is in it, so one more catching up tells erasure from damage.
       if (missing.seq === suspect) throw lostBody(space, missing);
       suspect = missing.seq;
     }
+  }
+
+  /** Where the log now ends, in the partition of a space. */
+  async endOf(space: string): Promise<Position> {
+    const end = await this.#endOf(this.shard.partitionOf(space));
+    this.#tailOf(end.partition);
+    return end;
+  }
+
+  /** Stores a commit, and hands it to the ledger. A remote log alone knows what came before it, so that is read back. */
+  async append(commit: Commit, built: Built): Promise<Position> {
+    const position = await this.log.append(built.head.space, commit);
+    const { partition, offset } = position;
+    if (!this.log.remote) this.#tails.get(partition)?.add(offset - 1, [{ position, commit, built }]);
+    if (!this.#foldsDue.has(partition) && this.foldsAtOnce(built.head.space)) {
+      this.#foldsDue.add(partition);
+      // After the receipts. The follower meets any failure too, and reports it.
+      void setImmediate().then(() => {
+        this.#foldsDue.delete(partition);
+        return this.#foldTail(partition);
+      });
+    }
+    return position;
+  }
+
+  /**
+   * Calls `use` with a space's ledger, which holds the commit at a position and is good only during the call.
+   * The rare one that reads an index is called again, on the stored views.
+   */
+  async withLedger<T>(space: string, position: Position, use: (ledger: SpaceRows, at: Position) => T): Promise<T> {
+    const { partition } = position;
+    for (
+      let tail = this.#tails.get(partition)?.recheck() ?? this.#tailOf(partition);
+      ;
+      tail = this.#tailOf(partition)
+    ) {
+      if (tail.isFull(space) || tail.end < position.offset) {
+        await this.#advance(tail, position, space);
+        continue;
+      }
+      const ledger = tail.ledger(space);
+      try {
+        if (ledger) return use(ledger, { partition, offset: tail.neededBy(space) });
+      } catch (error) {
+        if (!(error instanceof NeedsIndexes)) throw error;
+      }
+      await this.fresh(space);
+      const stored = this.views.spaceAt(space, position);
+      if (stored) return use(stored, position);
+    }
+  }
+
+  /** The size of the log, as far as this node has read it. */
+  bytes(): number {
+    return [...this.#tails.values()].reduce((sum, { bytes }) => sum + bytes, this.views.bytes());
+  }
+
+  /** Replaces the views with a new fold of the log. They serve meanwhile. A damaged partition is folded up to the damage. */
+  async rebuild(onProgress: OnProgress): Promise<void> {
+    const reached = new Map<number, number>();
+    let total = 0;
+    const read = async (partition: number, after: number): Promise<LogEntry[]> => {
+      onProgress(
+        [...reached.set(partition, after).values()].reduce((sum, offset) => sum + offset),
+        total,
+      );
+      return this.log.read(partition, after).catch((error: unknown) => {
+        if (this.log.partitions > 1 && hasCode(error, "corrupt")) return [];
+        throw error;
+      });
+    };
+    await this.views.rebuild(read, async () => {
+      const ends = this.shard.partitions.map(async (partition) => ({
+        partition,
+        offset: await this.contact.end(partition),
+      }));
+      total = (await Promise.all(ends)).reduce((sum, { offset }) => sum + offset, 0);
+      return Promise.all(ends);
+    });
+    onProgress(total, total);
+    await this.catchUp();
+    this.announce();
   }
 
   /** A space with the commit at a position, also if another process empties the views meanwhile. */
@@ -93,7 +211,13 @@ export class Replica {
   /** The result of `work`, or undefined if the log is out of reach and the views can stand in for it. */
   async unlessLost<T>(partition: number, work: Promise<T>): Promise<T | undefined> {
     if (!this.log.remote) return work;
-    const result = await this.contact.unlessLost(partition, work);
+    let result: T | undefined;
+    try {
+      result = await this.contact.unlessLost(partition, work);
+    } finally {
+      // A stale read must still hold what this node has acknowledged.
+      if (result === undefined) await this.#foldTail(partition);
+    }
     return result !== undefined || this.isWhole(partition) ? result : await work;
   }
 
@@ -109,15 +233,15 @@ export class Replica {
 
   /** Resolves once the views hold the commit at a position. Callers share each pass, and so each transaction. */
   async reach({ partition, offset }: Position, onProgress?: (offset: number) => void): Promise<void> {
-    for (let passes = 0; this.#offsetOf(partition) < offset; passes++) {
+    for (let passes = 0, tail = this.#tailOf(partition); tail.stored < offset; passes++) {
       if (passes > 1) await setImmediate();
-      let pass = this.#passes.get(partition);
-      if (!pass) {
-        pass = this.#foldNext(partition, offset).finally(() => this.#passes.delete(partition));
-        this.#passes.set(partition, pass);
-      }
-      await pass;
-      onProgress?.(this.#offsetOf(partition));
+      if (tail.end === tail.stored) await this.#readNext(partition, offset);
+      const folding = this.#foldNext(partition);
+      // While the indexer is at work. A failure is met again when its commits are wanted.
+      if (tail.end < offset && !tail.isFull()) this.#readNext(partition, offset).catch(() => {});
+      await folding;
+      tail = this.#tailOf(partition);
+      onProgress?.(tail.stored);
     }
   }
 
@@ -132,14 +256,38 @@ export class Replica {
     this.#unfollow?.();
     this.#listeners.clear();
     this.contact.silence();
+    // So that the next to open the store has nothing left to fold.
+    for (const partition of this.#tails.keys()) await this.#foldTail(partition);
+    await this.indexer.close();
     await this.#rejected.drain();
     await this.log.close();
     await this.views.close();
   }
 
-  async #catchUpOn(partition: number, onProgress?: OnProgress): Promise<Position> {
+  async #endOf(partition: number): Promise<Position> {
     const offset = await this.contact.end(partition);
     if (!this.#checked.has(partition)) await this.#checkPrefix(partition);
+    return { partition, offset };
+  }
+
+  /** The last commit so far that bears on a space. */
+  async #neededBy(space: string): Promise<Position> {
+    const partition = this.shard.partitionOf(space);
+    if (!this.isWhole(partition)) return this.#catchUpOn(partition);
+    const end = await this.#endOf(partition);
+    for (let tail = this.#tailOf(partition); ; tail = this.#tailOf(partition)) {
+      if (tail.end >= end.offset) return { partition, offset: Math.min(end.offset, tail.neededBy(space)) };
+      await this.#advance(tail, end, space);
+    }
+  }
+
+  /** Reads on towards a position, or first waits for room. */
+  #advance(tail: Tail, { partition, offset }: Position, space: string): Promise<void> {
+    return tail.isFull(space) ? this.#foldNext(partition) : this.#readNext(partition, offset);
+  }
+
+  async #catchUpOn(partition: number, onProgress?: OnProgress): Promise<Position> {
+    const { offset } = await this.#endOf(partition);
     await this.reach({ partition, offset }, (done) => onProgress?.(Math.min(done, offset), offset));
     if (!this.isWhole(partition)) this.views.markWhole({ partition, offset });
     return { partition, offset };
@@ -154,7 +302,7 @@ export class Replica {
       try {
         await this.#catchUpOn(partition);
         // Another process may have done the folding.
-        this.#announce();
+        this.announce();
       } catch (error) {
         if (!this.#closed) onError(error);
       }
@@ -162,18 +310,45 @@ export class Replica {
     this.#following.delete(partition);
   }
 
-  async #foldNext(partition: number, wanted: number): Promise<void> {
-    const after = this.#offsetOf(partition);
-    if (after >= wanted) return;
-    const entries = await this.log.read(partition, after).catch((error: unknown) => {
-      if (hasCode(error, "corrupt")) this.#halt(partition, error.message);
-      throw error;
+  #readNext(partition: number, wanted: number): Promise<void> {
+    return shared(this.#reads, partition, async () => {
+      const after = this.#tailOf(partition).end;
+      if (after >= wanted) return;
+      const entries = await this.log.read(partition, after).catch((error: unknown) => {
+        if (hasCode(error, "corrupt")) this.#halt(partition, error.message);
+        throw error;
+      });
+      if (entries.length === 0) throw shorterLog(partition, wanted);
+      this.#halts.delete(partition);
+      this.#tailOf(partition).add(after, entries);
     });
-    if (entries.length === 0) throw shorterLog(partition, wanted);
-    this.#halts.delete(partition);
-    for (const halt of this.views.fold(partition, after, entries)) this.#notify(halt);
-    this.#rejected.handle(partition, after, entries);
-    this.#announce();
+  }
+
+  #foldNext(partition: number): Promise<void> {
+    return shared(this.#folds, partition, async () => {
+      const tail = this.#tailOf(partition);
+      const [after, entries] = [tail.stored, tail.batch()];
+      if (entries.length === 0) return;
+      for (const halt of await this.indexer.fold(partition, after, entries)) this.#notify(halt);
+      this.#rejected.handle(partition, after, entries);
+      this.announce();
+    });
+  }
+
+  /** Stores what is in the tail now, if it can, without asking the log. */
+  async #foldTail(partition: number): Promise<void> {
+    try {
+      const tail = this.#tailOf(partition);
+      for (const { end } = tail; tail.refresh().stored < Math.min(end, tail.end); ) await this.#foldNext(partition);
+    } catch {
+      // It is all in the log, and whoever needs it meets the failure.
+    }
+  }
+
+  #tailOf(partition: number): Tail {
+    const tail = this.#tails.get(partition) ?? this.views.newTail(partition);
+    this.#tails.set(partition, tail);
+    return tail.refresh();
   }
 
   async #checkPrefix(partition: number): Promise<void> {
@@ -193,13 +368,17 @@ export class Replica {
     this.#halts.set(partition, message);
   }
 
-  #offsetOf(partition: number): number {
-    return this.views.foldedTo(partition)?.offset ?? 0;
-  }
-
-  #announce(): void {
+  /** Tells the listeners that the views have changed. */
+  announce(): void {
     for (const listener of this.#listeners) listener();
   }
+}
+
+/** Starts `work`, unless some is under way for that partition. */
+function shared(underWay: Map<number, Promise<void>>, partition: number, work: () => Promise<void>): Promise<void> {
+  const running = underWay.get(partition) ?? work().finally(() => underWay.delete(partition));
+  underWay.set(partition, running);
+  return running;
 }
 
 function shorterLog(partition: number, offset: number): MinutebookError {

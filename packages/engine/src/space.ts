@@ -12,6 +12,7 @@ import {
   rosterOf,
 } from "@minutebook/views";
 import type { z } from "zod";
+import { append } from "./append/append.js";
 import { importMessages } from "./append/import.js";
 import { erase, planErasure } from "./audit/erase.js";
 import { exportSpace } from "./audit/export.js";
@@ -31,6 +32,7 @@ import { projectionRows } from "./projections/read.js";
 import { recallIn } from "./recall.js";
 import { retryFailed, settled, spaceStatus } from "./status.js";
 import { check, exposure, impact, recheck, why } from "./tethers.js";
+import { LONG_OPERATIONS, type LongOperation } from "./threads/tasks.js";
 import { derive } from "./writing/derive.js";
 
 interface Methods extends Omit<core.SpaceMethods, "importFile"> {
@@ -62,8 +64,8 @@ function reading<O extends core.ReadOptions, R>(
 }
 
 /** The code behind each operation that core defines. Compression is large and seldom used, so it loads late. */
-const handlers: core.Handlers<FullHandle, Methods> = {
-  append: (handle, events, options) => handle.append(events, options),
+const inPlace: core.Handlers<FullHandle, Methods> = {
+  append: (handle, events, options) => append(handle, events, options, true),
   import: importMessages,
   importFile,
   importChats,
@@ -119,6 +121,20 @@ const handlers: core.Handlers<FullHandle, Methods> = {
   planErasure,
   erase,
 };
+
+/** An operation that moves to the thread for tasks when it has much to do. There the same handler runs in place. */
+function long<Name extends LongOperation>(operation: Name): (typeof inPlace)[Name] {
+  return (async (handle: FullHandle, input: never) => {
+    const { services, space, key, role, participant, audience } = handle;
+    const task = { operation, space, caller: { key, role, participant, audience }, input };
+    if (!services.tasks.isLong(task)) return inPlace[operation](handle, input);
+    const { result, isStale } = await services.tasks.run("inSpace", task);
+    if (isStale) handle.onStale?.();
+    return result;
+  }) as (typeof inPlace)[Name];
+}
+
+const handlers = { ...inPlace, ...Object.fromEntries(LONG_OPERATIONS.map((name) => [name, long(name)])) };
 
 /** @internal */
 export const Space = core.spaceClass<FullHandle, Methods>(handlers, core.SPACE_OPERATIONS);

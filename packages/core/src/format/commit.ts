@@ -39,15 +39,23 @@ export function newCommitHead(
 }
 
 /** Lines of UTF-8: the head, then a header and a body for each event. A removed body is an empty line. */
-export function encodeCommit({ head, events }: Commit): Buffer {
+export function encodeCommit(commit: Commit): Buffer {
+  return Buffer.from(textOfCommit(commit));
+}
+
+export function textOfCommit({ head, events }: Commit): string {
   let text = head;
   for (const { header, body } of events) text += `\n${header}\n${body ?? ""}`;
-  return Buffer.from(text);
+  return text;
 }
 
 /** Never fails: whether the lines mean anything is for the ledger to say, so that every node says the same. */
 export function decodeCommit(bytes: Buffer): Commit {
-  const lines = bytes.toString("utf8").split("\n");
+  return commitOfText(bytes.toString("utf8"));
+}
+
+export function commitOfText(text: string): Commit {
+  const lines = text.split("\n");
   const events: Envelope[] = [];
   for (let at = 1; at < lines.length; at += 2) events.push({ header: lines[at] ?? "", body: lines[at + 1] || null });
   return { head: lines[0] ?? "", events };

@@ -9,6 +9,7 @@ export async function append(
   handle: SpaceHandle<"writing" | "growth">,
   events: unknown,
   options: AppendOptions,
+  acknowledgeEarly = false,
 ): Promise<Receipt[]> {
   const { participant, audience } = handle;
   const drafts = parseEvents(events);
@@ -17,7 +18,7 @@ export async function append(
   const { requires: required = [], waitMs } = validate(appendOptionsSchema, options, "Options");
   const requires = [...new Set(required.map((each) => (typeof each === "string" ? each : each.id)))];
   if (requires.length > 0) await catchUpFor(handle, requires, waitMs);
-  return handle.commit({ proposals, requires, participant, audience });
+  return handle.commit({ proposals, requires, participant, audience, acknowledgeEarly });
 }
 
 /** `requires` is judged on the log, so all that may withdraw its verdicts must be there first. */

@@ -1,13 +1,13 @@
 /*
- *   catch up ─► plan (duplicates, accept rule) ─► log.append ─► read it back through the ledger ─► receipts
+ *   the log's end ─► plan (duplicates, accept rule) ─► log.append ─► the ledger judges it ─► receipts
  *       ▲                                                               │ rejected: it lost a race
  *       └───────────────────────────────────────────────────────────────┘
  *
- * 1. An append is acknowledged only once the ledger has taken its commit, so a caller reads its own writes.
+ * 1. An append is acknowledged once the log has synced it and the ledger, in memory, has taken it. The views follow.
  * 2. A space's appends reach the log in the order of their calls, without waiting for each other's syncs.
  * 3. A loser of a race plans again. That finds its events to be duplicates, or says what the conflict is.
- * 4. The appends of one turn of the event loop share one catching up, and those of one sync one reading back. The
- *    ledger judges every commit, so a plan may be made on a slightly old view. A refusal is given on a fresh one alone.
+ * 4. The appends of one turn of the event loop ask once where the log ends. The ledger judges every commit, so a plan
+ *    may be made on a slightly old view. A refusal is given on a fresh one alone.
  */
 import {
   type Commit,
@@ -19,7 +19,7 @@ import {
   type Receipt,
   toIso,
 } from "@minutebook/core";
-import { entryById, headerAt, type SpaceView } from "@minutebook/views";
+import { entryById, headerAt, type SpaceRows } from "@minutebook/views";
 import type { Replica } from "../replica.js";
 import { type Plan, planCommit, type Submission } from "./plan.js";
 
@@ -32,13 +32,19 @@ interface Queue {
   inFlight: Set<Promise<unknown>>;
   /** Shared by first commits, so that they do not race each other to open the space. */
   secret?: string;
-  /** The space as it was earlier in this turn. */
-  recentView?: Promise<SpaceView>;
-  /** The reading back that is about to begin, and the furthest commit that it is for. */
-  reading?: { position: Position; space: Promise<SpaceView> };
+  /** Where the log ended earlier in this turn. */
+  recentEnd?: Promise<Position>;
 }
 
-type Admit = (space: string, submission: Submission, commit: Commit) => void;
+/** `receipts` is undefined if the commit lost a race. */
+interface Outcome {
+  receipts: Receipt[] | undefined;
+  position: Position;
+  awaitsViews?: boolean;
+}
+
+/** May refuse a commit just before it is appended. Returns whether the views must hold it before it is acknowledged. */
+type Admit = (space: string, submission: Submission, commit: Commit) => boolean;
 
 export class Committer {
   readonly #replica: Replica;
@@ -46,8 +52,7 @@ export class Committer {
   readonly #queues = new Map<string, Queue>();
   readonly #underWay = new Set<Promise<unknown>>();
 
-  /** `admit` may refuse a commit just before it is appended. Duplicates never come to it. */
-  constructor(replica: Replica, admit: Admit = () => {}) {
+  constructor(replica: Replica, admit: Admit) {
     this.#replica = replica;
     this.#admit = admit;
   }
@@ -74,110 +79,102 @@ export class Committer {
     const queue = this.#queues.get(space) ?? { callers: 0, turn: Promise.resolve(), inFlight: new Set() };
     this.#queues.set(space, queue);
     queue.callers++;
-    const result = work(queue).finally(() => {
+    const result = work(queue);
+    const leave = (): void => {
+      this.#underWay.delete(result);
       if (--queue.callers === 0) this.#queues.delete(space);
-    });
-    track(this.#underWay, result);
+    };
+    this.#underWay.add(result);
+    result.then(leave, leave);
     return result;
   }
 
   async #commit(name: string, submission: Submission, queue: Queue): Promise<Receipt[]> {
     for (let races = 0; races < MAX_RACES; races++) {
-      const recentView = races === 0 ? this.#recentView(name, queue) : undefined;
-      const turn = queue.turn.then(() => this.#send(name, submission, queue, recentView));
+      const recentEnd = races === 0 ? this.#recentEnd(name, queue) : undefined;
+      const turn = queue.turn.then(() => this.#send(name, submission, queue, recentEnd));
       queue.turn = turn.catch(() => undefined);
-      const { plan, landed } = await turn;
-      const space = await landed;
-      const first = plan.witness ? seqIfTaken(space, plan.witness) : 0;
-      if (first === undefined) continue;
-      let next = first;
-      return plan.outcomes.map(({ id, status }) => ({
-        id,
-        seq: status === "accepted" ? next++ : present(entryById(space.view, id), "an id").seq,
-        status,
-      }));
+      const { receipts, position, awaitsViews } = await (await turn).outcome;
+      if (!receipts) continue;
+      if (awaitsViews || !submission.acknowledgeEarly) await this.#replica.spaceAt(name, position).catch(unreadable);
+      return receipts;
     }
     throw new MinutebookError("unavailable", `The append lost ${MAX_RACES} races with other writers. Try it again.`);
   }
 
   /** Taken before an append's turn, so that those that wait share one question to the log, and one deadline. */
-  #recentView(name: string, queue: Queue): Promise<SpaceView> {
-    if (!queue.recentView) {
-      queue.recentView = this.#replica.fresh(name);
-      queue.recentView.catch(() => undefined);
+  #recentEnd(name: string, queue: Queue): Promise<Position> {
+    if (!queue.recentEnd) {
+      queue.recentEnd = this.#replica.endOf(name);
+      queue.recentEnd.catch(() => undefined);
       setImmediate(() => {
-        queue.recentView = undefined;
+        queue.recentEnd = undefined;
       });
     }
-    return queue.recentView;
+    return queue.recentEnd;
   }
 
+  /** Resolves once the commit is on its way, so that the next may follow it. */
   async #send(
     name: string,
     submission: Submission,
     queue: Queue,
-    recentView?: Promise<SpaceView>,
-  ): Promise<{ plan: Plan; landed: Promise<SpaceView> }> {
-    const earlier = recentView ? [] : [...queue.inFlight];
-    const space = await (recentView ?? this.#replica.fresh(name));
-    let plan: Plan;
-    try {
-      if (space.row.secret === undefined) queue.secret ??= newSecret();
-      plan = planCommit(space, submission, space.row.secret ?? (queue.secret as string), toIso(Date.now()));
-    } catch (error) {
-      if (!recentView && earlier.length === 0) throw error;
+    recentEnd?: Promise<Position>,
+  ): Promise<{ outcome: Outcome | Promise<Outcome> }> {
+    const earlier = recentEnd ? [] : [...queue.inFlight];
+    const end = await (recentEnd ?? this.#replica.endOf(name));
+    const planned = await this.#replica.withLedger(name, end, (space, position) => {
+      try {
+        if (space.row.secret === undefined) queue.secret ??= newSecret();
+        const plan = planCommit(space, submission, space.row.secret ?? (queue.secret as string), toIso(Date.now()));
+        return { plan, position, receipts: plan.sealed ? undefined : receiptsOf(space, plan) };
+      } catch (error) {
+        if (!recentEnd && earlier.length === 0) throw error;
+        return undefined;
+      }
+    });
+    if (!planned) {
       // It may cite an event of an earlier call that has not landed yet.
       await Promise.allSettled(earlier);
       return this.#send(name, submission, queue);
     }
+    const { plan } = planned;
     // With nothing new to append, `requires` is judged by the plan alone.
-    const needsFresh = plan.commit
+    const needsFresh = plan.sealed
       ? plan.isCostly && queue.inFlight.size > 0
-      : recentView && submission.requires?.length;
+      : recentEnd && submission.requires?.length;
     if (needsFresh) {
       await Promise.allSettled(queue.inFlight);
       return this.#send(name, submission, queue);
     }
-    if (!plan.commit) return { plan, landed: Promise.resolve(space) };
-    this.#admit(name, submission, plan.commit);
-    const landed = this.#replica.log
-      .append(name, plan.commit)
-      .then((position) => this.#readBack(name, position, queue));
-    track(queue.inFlight, landed);
-    return { plan, landed };
-  }
-
-  #readBack(name: string, position: Position, queue: Queue): Promise<SpaceView> {
-    const reading: NonNullable<Queue["reading"]> = queue.reading ?? {
-      position,
-      space: Promise.resolve().then(() => {
-        queue.reading = undefined;
-        queue.recentView = undefined;
-        return this.#reach(name, reading.position);
-      }),
-    };
-    if (position.offset > reading.position.offset) reading.position = position;
-    queue.reading = reading;
-    return reading.space;
-  }
-
-  async #reach(name: string, position: Position): Promise<SpaceView> {
-    try {
-      return await this.#replica.spaceAt(name, position);
-    } catch (cause) {
-      const message = `The events are in the log, but could not be read back. Append again with the same ids. ${messageOf(cause)}`;
-      throw new MinutebookError("unknown_outcome", message, { cause });
-    }
+    if (!plan.sealed) return { outcome: planned };
+    const awaitsViews = this.#admit(name, submission, plan.sealed.commit);
+    const outcome = this.#replica.append(plan.sealed.commit, plan.sealed.built).then((position) => {
+      queue.recentEnd = undefined;
+      const judged = (space: SpaceRows): Outcome => ({ receipts: receiptsOf(space, plan), position, awaitsViews });
+      return this.#replica.withLedger(name, position, judged).catch(unreadable);
+    });
+    const forget = (): boolean => queue.inFlight.delete(outcome);
+    queue.inFlight.add(outcome);
+    outcome.then(forget, forget);
+    return { outcome };
   }
 }
 
-function seqIfTaken({ view }: SpaceView, { id, digest }: { id: string; digest: string }): number | undefined {
-  const entry = entryById(view, id);
-  return entry && headerAt(view, entry.seq).digest === digest ? entry.seq : undefined;
+/** Undefined if the ledger did not take the commit. Digests are salted, so finding its first one proves that it did. */
+function receiptsOf({ view }: SpaceRows, { outcomes, sealed }: Plan): Receipt[] | undefined {
+  const [first] = sealed?.built.headers ?? [];
+  const entry = first && entryById(view, first.id);
+  if (first && (!entry || headerAt(view, entry.seq).digest !== first.digest)) return undefined;
+  let next = entry?.seq ?? 0;
+  return outcomes.map(({ id, status }) => ({
+    id,
+    seq: status === "accepted" ? next++ : present(entryById(view, id), "an id").seq,
+    status,
+  }));
 }
 
-function track(set: Set<Promise<unknown>>, promise: Promise<unknown>): void {
-  const forget = (): boolean => set.delete(promise);
-  set.add(promise);
-  promise.then(forget, forget);
+function unreadable(cause: unknown): never {
+  const message = `The events are in the log, but could not be read back. Append again with the same ids. ${messageOf(cause)}`;
+  throw new MinutebookError("unknown_outcome", message, { cause });
 }

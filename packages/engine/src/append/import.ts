@@ -56,14 +56,16 @@ export async function commitInBatches(
 
   const flush = async (): Promise<void> => {
     const before = result.imported + result.duplicates;
-    const receipts = await handle.commit({ proposals, participant, audience }).catch((error: unknown): Receipt[] => {
-      throw renumbered(error, before);
-    });
-    for (const { status } of receipts) {
+    const receipts = await handle
+      .commit({ proposals, participant, audience, acknowledgeEarly: true })
+      .catch((error: unknown): Receipt[] => {
+        throw renumbered(error, before);
+      });
+    for (const { status, seq } of receipts) {
+      result.head = Math.max(result.head, seq);
       result[status === "accepted" ? "imported" : "duplicates"]++;
       if (status === "erased") result.erased = (result.erased ?? 0) + 1;
     }
-    result.head = handle.current().row.head;
     [proposals, bytes] = [[], overhead];
     onProgress?.({ ...result });
   };
@@ -75,7 +77,7 @@ export async function commitInBatches(
     bytes += size;
   }
   await flush();
-  return result;
+  return { ...result, head: (await handle.fresh()).row.head };
 }
 
 function parseMessage(message: ImportedMessage, index: number): Extract<Draft, { type: "message" }> {

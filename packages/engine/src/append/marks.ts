@@ -8,7 +8,7 @@ import type { SpaceHandle } from "../handle.js";
 const CITING = "supports alternatives statedBy on target between seen supersedes replyTo".split(" ");
 
 export function hasMark(draft: Draft): boolean {
-  return [...idsIn(draft, CITING)].some(([, id]) => isMark(id));
+  return CITING.some((field) => field in draft) && [...idsIn(draft, CITING)].some(([, id]) => isMark(id));
 }
 
 /** An agent cites what it read by the marks of its context. The log keeps the ids that they stand for. */

@@ -13,6 +13,7 @@ import {
   LIMITS,
   MinutebookError,
   newCommitHead,
+  parseCommit,
   quote,
   type Receipt,
   randomToken,
@@ -23,7 +24,7 @@ import {
   versionsFor,
 } from "@minutebook/core";
 import { isMark } from "@minutebook/recall";
-import { check, checkCost, Lens, ledgerOf, type SpaceView } from "@minutebook/views";
+import { type Built, check, checkCost, Lens, ledgerOf, type SpaceRows } from "@minutebook/views";
 import { type Bounds, checkBound } from "../access/participant.js";
 
 /** An event to append. One with a `contentKey` takes its id from that, under the space's secret. */
@@ -36,15 +37,15 @@ export interface Submission extends Bounds {
   key?: string;
   /** For a commit that needs later rules than its events show. */
   versions?: Versions;
+  /** Do not wait for the views. Only a read that catches up first is then sure to see the events. */
+  acknowledgeEarly?: boolean;
 }
 
 export interface Plan {
   /** One for each proposal. */
   outcomes: Omit<Receipt, "seq">[];
   /** Absent when there is nothing new. */
-  commit?: Commit;
-  /** The commit's first event. Its digest is salted, so finding it in the ledger proves that this commit was taken. */
-  witness?: { id: string; digest: string };
+  sealed?: { commit: Commit; built: Built };
   /** Its cost depends on what is in the space, so it must not be planned beside commits that have not landed. */
   isCostly?: boolean;
 }
@@ -52,7 +53,7 @@ export interface Plan {
 type Identified = Draft & { id: string };
 
 /** Works out the commit for a submission against a space as it stands, or throws why the ledger would refuse it. */
-export function planCommit(space: SpaceView, submission: Submission, secret: string, appendedAt: string): Plan {
+export function planCommit(space: SpaceRows, submission: Submission, secret: string, appendedAt: string): Plan {
   const { proposals, requires = [], key } = submission;
   checkBound(space, submission, proposals, requires);
   const { outcomes, batch, places } = sortOut(new Lens(space), proposals, secret);
@@ -74,25 +75,35 @@ export function planCommit(space: SpaceView, submission: Submission, secret: str
     const message = `The batch takes ${bytes} bytes, over the limit of ${LIMITS.commitBytes} for one commit. ${remedy}.`;
     throw new MinutebookError("too_large", message);
   }
+  // The ledger is handed these objects, so they must pass all that it would ask of the text.
+  const parsed = parseCommit(commit, { head, headers });
+  if (parsed.kind !== "commit") {
+    throw new MinutebookError(
+      "invalid",
+      `The batch cannot be stored: ${"reason" in parsed ? parsed.reason : parsed.uses}.`,
+    );
+  }
   // `sortOut` has just looked for each of the new ids.
-  const entryById: typeof ledger.entryById = (id) => (batch.has(id) ? undefined : ledger.entryById(id));
-  const decision = accept(head, headers, { ...ledger, entryById });
+  const { entryById } = ledger;
+  ledger.entryById = (id) => (batch.has(id) ? undefined : entryById(id));
+  const decision = accept(head, headers, ledger);
   if (decision.accepted) {
     const isCostly = checkCost(space, fresh, { head, events: sealed }, decision.entries);
-    return { outcomes, commit, witness: headers[0], isCostly };
+    const built = { head: parsed.head, headers: parsed.headers, drafts: fresh, bytes };
+    return { outcomes, sealed: { commit, built }, isCostly };
   }
   const { index } = decision.rejection;
   throw rejectionError({ ...decision.rejection, index: index === undefined ? undefined : places[index] });
 }
 
 /** A participant must not act on the old word after hearing the new, whoever they are writing for. */
-export function callersLens(space: SpaceView, { participant, audience }: Bounds): Lens {
+export function callersLens(space: SpaceRows, { participant, audience }: Bounds): Lens {
   return new Lens(space, participant === undefined ? { audience } : { viewer: participant });
 }
 
 /** The ledger's test of `requires`, which also counts the private news that the caller may see, and gives the reason. */
 export function refusalOf(
-  space: SpaceView,
+  space: SpaceRows,
   caller: Bounds,
   requires: readonly string[],
   isRepeat = false,

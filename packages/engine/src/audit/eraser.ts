@@ -4,7 +4,7 @@
  * 1. The fold of an erasure leaves a pending cleanup in the views, and only the last step clears it. Every step can be repeated.
  *    So whichever process finds one carries it out, and a crash at any point is safe.
  * 2. No body leaves the log before an erasure in the log names it.
- * 3. The copies are made in small steps beside the live files. Only reads of the erased space wait for them.
+ * 3. The copies are made beside the live files, on a thread of their own. Only reads of the erased space wait for them.
  */
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode, MinutebookError, messageOf, type Receipt } from "@minutebook/core";
@@ -20,6 +20,8 @@ const POLL_MS = 25;
 export interface EraserHooks {
   /** Throws if no new erasure may begin in one of the spaces. */
   admit(spaces: readonly string[]): Promise<void>;
+  /** Has another thread finish the erasures, unless the store is too small for that to matter. */
+  delegate(): Promise<void> | undefined;
   /** Removes, from whatever is kept outside the log and the views, all that came from the erased events of a space. */
   clearCaches(spaces: readonly string[]): Promise<void>;
   onError(error: unknown): void;
@@ -126,6 +128,11 @@ export class Eraser {
       const cleanup = views.pendingCleanup();
       if (!cleanup) return;
       if (this.#stopped) throw closed();
+      const delegated = this.#hooks.delegate();
+      if (delegated) {
+        this.#lease.release();
+        return delegated.then(() => this.#replica.announce());
+      }
       if (!this.#lease.take()) {
         await sleep(POLL_MS);
         continue;

@@ -3,9 +3,6 @@ import type { LeaseHolder, Views } from "@minutebook/views";
 
 const [RENEW_MS, STALE_MS] = [5000, 30_000];
 
-/** The leases of this process. After a restart in a container, the dead holder has the same pid. */
-const held = new Set<string>();
-
 /** The turn to finish a folder's erasures. It only saves work: two that both believe they hold it do no harm. */
 export class Lease {
   readonly #views: Views;
@@ -27,21 +24,21 @@ export class Lease {
     if (this.isRivals()) return false;
     const own = { id: this.#id, pid: process.pid, atMs: Date.now() };
     if (this.#views.updateLeaseHolder((holder) => (this.isRivals(holder) ? holder : own)) !== own) return false;
-    held.add(this.#id);
     this.#renewing ??= setInterval(() => quietly(() => this.take()), RENEW_MS).unref();
     return true;
   }
 
   release(): void {
+    if (!this.#renewing) return;
     clearInterval(this.#renewing);
     this.#renewing = undefined;
-    if (!held.delete(this.#id)) return;
     quietly(() => this.#views.updateLeaseHolder((holder) => (holder?.id === this.#id ? undefined : holder)));
   }
 }
 
-function isAlive({ id, pid }: LeaseHolder): boolean {
-  if (pid === process.pid) return held.has(id);
+function isAlive({ pid, atMs }: LeaseHolder): boolean {
+  // After a restart in a container, the dead holder has the same pid.
+  if (pid === process.pid) return atMs >= Date.now() - 1000 * process.uptime();
   try {
     return process.kill(pid, 0);
   } catch (error) {

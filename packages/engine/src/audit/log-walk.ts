@@ -2,13 +2,13 @@ import { setImmediate } from "node:timers/promises";
 import {
   bodyDigest,
   type Commit,
-  commitVersionSchema,
   type Envelope,
   type Fault,
   hasCode,
   type LogEntry,
   type Position,
   parseCommit,
+  spaceOfCommit,
   tryJson,
 } from "@minutebook/core";
 import type { Log } from "@minutebook/log";
@@ -59,7 +59,7 @@ export class LogWalk {
       if (!last) return;
       this.#offset = last.position.offset;
       for (const entry of entries) this.#compare(entry);
-      this.#fold(entries.filter(({ commit }) => this.#wants(spaceOf(commit))));
+      this.#fold(entries.filter(({ commit }) => this.#wants(spaceOfCommit(commit))));
       await setImmediate();
     }
   }
@@ -72,7 +72,7 @@ export class LogWalk {
       this.isBlocked = true;
       const commit = await this.#log.salvage?.(this.#partition, this.#offset + 1);
       const span = this.#span?.offset === this.#offset + 1 ? this.#span : undefined;
-      const space = span?.space ?? (commit && spaceOf(commit));
+      const space = span?.space ?? (commit && spaceOfCommit(commit));
       const after = span?.after ?? (space === undefined ? undefined : this.#replay.space(space).row.head);
       const index = commit && (span ? this.#firstChanged(span, commit) : commit.events.findIndex(isBroken));
       const isLocated = index !== undefined && index >= 0;
@@ -93,7 +93,7 @@ export class LogWalk {
   #fold(entries: readonly LogEntry[]): void {
     let from = 0;
     for (const [at, { commit, position }] of entries.entries()) {
-      const space = spaceOf(commit);
+      const space = spaceOfCommit(commit);
       const parsed = space === undefined ? undefined : parseCommit(commit);
       if (space === undefined || parsed?.kind !== "foreign") continue;
       this.#replay.fold(entries.slice(from, at));
@@ -148,10 +148,6 @@ export class LogWalk {
   #wants(space: string | undefined): boolean {
     return this.#only === undefined || space === this.#only;
   }
-}
-
-function spaceOf({ head }: Commit): string | undefined {
-  return commitVersionSchema.safeParse(parsed(head)).data?.space;
 }
 
 function isBroken({ header, body }: Envelope): boolean {

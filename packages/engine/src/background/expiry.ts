@@ -49,7 +49,6 @@ export class Expiry {
   async fresh(name: string): Promise<SpaceView> {
     const space = await this.#replica.fresh(name);
     const { log, shard } = this.#replica;
-    if (log.partitions === 1) return space;
     for (const { original } of [...standingCopies(space)]) {
       const partition = log.partitionOf(original.space);
       if (shard.partitions.includes(partition) && !this.#replica.haltOf(partition))

@@ -14,6 +14,7 @@ export class Growth {
   constructor(replica: Replica, stopping: AbortSignal) {
     this.#replica = replica;
     stopping.addEventListener("abort", () => this.#wake(this.#waiting.keys()));
+    replica.foldsAtOnce = (space) => this.#waiting.has(space) || this.#waiting.has(undefined);
     replica.onAdvance(() => {
       if (this.#due || this.#waiting.size === 0) return;
       this.#due = true;

@@ -69,14 +69,15 @@ export class Storage {
     return used.get(quotas.get(quota) ?? quota) ?? 0;
   }
 
-  /** Throws if a commit would take a space past a quota. */
-  admit(space: string, { proposals, key }: Submission, commit: Commit): void {
-    if (isReserved(space) || this.#settings.local().quotas.over(space).length === 0) return;
+  /** Throws if a commit would take a space past a quota. Returns whether there is one: it is counted in the stored views. */
+  admit(space: string, { proposals, key }: Submission, commit: Commit): boolean {
+    if (isReserved(space) || this.#settings.local().quotas.over(space).length === 0) return false;
     const allowance = allowanceFor(
       proposals.map(({ draft }) => draft),
       key,
     );
     if (allowance < Infinity) this.admitBytes(space, bodyBytesOf(commit), allowance);
+    return true;
   }
 
   admitBytes(space: string, added: number, allowance = 1): void {

@@ -93,7 +93,8 @@ export function readBody(request: IncomingMessage, holding: Holding, timeoutMs: 
 export function parseJson(bytes: Buffer, what: string, index?: number): unknown {
   if (!isUtf8(bytes)) throw new MinutebookError("invalid", `${what} is not UTF-8. Encode it so.`, { index });
   try {
-    return JSON.parse(bytes.toString().replace(/^\uFEFF/, ""));
+    const text = bytes.toString();
+    return JSON.parse(text.startsWith("\uFEFF") ? text.slice(1) : text);
   } catch (cause) {
     const position = /position \d+/.exec(String(cause))?.[0];
     const message = `${what} is not valid JSON${position ? ` at ${position}` : ""}. Check its quotes and brackets.`;

@@ -55,10 +55,8 @@ export function handlerOf(
     const holding = new Holding(service.load.bodyBytes, grant.id);
     const call: Call = {
       input: {},
-      get space(): Space {
-        if (space) return space;
-        throw new Error(`The path of ${route.name} names no space.`);
-      },
+      // A getter in this literal would make every request build a new kind of object.
+      space: space as Space,
       params,
       guest,
       service,

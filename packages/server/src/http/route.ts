@@ -11,7 +11,7 @@ export type Guest = ReturnType<Book["guest"]>;
 export interface Call {
   /** The query or the body, as it was sent: valid, but not normalised. */
   input: Record<string, unknown>;
-  /** The `{space}` of the path, as the caller's key opens it. */
+  /** The `{space}` of the path, as the caller's key opens it. Absent if the path has none. */
   readonly space: Space;
   /** What the path names. */
   params: Record<string, string>;

@@ -28,7 +28,7 @@ export interface FoldedTo {
 // Tables that span all spaces. Release 1 keeps the first ones under 1, 3 and 130, and does not look at the views' label
 // before it reads. Finding no position, it tries to fold, and so learns that these views are not its own.
 export const spaces = table<[name: string], SpaceRow>(7);
-export const counters = table<[name: "spaces" | "tick"], number>(2);
+export const counters = table<[name: "spaces" | "tick" | "bytes"], number>(2);
 export const foldedTo = table<[partition: number], FoldedTo>(8);
 /** Spaces in the order in which they last grew, so that a follower need not look at the quiet ones. */
 export const recentSpaces = table<[tick: number], string>(4);

@@ -1,7 +1,6 @@
 import { foldName, GROUP, type Participant, present } from "@minutebook/core";
 import type { Lens } from "../runtime/lens.js";
 import { collect } from "../runtime/page.js";
-import { StoredView } from "../runtime/rows.js";
 import { standingAt } from "../tether/standing.js";
 import { sharedAudiences } from "./audiences.js";
 import { skeletonOf } from "./look-alikes.js";
@@ -21,7 +20,7 @@ const kept = new WeakMap<object, Map<string, Roster>>();
 
 export function rosterOf(lens: Lens): Roster {
   const { view, position } = lens;
-  const generation = view instanceof StoredView ? view.file : view;
+  const generation = view.file ?? view;
   const rosters = kept.get(generation) ?? new Map<string, Roster>();
   const count = sightingSeqs.count(view, [lens.viewers?.length === 0 ? PUBLIC_KEY : ALL_KEY], position);
   const key = JSON.stringify([lens.space, count, lens.viewers]);

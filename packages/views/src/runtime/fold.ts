@@ -3,6 +3,8 @@ import {
   bodyDigest,
   type Commit,
   type CommitHead,
+  commitBytes,
+  type Draft,
   type Entry,
   type Envelope,
   GAP,
@@ -33,10 +35,25 @@ import {
 import { INDEXES, LEDGER_PARTS } from "./built-in.js";
 import { type Accepted, advance, isStoreFault, type Progress, type Projection, readable } from "./projection.js";
 import { Overlay, StoredView } from "./rows.js";
-import { NEW_SPACE, NO_SPACE } from "./space.js";
+import { isSeries } from "./series.js";
+import { NEW_SPACE, NO_SPACE, type SpaceRows } from "./space.js";
 import type { Changes } from "./table.js";
 
+const MANY_EVENTS = 200;
 const REMEDY = 'Run "minutebook rebuild"; if it fails again, upgrade Minutebook or report it';
+
+/** What the writer of a commit already knows of it, so that the ledger need not parse it again. */
+export interface Built {
+  /** These two are from `parseCommit`. */
+  head: CommitHead;
+  headers: Header[];
+  drafts?: readonly Draft[];
+  bytes: number;
+}
+
+export interface FoldInput extends LogEntry {
+  built?: Built;
+}
 
 export function fingerprintOf({ head, events }: Commit): string {
   return bodyDigest(`${head}\n${events[0]?.header}`);
@@ -61,7 +78,7 @@ class FoldFault extends Error {
  *
  * @param transact Runs the work it is given in a write transaction, unless it is no longer wanted.
  */
-export function fold(log: readonly LogEntry[], transact: (work: (file: StoreFile) => void) => void): string[] {
+export function fold(log: Iterable<FoldInput>, transact: (work: (file: StoreFile) => void) => void): string[] {
   for (const faults: FoldFault[] = []; ; ) {
     let halts: string[] = [];
     try {
@@ -88,7 +105,8 @@ function blaming(space: string, offset: number, work: () => void): void {
   }
 }
 
-class Fold {
+/** Judges commits, and gathers in memory what they change. */
+export class Fold {
   readonly halts: string[] = [];
   readonly #faults: readonly FoldFault[];
   /** By number, each space that has grown, and its first commit in this transaction. */
@@ -98,20 +116,30 @@ class Fold {
   readonly #bySpace = new Map<number, Overlay>();
   readonly #grown = new Set<string>();
   readonly #last = new Map<number, LogEntry>();
+  readonly #isLedgerAlone: boolean;
+  #bytes = 0;
 
-  constructor(file: StoreFile, faults: readonly FoldFault[]) {
+  /** A fold of the ledger alone must never be written. */
+  constructor(file: StoreFile, faults: readonly FoldFault[], mode?: "ledger alone") {
+    this.#isLedgerAlone = mode !== undefined;
     this.#faults = faults;
     this.#file = file;
     this.#shared = this.#changesOf(0);
   }
 
-  take(entry: LogEntry): void {
-    const { position, commit } = entry;
+  space(name: string): SpaceRows {
+    const row = this.#rowOf(name);
+    return { name, row, view: this.#changesOf(row.number || NO_SPACE) };
+  }
+
+  take(entry: FoldInput): void {
+    const { position, commit, built } = entry;
     // Another process may have folded it while this one waited for the lock.
     if (position.offset <= (this.#shared.get(foldedTo, [position.partition])?.offset ?? 0)) return;
     this.#last.set(position.partition, entry);
     if (commit === GAP) return;
-    const parsed = parseCommit(commit);
+    this.#bytes += built?.bytes ?? commitBytes(commit);
+    const parsed = built ? { kind: "commit" as const, head: built.head, headers: built.headers } : parseCommit(commit);
     if (parsed.kind === "commit") {
       const { head, headers } = parsed;
       const fault = this.#faults.find(({ space, offset }) => space === head.space && offset === position.offset);
@@ -125,6 +153,7 @@ class Fold {
   }
 
   write(): void {
+    this.#shared.put(counters, ["bytes"], (this.#shared.get(counters, ["bytes"]) ?? 0) + this.#bytes);
     for (const [partition, { position, commit }] of this.#last) {
       this.#shared.put(foldedTo, [partition], { offset: position.offset, fingerprint: fingerprintOf(commit) });
     }
@@ -143,7 +172,7 @@ class Fold {
     }
   }
 
-  #judge({ position, commit }: LogEntry, head: CommitHead, headers: readonly Header[]): void {
+  #judge({ position, commit, built }: FoldInput, head: CommitHead, headers: readonly Header[]): void {
     const row = this.#rowOf(head.space);
     if (row.halted) return;
     const decision = accept(head, headers, ledgerOf(this.#changesOf(row.number || NO_SPACE), row));
@@ -153,9 +182,9 @@ class Fold {
       this.#removal(head.space, row.number || NO_SPACE).noteRejected(headers, commit.events, position);
       return;
     }
-    const damaged = commit.events.findIndex(
-      ({ body }, at) => body !== null && bodyDigest(body) !== headers[at]?.digest,
-    );
+    const damaged = built
+      ? -1
+      : commit.events.findIndex(({ body }, at) => body !== null && bodyDigest(body) !== headers[at]?.digest);
     if (damaged >= 0) {
       const fault = `has an altered body for event ${row.head + damaged + 1}. Restore the log from a backup`;
       this.#halt(head.space, position, "corrupt", fault, { seq: row.head + damaged + 1, id: headers[damaged]?.id });
@@ -171,10 +200,15 @@ class Fold {
       const body = removal.admit(entry, header, envelope, position);
       bodyBytes += Buffer.byteLength(body ?? "");
       if (header.type === "erasure") removal.erase(entry, header);
-      return this.#enter(entry, header, { header: envelope.header, body }, number, changes);
+      // What is stored comes from the stored text alone, as it does on every other node.
+      const event = body !== null && built?.drafts && this.#isLedgerAlone ? built.drafts[at] : readable(header, body);
+      const each = { entry, header, event };
+      changes.put(envelopes, [entry.seq], event ? envelope : { header: envelope.header, body: null });
+      this.#enter(each, number, changes);
+      return each;
     });
     let { gaps } = row;
-    for (const projection of INDEXES)
+    for (const projection of this.#isLedgerAlone ? [] : INDEXES)
       gaps = withGap(gaps, head.space, projection, advance(projection, changes, accepted));
     if (gaps !== row.gaps) this.halts.push(...(gaps ?? []).map(({ message }) => message));
     const { seq, recordedAtMs } = decision.entries.at(-1) as Entry;
@@ -192,12 +226,13 @@ class Fold {
       gaps,
     });
     this.#grown.add(head.space);
+    // Rows that are held for a whole transaction cost the garbage collector as much as writing them. Series change again.
+    if (accepted.length >= MANY_EVENTS && !this.#isLedgerAlone)
+      changes.writeTo(new StoredView(this.#file, number), isSeries);
   }
 
-  #enter(entry: Entry, header: Header, envelope: Envelope, space: number, changes: Changes): Accepted {
-    const event = readable(header, envelope.body);
-    changes.put(envelopes, [entry.seq], event ? envelope : { ...envelope, body: null });
-    const accepted = { entry, header, event };
+  #enter(accepted: Accepted, space: number, changes: Changes): void {
+    const { entry, header, event } = accepted;
     for (const part of LEDGER_PARTS) part.fold(accepted, changes);
     noteExpiry(entry, header, space, changes, this.#shared);
     if (event?.type === "certificate" && event.borrowed) {
@@ -205,7 +240,6 @@ class Fold {
       changes.put(borrowings, [entry.seq], original);
       this.#shared.put(loans, loanKey(original, header.space), original);
     }
-    return accepted;
   }
 
   #reject({ partition, offset }: Position, space: string | undefined, reason: string): void {

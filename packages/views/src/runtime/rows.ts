@@ -77,14 +77,19 @@ export class Overlay implements Changes {
     this.#change(table, key, undefined);
   }
 
-  /** Only inside a write transaction. */
-  writeTo({ file, space }: StoredView): void {
-    for (const [{ id, codec }, slots] of this.#tables) {
+  /** Writes the changes, but for the tables that it is to keep, and lets go of them. Only inside a write transaction. */
+  writeTo({ file, space }: StoredView, keeps?: (table: Table<Key, unknown>) => boolean): void {
+    for (const [table, slots] of this.#tables) {
+      if (keeps?.(table)) continue;
+      const { id, codec } = table;
       for (const { key, value, changed } of slots.values()) {
         if (!changed) continue;
-        if (value === undefined) file.remove([space, id, ...key]);
-        else file.put([space, id, ...key], codec.encode(value));
+        const path = key.length === 1 ? [space, id, key[0] as KeyPart] : [space, id, ...key];
+        if (value === undefined) file.remove(path);
+        else file.put(path, codec.encode(value));
       }
+      this.#empty.delete(table);
+      this.#tables.delete(table);
     }
   }
 

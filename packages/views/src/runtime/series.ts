@@ -86,6 +86,10 @@ const tailCodec: Codec<Tail> = {
 
 const seriesTables = new Set<number>();
 
+export function isSeries({ id }: { id: number }): boolean {
+  return seriesTables.has(id);
+}
+
 /** The earliest seq at which two stored rows of a series differ. Undefined for a table of another kind. */
 export function firstDifferingSeq(id: number, a: Buffer | undefined, b: Buffer | undefined): number | undefined {
   if (!seriesTables.has(id)) return undefined;
@@ -112,7 +116,10 @@ export class Series<K extends Key> {
 
   /** `seq` is never less than that of the pair before. */
   add(changes: Changes, key: K, seq: number, value = 0): void {
-    const own = changes.own(this.#tails, key);
+    this.#add(changes, key, changes.own(this.#tails, key), seq, value);
+  }
+
+  #add(changes: Changes, key: K, own: Tail | undefined, seq: number, value: number): void {
     if (own && own.pairs < BLOCK_PAIRS && own.pairs * 2 + 3 <= own.words.length) {
       own.words[own.pairs * 2] = seq;
       own.words[own.pairs++ * 2 + 1] = value;
@@ -134,6 +141,21 @@ export class Series<K extends Key> {
     changes.put(this.#tails, key, { blocks, words, pairs: pairs + 1 });
   }
 
+  /** Adds a pair, unless the newest has the same seq and `merge` makes one value of the two. */
+  addOrMerge(
+    changes: Changes,
+    key: K,
+    seq: number,
+    value: number,
+    merge: (newest: number, value: number) => number | undefined,
+  ): void {
+    const own = changes.own(this.#tails, key);
+    const at = own?.words[own.pairs * 2 - 2] === seq ? own.pairs * 2 - 1 : undefined;
+    const merged = own && at !== undefined ? merge(own.words[at] as number, value) : undefined;
+    if (merged === undefined) this.#add(changes, key, own, seq, value);
+    else (own as Tail).words[at as number] = merged;
+  }
+
   /** How many pairs there were at a position. */
   count(view: View, key: K, position: number): number {
     return this.#open(view, key)?.rank(position) ?? 0;
@@ -141,6 +163,10 @@ export class Series<K extends Key> {
 
   /** The newest pair at a position. */
   last(view: View, key: K, position: number): Pair | undefined {
+    const tail = view.get(this.#tails, key);
+    if (!tail) return undefined;
+    const [seq, value] = [tail.words[tail.pairs * 2 - 2] as number, tail.words[tail.pairs * 2 - 1] as number];
+    if (seq <= position) return { seq, value };
     const cursor = this.#open(view, key);
     const count = cursor?.rank(position);
     return count ? cursor?.pair(count - 1) : undefined;

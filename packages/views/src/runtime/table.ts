@@ -16,6 +16,8 @@ export interface Table<K extends Key, V> {
 
 /** The rows of one space. */
 export interface View {
+  /** The generation of the views, for caches of what is read from it. Absent if its rows are only supposed. */
+  readonly file?: object;
   get<K extends Key, V>(table: Table<K, V>, key: NoInfer<K>): V | undefined;
 }
 

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { rmSync } from "node:fs";
-import { hasCode, LATEST, type LogEntry, MinutebookError, messageOf, type Position } from "@minutebook/core";
+import { hasCode, LATEST, MinutebookError, messageOf, type Position } from "@minutebook/core";
 import { isReadable, labelOf, Store, type StoreFile } from "@minutebook/store";
 import {
   type Cleanup,
@@ -12,16 +12,26 @@ import {
 } from "../audit/cleanup.js";
 import { type LeaseHolder, leaseHolder } from "../audit/cleanup-tables.js";
 import { FrozenViews } from "../audit/frozen.js";
-import { type LogReader, refold } from "../audit/refold.js";
+import { endsIn, type LogReader, refold } from "../audit/refold.js";
 import { borrowersOf, lentCertificates, type Original } from "../certificates/loans.js";
 import { type CommitSpan, commitSpans } from "../feed/commits.js";
 import { overdueSpaces } from "../ledger/expiries.js";
-import { type FoldedTo, foldedTo, halts, recentSpaces, rejections, spaces, wholePartitions } from "../ledger/tables.js";
+import {
+  counters,
+  type FoldedTo,
+  foldedTo,
+  halts,
+  recentSpaces,
+  rejections,
+  spaces,
+  wholePartitions,
+} from "../ledger/tables.js";
 import { INDEXES, LEDGER_PARTS } from "./built-in.js";
-import { fold } from "./fold.js";
+import { type FoldInput, fold } from "./fold.js";
 import type { LedgerPart } from "./projection.js";
 import { Overlay, StoredView } from "./rows.js";
 import { type SpaceView, spaceIn, unlessHalted } from "./space.js";
+import { Tail } from "./tail.js";
 import { refillIndexes } from "./upgrade.js";
 
 /** Raise it when the encoding of keys or series changes. */
@@ -53,8 +63,9 @@ export interface Bookmark {
 
 /** The folder of views: a fold of one log that can be deleted at any time, and that processes may share. */
 export class Views {
-  readonly #folder: string;
-  readonly #log: string;
+  readonly folder: string;
+  /** The identity of the log. */
+  readonly log: string;
   readonly #store: Store;
   readonly #indexes = versionsOf(INDEXES);
   /** The label that was last found to be this release's. */
@@ -62,8 +73,8 @@ export class Views {
 
   /** `discard` drops whatever is there, even views of another log. */
   constructor(folder: string, logIdentity: string, discard = false) {
-    this.#folder = folder;
-    this.#log = logIdentity;
+    this.folder = folder;
+    this.log = logIdentity;
     if (discard && !isReadable(folder)) rmSync(folder, { recursive: true, force: true });
     this.#store = this.#open();
     const { log, versions, indexes } = this.#label();
@@ -94,7 +105,7 @@ export class Views {
    * Folds the entries that follow `after`, and returns what to say of the spaces that halted. Does nothing if the views
    * were cleared since `after` was read.
    */
-  fold(partition: number, after: number, entries: readonly LogEntry[]): string[] {
+  fold(partition: number, after: number, entries: Iterable<FoldInput>): string[] {
     try {
       this.#shared();
       return fold(entries, (work) =>
@@ -105,11 +116,25 @@ export class Views {
       );
     } catch (cause) {
       if (cause instanceof MinutebookError) throw cause;
-      const fault = `The views in ${this.#folder} cannot advance past commit ${after} of partition ${partition}`;
+      const fault = `The views in ${this.folder} cannot advance past commit ${after} of partition ${partition}`;
       throw new MinutebookError("unavailable", `${fault}: ${messageOf(cause)}. Check the disk, or rebuild them.`, {
         cause,
       });
     }
+  }
+
+  newTail(partition: number): Tail {
+    return new Tail(partition, () => this.#shared());
+  }
+
+  /** How much of the log they have folded. */
+  bytes(): number {
+    return this.#shared().get(counters, ["bytes"]) ?? 0;
+  }
+
+  /** Folds the log into a new file, trusting nothing in this one, which serves until the new one takes its place. */
+  async rebuild(read: LogReader, ends: () => Promise<Position[]>): Promise<void> {
+    while (!(await this.#store.replaceInSteps(this.#newLabel(), (_, next) => refold(next, read, ends))));
   }
 
   /** Whether a partition has been folded to its end since the views were last emptied. */
@@ -159,7 +184,7 @@ export class Views {
     else if (this.build() === plan.build) {
       await this.#store.replaceInSteps(this.#newLabel(), (live, next) => {
         carryErased(plan.erased, next);
-        return refold(live, next, read);
+        return refold(next, read, () => endsIn(live));
       });
     }
   }
@@ -264,7 +289,7 @@ export class Views {
       const { build, format = 1 } = JSON.parse(labelOf(file)) as Label;
       if (format < LATEST.format) this.#store.replace(this.#newLabel(), undefined, () => this.build() === build);
       else {
-        const message = `Another release of Minutebook has rebuilt ${this.#folder}. Run one release at a time.`;
+        const message = `Another release of Minutebook has rebuilt ${this.folder}. Run one release at a time.`;
         throw new MinutebookError("unavailable", message);
       }
     }
@@ -288,7 +313,7 @@ export class Views {
 
   #newLabel(): string {
     return JSON.stringify({
-      log: this.#log,
+      log: this.log,
       versions: VERSIONS,
       indexes: this.#indexes,
       format: LATEST.format,
@@ -299,11 +324,11 @@ export class Views {
   #open(): Store {
     const options = { durability: "intact", newLabel: () => this.#newLabel() } as const;
     try {
-      return new Store(this.#folder, options);
+      return new Store(this.folder, options);
     } catch (error) {
       if (!hasCode(error, "corrupt")) throw error;
-      rmSync(this.#folder, { recursive: true, force: true });
-      return new Store(this.#folder, options);
+      rmSync(this.folder, { recursive: true, force: true });
+      return new Store(this.folder, options);
     }
   }
 }

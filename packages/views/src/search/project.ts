@@ -3,7 +3,7 @@ import { type Projection, tablesIn } from "../runtime/projection.js";
 import { ANALYSER_VERSION, identifierTermsOf, passagesOf, termsOf } from "../text/index.js";
 import { notePassage } from "./statistics.js";
 import * as tables from "./tables.js";
-import { INDEXES, packPosting } from "./tables.js";
+import { countedAgain, INDEXES, packPosting } from "./tables.js";
 
 /** Keeps the postings of messages, records and verdicts. */
 export const searchProjection: Projection = {
@@ -19,9 +19,9 @@ export const searchProjection: Projection = {
     for (const [passage, { start, end }] of passagesOf(text).entries()) {
       const words = text.slice(start, end);
       const terms = termsOf(words);
-      const counts = new Map<string, number>();
-      for (const term of [...terms, ...identifierTermsOf(words)]) counts.set(term, (counts.get(term) ?? 0) + 1);
-      for (const [term, count] of counts) postings.add(changes, [term], seq, packPosting(passage, terms.length, count));
+      const posting = packPosting(passage, terms.length, 1);
+      for (const term of terms) postings.addOrMerge(changes, [term], seq, posting, countedAgain);
+      for (const term of identifierTermsOf(words)) postings.addOrMerge(changes, [term], seq, posting, countedAgain);
       total += terms.length;
       lengths.add(changes, [], seq, total);
       notePassage(changes, event.type, entry, terms.length);

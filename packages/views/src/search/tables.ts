@@ -25,3 +25,9 @@ export const privatePassages = new Series<[field: Field, scope: string]>(114);
 export function packPosting(passage: number, length: number, count: number): number {
   return ((passage << 16) | (Math.min(length, 255) << 8) | Math.min(count, 255)) >>> 0;
 }
+
+/** `posting` with a count of one more, if `next` is of the same passage. */
+export function countedAgain(posting: number, next: number): number | undefined {
+  if (posting >>> 16 !== next >>> 16) return undefined;
+  return (posting & 255) === 255 ? posting : posting + 1;
+}

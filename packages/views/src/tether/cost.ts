@@ -1,9 +1,9 @@
 import { type Draft, type Entry, LIMITS, MinutebookError } from "@minutebook/core";
 import type { Key } from "@minutebook/store";
-import { eventsByType, spaces } from "../ledger/tables.js";
-import { Overlay, StoredView } from "../runtime/rows.js";
-import { NEW_SPACE, type SpaceView } from "../runtime/space.js";
-import type { Table } from "../runtime/table.js";
+import { eventsByType } from "../ledger/tables.js";
+import { Overlay } from "../runtime/rows.js";
+import type { SpaceRows } from "../runtime/space.js";
+import type { Table, View } from "../runtime/table.js";
 import { type Sealed, settleInMemory } from "./suppose.js";
 import { edgeCount, narrowedScopes, ranges } from "./tables.js";
 
@@ -22,7 +22,7 @@ const PER_CHARACTER = { parsed: 6, compared: 1 / 32 };
  * Returns whether it is large enough to matter to the cost of the next one.
  */
 export function checkCost(
-  space: SpaceView,
+  space: SpaceRows,
   drafts: readonly Draft[],
   commit: Sealed,
   entries: readonly Entry[],
@@ -34,9 +34,7 @@ export function checkCost(
     eventsByType.count(space.view, ["verdict"], Infinity) > 0 || drafts.some(({ type }) => type === "verdict");
   const refs = drafts.reduce((sum, draft) => sum + refsOf(draft, hasVerdicts), 0);
   if (!mayNarrow && refs <= FEW_REFS) return false;
-  // Other commits may have been folded since `space` was looked up.
-  const row = new StoredView(space.view.file, 0).get(spaces, [space.name]) ?? NEW_SPACE;
-  const view = row.number ? new StoredView(space.view.file, row.number) : space.view;
+  const { view, row } = space;
   const allowed = LIMITS.commitSteps + STEPS_PER_EDGE * (view.get(edgeCount, []) ?? 0);
   settleInMemory(new Metered(view, allowed), row, commit);
   return refs > MANY_REFS;
@@ -60,7 +58,7 @@ class Metered extends Overlay {
   #left: number;
   readonly #parsed = new Set<string>();
 
-  constructor(view: StoredView, allowed: number) {
+  constructor(view: View, allowed: number) {
     super(view);
     this.#left = allowed;
   }

@@ -1,0 +1,29 @@
+import { type Commit, commitOfText, GAP, type Header, type Position } from "@minutebook/core";
+import { type FoldInput, Views } from "@minutebook/views";
+import type { Service } from "./protocol.js";
+
+/**
+ * A commit that this process has built goes as one text, which crosses to a thread much faster than objects, and needs
+ * no second check. `GAP` is known by its identity, which a message does not keep, so it goes as nothing.
+ */
+export type SentEntry = [position: Position, commit?: Commit | string, bytes?: number];
+
+function inputOf([position, sent = GAP, bytes = 0]: SentEntry): FoldInput {
+  if (typeof sent !== "string") return { position, commit: sent };
+  const commit = commitOfText(sent);
+  const headers = commit.events.map(({ header }): Header => JSON.parse(header));
+  return { position, commit, built: { head: JSON.parse(commit.head), headers, bytes } };
+}
+
+export function start({ folder, log }: { folder: string; log: string }): Service {
+  const views = new Views(folder, log);
+  // Each commit is parsed as its turn comes, so that its objects die young.
+  function* inputsOf(entries: readonly SentEntry[]): Generator<FoldInput> {
+    for (const entry of entries) yield inputOf(entry);
+  }
+  return {
+    fold: (partition: number, after: number, entries: SentEntry[]) =>
+      views.fold(partition, after, { [Symbol.iterator]: () => inputsOf(entries) }),
+    close: () => views.close(),
+  };
+}

@@ -1,0 +1,116 @@
+import { MinutebookError, type Role, type Sight } from "@minutebook/core";
+import { notifierOf, type OpenOptions } from "../options.js";
+import type { Replica } from "../replica.js";
+import { Thread } from "./thread.js";
+
+/** Below these a task is over in about a tenth of a second, sooner than a thread could start. */
+const SMALL = { storeBytes: 1_000_000, spaceEvents: 200 };
+const IDLE_MS = 60_000;
+
+/** Whether an operation's work grows with its space, or with the whole store. */
+const LONG = {
+  verify: "store",
+  erase: "store",
+  planErasure: "space",
+  diff: "space",
+  digest: "space",
+  certify: "space",
+};
+
+export type LongOperation = keyof typeof LONG;
+export const LONG_OPERATIONS = Object.keys(LONG) as LongOperation[];
+
+export interface SpaceTask {
+  operation: LongOperation;
+  space: string;
+  caller: { key?: string; role?: Role; participant?: string; audience?: Sight["audience"] };
+  input: unknown;
+}
+
+export interface TaskResult {
+  result: unknown;
+  isStale: boolean;
+}
+
+type Progress = Parameters<NonNullable<OpenOptions["onProgress"]>>[0];
+
+/** Long work, on a thread that acknowledges no append. The thread starts on demand, and ends after an idle minute. */
+export class Tasks {
+  readonly #replica: Replica;
+  readonly #options: OpenOptions;
+  /** What the thread opens the store with. */
+  readonly #settings: OpenOptions;
+  readonly #hasOwnModels: boolean;
+  readonly #inPlace: boolean;
+  readonly #closing = new Set<Promise<void>>();
+  #thread: Thread | undefined;
+  #idle: NodeJS.Timeout | undefined;
+  #closed = false;
+
+  constructor(replica: Replica, data: string, options: OpenOptions, inPlace: boolean) {
+    const { log, signingKey, chat, compressors } = options;
+    this.#replica = replica;
+    this.#options = options;
+    this.#inPlace = inPlace;
+    const hasFunctions = compressors?.some((each) => "compress" in each) || "complete" in Object(chat);
+    this.#hasOwnModels = hasFunctions || !canBeSent([chat, compressors]);
+    this.#settings = { data, log, signingKey, ...(!this.#hasOwnModels && { chat, compressors }) };
+  }
+
+  /** Whether work on the whole store belongs on the thread. */
+  get isStoreLarge(): boolean {
+    return !this.#inPlace && this.#replica.bytes() > SMALL.storeBytes;
+  }
+
+  /** Whether this task does. A caller's own functions cannot go there, and input that cannot is refused in place. */
+  isLong({ operation, space, input }: SpaceTask): boolean {
+    if (!this.isStoreLarge || (operation === "certify" && this.#hasOwnModels) || !canBeSent(input)) return false;
+    this.#replica.shard.partitionOf(space);
+    return LONG[operation] === "store" || this.#replica.views.evenIfHalted(space).row.head > SMALL.spaceEvents;
+  }
+
+  run(method: "inSpace", task: SpaceTask): Promise<TaskResult>;
+  run(method: "rebuild" | "finishErasures"): Promise<void>;
+  async run(method: string, task?: SpaceTask): Promise<unknown> {
+    if (this.#closed) throw new MinutebookError("unavailable", "The book is closed. Open it again.");
+    // The task may hold the views' lock, which this thread must then not wait for.
+    this.#replica.indexer.moveToThread();
+    if (!this.#thread || this.#thread.hasEnded) this.#thread = this.#start();
+    const thread = this.#thread;
+    try {
+      return await thread.call(method, task);
+    } finally {
+      clearTimeout(this.#idle);
+      if (!this.#closed) this.#idle = setTimeout(() => this.#thread?.isBusy || this.#stop(), IDLE_MS).unref();
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    clearTimeout(this.#idle);
+    this.#stop();
+    await Promise.all(this.#closing);
+  }
+
+  #start(): Thread {
+    return new Thread({ service: "tasks", settings: this.#settings }, (event, detail) => {
+      if (event === "notice") notifierOf(this.#options)(String(detail));
+      else this.#options.onProgress?.(detail as Progress);
+    });
+  }
+
+  #stop(): void {
+    const closing = this.#thread?.close().finally(() => closing && this.#closing.delete(closing));
+    if (closing) this.#closing.add(closing);
+    this.#thread = undefined;
+  }
+}
+
+function canBeSent(value: unknown): boolean {
+  try {
+    structuredClone(value);
+    return true;
+  } catch {
+    return false;
+  }
+}

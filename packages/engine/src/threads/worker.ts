@@ -1,0 +1,24 @@
+// Where every worker thread begins. Each service is loaded apart, since the indexer needs none of the engine.
+import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { type Reply, type Request, type Service, type Start, sendableError } from "./protocol.js";
+
+const port = parentPort as MessagePort;
+const send = (reply: Reply): void => port.postMessage(reply);
+const { service: name, settings } = workerData as Start;
+const { start } = await (name === "indexer" ? import("./indexer-service.js") : import("./task-service.js"));
+const service: Service = start(settings as never, (event, detail) => send({ event, detail }));
+const underWay = new Set<Promise<unknown>>();
+
+async function answer({ id, method, args }: Request): Promise<void> {
+  try {
+    send({ id, result: method === "ready" ? true : await service[method]?.(...(args as never[])) });
+  } catch (error) {
+    send({ id, error: sendableError(error) });
+  }
+}
+
+port.on("message", (request: Request) => {
+  const answering = answer(request).finally(() => underWay.delete(answering));
+  underWay.add(answering);
+  if (request.method === "close") void Promise.all(underWay).then(() => port.close());
+});

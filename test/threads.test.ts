@@ -1,0 +1,144 @@
+// What is acknowledged before the views hold it, and what runs on other threads.
+import { join } from "node:path";
+import { Views } from "@minutebook/views";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { open } from "../dist/index.js";
+import { all, ids, invalidation, message, newBook, record, refusal, verdict } from "./support/books.js";
+import { runNode } from "./support/cli.js";
+import { ROOT, scratch } from "./support/needs.js";
+import { filesHolding } from "./support/traces.js";
+
+/** Until the returned function is called, every write of the views fails. */
+function stopViews() {
+  const spy = vi.spyOn(Views.prototype, "fold").mockImplementation(() => {
+    throw new Error("The views are stopped.");
+  });
+  onTestFinished(() => spy.mockRestore());
+  return () => spy.mockRestore();
+}
+
+describe("with the views behind", () => {
+  it("appends are judged by every rule, and reads never answer without them", async () => {
+    const { book, space } = await newBook();
+    await book.space("quiet").say("Cy", "Stored.", { id: "q" });
+    await book.space("quiet").head();
+    const resume = stopViews();
+    const first = [message("m1", "Ana", "Psst", { audience: ["Bo"] }), record("r1", "Ana", "Whispers", ["m1"])];
+    await space.append(first);
+    expect(await space.append([first[0], verdict("v", ["r1"])])).toMatchObject([{ status: "duplicate" }, { seq: 3 }]);
+    await expect(space.say("Ana", "Other", { id: "m1" })).rejects.toMatchObject({ code: "conflict" });
+    await expect(space.append([verdict("w", ["m9"])])).rejects.toMatchObject({ code: "invalid" });
+    const as = (participant) =>
+      book.guest({ role: "writer", spaces: ["team"], prefixes: [], participant }).space("team");
+    await expect(as("Cy").append([verdict("w", ["m1"])])).rejects.toMatchObject(refusal("invalid", /not an earlier/));
+    await expect(as("Bo").say("Bo", "Hi", { speakerName: "Ana" })).rejects.toMatchObject({ code: "forbidden" });
+    await space.append([invalidation("i", "m1")]);
+
+    await expect(space.check("v")).rejects.toThrow(/stopped/);
+    expect(ids(await book.space("quiet").messages())).toEqual(["q"]);
+    resume();
+    expect(await space.check("v")).toMatchObject({ status: "withdrawn" });
+    expect((await space.verify()).faults).toEqual([]);
+  });
+
+  it("an append whose check needs an index waits for it", async () => {
+    const { book, space } = await newBook();
+    const item = { channel: "langgraph", callId: "k" };
+    await space.say("Ana", "Mine", item);
+    const bo = book.guest({ role: "writer", spaces: ["team"], prefixes: [], participant: "Bo" }).space("team");
+    await expect(bo.say("Bo", "Now mine", item)).rejects.toMatchObject(refusal("forbidden", /someone else's/));
+  });
+
+  it("rivals agree on every seq, and what was acknowledged is there at the next opening", async () => {
+    const { book, space, data } = await newBook();
+    const rival = await newBook({ data });
+    const resume = stopViews();
+    const calls = Array.from({ length: 20 }, (_, at) =>
+      (at % 3 ? space : rival.space).say("Ana", "Hi", { id: `m${at >> 1}` }),
+    );
+    const receipts = await Promise.all(calls);
+    await Promise.all([book.close(), rival.book.close()]);
+    resume();
+    const events = await all((await newBook({ data })).space.events());
+    expect(receipts.map(({ seq }) => events[seq - 1].id)).toEqual(ids(receipts));
+    expect([events.length, receipts.filter(({ status }) => status === "accepted").length]).toEqual([10, 10]);
+  });
+
+  it("appends stop before the backlog can fill the memory", async () => {
+    const { book, space } = await newBook();
+    stopViews();
+    const say = (to) => to.say("Ana", "x".repeat(500_000));
+    await expect(async () => {
+      for (let at = 0; at < 20; at++) await say(space);
+    }).rejects.toThrow(/stopped/);
+    expect((await book.space("other").say("Bo", "Still served.")).seq).toBe(1);
+  });
+});
+
+const batch = (first) =>
+  Array.from({ length: 1000 }, (_, at) => message(`m${first + at}`, "Bo", `Firing ${first + at} of the kiln.`));
+
+it("indexes, verifies, certifies, erases and rebuilds a large store on other threads, with the same results", async () => {
+  let threads = 0;
+  const count = () => threads++;
+  process.on("worker", count);
+  onTestFinished(() => process.off("worker", count));
+  const data = scratch();
+  const book = await open({ data, embedder: "none", writer: "none" });
+  onTestFinished(() => book.close());
+  const [space, other] = [book.space("team"), book.space("other")];
+  await space.say("Zuleika", "Zyxqwv", { audience: ["Bo"] });
+  for (let first = 0; first < 5000; first += 1000) await space.append(batch(first));
+  expect(ids((await space.recall("4999", { k: 1 })).messages)).toEqual(["m4999"]);
+  expect(threads).toBe(1);
+
+  const written = [];
+  const beside = async (work) => {
+    let isDone = false;
+    const result = work.finally(() => {
+      isDone = true;
+    });
+    while (!isDone)
+      written.push(await other.say("Ana", "Meanwhile"), ...(await new Promise((go) => setTimeout(go, 50, []))));
+    return result;
+  };
+  const asCy = book.guest({ role: "auditor", spaces: ["team"], prefixes: [], participant: "Cy" }).space("team");
+  expect(JSON.stringify(await space.diff({ from: 0, to: 2 }))).toContain("Zyxqwv");
+  expect(JSON.stringify(await asCy.diff({ from: 0, to: 2 }))).not.toContain("Zyxqwv");
+  expect(threads).toBe(2);
+  await expect(space.diff({ from: 3, to: 2 })).rejects.toMatchObject({
+    name: "MinutebookError",
+    code: "invalid",
+    field: "from",
+  });
+  await expect(space.diff({ from: () => 1 })).rejects.toMatchObject({ code: "invalid" });
+  const { id } = await space.certify({ samples: 2, compressors: ["truncate"] });
+  expect(ids(await space.certificates())).toEqual([id]);
+  await beside(space.erase({ speaker: "Zuleika" }));
+  expect(filesHolding(data, "Zyxqwv")).toEqual([]);
+  await beside(book.rebuild());
+  expect((await beside(other.verify())).faults).toEqual([]);
+  expect((await all(other.events())).map(({ id, seq }) => ({ id, seq, status: "accepted" }))).toEqual(written);
+
+  const closing = book.rebuild().catch((error) => error);
+  await book.close();
+  expect(await closing).toMatchObject({ code: "unavailable" });
+});
+
+it("lets a program end without closing its book, and loses nothing", async () => {
+  const data = scratch();
+  const script = `const { open } = await import(process.argv[1]);
+    const space = (await open({ data: process.argv[2], embedder: "none", writer: "none" })).space("team");
+    for (let at = 0; at < 2; at++) await space.append(Array(2600).fill({ type: "alias", speaker: "Bo", name: "B" }));
+    await space.diff({ from: 0, to: 1 });
+    await space.say("Ana", "Last", { id: "last" });`;
+  const { status, stderr } = await runNode([
+    "--input-type=module",
+    "--eval",
+    script,
+    join(ROOT, "dist/index.js"),
+    data,
+  ]);
+  expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
+  expect(await (await newBook({ data })).space.get("last")).toMatchObject({ seq: 5201 });
+});
