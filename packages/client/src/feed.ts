@@ -16,36 +16,46 @@ export function followFeed<V extends AnyFeedName>(
     const end = (): void => ended.abort();
     stopped.addEventListener("abort", end);
     const forget = transport.onClose(end);
+    /** Why the last connection ended. It counts as the next one's first failure, so that one waits too. */
+    let lost: unknown;
+    const connect = async (): Promise<ReturnType<typeof messagesOf>> => {
+      const failure = lost;
+      lost = undefined;
+      if (failure) throw failure;
+      const messages = messagesOf(transport, requestOf(remote, operation, [query]), ended.signal);
+      await messages.next();
+      return messages;
+    };
     try {
-      for (let failures = 0, wasOpen = false; !ended.signal.aborted; ) {
+      for (let retries: number | undefined; ; retries = Infinity) {
+        const messages = await transport.retrying(connect, { retries, signal: ended.signal });
         try {
-          for await (const message of messagesOf(transport, requestOf(remote, operation, [query]), ended.signal)) {
-            [failures, wasOpen] = [0, true];
-            if (message === "open") continue;
-            if (message.event === "end" || ended.signal.aborted) return;
+          for await (const message of messages) {
+            if (!message || message.event === "end" || ended.signal.aborted) return;
             const data: unknown = JSON.parse(message.data);
             if (message.event === "problem") throw errorOf(data);
             query.after = (data as Change).cursor;
             yield data as Change<V>;
           }
         } catch (error) {
-          if (ended.signal.aborted) return;
-          if (!isTransient(error) || (!wasOpen && failures >= transport.retries)) throw error;
-          await transport.backOff(error, failures++, ended.signal);
+          if (!isTransient(error)) throw error;
+          lost = error;
         }
       }
+    } catch (error) {
+      if (!ended.signal.aborted) throw error;
     } finally {
       forget();
     }
   });
 }
 
-/** The events of one connection. Its end is an error, and so is a silence longer than the heartbeats allow. */
+/** One connection: nothing once it is open, then its events. Its end is an error, and so is too long a silence. */
 async function* messagesOf(
   transport: Transport,
   request: Request,
   ended: AbortSignal,
-): AsyncGenerator<EventSourceMessage | "open"> {
+): AsyncGenerator<EventSourceMessage | undefined> {
   const connection = new AbortController();
   const abort = (): void => connection.abort();
   const watched = <T>(work: Promise<T>): Promise<T> => {
@@ -55,7 +65,7 @@ async function* messagesOf(
   ended.addEventListener("abort", abort);
   try {
     const reader = (await watched(transport.send(request, connection.signal))).body?.getReader();
-    yield "open";
+    yield undefined;
     const decoder = new TextDecoder();
     const arrived: EventSourceMessage[] = [];
     const parser = createParser({ onEvent: (message) => arrived.push(message) });

@@ -1,4 +1,14 @@
-import { ERROR_CODES, type ErrorCode, MinutebookError, messageOf, type RetryRules } from "@minutebook/core";
+import {
+  ERROR_CODES,
+  type ErrorCode,
+  hasCode,
+  inTime,
+  MinutebookError,
+  messageOf,
+  type RetryRules,
+  retryAfterOf,
+} from "@minutebook/core";
+import retry from "p-retry";
 import { type Address, addressOf } from "./encoding.js";
 
 export interface ConnectOptions {
@@ -23,10 +33,17 @@ export interface Request extends Address, RetryRules {
   signal?: AbortSignal;
 }
 
+interface Retrying {
+  retries?: number;
+  signal?: AbortSignal;
+  mayRepeat?(error: MinutebookError): boolean;
+}
+
 /** The failures in which the server surely did nothing. */
 const untouched = new WeakSet<Error>();
 const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
-const BACKOFF_MS = { first: 100, most: 5000 };
+/** With jitter, so that the clients of a restarted server do not all return at once. */
+const BACKOFF = { minTimeout: 100, maxTimeout: 5000, randomize: true };
 /** A call that is asked to wait longer fails at once, with `retryAfter`. */
 const MOST_RETRY_AFTER_SECONDS = 60;
 
@@ -39,7 +56,7 @@ export function isTransient(error: unknown): error is MinutebookError {
 
 /** Requests to one server, with retries. */
 export class Transport {
-  readonly retries: number;
+  readonly #retries: number;
   readonly timeoutMs: number;
   readonly #base: string;
   readonly #headers: Record<string, string>;
@@ -55,34 +72,33 @@ export class Transport {
     if (key !== undefined && !/^[\x21-\x7e]+$/.test(key)) {
       throw new MinutebookError("invalid", '"key" is empty or has spaces in it. Copy it again.', { field: "key" });
     }
-    this.retries = retries;
+    this.#retries = retries;
     this.timeoutMs = timeoutMs;
     this.#base = base.origin + base.pathname.replace(/\/$/, "");
     this.#headers = key === undefined ? {} : { authorization: `Bearer ${key}` };
     this.#onRetry = onRetry;
   }
 
-  async json<T>(request: Request): Promise<T> {
+  json<T>(request: Request): Promise<T> {
     let doubt: MinutebookError | undefined;
-    for (let failures = 0; ; failures++) {
+    const attempt = async (): Promise<T> => {
       try {
-        const response = await this.send(
-          request,
-          request.longRunning ? request.signal : AbortSignal.timeout(this.timeoutMs),
-        );
+        const signal = request.longRunning ? request.signal : AbortSignal.timeout(this.timeoutMs);
+        const response = await this.send(request, signal);
         return (await response.json().catch((cause: unknown) => Promise.reject(this.lost(cause, request)))) as T;
       } catch (error) {
-        if (!isTransient(error)) throw error;
-        if (error.code === "unknown_outcome") doubt = error;
-        const isSafe =
-          (request.writes !== "once" && !request.costly) ||
-          (untouched.has(error) && typeof request.body !== "function");
-        // An attempt that may have been stored outweighs a later one that surely was not.
-        const isWorthIt = failures < this.retries && (error.retryAfter ?? 0) <= MOST_RETRY_AFTER_SECONDS;
-        if (!isSafe || !isWorthIt || this.#closed) throw doubt ?? error;
-        await this.backOff(error, failures);
+        if (hasCode(error, "unknown_outcome")) doubt = error;
+        throw error;
       }
-    }
+    };
+    const isSafe = (error: MinutebookError): boolean =>
+      (request.writes !== "once" && !request.costly) || (untouched.has(error) && typeof request.body !== "function");
+    const mayRepeat = (error: MinutebookError): boolean =>
+      isSafe(error) && (error.retryAfter ?? 0) <= MOST_RETRY_AFTER_SECONDS && !this.#closed;
+    // An attempt that may have been stored outweighs a later one that surely was not.
+    return this.retrying(attempt, { mayRepeat }).catch((error: unknown) =>
+      Promise.reject(isTransient(error) ? (doubt ?? error) : error),
+    );
   }
 
   /** One attempt. Anything but success is thrown as a `MinutebookError`. */
@@ -101,8 +117,8 @@ export class Transport {
     }).catch((cause: unknown) => Promise.reject(this.lost(cause, request)));
     if (response.ok) return response;
     const problem: unknown = await response.json().catch(() => undefined);
-    const retryAfter = response.status === 429 ? secondsIn(response.headers.get("retry-after")) : undefined;
-    const error = errorOf(problem) ?? this.#foreign(response.status, request, retryAfter);
+    const askedMs = response.status === 429 ? retryAfterOf(response.headers, Date.now()) : undefined;
+    const error = errorOf(problem) ?? this.#foreign(response.status, request, askedMs && Math.ceil(askedMs / 1000));
     if (response.status === 429) untouched.add(error);
     throw error;
   }
@@ -124,20 +140,16 @@ export class Transport {
     return error;
   }
 
-  /** With jitter, so that the clients of a restarted server do not all return at once. */
-  backOff(error: MinutebookError, failures: number, signal?: AbortSignal): Promise<void> {
-    this.#onRetry?.(error);
-    return new Promise((resolve) => {
-      const done = (): void => {
-        clearTimeout(timer);
-        signal?.removeEventListener("abort", done);
-        resolve();
-      };
-      const ownMs = Math.min(BACKOFF_MS.first * 2 ** failures, BACKOFF_MS.most);
+  /** Repeats `attempt` after a failure that may pass, no sooner than the server has asked. */
+  retrying<T>(attempt: () => Promise<T>, { retries = this.#retries, signal, mayRepeat }: Retrying): Promise<T> {
+    const shouldRetry = async ({ error }: { error: Error }): Promise<boolean> => {
+      if (!isTransient(error) || mayRepeat?.(error) === false || signal?.aborted) return false;
+      this.#onRetry?.(error);
       const askedMs = Math.min(error.retryAfter ?? 0, MOST_RETRY_AFTER_SECONDS) * 1000;
-      const timer = setTimeout(done, Math.max(ownMs, askedMs) + (ownMs * Math.random()) / 2);
-      signal?.addEventListener("abort", done);
-    });
+      await inTime(new Promise(() => {}), askedMs, signal);
+      return true;
+    };
+    return retry(attempt, { ...BACKOFF, retries, signal, shouldRetry });
   }
 
   /** Calls `stop` on closing, until the returned function is called. */
@@ -161,14 +173,6 @@ export class Transport {
       { retryAfter },
     );
   }
-}
-
-/** The header holds seconds or a date. */
-function secondsIn(retryAfter: string | null): number | undefined {
-  const seconds = /^\d+$/.test(retryAfter ?? "")
-    ? Number(retryAfter)
-    : (Date.parse(retryAfter ?? "") - Date.now()) / 1000;
-  return seconds >= 0 ? Math.ceil(seconds) : undefined;
 }
 
 /** The error in a problem document. */
