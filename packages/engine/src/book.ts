@@ -1,14 +1,15 @@
-import type {
-  BookChangesOptions,
-  Change,
-  FeedName,
-  Grant,
-  Restoration,
-  SpacesOptions,
-  VerifyOptions,
-  ViewName,
+import {
+  type BookChangesOptions,
+  type Change,
+  type FeedName,
+  type Grant,
+  nameSchema,
+  type Restoration,
+  type SpacesOptions,
+  type VerifyOptions,
+  type ViewName,
+  validate,
 } from "@minutebook/core";
-import { nameSchema, validate } from "@minutebook/core";
 import { Guest, OPERATOR } from "./access/guest.js";
 import { Keys } from "./access/keys.js";
 import { backup } from "./audit/backup.js";

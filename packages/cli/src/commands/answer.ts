@@ -1,20 +1,11 @@
-import type { AnswerResult, Assist } from "@minutebook/core";
+import type { AnswerOptions, AnswerResult } from "@minutebook/core";
 import type { Command } from "commander";
 import { assistOption, noteSkipped, requireChat } from "../chat.js";
 import { command, name, wholeNumber } from "../flags.js";
 import { Session } from "../session.js";
 import { section } from "../show/words.js";
 
-interface Flags {
-  k?: number;
-  asker?: string;
-  budget?: number;
-  channel?: string;
-  history?: boolean;
-  assist?: Assist[];
-  followUp: boolean;
-  wait: boolean;
-}
+type Flags = AnswerOptions & { channel?: string; wait: boolean };
 
 const WHY = {
   nothing_found: "Nothing bears on that",

@@ -1,4 +1,4 @@
-import { type ErasureResult, quote } from "@minutebook/core";
+import { type ErasureRequest, type ErasureResult, quote } from "@minutebook/core";
 import type { Space } from "@minutebook/engine";
 import type { Command } from "commander";
 import { command, name, repeated } from "../flags.js";
@@ -10,16 +10,7 @@ import { count, some } from "../show/words.js";
 import { confirmErasure } from "../terminal/confirm.js";
 import { printAside } from "../terminal/output.js";
 
-interface Flags extends ReachFlags {
-  speaker?: string;
-  id?: string[];
-  all?: true;
-  quotations?: boolean;
-  actor?: string;
-  note?: string;
-  yes?: boolean;
-  dryRun?: boolean;
-}
+type Flags = ReachFlags & Omit<ErasureRequest, "ids"> & { id?: string[]; yes?: boolean; dryRun?: boolean };
 
 export function eraseCommand(program: Command): void {
   withReach(

@@ -1,4 +1,4 @@
-import { type Reason, reasonSchema } from "@minutebook/core";
+import { type InvalidationInput, reasonSchema } from "@minutebook/core";
 import { type Command, Option } from "commander";
 import { command, name, time } from "../flags.js";
 import { targetOf } from "../refs.js";
@@ -7,14 +7,7 @@ import { showReceipt } from "../show/rows.js";
 import { count, some } from "../show/words.js";
 import { printImpact, TARGET_HELP } from "./verdicts.js";
 
-interface InvalidateFlags {
-  reason?: Reason;
-  note?: string;
-  id?: string;
-  actor?: string;
-  effectiveAt?: string;
-  dryRun?: boolean;
-}
+type InvalidateFlags = Partial<Omit<InvalidationInput, "type" | "target">> & { dryRun?: boolean };
 
 export function invalidateCommand(program: Command): void {
   command(program, "invalidate", "withdraw an event or a premise, and all that rests on it", [

@@ -1,19 +1,11 @@
-import { type ApiKey, type Role, type RotateOptions, roleSchema } from "@minutebook/core";
+import { type ApiKey, type KeyInput, type RotateOptions, roleSchema } from "@minutebook/core";
 import { type Command, Option } from "commander";
 import { command, name, repeated, time, wholeNumber } from "../flags.js";
 import { Session } from "../session.js";
 import { minute, orElse } from "../show/words.js";
 import { notice } from "../terminal/output.js";
 
-interface CreateFlags {
-  role: Role;
-  spaces?: string[];
-  prefix?: string[];
-  allSpaces?: boolean;
-  participant?: string;
-  name?: string;
-  expiresAt?: string;
-}
+type CreateFlags = KeyInput & { prefix?: string[]; allSpaces?: boolean };
 
 export function keysCommand(program: Command): void {
   const keys = command(program, "keys", "make, list, rotate and revoke the server's API keys", [

@@ -1,4 +1,4 @@
-import { type Assist, kindSchema, type MessageFilter, type MessageKind } from "@minutebook/core";
+import { kindSchema, type MessageFilter, type RecallOptions } from "@minutebook/core";
 import { type Command, Option } from "commander";
 import { assistOption, noteSkipped, requireChat } from "../chat.js";
 import { command, metadataOption, name, wholeNumber } from "../flags.js";
@@ -7,24 +7,11 @@ import { Session } from "../session.js";
 import { showBookRecall, showRecall } from "../show/recall.js";
 import { notice } from "../terminal/output.js";
 
-interface Flags {
-  spaces?: string[];
-  k?: number;
-  asker?: string;
-  budget?: number;
-  channel?: string;
-  speaker?: string;
-  kind?: MessageKind;
-  metadata?: MessageFilter["metadata"];
-  context?: boolean;
-  assist?: Assist[];
-  history?: boolean;
-  summaries?: boolean;
-  explain?: boolean;
-  receipt?: boolean;
-  reader?: string;
-  wait: boolean;
-}
+type Flags = Pick<
+  RecallOptions,
+  "k" | "asker" | "budget" | "assist" | "history" | "summaries" | "explain" | "receipt" | "reader"
+> &
+  MessageFilter & { spaces?: string[]; context?: boolean; wait: boolean };
 
 export function recallCommand(program: Command): void {
   command(program, "recall", "find the messages, records and verdicts that bear on a question", [

@@ -1,4 +1,4 @@
-import { MinutebookError, quote, type Ref } from "@minutebook/core";
+import { MinutebookError, quote, type Ref, type VerdictInput } from "@minutebook/core";
 import type { Space } from "@minutebook/engine";
 import type { Command } from "commander";
 import { command, name, repeated, time } from "../flags.js";
@@ -8,17 +8,11 @@ import { showReceipt } from "../show/rows.js";
 import { showCause } from "../show/tethers.js";
 import { notice } from "../terminal/output.js";
 
-interface Flags {
+type Flags = Omit<VerdictInput, "type" | "claim" | "supports"> & {
   supports?: string[];
   alternative?: string[];
   requires?: string[];
-  basedOn?: string[];
-  id?: string;
-  subject?: string;
-  actor?: string;
-  pending?: boolean;
-  expiresAt?: string;
-}
+};
 
 export function verdictCommand(program: Command): void {
   command(program, "verdict", "record a claim, tied to what it rests on", [

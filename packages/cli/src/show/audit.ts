@@ -1,5 +1,14 @@
-import type { Diff, ErasurePlan, Fault, Item, Life, Mention, ReadReceipt, Verification } from "@minutebook/core";
-import { showRef } from "@minutebook/core";
+import {
+  type Diff,
+  type ErasurePlan,
+  type Fault,
+  type Item,
+  type Life,
+  type Mention,
+  type ReadReceipt,
+  showRef,
+  type Verification,
+} from "@minutebook/core";
 import { showCause } from "./tethers.js";
 import { count, orElse, section, some } from "./words.js";
 

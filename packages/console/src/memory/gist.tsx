@@ -75,5 +75,7 @@ function partsOf(event: StoredEvent, nameOf: (id: string) => string): string | C
       return `A ${event.read} served ${count(event.served.length, "item")}`;
     case "policy":
       return `Receipts: ${event.receipts}`;
+    default:
+      return (event as { type: string }).type;
   }
 }

@@ -13,8 +13,7 @@ import {
 import { chatOptionsOf } from "@minutebook/formats";
 import type { SpaceHandle } from "../handle.js";
 import { ContentKeys } from "./content-keys.js";
-import type { Proposal } from "./plan.js";
-import { withId } from "./plan.js";
+import { type Proposal, withId } from "./plan.js";
 
 const BATCH_EVENTS = 1000;
 /** More than a header and a salt add to a message, the space's name and the key aside. */

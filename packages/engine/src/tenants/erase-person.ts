@@ -5,35 +5,24 @@
  * 2. Whoever finds a note goes on with its job. A space whose erasure bears the note's id is done, so what the person
  *    has said there since is not taken.
  */
+
 import {
   type BookErasurePlan,
   type BookErasureRequest,
   type BookErasureResult,
   bookErasureRequestSchema,
-  type ErasureRequest,
   hasCode,
   quote,
   validate,
 } from "@minutebook/core";
 import { entryById } from "@minutebook/views";
 import { logErasures, resultOf } from "../audit/erase.js";
-import type { SystemEntry } from "../system-space.js";
+import type { ErasureJob } from "./erasure-jobs.js";
 import { findPerson } from "./find-person.js";
 import type { BookHandle, Services } from "./handle.js";
 
 /** So many names of any length fit one message. */
 const SPACES_A_NOTE = 300;
-
-export interface ErasureJob {
-  id: string;
-  request: ErasureRequest;
-  spaces: string[];
-  key?: string;
-}
-
-export function jobsOf(entries: readonly SystemEntry[]): ErasureJob[] {
-  return entries.map(({ id, fields, text, key }) => ({ id, request: fields, spaces: JSON.parse(text), key }));
-}
 
 export async function planPersonErasure(book: BookHandle, input: BookErasureRequest): Promise<BookErasurePlan> {
   return findPerson(book, validate(bookErasureRequestSchema, input, "The erasure"));

@@ -1,7 +1,11 @@
 import type { Grant, SpacesOptions } from "@minutebook/core";
-import type { BookServices, Caller, FullHandle, Parts } from "../handle.js";
+import type { BookServices, Caller, FullHandle } from "../handle.js";
 
-export type Services = BookServices<keyof Parts> & { handle(space: string, caller: Caller): FullHandle };
+export type Services = BookServices<
+  "replica" | "embedding" | "eraser" | "settings" | "storage" | "sweeper" | "erasureJobs"
+> & {
+  handle(space: string, caller: Caller): FullHandle;
+};
 
 /** Many spaces, as one caller may use them. */
 export interface BookHandle {

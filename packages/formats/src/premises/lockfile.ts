@@ -1,6 +1,13 @@
 import { createHash } from "node:crypto";
-import type { LockfileOptions } from "@minutebook/core";
-import { canonicalJson, type DraftOf, type Premise, parseEvent, quote, showRef } from "@minutebook/core";
+import {
+  canonicalJson,
+  type DraftOf,
+  type LockfileOptions,
+  type Premise,
+  parseEvent,
+  quote,
+  showRef,
+} from "@minutebook/core";
 import { type Fields, fieldsOf, isFields, nameOf } from "../json/values.js";
 import { faultAt, showWhere } from "../where.js";
 
