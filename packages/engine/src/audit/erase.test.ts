@@ -301,7 +301,7 @@ describe("an erasure's other steps", () => {
     await (await newBook({ data })).space.erase({ speaker: NAME });
     const log = new EmbeddedLog(join(data, "log"));
     const vectors = new Vectors(join(data, "vectors"), log.identity);
-    expect(vectors.checkpoint({ model: "toy", space: "team" }).rows).toEqual({ message: 2, record: 1, verdict: 1 });
+    expect(vectors.progress({ model: "toy", space: "team" }).rows).toEqual({ message: 2, record: 1, verdict: 1 });
     await Promise.all([vectors.close(), log.close()]);
     embed.mockClear();
     const again = (await newBook({ data, embedder })).space;
