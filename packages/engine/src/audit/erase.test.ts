@@ -83,6 +83,7 @@ describe("erasing a person", () => {
 
   it("leaves no word or name of hers in any file, at any position, and keeps Bo's", async () => {
     const { space, data } = await storeWithAna();
+    await space.settled();
     for (const word of [WORD, NAME, "Quillon", "Nixxy"]) expect(filesHolding(data, word)).toHaveLength(2);
     await space.erase({ speaker: NAME });
     for (const word of [WORD, NAME, "Quillon", "Nixxy"]) expect(filesHolding(data, word)).toEqual([]);

@@ -79,7 +79,7 @@ export class Thread {
 function spawn(workerData: Start): Worker {
   const options = { workerData, execArgv: [] };
   if (!import.meta.url.endsWith(".ts")) return new Worker(new URL("worker.js", import.meta.url), options);
-  const loader = pathToFileURL(createRequire(import.meta.url).resolve("tsx/esm/api"));
+  const loader = new URL("index.mjs", pathToFileURL(createRequire(import.meta.url).resolve("tsx/esm/api")));
   const [from, entry] = [loader, new URL("worker.ts", import.meta.url)].map((url) => JSON.stringify(url));
   const script = `import(${from}).then(({ register }) => (register(), import(${entry})))`;
   return new Worker(script, { ...options, eval: true });
