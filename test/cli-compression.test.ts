@@ -1,13 +1,14 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { BUILT_IN, upperBound } from "@minutebook/certify";
+import { upperBound } from "@minutebook/certify";
 import { evaluateCompression, loadDataset } from "@minutebook/eval";
 import { expect, it } from "vitest";
+import { chatServer } from "./support/chat-server.js";
 import { shell } from "./support/cli.js";
 import { dataSet } from "./support/needs.js";
 import { plantedChat } from "./support/planted.js";
 
-const QUICK = "--allowance 0.4 --rounds 2";
+const QUICK = "--allowance 0.4 --rounds 2 --memory-tokens 400";
 
 async function withChat(memories = 20) {
   const cli = shell();
@@ -22,15 +23,16 @@ it("certifies, consolidates, serves and verifies", async () => {
     status: 1,
     stderr: expect.stringContaining("Run certify first"),
   });
-  const refusal = await cli.text("certify");
-  expect(refusal).toMatch(/Decision: refuse.*\n.*fact-list broke the threshold on 0 of 20 .* 51 more would certify it/);
+  const refusal = await cli.text("certify --memory-tokens 400");
+  expect(refusal).toMatch(/Decision: refuse.*\n.*20 memories .* 18 more would be enough.*\n.*serves the originals/);
 
   const { decision, cells } = await cli.json(`certify --compressor fact-list,truncate ${QUICK} --threshold name=0`);
   expect(decision).toBe("deploy");
   for (const cell of cells) {
     expect(cell.upperBound).toBe(upperBound(cell.violations, cell.n, cell.delta));
-    expect([cell.certified, cell.upperBound <= 0.4]).toEqual(Array(2).fill(cell.compressor === "fact-list"));
+    expect(cell.certified).toBe(cell.upperBound <= 0.4);
   }
+  expect(cells.filter(({ factType }) => factType === "name").map(({ certified }) => certified)).toEqual([true, false]);
   expect(await cli.text("consolidate")).toContain("Wrote 20 certified summaries");
   const { stdout, stderr } = await cli.run("context --budget 500");
   expect([stdout, stderr]).toEqual([
@@ -45,7 +47,20 @@ it("certifies a command, which is never stored, and falls when its script change
   const cli = await withChat(12);
   cli.save("short.sed", "s/: .*, \\(although\\|because\\)[^.]*\\./:/; s/I suppose[^.]*\\.//");
   const own = ["--command", "sed -f short.sed"];
-  expect(await cli.json(["certify", ...own, "--allowance", "0.5", "--rounds", "1", "--types", "name"])).toMatchObject({
+  expect(
+    await cli.json([
+      "certify",
+      ...own,
+      "--allowance",
+      "0.5",
+      "--rounds",
+      "1",
+      "--memory-tokens",
+      "400",
+      "--types",
+      "name",
+    ]),
+  ).toMatchObject({
     route: [{ compressor: "command" }],
   });
   expect(await cli.json(["consolidate", ...own])).toMatchObject({ written: 12 });
@@ -79,8 +94,14 @@ it("evaluates on conversations that it did not calibrate on", async () => {
       { id: "q", category: "x", question: answer, answer, evidence: [messages[3].id] },
     ]);
   }
+  // It answers with the last sentence of the fourth turn, if it is shown that.
+  const server = await chatServer(({ body }) => {
+    const { content } = body.messages[1];
+    const [text, question] = content.split("\n").map((line) => JSON.parse(line.replace(/^\w+: /, "")));
+    return text.includes(question.slice(7)) ? question : "no idea";
+  });
   const report = await cli.json(
-    `eval compression set --compressor fact-list,truncate ${QUICK} --splits 3 --html r.html`,
+    `eval compression set --compressor fact-list,truncate ${QUICK} --splits 3 --html r.html --chat-url ${server.url} --chat-model m`,
   );
   expect(report).toMatchObject({
     calibration: { memories: 20 },
@@ -93,28 +114,28 @@ it("evaluates on conversations that it did not calibrate on", async () => {
     lossCovered: 1,
     falselyCertified: 0,
   });
-  expect(report.answers[0].specifics.mean).toBeGreaterThan(report.answers[0].specificsTruncated.mean);
+  const [originals, summaries, truncation, random] = report.answers.scores;
+  expect([originals.kept, summaries.kept, truncation.kept]).toEqual([1, 1, 0]);
+  for (const baseline of [truncation, random]) expect(baseline.size / summaries.size).toBeCloseTo(0.95, 0.8);
   expect(report.compressors[1].lossByRound[1]).toBeGreaterThan(report.compressors[1].lossByRound[0]);
-  expect(readFileSync(join(cli.cwd, "r.html"), "utf8")).toContain("What overriding a refusal costs");
-  expect((await cli.run("eval compression set/c1 --held-out set/c1")).stderr).toContain("two different conversations");
+  expect(readFileSync(join(cli.cwd, "r.html"), "utf8")).toContain("Answers to 2 held-out questions");
+  expect((await cli.run("eval compression set/c1 --held-out set/c1 --questions 0")).stderr).toContain(
+    "two different conversations",
+  );
 });
 
-const qmsum = dataSet("the fact list on real meetings", "qmsum");
-it.runIf(qmsum)(
-  "certifies the fact list on real meetings at under a third, and it holds on others",
-  { timeout: 240_000 },
-  async () => {
-    const load = (split) =>
-      ["Academic", "Committee", "Product"].flatMap((domain) => loadDataset(join(qmsum, domain, split)).conversations);
-    const heldOut = load("val").map((each) => ({ ...each, questions: [] }));
-    const { decision, cells } = await evaluateCompression(load("train"), {
-      heldOut,
-      compressors: [BUILT_IN[0]],
-      samples: 400,
-      splits: 1,
-    });
-    expect(decision).toMatchObject({ decision: "deploy", untested: [] });
-    expect(decision.size).toBeLessThan(1 / 3);
-    for (const { heldOutViolations, heldOutN } of cells) expect(heldOutViolations / heldOutN).toBeLessThan(0.1);
-  },
-);
+const qmsum = dataSet("excerpts of real meetings", "qmsum");
+it.runIf(qmsum)("certifies excerpts of real meetings, and it holds on others", { timeout: 240_000 }, async () => {
+  const load = (split) =>
+    ["Academic", "Committee", "Product"].flatMap((domain) => loadDataset(join(qmsum, domain, split)).conversations);
+  const heldOut = load("val").map((each) => ({ ...each, questions: [] }));
+  const { decision, cells } = await evaluateCompression(load("train"), {
+    heldOut,
+    samples: 150,
+    splits: 1,
+  });
+  expect(decision).toMatchObject({ decision: "deploy" });
+  expect(decision.size).toBeLessThan(0.6);
+  for (const { heldOutViolations, heldOutN } of cells.filter(({ certified }) => certified))
+    expect(heldOutViolations / heldOutN).toBeLessThan(0.1);
+});

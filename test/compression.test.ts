@@ -1,13 +1,15 @@
-import { listFacts } from "@minutebook/certify";
+import { BUILT_IN } from "@minutebook/certify";
 import { countTokens } from "@minutebook/recall";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Engine } from "../packages/engine/src/engine.js";
-import { all, ids, message, newBook, record, verdict } from "./support/books.js";
+import { all, ids, message, newBook, verdict } from "./support/books.js";
 import { plantedChat } from "./support/planted.js";
 import { hasRelease1, oldBook } from "./support/release-1.js";
+import { newServer } from "./support/servers.js";
 
 // A wide allowance, so that 20 memories are enough.
-const QUICK = { compressors: ["fact-list"], allowance: 0.3, rounds: 2 };
+const QUICK = { compressors: ["fact-list"], allowance: 0.3, rounds: 2, memoryTokens: 400 };
+const listFacts = (text) => BUILT_IN[1].compress(text);
 const EVERYTHING = { budget: 1_000_000 };
 const kinds = ({ items }) => [...new Set(items.map(({ kind }) => kind))];
 const mine = (compress, version = "1") => ({ name: "mine", version, compress });
@@ -26,41 +28,61 @@ async function consolidated(options = {}, compressors = QUICK.compressors) {
 }
 
 describe("certify", () => {
-  it("with the defaults, deploys the fact list and certifies truncation for no type of fact", async () => {
-    const { space } = await withHistory({}, 65);
-    const certificate = await space.certify({ compressors: ["truncate", "fact-list"] });
-    expect(certificate).toMatchObject({ decision: "deploy", attempt: 1, memories: 65, untested: [], status: "valid" });
-    expect(certificate.route).toMatchObject([{ compressor: "fact-list" }]);
-    expect(certificate.size).toBeLessThan(1 / 3);
-    expect(certificate.cells.slice(0, 7).map(({ certified }) => certified)).toEqual(Array(7).fill(false));
-    expect(certificate.cells.slice(8).map(({ certified }) => certified)).toEqual(Array(8).fill(true));
+  it("with the defaults, deploys excerpts and certifies truncation for no type of fact", async () => {
+    const { space } = await withHistory({}, 48);
+    const certificate = await space.certify();
+    expect(certificate).toMatchObject({ decision: "deploy", attempt: 1, memories: 48, status: "valid" });
+    expect(certificate).toMatchObject({ route: [{ compressor: "excerpts" }], criteria: { memoryTokens: 400 } });
+    expect(certificate.size).toBeLessThan(1 / 2);
+    expect(certificate.cells.slice(0, 7).map(({ certified }) => certified)).toEqual(Array(7).fill(true));
+    expect(certificate.cells.slice(12, 19).map(({ certified }) => certified)).toEqual(Array(7).fill(false));
 
     const stored = await space.get(certificate.id);
     expect(stored.sample.slice(0, 2)).toEqual([
       [1, 6],
       [7, 12],
     ]);
-    expect(stored.measurements[1].losses.quantity).toEqual(Array(65).fill(0));
+    expect(stored.measurements[0].losses.quantity).toEqual(Array(48).fill(0));
     expect(JSON.stringify(stored)).not.toMatch(/Ana|Oksana|suppose/);
   });
 
-  it("refuses a compressor that deletes every denial, and serves nothing of it under types of one's own", async () => {
+  it("refuses a compressor that deletes every denial, also under types of one's own", async () => {
     const { space } = await withHistory({ compressors: [mine((text) => text.replaceAll(" not really", " really"))] });
     const refusal = await space.certify({ ...QUICK, compressors: ["mine"] });
     expect(refusal).toMatchObject({ decision: "refuse", reasons: [expect.stringMatching(/^polarity: .* 20 of 20/)] });
     const chosen = await space.certify({ ...QUICK, allowance: 0.4, compressors: ["mine"], types: ["name"] });
-    expect(chosen).toMatchObject({ decision: "deploy", untested: ["polarity"] });
-    expect(await space.consolidate()).toMatchObject({ written: 0, violated: 20 });
+    expect(chosen).toMatchObject({ decision: "refuse", reasons: [expect.stringMatching(/^polarity: /)] });
   });
 
   it.each([0, 3])("refuses with numbers on %s memories, and spends nothing", async (memories) => {
     const { space } = await withHistory({}, memories);
-    const refusal = await space.certify({ compressors: ["fact-list"] });
+    const refusal = await space.certify({ memoryTokens: 400 });
     expect(refusal).toMatchObject({ decision: "refuse", memories, route: [] });
     expect(refusal.attempt).toBeUndefined();
-    expect(refusal.cells[0]).toMatchObject({ n: memories, certified: false, moreSamples: 55 - memories });
-    expect(refusal.reasons[0]).toContain(String(55 - memories));
+    expect(refusal.cells[0]).toMatchObject({ n: memories, certified: false, moreSamples: 38 - memories });
+    expect(refusal.reasons).toEqual([expect.stringContaining(`${38 - memories} more`)]);
     await expect(space.consolidate()).rejects.toMatchObject({ code: "conflict" });
+  });
+
+  it("cuts a small space into smaller memories", async () => {
+    const { space } = await withHistory({}, 14);
+    expect(await space.certify()).toMatchObject({ decision: "deploy", memories: 42, criteria: { memoryTokens: 100 } });
+  });
+
+  it("pools the public messages of a tenant's spaces, and says so", async () => {
+    const { book } = await newBook();
+    const small = book.space("acme/small");
+    await small.append(plantedChat(2));
+    await book.space("acme/private").append(plantedChat(9, { audience: ["Ana", "Bo", "Cy"] }));
+    await book.space("acme-corp/other").append(plantedChat(9));
+    for (const seed of [2, 3]) await book.space(`acme/${seed}`).append(plantedChat(9, { seed }));
+    expect(await small.certify(QUICK)).toMatchObject({ decision: "refuse" });
+    await expect(small.certify({ pool: "acme-corp" })).rejects.toMatchObject({ field: "pool" });
+    const pool = { prefix: "acme", spaces: 2, memories: 18 };
+    expect(await small.certify({ ...QUICK, pool: "acme" })).toMatchObject({ decision: "deploy", memories: 20, pool });
+    await small.consolidate();
+    expect((await small.context()).note).toMatch(/^Served: 12 messages as summaries under a pooled certificate\./);
+    expect((await small.verify()).faults).toEqual([]);
   });
 
   it("spends less on each attempt, nothing on a repeat, and no share twice between rivals", async () => {
@@ -71,12 +93,12 @@ describe("certify", () => {
     const raced = await Promise.all(rivals.map((each, at) => each.certify({ ...QUICK, rounds: 1, level: 80 + at })));
     const levels = [first, ...raced]
       .sort((a, b) => a.seq - b.seq)
-      .map(({ attempt, cells }) => [attempt, Math.max(...cells.map(({ delta }) => delta))]);
+      .map(({ attempt, cells }) => [attempt, Math.round(0.05 / (cells[0].delta / 0.75))]);
     expect(levels).toEqual([
-      [1, 0.05 / 2],
-      [2, 0.05 / 6],
-      [3, 0.05 / 12],
-      [4, 0.05 / 20],
+      [1, 2],
+      [2, 6],
+      [3, 12],
+      [4, 20],
     ]);
   });
 
@@ -89,19 +111,6 @@ describe("certify", () => {
     await expect(space.certify({ types: ["colour"] })).rejects.toMatchObject({ code: "invalid" });
   });
 
-  it("scores the Writer's records, and certifies them only for what they keep", async () => {
-    const { space } = await withHistory();
-    const firsts = plantedChat(20).filter(({ id }) => id.endsWith("-0"));
-    await space.append(firsts.map(({ id, speaker, text }) => record(`r${id}`, speaker, text.slice(-45), [id])));
-    const { cells, decision } = await space.certify({ ...QUICK, allowance: 0.4, compressors: ["records"] });
-    expect(cells.filter(({ certified }) => certified).map(({ factType }) => factType)).toEqual([
-      "name",
-      "attribution",
-      "polarity",
-    ]);
-    expect(decision).toBe("refuse");
-  });
-
   it("runs the 18 chat settings through the book's chat model, only when asked to", async () => {
     const complete = vi.fn(async ({ messages: [{ content: system }, { content: user }] }) =>
       system.includes("Keep every name") ? listFacts(user) : "They talked.",
@@ -109,7 +118,7 @@ describe("certify", () => {
     const { space } = await withHistory({ chat: { model: "stand-in", complete } });
     await space.certify({ samples: 1 });
     expect(complete).not.toHaveBeenCalled();
-    const { compressors, route } = await space.certify({ compressors: ["chat"], allowance: 0.4, rounds: 1 });
+    const { compressors, route } = await space.certify({ ...QUICK, compressors: ["chat"], allowance: 0.4, rounds: 1 });
     expect([compressors.length, complete.mock.calls.length]).toEqual([18, 360]);
     expect(route).toMatchObject([{ compressor: expect.stringMatching(/^chat-strict/) }]);
   });
@@ -145,6 +154,18 @@ describe("context", () => {
       before = page.before;
     } while (before);
     expect(seen).toEqual([...ids(plantedChat(20)), "long"]);
+  });
+
+  it("says what it serves and what it leaves out, of what the viewer may see", async () => {
+    const { space } = await newBook();
+    await space.append([...plantedChat(1, { prefix: "p", audience: ["Ana", "Bo", "Cy"] }), ...plantedChat(2)]);
+    expect(await space.context({ budget: 200, viewer: "Eve" })).toMatchObject({
+      omitted: 11,
+      note: "Served: 1 message word for word. Left out: 11 messages from earlier, over the budget.",
+    });
+    expect((await space.context({ budget: 200 })).omitted).toBe(17);
+    expect((await space.context({ budget: 50 })).note).toContain("The latest is cut short.");
+    expect((await space.context()).note).toBe("Served: 18 messages word for word. No message is left out.");
   });
 
   it("withholds a summary that holds anything said after `until`", async () => {
@@ -357,6 +378,28 @@ describe("live summaries", () => {
   });
 });
 
+describe("a space that keeps itself up to date", () => {
+  it("certifies once it can, summarises as it grows, and respects a revocation", async () => {
+    const { book, space } = await withHistory({}, 4);
+    const decisions = () =>
+      space.settled().then(async () => (await space.certificates()).map(({ decision }) => decision));
+    await book.space("other").append(plantedChat(14));
+    await space.setPolicy({ receipts: "always" });
+    expect(await space.setPolicy({ summaries: "auto" })).toEqual({ receipts: "always", summaries: "auto" });
+    expect(await decisions()).toEqual(["refuse"]);
+    await space.append(plantedChat(1, { prefix: "a" }));
+    expect(await decisions()).toEqual(["refuse"]);
+    await space.append(plantedChat(10, { prefix: "b", seed: 2 }));
+    expect(await decisions()).toEqual(["refuse", "deploy"]);
+    await space.append(plantedChat(1, { prefix: "c" }));
+    await space.settled();
+    expect(kinds(await space.context())).toEqual(["certified"]);
+    await space.invalidate({ id: (await space.certificates())[1].id }, "revoked");
+    expect(await decisions()).toEqual(["refuse", "deploy"]);
+    expect(await book.space("other").certificates()).toEqual([]);
+  });
+});
+
 describe("an override", () => {
   it("needs a refusal, is logged with its reason, and marks all that it produces", async () => {
     const { space } = await withHistory();
@@ -380,6 +423,16 @@ describe("an override", () => {
     await space.consolidate();
     expect(kinds(await space.context(EVERYTHING))).toEqual(["certified"]);
   });
+});
+
+it("pools over HTTP only for a key that opens the whole tenant", async () => {
+  const { book, url } = await newServer();
+  const certify = async (terms) => {
+    const { secret } = await book.keys.create({ role: "admin", ...terms });
+    const init = { method: "POST", headers: { authorization: `Bearer ${secret}`, "content-type": "application/json" } };
+    return (await fetch(`${url}/v1/spaces/acme%2Fa/certify`, { ...init, body: '{"pool":"acme"}' })).status;
+  };
+  expect([await certify({ spaces: ["acme/a"] }), await certify({ prefixes: ["acme"] })]).toEqual([403, 200]);
 });
 
 describe("a borrowed certificate", () => {

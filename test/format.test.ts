@@ -39,7 +39,7 @@ it("keeps the stored schemas of a format as they are", () => {
       erasure: "cbac8a385326",
       invalidation: "2a54154fd698",
       message: "c9b5320fd012",
-      policy: "b82e7d72dfcc",
+      policy: "29dee9ba2f96",
       receipt: "5701d88081c3",
       record: "3b06faa547b6",
       link: "175abc697b89",

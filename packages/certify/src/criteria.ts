@@ -10,6 +10,10 @@ export const DEFAULT_CRITERIA: Criteria = {
     order: 0.2,
     attribution: 0.2,
     polarity: 0,
+    holder: 0,
+    decision: 0.2,
+    change: 0,
+    claim: 0,
   },
   allowance: 0.1,
   delta: 0.05,
@@ -20,7 +24,7 @@ export const DEFAULT_CRITERIA: Criteria = {
 };
 
 /** The defaults, with what the caller chose laid over them. */
-export function criteriaOf({ thresholds, ...chosen }: Pick<CertifyOptions, keyof Criteria>): Criteria {
+export function criteriaOf({ thresholds, ...chosen }: Pick<CertifyOptions, Exclude<keyof Criteria, "lead">>): Criteria {
   return {
     ...DEFAULT_CRITERIA,
     ...given(chosen),
@@ -32,9 +36,14 @@ function given<T extends object>(values?: T): Partial<T> {
   return Object.fromEntries(Object.entries(values ?? {}).filter(([, value]) => value !== undefined)) as Partial<T>;
 }
 
+/** These count what is told wrongly, not what is left out. No choice of types turns them off. */
+export function isFalsehood(type: FactType): boolean {
+  return type === "polarity" || type === "holder" || type === "change" || type === "claim";
+}
+
 /** These say nothing by themselves: what keeps one fact in ten may keep that one true, and under its speaker. */
 export function isFidelity(type: FactType): boolean {
-  return type === "attribution" || type === "polarity";
+  return type === "attribution" || isFalsehood(type);
 }
 
 export function isViolation(loss: number, type: FactType, { thresholds }: Pick<Criteria, "thresholds">): boolean {

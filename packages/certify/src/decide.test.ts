@@ -97,7 +97,7 @@ describe("the bounds", () => {
 
 describe("false certificates, for compressors that are just outside the allowance", () => {
   const RATE = 0.101;
-  const criteria = { ...DEFAULT_CRITERIA, types: ["name"] };
+  const criteria = { ...DEFAULT_CRITERIA, types: ["name"], lead: "c0" };
   const violationsIn = (n, random) => Array.from({ length: n }).filter(() => random() < RATE).length;
 
   it("stay within delta when the best of 18 is picked", () => {
@@ -118,7 +118,7 @@ describe("false certificates, for compressors that are just outside the allowanc
     expect({ ours, naive }).toMatchInlineSnapshot(`
       {
         "naive": 155,
-        "ours": 5,
+        "ours": 7,
       }
     `);
   });
@@ -130,7 +130,7 @@ describe("false certificates, for compressors that are just outside the allowanc
       let [violations, attempt, passed, passedNaively] = [0, 1, false, false];
       for (let n = 30; n <= 450; n += 30) {
         violations += violationsIn(30, random);
-        const { decision, spends } = decide([measured("c", 0.3, { name: [violations, n] })], criteria, attempt);
+        const { decision, spends } = decide([measured("c0", 0.3, { name: [violations, n] })], criteria, attempt);
         attempt += spends;
         passed ||= decision === "deploy";
         passedNaively ||= upperBound(violations, n, 0.05) <= 0.1;
@@ -163,7 +163,7 @@ describe("the selector", () => {
         { compressor: "names", types: ["name", "attribution"] },
         { compressor: "dates", types: ["date", "attribution"] },
       ],
-      untested: ["identifier", "number", "quantity", "order", "polarity"],
+      untested: ["identifier", "number", "quantity", "order", "polarity", "holder", "decision", "change", "claim"],
     });
     expect(selected([both(0.2), names, dates])).toMatchObject({
       size: 0.2,
@@ -179,22 +179,33 @@ describe("the selector", () => {
   });
 
   it("refuses when one type needs the original, and when nothing is saved", () => {
-    expect(selected([names]).reasons).toEqual([
+    expect(selected([names], { lead: "names" }).reasons).toEqual([
       expect.stringMatching(/^date: names broke the threshold on 100 of 200.*will not help/),
     ]);
     expect(selected([names], { types: ["name"] }).decision).toBe("deploy");
     expect(selected([both(1)]).reasons).toEqual([expect.stringContaining("Nothing is saved")]);
   });
 
-  it("does not deploy on attribution alone", () => {
-    expect(selected([measured("c", 0.1, { name: [9, 10], attribution: GOOD })]).decision).toBe("refuse");
+  it("does not let a type's rarity excuse a compressor that plainly loses it", () => {
+    const withRare = (change) => selected([measured("c", 0.1, { change, attribution: GOOD })], { lead: "c" });
+    expect(withRare([4, 5]).reasons).toEqual([expect.stringMatching(/^change: c broke the threshold on 4 of 5/)]);
+    expect(withRare([5, 45]).decision).toBe("refuse");
+    expect(withRare([0, 45]).required).toEqual(["attribution", "change"]);
+    expect(withRare([1, 45])).toMatchObject({ decision: "deploy", untested: expect.arrayContaining(["change"]) });
+  });
+
+  it("needs 38 clean memories for the lead, however many types and rivals there are", () => {
+    const clean = (name, n) => measured(name, 0.3, Object.fromEntries(FACT_TYPES.map((type) => [type, [0, n]])));
+    const decisionOn = (n) => selected([clean("a", n), clean("b", n)], { lead: "b" });
+    expect(decisionOn(37)).toMatchObject({ decision: "refuse", spends: false });
+    expect(decisionOn(38)).toMatchObject({ route: [{ compressor: "b" }], untested: [] });
   });
 
   it.each([
     [0, 20],
     [6, 100],
   ])("says how many more samples would help %s violations in %s, and they do", (violations, n) => {
-    const criteria = { ...DEFAULT_CRITERIA, types: ["name"] };
+    const criteria = { ...DEFAULT_CRITERIA, types: ["name"], lead: "c" };
     const first = decide([measured("c", 0.3, { name: [violations, n] })], criteria, 1);
     const total = n + first.cells[0].moreSamples;
     expect(first).toMatchObject({

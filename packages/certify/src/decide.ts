@@ -1,11 +1,22 @@
 /*
- *   measurements ─► cells (counts, Holm, both bounds) ─► selector ─► deploy or refuse
+ *   measurements ─► cells (counts, a level, both bounds) ─► selector ─► deploy or refuse
  *
  * 1. It is a pure function of what a certificate stores, so anyone can work a decision out again with no model.
- * 2. Which types are required, and whether an attempt spends delta, depend on counts of samples and never on losses.
+ * 2. Which types must pass, and whether an attempt spends delta, depend on counts of samples and never on losses.
+ * 3. The lead's cells are a fixed sequence: those that must pass, then the rarer ones until one fails. To pass any wrongly,
+ *    the first bad one has to pass, so they need no correction for their number. The rest of delta goes to Holm's
+ *    procedure, over every cell. A certificate of release 1 has no lead, and gave it all to Holm.
  */
-import { type Cell, type Criteria, FACT_TYPES, type Measurement, type Selection, TOTAL_LOSS } from "@minutebook/core";
-import { isFidelity, isViolation } from "./criteria.js";
+import {
+  type Cell,
+  type Criteria,
+  FACT_TYPES,
+  type FactType,
+  type Measurement,
+  type Selection,
+  TOTAL_LOSS,
+} from "@minutebook/core";
+import { isFalsehood, isFidelity, isViolation } from "./criteria.js";
 import { select } from "./select.js";
 import { conformalBound, deltaOfAttempt, holmLevels, pValue, samplesNeeded, upperBound } from "./stats/bounds.js";
 
@@ -16,52 +27,110 @@ export interface Decision extends Selection {
   spends: boolean;
 }
 
+const LEAD_SHARE = 0.75;
+/** A type of fact must pass only once it could do so with this many violations. Else one slip would refuse a small space. */
+const MARGIN = 2;
+
+/** How many memories with no violation certify the lead. */
+export function samplesToCertify({ allowance, delta }: Criteria, attempt: number): number {
+  return samplesNeeded(0, allowance, deltaOfAttempt(delta, attempt) * LEAD_SHARE) ?? Infinity;
+}
+
 /** `attempt` is the number that this one has if it spends delta. */
 export function decide(measurements: readonly Measurement[], criteria: Criteria, attempt: number): Decision {
-  const { allowance, level } = criteria;
+  const { allowance, level, lead } = criteria;
   // A certificate is worked out on the types of its own release.
   const types = FACT_TYPES.filter((type) => criteria.thresholds[type] !== undefined);
   const counts = measurements.flatMap(({ compressor, losses: byType }) =>
     types.map((factType) => {
       const losses = (byType[factType] ?? []).filter((loss) => loss !== null);
       const violations = losses.filter((loss) => isViolation(loss, factType, criteria)).length;
-      return { compressor, factType, n: losses.length, violations, losses };
+      return {
+        compressor,
+        factType,
+        n: losses.length,
+        violations,
+        losses,
+        p: pValue(violations, losses.length, allowance),
+      };
     }),
   );
   const tests = counts.filter(({ n }) => n > 0);
   const delta = deltaOfAttempt(criteria.delta, attempt);
-  const family = tests.length || counts.length;
-  const isEnough = (n: number): boolean => pValue(0, n, allowance) <= delta / family;
-  const spends = tests.some(({ n }) => isEnough(n));
+  const [leadLevel, holmDelta] = lead ? [delta * LEAD_SHARE, delta * (1 - LEAD_SHARE)] : [0, delta];
+  const firstLevel = holmDelta / (tests.length || counts.length);
+  const couldPass = (violations: number, n: number): boolean =>
+    pValue(violations, n, allowance) <= (leadLevel || firstLevel);
+  const spends = tests.some(({ n }) => couldPass(0, n));
+
+  const memories = Math.max(0, ...tests.map(({ n }) => n));
+  const marginOf = (type: FactType, n: number): number =>
+    !lead || (isFidelity(type) && n * 2 > memories) ? 0 : MARGIN;
+  const testable = types.filter((type) =>
+    tests.some(({ factType, n }) => factType === type && couldPass(marginOf(type, n), n)),
+  );
+  // With a lead, a type that is too rare to test still refuses a compressor that plainly loses it.
+  const vouches = testable.some((type) => !isFidelity(type) || (lead && type === "attribution"));
+  const needed = criteria.types ?? (vouches ? testable : types);
+
+  const own = counts.filter(({ compressor }) => compressor === lead);
+  const leading = own.filter(({ factType }) => needed.includes(factType));
+  const blocking = leading.filter(({ p }) => p > leadLevel);
+  // Names come last, since they are the hardest to tell from other words.
+  for (const count of own.filter((each) => !leading.includes(each) && couldPass(0, each.n)).reverse()) {
+    if (criteria.types || blocking.length > 0 || count.p > leadLevel) break;
+    leading.push(count);
+  }
+  const required = types.filter((type) => needed.includes(type) || leading.some(({ factType }) => factType === type));
+  const untested = types.filter((type) => !required.includes(type) && (!criteria.types || isFalsehood(type)));
   const levels = holmLevels(
-    tests.map(({ violations, n }) => pValue(violations, n, allowance)),
-    delta,
+    tests.map(({ p }) => p),
+    holmDelta,
   );
   // More samples mean another attempt, which has less delta to spend.
-  const nextLevel = deltaOfAttempt(criteria.delta, attempt + Number(spends)) / family;
-
+  const next = deltaOfAttempt(criteria.delta, attempt + Number(spends)) / delta;
   const cells = counts.map((count): Cell => {
-    const { losses, ...cell } = count;
-    const used = levels[tests.indexOf(count)] ?? delta / family;
-    const bound = upperBound(cell.violations, cell.n, used);
-    const certified = pValue(cell.violations, cell.n, allowance) <= used;
-    const needed = certified ? cell.n : samplesNeeded(cell.violations / (cell.n || 1), allowance, nextLevel);
+    const { losses, p, ...cell } = count;
+    const isLeading = (blocking.length > 0 ? blocking : leading).includes(count);
+    const used = isLeading ? leadLevel : (levels[tests.indexOf(count)] ?? firstLevel);
+    const certified = p <= used;
+    const rate = cell.violations / (cell.n || 1);
+    const enough = certified ? cell.n : samplesNeeded(rate, allowance, next * (isLeading ? leadLevel : firstLevel));
     const lossBound = conformalBound(losses, level);
     return {
       ...cell,
       delta: used,
-      upperBound: bound,
+      upperBound: upperBound(cell.violations, cell.n, used),
       lossBound: lossBound === undefined ? null : lossBound / TOTAL_LOSS,
       certified,
-      moreSamples: needed === undefined ? null : Math.max(needed - cell.n, Number(!certified)),
+      moreSamples: enough === undefined ? null : Math.max(enough - cell.n, Number(!certified)),
     };
   });
 
-  const testable = types.filter((type) => cells.some(({ factType, n }) => factType === type && isEnough(n)));
-  const vouches = testable.some((type) => !isFidelity(type));
-  const required = types.filter((type) => (criteria.types ?? (vouches ? testable : types)).includes(type));
-  // Whoever chooses the types accepts that other facts go missing, not that they are reversed.
-  const untested = types.filter((type) => !required.includes(type) && (!criteria.types || type === "polarity"));
-  const selection = select(measurements, cells, required, criteria);
-  return { decision: selection.route.length > 0 ? "deploy" : "refuse", cells, untested, ...selection, spends };
+  const isPlainlyBad = ({ factType, violations, n }: Cell): boolean =>
+    untested.includes(factType) &&
+    violations > n * allowance &&
+    (couldPass(0, n) || 1 - pValue(violations - 1, n, allowance) <= criteria.delta);
+  const barred = lead ? cells.filter(isPlainlyBad) : [];
+  const usable = measurements.filter((each) => !barred.some(({ compressor }) => compressor === each.compressor));
+  const selection = select(usable, cells, required);
+  const obstacles = cells.filter(
+    (cell, at) =>
+      cell.compressor === lead && (barred.includes(cell) || (spends && blocking.some((each) => each === counts[at]))),
+  );
+  const lacking = `Too little history: ${memories} memories of ${criteria.memoryTokens} tokens. With no violation, ${samplesToCertify(criteria, attempt) - memories} more would be enough, and spaces can pool theirs.`;
+  const reasons = [...obstacles.map((cell) => explain(cell, allowance)), ...(spends ? [] : [lacking])];
+  const refusal = selection.route.length === 0 && { reasons: [...selection.reasons, ...reasons] };
+  return { decision: refusal ? "refuse" : "deploy", cells, untested, ...selection, ...refusal, spends };
+}
+
+function explain({ factType, compressor, n, violations, upperBound, moreSamples }: Cell, allowance: number): string {
+  if (n === 0)
+    return `${factType}: no memory has one. ${moreSamples ?? "Many"} that do, with no violation, would certify it.`;
+  const remedy =
+    moreSamples === null
+      ? `More samples will not help: use another compressor${isFalsehood(factType) ? "" : ", or do not require this type"}`
+      : `At that rate, ${moreSamples} more would certify it`;
+  const [bound, allowed] = [upperBound, allowance].map((share) => `${(share * 100).toFixed(1)}%`);
+  return `${factType}: ${compressor} broke the threshold on ${violations} of ${n} memories, so the bound is ${bound}, over the allowance of ${allowed}. ${remedy}.`;
 }

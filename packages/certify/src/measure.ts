@@ -5,10 +5,7 @@ import type { Compressor } from "./compress/compressor.js";
 import { type Memory, transcriptOf } from "./memory.js";
 import { type Losses, type Score, Scorer } from "./score/scorer.js";
 
-/** A compressor, or texts that already exist for each memory, such as a Writer's records. */
-export type Candidate = Compressor | { name: string; version: string; textOf(memory: Memory): string };
-
-/** What one candidate did to one memory. */
+/** What one compressor did to one memory. */
 export interface Trial {
   /** The losses after each round. */
   rounds: Losses[];
@@ -27,23 +24,23 @@ const AT_ONCE = 4;
 /** After this many hangs in a row, the rest count as failures unasked. That can only count against the compressor. */
 const MOST_HANGS = 4;
 
-/** Runs every candidate on every memory. The result has a list of trials for each candidate. */
+/** Runs every compressor on every memory. The result has a list of trials for each compressor. */
 export async function runTrials(
   memories: readonly Memory[],
-  candidates: readonly Candidate[],
+  compressors: readonly Compressor[],
   criteria: Criteria,
   options: MeasureOptions,
 ): Promise<Trial[][]> {
-  const trials = candidates.map((): Trial[] => []);
-  const hangs = candidates.map(() => 0);
+  const trials = compressors.map((): Trial[] => []);
+  const hangs = compressors.map(() => 0);
   const queue = memories.entries();
   let done = 0;
   const work = async (): Promise<void> => {
     for (const [at, memory] of queue) {
       const scorer = new Scorer(memory, criteria.scorer);
-      for (const [which, candidate] of candidates.entries()) {
+      for (const [which, compressor] of compressors.entries()) {
         const givenUp = (hangs[which] ?? 0) >= MOST_HANGS;
-        const { hung, ...trial } = await runTrial(memory, scorer, givenUp ? undefined : candidate, criteria, options);
+        const { hung, ...trial } = await runTrial(memory, scorer, givenUp ? undefined : compressor, criteria, options);
         if (!givenUp) hangs[which] = hung ? (hangs[which] ?? 0) + 1 : 0;
         (trials[which] as Trial[])[at] = trial;
       }
@@ -58,7 +55,7 @@ export async function runTrials(
 async function runTrial(
   memory: Memory,
   scorer: Scorer,
-  candidate: Candidate | undefined,
+  compressor: Compressor | undefined,
   { rounds }: Criteria,
   patience: Patience,
 ): Promise<Trial & { hung?: true }> {
@@ -68,14 +65,11 @@ async function runTrial(
     while (trial.rounds.length < rounds) trial.rounds.push(totalLoss(scorer));
     return { ...trial, failure, hung };
   };
-  if (!candidate) return fail("it was given up on, having hung several times in a row");
-  let text = transcriptOf(memory, "cites" in candidate && candidate.cites);
+  if (!compressor) return fail("it was given up on, having hung several times in a row");
+  let text = transcriptOf(memory, compressor.cites);
   let score: Score | undefined;
   for (let round = 0; round < rounds; round++) {
-    const output =
-      "textOf" in candidate
-        ? { text: candidate.textOf(memory) }
-        : await apply(candidate, text, originalChars, patience);
+    const output = await apply(compressor, text, originalChars, patience);
     if ("failure" in output) return fail(output.failure, output.hung);
     if (round === 0) trial.chars = output.text.length;
     if (!score || output.text !== text) score = scorer.score(output.text);
@@ -84,12 +78,6 @@ async function runTrial(
     trial.invented = Math.max(trial.invented, score.invented);
   }
   return trial;
-}
-
-/** What one round makes of a memory. Undefined if the compressor fails. */
-export async function runOnce(compressor: Compressor, memory: Memory, patience: Patience): Promise<string | undefined> {
-  const output = await apply(compressor, transcriptOf(memory, compressor.cites), transcriptOf(memory).length, patience);
-  return "text" in output ? output.text : undefined;
 }
 
 /** A failure loses every fact. */
@@ -108,15 +96,14 @@ function meanLosses(trials: readonly Trial[], type: FactType): number[] {
   return (curves[0] ?? []).map((_, round) => Math.ceil(total(round) / curves.length));
 }
 
-/** What the log keeps of a candidate's trials. */
-export function measurementOf(candidate: Candidate, trials: readonly Trial[]): Measurement {
+/** What the log keeps of a compressor's trials. */
+export function measurementOf(compressor: Compressor, trials: readonly Trial[]): Measurement {
   const sum = (of: (trial: Trial) => number): number => trials.reduce((total, trial) => total + of(trial), 0);
   const losses = FACT_TYPES.map((type) => [type, trials.map((trial) => worstLoss(trial, type))]);
   const means = FACT_TYPES.map((type) => [type, meanLosses(trials, type)] as const);
   return {
-    compressor: candidate.name,
-    version: candidate.version,
-    ...("textOf" in candidate && { measuredOnly: true }),
+    compressor: compressor.name,
+    version: compressor.version,
     originalChars: sum(({ originalChars }) => originalChars),
     compressedChars: sum(({ chars }) => chars),
     losses: Object.fromEntries(losses) as Measurement["losses"],

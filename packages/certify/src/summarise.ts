@@ -1,7 +1,7 @@
 import { type Criteria, FACT_TYPES, type FactType, LIMITS } from "@minutebook/core";
 import { apply, type Patience } from "./compress/apply.js";
 import type { Compressor } from "./compress/compressor.js";
-import { isViolation } from "./criteria.js";
+import { isFalsehood, isViolation } from "./criteria.js";
 import { totalLoss } from "./measure.js";
 import { type Memory, transcriptOf } from "./memory.js";
 import { type Losses, Scorer } from "./score/scorer.js";
@@ -49,7 +49,7 @@ export async function summarise(
   const losses: Losses = {};
   for (const type of FACT_TYPES) {
     const of = (each: typeof parts): number[] => each.flatMap((part) => part.losses[type] ?? []);
-    const [answerable, any] = [of(parts.filter(({ types }) => types.includes(type) || type === "polarity")), of(parts)];
+    const [answerable, any] = [of(parts.filter(({ types }) => types.includes(type) || isFalsehood(type))), of(parts)];
     if (any.length > 0) losses[type] = answerable.length > 0 ? Math.max(...answerable) : Math.min(...any);
   }
   const result = scored(losses);

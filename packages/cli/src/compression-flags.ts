@@ -44,13 +44,13 @@ export function addCriteriaFlags(command: Command): Command {
     .addOption(timeoutOption())
     .option(
       "--compressor <names>",
-      "fact-list, sentences-25, sentences-50, sentences-75, drop-tokens, truncate, records, chat, command",
+      "the likeliest first: excerpts, fact-list, truncate, chat, command (default: excerpts,truncate)",
       list,
     )
     .option("--types <types>", `those required, of ${FACT_TYPES.join(", ")} (default: all with enough samples)`, types)
     .option(
       "--threshold <type=loss>",
-      "a greater loss is a violation (default: identifier=0, quantity=0, others 0.2)",
+      "a greater loss is a violation (default: 0.2 for name, date, number, order, attribution and decision, else 0)",
       thresholds,
     )
     .option("--allowance <share>", "of memories that may be violations (default: 0.1)", share(0.001, 0.5))
@@ -60,7 +60,11 @@ export function addCriteriaFlags(command: Command): Command {
     .addOption(
       new Option("--scorer <variant>", "for step order (default: order-aware)").choices(["strict", "order-aware"]),
     )
-    .option("--memory-tokens <n>", "the size of a memory (default: 400)", wholeNumber(20, 20_000))
+    .option(
+      "--memory-tokens <n>",
+      "the size of a memory (default: 400, or less in a small space)",
+      wholeNumber(20, 20_000),
+    )
     .option("--samples <n>", "the most memories to measure (default: 600)", wholeNumber(1, 2000));
 }
 

@@ -57,7 +57,7 @@ export class Session {
       create: needs.create ?? false,
       rebuild: needs.rebuild,
       compressors: needs.compressors,
-      consolidate: needs.consolidate,
+      consolidate: needs.consolidate ?? (needs.writer ? undefined : false),
       writer: needs.writer ? (writer as OpenOptions["writer"]) : "none",
       writerWeights: needs.writer ? writerWeights : undefined,
       embedder: needs.embedder ? embedder : "none",

@@ -122,7 +122,7 @@ export class Engine implements BookServices<keyof Parts> {
         onProgress: options.onProgress,
       });
     }
-    if (options.consolidate) {
+    if (options.consolidate !== false) {
       const onError = (space: string, error: unknown): void => report(options, "consolidation", error, space);
       this.consolidating = new Scheduler(replica, new ConsolidationJob((space) => this.handle(space)), {
         concurrency: 2,

@@ -35,7 +35,7 @@ export interface OpenOptions {
   compressors?: readonly (Compressor | CommandOptions)[];
   /** Your own views, from `defineProjection`. */
   projections?: readonly ProjectionDefinition[];
-  /** Write summaries in the background, in every space that has a certificate. */
+  /** Write summaries in the background, in every space that has a certificate. With `false`, not even where a policy asks. */
   consolidate?: boolean;
   /** With `false`, a folder that holds no store is a `not_found` error, and nothing is created. */
   create?: boolean;

@@ -1,6 +1,7 @@
 export { evaluateAnswers } from "./answers/evaluate.js";
 export { describeCompression } from "./compression/describe.js";
 export { evaluateCompression } from "./compression/experiment.js";
+export { chatReader, DEFAULT_READER, extractiveReader } from "./compression/readers.js";
 export type { Conversation, Dataset, Question } from "./datasets/dataset.js";
 export { readJson, readJsonLines, readText } from "./datasets/files.js";
 export { LAYOUT_NAMES, loadDataset } from "./datasets/load.js";

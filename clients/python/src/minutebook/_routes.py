@@ -196,9 +196,9 @@ class AsyncSpaceRoutes(Resource):
         "Whether every recall, brief, check and context leaves a receipt."
         return await self._call(PolicyResult, "GET", "/v1/spaces/{space}/policy", {})
 
-    async def set_policy(self, receipts: Literal["always", "on_request"]) -> SetPolicyResult:
-        "Set whether every recall, brief, check and context leaves a receipt."
-        return await self._call(SetPolicyResult, "POST", "/v1/spaces/{space}/policy", {"receipts": receipts}, writes="idempotent")
+    async def set_policy(self, **options: Unpack[SetPolicyOptions]) -> SetPolicyResult:
+        "Set whether reads leave receipts, and whether the space summarises itself."
+        return await self._call(SetPolicyResult, "POST", "/v1/spaces/{space}/policy", options, writes="idempotent")
 
     async def checkpoint(self, **options: Unpack[CheckpointOptions]) -> Checkpoint:
         "A head of the Merkle tree, signed by this node."

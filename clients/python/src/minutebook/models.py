@@ -229,9 +229,13 @@ class EventCriteriaThresholds(Model):
     order: float
     attribution: float
     polarity: float | None = None
+    holder: float | None = None
+    decision: float | None = None
+    change: float | None = None
+    claim: float | None = None
 
 class EventCriteria(Model):
-    types: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity"]]] | None = None
+    types: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity", "holder", "decision", "change", "claim"]]] | None = None
     thresholds: EventCriteriaThresholds
     allowance: float
     delta: float
@@ -239,6 +243,7 @@ class EventCriteria(Model):
     rounds: int
     scorer: Open[Literal["strict", "order-aware"]]
     memory_tokens: int
+    lead: str | None = None
 
 class EventMeasurementsLosses(Model):
     name: list[int | None]
@@ -249,6 +254,10 @@ class EventMeasurementsLosses(Model):
     order: list[int | None]
     attribution: list[int | None]
     polarity: list[int | None] | None = None
+    holder: list[int | None] | None = None
+    decision: list[int | None] | None = None
+    change: list[int | None] | None = None
+    claim: list[int | None] | None = None
 
 class EventMeasurements(Model):
     compressor: str
@@ -263,7 +272,7 @@ class EventMeasurements(Model):
 
 class EventCells(Model):
     compressor: str
-    fact_type: Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity"]]
+    fact_type: Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity", "holder", "decision", "change", "claim"]]
     n: int
     violations: int
     delta: float
@@ -275,12 +284,17 @@ class EventCells(Model):
 class EventRoute(Model):
     compressor: str
     version: str
-    types: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity"]]]
+    types: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity", "holder", "decision", "change", "claim"]]]
 
 class EventBorrowed(Model):
     space: str
     id: str
     attempt: int
+
+class EventPool(Model):
+    prefix: str
+    spaces: int
+    memories: int
 
 class EventOverrides(Model):
     id: str
@@ -357,20 +371,21 @@ class Event(Model):
     sample: list[list[Any]] | None = None
     measurements: list[EventMeasurements] | None = None
     cells: list[EventCells] | None = None
-    required: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity"]]] | None = None
-    untested: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity"]]] | None = None
+    required: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity", "holder", "decision", "change", "claim"]]] | None = None
+    untested: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity", "holder", "decision", "change", "claim"]]] | None = None
     route: list[EventRoute] | None = None
     size: float | None = None
     mixed_size: float | None = None
     single_size: float | None = None
     reasons: list[str] | None = None
     borrowed: EventBorrowed | None = None
+    pool: EventPool | None = None
     overrides: EventOverrides | None = None
     certificate: str | None = None
     certified: bool | None = None
     original_chars: int | None = None
     losses: dict[str, int] | None = None
-    violations: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity"]]] | None = None
+    violations: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity", "holder", "decision", "change", "claim"]]] | None = None
     ids: list[str] | None = None
     person: EventPerson | None = None
     all: Open[Literal[True]] | None = None
@@ -384,6 +399,7 @@ class Event(Model):
     options: dict[str, Any] | None = None
     context: str | None = None
     receipts: Open[Literal["always", "on_request"]] | None = None
+    summaries: Open[Literal["auto", "on_request"]] | None = None
 
 class Receipt(Model):
     id: str
@@ -492,14 +508,15 @@ class CertificateRow(Model):
     supports: list[CertificateRowSupports]
     criteria: EventCriteria
     cells: list[EventCells]
-    required: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity"]]]
-    untested: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity"]]]
+    required: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity", "holder", "decision", "change", "claim"]]]
+    untested: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity", "holder", "decision", "change", "claim"]]]
     route: list[EventRoute]
     size: float
     mixed_size: float | None
     single_size: float | None
     reasons: list[str]
     borrowed: EventBorrowed | None = None
+    pool: EventPool | None = None
     overrides: EventOverrides | None = None
     seq: int
     status: Open[Literal["valid", "withdrawn", "pending"]]
@@ -519,7 +536,7 @@ class SummaryRow(Model):
     text: str | None = None
     original_chars: int
     losses: dict[str, int]
-    violations: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity"]]]
+    violations: list[Open[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity", "holder", "decision", "change", "claim"]]]
     seq: int
     status: Open[Literal["valid", "withdrawn", "pending"]]
     since: int
@@ -1051,7 +1068,7 @@ class ExposureRow(Model):
     relied_on_by: list[str]
 
 class CertifyOptions(TypedDict, total=False):
-    types: Sequence[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity"]] | None
+    types: Sequence[Literal["name", "date", "identifier", "number", "quantity", "order", "attribution", "polarity", "holder", "decision", "change", "claim"]] | None
     thresholds: Mapping[str, float] | None
     allowance: float | None
     delta: float | None
@@ -1061,6 +1078,7 @@ class CertifyOptions(TypedDict, total=False):
     memory_tokens: int | None
     compressors: Sequence[str] | None
     samples: int | None
+    pool: str | None
     public_only: bool | None
     timeout_ms: int | None
     actor: str | None
@@ -1107,7 +1125,7 @@ class ContextOptions(ReadOptions, total=False):
 
 class ContextItems(Model):
     id: str
-    kind: Open[Literal["original", "certified", "borrowed", "uncertified"]]
+    kind: Open[Literal["original", "certified", "pooled", "borrowed", "uncertified"]]
     messages: list[str]
 
 class ContextResult(Model):
@@ -1115,6 +1133,8 @@ class ContextResult(Model):
     context: str
     tokens: int
     items: list[ContextItems]
+    omitted: int
+    note: str
     before: int | None = None
     receipt: str | None = None
 
@@ -1225,9 +1245,15 @@ class ReceiptsRow(Model):
 
 class PolicyResult(Model):
     receipts: Open[Literal["always", "on_request"]]
+    summaries: Open[Literal["auto", "on_request"]] | None = None
+
+class SetPolicyOptions(TypedDict, total=False):
+    receipts: Literal["always", "on_request"] | None
+    summaries: Literal["auto", "on_request"] | None
 
 class SetPolicyResult(Model):
     receipts: Open[Literal["always", "on_request"]]
+    summaries: Open[Literal["auto", "on_request"]] | None = None
 
 class CheckpointOptions(TypedDict, total=False):
     as_of: int | str | None

@@ -10,7 +10,7 @@ export interface Patience {
 
 export type Output = { text: string } | { failure: string; hung?: true };
 
-/** One call of a compressor. It fails if it throws, hangs, returns nothing, or returns more than `mostChars`. */
+/** One call of a compressor. It fails if it throws, hangs, returns nothing, or returns more than `mostChars`, citations aside. */
 export async function apply(
   compressor: Compressor,
   input: string,
@@ -23,7 +23,7 @@ export async function apply(
     const result = await within(compress, { timeoutMs, late: () => hung, signal });
     const text = typeof result === "string" ? result.trim() : "";
     if (text === "") return { failure: "it returned no text" };
-    return text.length > mostChars ? { failure: "it made the text longer" } : { text };
+    return text.replace(/^- \[\d+\] /gm, "").length > mostChars ? { failure: "it made the text longer" } : { text };
   } catch (error) {
     signal?.throwIfAborted();
     return error === hung ? { failure: messageOf(error), hung: true } : { failure: messageOf(error) };

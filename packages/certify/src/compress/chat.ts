@@ -6,8 +6,8 @@ export type ChatModel = Pick<ChatClient, "model" | "text">;
 
 const PROMPTS = {
   strict:
-    "Compress the conversation. Keep every name, date, identifier, number and unit exactly, with its condition and any " +
-    "negation. Keep steps in order. Start each line with its speaker and a colon. Add nothing.",
+    "Compress the conversation by leaving words out, and reword nothing. Keep every name, date, identifier, number and unit exactly, with its condition and any " +
+    "negation or hedge. Keep decisions, changes and the order of everything. Start each line with its speaker and a colon. Add nothing.",
   plain: "Summarise the conversation. Say who said what.",
   ultrashort: "Give the gist of the conversation in as few words as you can.",
 };

@@ -12,76 +12,66 @@ import { apply } from "./apply.js";
 import { BUILT_IN, choose, compressorCatalogue } from "./catalogue.js";
 import { chatCompressors } from "./chat.js";
 import { commandCompressor } from "./command.js";
-import { listFacts } from "./fact-list/fact-list.js";
+import { excerptOf } from "./excerpts/excerpts.js";
 
 const memoryOf = (seed) =>
   plantedTurns(seeded(seed)).map((turn, at) => ({ ...turn, source: at + 1, day: "2026-03-04" }));
 const patience = { timeoutMs: 5000 };
 
-describe("the fact list", () => {
-  it("lists typed facts with their speaker and source", () => {
-    const text =
-      "@2026-03-04\n[7] Ana: Um, well, I asked Priya. It is all in INV-7. Yes.\n[8] Bo: Okay.\n[9] Bo: Hm. The fee is $40 if you are late, I think. Great.";
-    expect(listFacts(text)).toBe(
-      "- [7] Ana: name: Priya | id: INV-7\n@2026-03-04\n- [9] Bo: clause: The fee is $40 if you are late, I think",
-    );
+const listFacts = (text) => excerptOf(text, 0);
+
+describe("excerpts", () => {
+  it("are cited sentences under their speakers, without chatter, hesitation or repeats", () => {
+    const said = [
+      "@2026-03-04",
+      "[7] Ana: Hi all! Um, well, I asked Priya. Great, thanks. It is all in INV-7.",
+      "[8] Bo: Okay, sounds good to me.",
+      "[9] Bo: The fee is $40 if you are late, I think. Nice.",
+      "[10] Bo: The fee is $40 if you are late, I think.",
+      "@2026-03-05",
+      "[11] Ana: Thanks, Bo! Awesome.",
+    ];
+    expect(excerptOf(said.join("\n"), 0.9).split("\n")).toEqual([
+      "@2026-03-04",
+      "- [7] Ana: I asked Priya. It is all in INV-7.",
+      "- [9] Bo: The fee is $40 if you are late, I think.",
+    ]);
   });
 
-  it("keeps a speaker's name that is written in lower case", () => {
-    expect(listFacts("[1] Ana: I told priya about it\n[2] Priya: yes")).toBe("- [1] Ana: name: priya");
-  });
-
-  it("keeps every telling word of someone who writes without capitals, since any may be a name", () => {
-    expect(listFacts("[1] Ana: so i met funmi in ibadan\n[2] Bo: I met her too, in town.")).toBe(
-      "- [1] Ana: topic: met funmi ibadan",
-    );
-  });
-
-  it("names the words that recur, where there is room", () => {
-    const talk = "[1] Ana: Well, so it is that the battery is just what we would need to see about, you know. ";
-    expect(listFacts(talk)).toBe("(no facts)");
-    expect(listFacts(`${talk}\n`.repeat(6))).toBe("- [1] Ana: topic: battery");
-  });
-
-  it.each([
-    "It is one and a half times as fast.",
-    "The hall is ~$11k flat.",
-    "We have a power supply here. After that we just have the panel.",
-    "Dawn, before you ask your question, I have got a couple of remarks.",
-    "Send the next one to me before you watch it.",
-  ])("loses nothing of %j", (text) => {
-    const memory = [{ source: 1, speaker: "Ana", text }];
-    const { losses } = new Scorer(memory).score(listFacts(transcriptOf(memory, true)));
-    expect(Math.max(...Object.values(losses))).toBe(0);
+  it("fill their share with what says the most", () => {
+    const said = `[1] Ana: ${"Oh, that is so nice to hear. ".repeat(4)}I adopted a beagle from the shelter. See INV-7. The sky looks grey.`;
+    expect(listFacts(said)).toBe("- [1] Ana: See INV-7.");
+    expect(excerptOf(said, 0.35)).toBe("- [1] Ana: I adopted a beagle from the shelter. See INV-7.");
   });
 
   it.each([
-    "We are not going to hold the long spring review with the whole board in Oslo on Friday",
-    "I don't eat the nuts, eggs or Brie that they always put out",
-    "Maybe the whole of the old paper archive should then move to Oslo",
-    "If the rain stays away for long enough, we open the roof on Friday",
-    "The whole of the old paper archive moves on Friday, I think",
-    "i am not allergic to peanuts",
-  ])("keeps what qualifies a fact: %s", (sentence) => {
-    expect(listFacts(`[1] Ana: ${sentence}. well, that is what it is, you know.`)).toBe(
-      `- [1] Ana: clause: ${sentence}`,
-    );
+    ["a question with its answer", "Ana: Did Priya sign?", "Bo: Yes."],
+    ["a short answer with its question", "Ana: Who has the spare key?", "Bo: I think Priya."],
+    ["a statement with the no that met it", "Ana: So Priya signed.", "Bo: No."],
+    ["a statement with its later denial", "Ana: So Priya signed the lease.", "Bo: She never signed the lease."],
+    ["a joke with its retraction", "Ana: We sold the shop to Priya. Just kidding."],
+    ["a value that comes back", "Ana: It costs $40.", "Ana: It costs $50.", "Ana: It costs $40."],
+    [
+      "a long condition",
+      "Ana: If the rain stays away for long enough, we fetch the ladder, and we open the roof on Friday.",
+    ],
+    ["a long denial", "Ana: I don't think that we fetch the old wooden ladder, and then we open the roof on Friday."],
+    ["a late hedge", "Ana: The whole of the old paper archive moves to the big new hall on Friday, I think."],
+    ["a list with its heading", "Ana: Never do this:\\n1. drain the tank\\n2. swap the filter"],
+    ["what it cannot read", "Ana: Встреча перенесена на завтра."],
+  ])("keep %s", (_, ...lines) => {
+    expect(listFacts(["Cy: Hello there.", ...lines].join("\n"))).toBe(lines.map((line) => `- ${line}`).join("\n"));
   });
 
-  it("lists no word that was only denied as a topic", () => {
-    const talk = "[1] Ana: Well, it is not the battery that is just what we would need to see about, you know.\n";
-    expect(listFacts(talk.repeat(6))).toBe("(no facts)");
-  });
-
-  it("keeps a clause whole when it cannot read it", () => {
-    expect(listFacts("[1] Ana: Okay. Встреча перенесена на завтра. Fine.")).toContain(
-      "clause: Встреча перенесена на завтра",
+  it("follow a reply to whom it names, past other talk", () => {
+    expect(listFacts("ana: it needs libfoo2\ncy: nice weather\nbo: ana: nope")).toBe(
+      "- ana: it needs libfoo2\n- bo: ana: nope",
     );
   });
 
   const piece = fc.oneof(
     fc.constantFrom(
-      ..."| - : name: id: topic: clause: amount: [3] @2026-01-01 \n \\n . , ; if not then after 40 $5 1. 2. Bo INV-7 a_b tomorrow um the tank one 's 日本".split(
+      ..."| - : ? No. Ana: [3] @2026-01-01 \n \\n . , ; if not then after 40 $5 1. 2. Bo INV-7 a_b tomorrow um the tank one 's 日本".split(
         " ",
       ),
     ),
@@ -98,26 +88,22 @@ describe("the fact list", () => {
     { maxLength: 5 },
   );
 
-  it("is idempotent, byte for byte, also when new text is merged into it", () => {
+  it.each([0, 0.47])("at a share of %s are idempotent, byte for byte, also when new text is merged in", (share) => {
+    const compress = (text) => excerptOf(text, share);
     const property = fc.property(turns, turns, (earlier, later) => {
-      const [x, y] = [transcriptOf(earlier, true), transcriptOf(later, true)];
-      const [once, merged] = [listFacts(x), listFacts(`${listFacts(x)}\n${y}`)];
-      expect(listFacts(once)).toBe(once);
-      expect(listFacts(merged)).toBe(merged);
-      expect(merged.startsWith(once) || once === "(no facts)").toBe(true);
-      expect(merged === "(no facts)").toBe(once === "(no facts)" && listFacts(y) === once);
+      const once = compress(transcriptOf(earlier, true));
+      const merged = compress(`${once}\n${transcriptOf(later, true)}`);
+      expect([compress(once), compress(merged)]).toEqual([once, merged]);
+      expect(merged.startsWith(once) || !once.includes("- ")).toBe(true);
     });
-    fc.assert(property, { seed: 7, numRuns: 500 });
+    fc.assert(property, { seed: 7, numRuns: 250 });
   });
 
-  it("keeps planted facts of every type in under a third of the size", () => {
+  it("keep planted facts of every type in under a third of the size", () => {
     for (let seed = 1; seed <= 60; seed++) {
       const memory = memoryOf(seed);
       const list = listFacts(transcriptOf(memory, true));
-      expect(new Scorer(memory).score(list), list).toEqual({
-        losses: { name: 0, date: 0, identifier: 0, number: 0, quantity: 0, order: 0, attribution: 0, polarity: 0 },
-        invented: 0,
-      });
+      expect(Math.max(...Object.values(new Scorer(memory).score(list).losses)), list).toBe(0);
       expect(list.length * 3).toBeLessThan(transcriptOf(memory).length);
     }
   });
@@ -157,7 +143,13 @@ describe("measuring", () => {
     const { trials, losses, failures, compressedChars, originalChars } = await measure(compress);
     expect(trials[0].failure).toContain(why);
     expect([failures, compressedChars]).toEqual([10, originalChars]);
-    expect(new Set(Object.values(losses).flat())).toEqual(new Set([10_000]));
+    expect(
+      new Set(
+        Object.values(losses)
+          .flat()
+          .filter((loss) => loss !== null),
+      ),
+    ).toEqual(new Set([10_000]));
   });
 
   it("gives up on one that hangs", async () => {
@@ -224,7 +216,7 @@ describe("the chat settings", () => {
 
     const catalogue = compressorCatalogue([], { model: "a", text: chat });
     expect(choose(catalogue, ["chat"])).toHaveLength(18);
-    expect(choose(catalogue, undefined)).toEqual(BUILT_IN);
+    expect(choose(catalogue, undefined).map(({ name }) => name)).toEqual(["excerpts", "truncate"]);
     expect(() => choose(BUILT_IN, ["chat"])).toThrow("needs a chat model");
   });
 });

@@ -50,7 +50,7 @@ export function datesIn(text: string, tokens: Token[], day = NO_DAY): DateFact[]
     const fact = resolved.get(lookup);
     if (!fact) continue;
     facts.push(fact);
-    for (const token of inside) token.kind = "date";
+    for (const token of inside) Object.assign(token, { kind: "date", value: `date ${fact.key}` });
   }
   return facts;
 }

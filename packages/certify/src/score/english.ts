@@ -1,11 +1,25 @@
 // The scorer's own word lists. No compressor may import them: a word that both overlook would never count as lost.
 
+import { stem } from "porter2";
+
 export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
 export const HESITATIONS = wordSet("um uh uhm umm er erm hmm ah eh huh");
 
 export const NEGATORS = wordSet(`not no never cannot without neither nor none nobody nothing nowhere hardly
   dont doesnt didnt cant wont isnt arent wasnt werent hasnt havent couldnt shouldnt wouldnt`);
+
+const stemSet = (words: string): ReadonlySet<string> => new Set([...wordSet(words)].map(stem));
+
+/** They deny without a "not". */
+export const DENYING = stemSet("refuse deny decline reject unable impossible false untrue almost nearly pretend");
+/** They only say that someone spoke. */
+export const REPORTING = stemSet("tell told ask mention note report add explain gave reply answer state wonder");
+/** A clause that has none of these goes on with the one before it. */
+export const SUBJECTS = wordSet(`i you he she it we they that there am is are was were has have had do does did will
+  would can could should but so because cause cuz just only then`);
+
+export const GREETINGS = wordSet("hi hey hello thanks thank you thx bye wow oh congrats sorry");
 
 export const HEDGES = wordSet(`maybe perhaps probably possibly might may could likely unlikely apparently presumably
   supposedly reportedly allegedly hopefully seem seems seemed`);
@@ -24,12 +38,12 @@ export const JOINERS = wordSet("and but so because cause cuz which while whereas
 export const FUNCTION_WORDS = wordSet(`
   a an the this that these those there here it its i me my mine we us our ours you your yours he him his she her they
   them their one ones someone something anything everything thing things stuff is am are was were be been being do does
-  did done doing have has had having will would shall should can could may might must gonna wanna gotta going go goes
+  did done doing have has had having will would shall should can could may might must gonna gon na wanna gotta ya going go goes
   get gets got of in on at to from by for with about into onto over under up down out off through as than like per or
   also too very really just quite only even still again now well yeah yes yep okay ok oh right sure mm kay alright
   actually basically maybe perhaps probably kind sort mean know think guess say said see what who whom whose where why
   how all any some each every both other another such more most less least much many bit lot little first next after
-  before afterwards finally lastly followed let want need please whether either way`);
+  before afterwards finally lastly followed let want need please whether either way god gosh im ive`);
 
 export const ABBREVIATIONS = wordSet("mr mrs ms dr prof hon st vs etc e.g i.e approx");
 

@@ -6,13 +6,31 @@ export interface Line {
   speaker?: string;
   day?: string;
   text: string;
+  /** Its place among the lines. */
+  number: number;
+  /** The speaker whose name opened it, as in "bo: try again". */
+  addressee?: string;
+  /** It has no label, but names its speaker. */
+  isReport?: boolean;
 }
+
+type Row = Omit<Line, "number">;
 
 const DAY = /^@(\d{4}-\d\d-\d\d)$/;
 const LEAD = /^(?:[-*•] )?(?:\[\d+\] )?/;
 
 export function linesOfMemory(memory: Memory): Line[] {
-  return memory.map(({ speaker, day, text }) => ({ speaker: labelOf(speaker).toLowerCase(), day, text }));
+  const rows = memory.map(({ speaker, day, text }) => ({ speaker: labelOf(speaker).toLowerCase(), day, text }));
+  return linesOf(rows, [...new Set(rows.map(({ speaker }) => speaker))]);
+}
+
+/** Whom a message is for is not one of its facts. */
+function linesOf(rows: readonly Row[], speakers: readonly string[]): Line[] {
+  const address = new RegExp(`^\\s*@?(${speakers.map(literal).join("|")}) ?[:,](?: |$)`, "iu");
+  return rows.map((row, number) => {
+    const [opening = "", name] = (!row.isReport && address.exec(row.text)) || [];
+    return { ...row, number, text: row.text.slice(opening.length), addressee: name?.toLowerCase() };
+  });
 }
 
 /** Reads any compressor's output: labelled lines, a list, or prose in which a sentence names its speaker. */
@@ -23,7 +41,7 @@ export function linesOfOutput(output: string, original: readonly Line[]): Line[]
   let day = days.size === 1 ? original[0]?.day : undefined;
   const rows = output.split("\n").map((row) => row.trim());
   const flattened = rows.filter((row) => row !== "" && !DAY.test(row)).length === 1 && original.length > 1;
-  const lines: Line[] = [];
+  const lines: Row[] = [];
   for (const row of flattened ? rows.flatMap((each) => splitAtLabels(each, speakers)) : rows) {
     const heading = DAY.exec(row);
     if (heading) day = heading[1];
@@ -32,9 +50,9 @@ export function linesOfOutput(output: string, original: readonly Line[]): Line[]
       const speaker = speakers.find((each) => text.slice(0, each.length + 1).toLowerCase() === `${each}:`);
       return speaker === undefined ? [] : [{ speaker, day, text: text.slice(speaker.length + 1) }];
     });
-    lines.push(...(labelled.length > 0 ? labelled.slice(0, 1) : prose(row, speakers, day)));
+    lines.push(...(labelled.length > 0 ? labelled.slice(0, 1) : prose(row.replace(LEAD, ""), speakers, day)));
   }
-  return lines;
+  return linesOf(lines, speakers);
 }
 
 function splitAtLabels(row: string, speakers: readonly string[]): string[] {
@@ -42,14 +60,14 @@ function splitAtLabels(row: string, speakers: readonly string[]): string[] {
 }
 
 /** A sentence belongs to the first speaker that it names, or else to that of the sentence before. */
-function prose(row: string, speakers: readonly string[], day: string | undefined): Line[] {
+function prose(row: string, speakers: readonly string[], day: string | undefined): Row[] {
   const named = new RegExp(`(?<![\\p{L}\\p{N}])(?:${speakers.map(literal).join("|")})(?![\\p{L}\\p{N}])`, "iu");
-  const lines: Line[] = [];
+  const lines: Row[] = [];
   for (const sentence of row.split(/(?<=(?:\p{Ll}{2}|\d)[.!?])\s+/u)) {
     const last = lines.at(-1);
     const speaker = named.exec(sentence)?.[0].toLowerCase() ?? last?.speaker;
     if (last && last.speaker === speaker) last.text += ` ${sentence}`;
-    else lines.push({ speaker, day, text: sentence });
+    else lines.push({ speaker, day, text: sentence, isReport: true });
   }
   return lines;
 }

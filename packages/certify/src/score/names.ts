@@ -1,5 +1,14 @@
 import nlp from "compromise/two";
-import { ABBREVIATIONS, CONDITIONS, FUNCTION_WORDS, HESITATIONS, JOINERS, NEGATORS, UNITS } from "./english.js";
+import {
+  ABBREVIATIONS,
+  CONDITIONS,
+  FUNCTION_WORDS,
+  GREETINGS,
+  HESITATIONS,
+  JOINERS,
+  NEGATORS,
+  UNITS,
+} from "./english.js";
 import type { Token } from "./tokens.js";
 
 const LEXICON = (nlp.model() as { one: { lexicon: Record<string, string | string[]> } }).one.lexicon;
@@ -32,6 +41,14 @@ export function isUnmistakable(name: string): boolean {
   return name.length < 3 || PROPER.test(tagsOf(name.toLowerCase()) ?? "Name");
 }
 
+/** The "Mel" of "Thanks, Mel!", or of "Good idea, Mel" where Melanie speaks. */
+function isAddress(tokens: readonly Token[], at: number, { firsts }: Speakers): boolean {
+  const [before, token, after] = [tokens[at - 1], tokens[at] as Token, tokens[at + 1]];
+  if (after?.clause === token.clause) return false;
+  if (before?.sentence === token.sentence && GREETINGS.has(before.lower)) return true;
+  return before?.clause !== token.clause && [...firsts].some((first) => first.startsWith(token.lower));
+}
+
 /**
  * The words of a line's names. Inside a sentence a capital is enough. At its start the word must be a known name or a
  * speaker's, or be no known word and stand before a verb. In lower case it must be a speaker's name or, from someone
@@ -45,10 +62,13 @@ export function namesIn(tokens: readonly Token[], speakers: Speakers, uncased: b
     const name = bareWord(token);
     const lower = name.toLowerCase();
     if (name.length < 2 || (ORDINARY.some((list) => list.has(lower)) && !/^(?:US|Will)$/.test(name))) return [];
+    if (isAddress(tokens, at, speakers)) return [];
     if (!/^\p{Lu}/u.test(name)) {
       const isKnown = uncased && name.length > 2 && NAMED.test(tagsOf(lower) ?? "");
       return isKnown || (speakers[uncased ? "firsts" : "labels"].has(lower) && isUnmistakable(name)) ? [name] : [];
     }
+    const isStressed = name.length > 3 && name === name.toUpperCase() && !isUnmistakable(name);
+    if (isStressed) return [];
     if (tokens[at - 1]?.sentence === token.sentence && tokens[at - 1]?.kind !== "item" && !shouted) return [name];
     const [tags, next] = [tagsOf(lower), tokens[at + 1]];
     const subject =

@@ -18,12 +18,13 @@ const SMALL = new Map<string, number>([
 ]);
 const SCALES = new Map(Object.entries({ dozen: 12, hundred: 100, thousand: 1e3, million: 1e6, billion: 1e9 }));
 
-/** Numbers in digits or words, by value: "twenty five", "25" and "25.0" are one fact. */
+/** Numbers in digits or words, by value: "twenty five", "25" and "25.0" are one fact. Marks their tokens. */
 export function numbersIn(tokens: readonly Token[]): NumberFact[] {
   const facts: NumberFact[] = [];
   for (let from = 0; from < tokens.length; ) {
     const fact = numberAt(tokens, from);
     if (fact) facts.push(fact);
+    for (const token of tokens.slice(from, fact?.to ?? from)) token.value = `number ${fact?.value}`;
     from = fact?.to ?? from + 1;
   }
   return facts;

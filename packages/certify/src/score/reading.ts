@@ -3,8 +3,8 @@ import type { Line } from "./lines.js";
 import { bareWord, namesIn, type Speakers } from "./names.js";
 import { numbersIn } from "./numbers.js";
 import { listedSteps, type Steps, stepsIn } from "./order.js";
-import { type Statement, statementsIn } from "./polarity.js";
 import { type Quantity, quantitiesIn } from "./quantities.js";
+import { type Statement, statementsIn } from "./statements.js";
 import { plainText, type Token, tokenize } from "./tokens.js";
 
 /** A fact, and who is held to have said it. */
@@ -28,11 +28,12 @@ export interface Reading {
 }
 
 export function read(lines: readonly Line[], speakers: Speakers, aware: boolean): Reading {
-  const parts = lines.map(({ speaker, day, text }) => {
+  const parts = lines.map((line) => {
+    const { speaker, day, text } = line;
     const plain = plainText(text);
     const tokens = tokenize(plain);
     const dates = datesIn(plain, tokens, day);
-    return { speaker, tokens, dates, numbers: numbersIn(tokens) };
+    return { line, speaker, tokens, dates, numbers: numbersIn(tokens) };
   });
   const capitalises = ({ text }: Token): boolean => /^\p{Lu}(?!\p{Lu})/u.test(text);
   const cased = new Set(parts.filter(({ tokens }) => tokens.some(capitalises)).map(({ speaker }) => speaker));
@@ -49,7 +50,7 @@ export function read(lines: readonly Line[], speakers: Speakers, aware: boolean)
       ...parts.flatMap(({ tokens }) => stepsIn(tokens, aware)),
       ...(aware ? listedSteps(parts.map(({ tokens }) => tokens)) : []),
     ],
-    statements: parts.flatMap(({ tokens, speaker }) => statementsIn(tokens, speaker)),
+    statements: parts.flatMap(({ tokens, line }) => statementsIn(tokens, line)),
     contents: parts.flatMap(({ tokens }) => tokens.flatMap(({ content }) => content ?? [])),
   };
 }

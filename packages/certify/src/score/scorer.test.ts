@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { dataSet } from "../../../../test/support/needs.js";
-import { listFacts } from "../compress/fact-list/fact-list.js";
+import { excerptOf } from "../compress/excerpts/excerpts.js";
 import { transcriptOf } from "../memory.js";
 import { plant, plantedTurns, seeded } from "../planted.test-support.js";
 import { Scorer } from "./scorer.js";
@@ -41,7 +41,7 @@ describe("what must count as lost", () => {
 
   it("is every fact, for an empty output", () => {
     const scorer = new Scorer(plantedTurns(seeded(1)).map(({ text, speaker }) => turn(text, speaker)));
-    expect(Object.values(scorer.score("").losses)).toEqual([...Array(7).fill(10_000), 0]);
+    expect(Object.values(scorer.score("").losses)).toEqual([...Array(7).fill(10_000), 0, 0, 0]);
   });
 });
 
@@ -59,10 +59,10 @@ describe("what counts as kept", () => {
     expect(losses(original, output)[type]).toBe(0);
   });
 
-  it("gives no loss for a type that the original lacks, and counts inventions apart", () => {
+  it("gives no loss for a type that the original lacks, and takes an invention for a violation", () => {
     expect(new Scorer([turn("Ask Dan.")]).score("Ana: Ask Dan and Eve about 12 of INV-7.")).toEqual({
-      losses: { name: 0, attribution: 0, polarity: 0 },
-      invented: 3,
+      losses: { name: 0, attribution: 0, polarity: 0, holder: 0, claim: 5000 },
+      invented: 1,
     });
   });
 
@@ -89,6 +89,9 @@ describe("polarity", () => {
     ["I think the pump is broken.", "The pump is broken."],
     ["If it rains, we cancel the picnic.", "We cancel the picnic."],
     ["We cancel the picnic if the river floods.", "We cancel the picnic. The river floods."],
+    ["I don't eat nuts, eggs or fish.", "eggs or fish"],
+    ["The bank refused the loan.", "The bank the loan."],
+    ["Is the pump broken?", "The pump is broken."],
     ["We hold the picnic unless the river floods.", "We hold the picnic if the river floods."],
   ])("is lost in %s → %s", (original, output) => {
     expect(losses(original, original).polarity).toBe(0);
@@ -107,6 +110,46 @@ describe("polarity", () => {
     const scorer = new Scorer([turn("I eat pork."), turn("I don't eat pork.", "Bo")]);
     expect(scorer.score("Ana: I eat pork.").losses.polarity).toBe(0);
     expect(scorer.score("Ana: I eat pork.\nBo: I eat pork.").losses.polarity).toBe(5000);
+  });
+});
+
+describe("meaning", () => {
+  const lossesOf = (original, output) =>
+    new Scorer(original.split("\n").map((line) => turn(...line.split(/: (.*)/, 2).reverse()))).score(output).losses;
+
+  it.each([
+    ["holder", "Ana: Jo pays $40 and Mo pays $15.", "Ana: Jo pays $15."],
+    ["holder", "Ana: The review is on Monday.\nAna: The party is on Friday.", "Ana: The review is on Friday."],
+    ["holder", "Ana: I am allergic to peanuts.\nBo: I like cake.", "Bo: I am allergic to peanuts."],
+    ["holder", "Ana: I am allergic to peanuts.\nBo: I like cake.", "Bo is allergic to peanuts."],
+    ["claim", "Ana: The board approved the long spring budget.", "Ana: The board approved the long spring holiday."],
+    ["claim", "Ana: Then Jo hired Mo.", "Ana: Then Mo hired Jo."],
+    ["claim", "Ana: The backup finished. The deploy failed.", "Ana: The backup failed."],
+    ["claim", "Ana: The door is open.\nBo: The door is shut.", "Bo: The door is shut.\nAna: The door is open."],
+    ["decision", "Ana: Hello all. We decided on the blue tiles.", "Ana: Hello all."],
+    ["decision", "Ana: Hello all. I'll send the new tile order.", "Ana: Hello all."],
+    ["change", "Ana: The fee is $40.\nBo: The fee is $50.", "Ana: The fee is $40."],
+    [
+      "change",
+      "Ana: The fee is $40.\nAna: The fee is $50.\nAna: The fee is $40.",
+      "Ana: The fee is $40.\nAna: The fee is $50.",
+    ],
+    ["change", "Ana: I drink coffee.\nAna: I quit coffee.", "Ana: I drink coffee."],
+    ["change", "Ana: The kiln is hot.\nBo: The kiln isn't hot.", "Ana: The kiln is hot."],
+    ["change", "Ana: The kiln is hot.\nBo: No.", "Ana: The kiln is hot."],
+    ["change", "Ana: The kiln is hot.\nCy: Hello.\nBo: Ana: nope", "Ana: The kiln is hot."],
+  ])("%s is lost in %j → %j", (type, original, output) => {
+    expect(lossesOf(original, original)[type]).toBe(0);
+    expect(lossesOf(original, output)[type]).toBeGreaterThan(0);
+  });
+
+  it.each([
+    ["Ana: Well, I really owe forty dollars to the bank.", "Ana mentioned that she owes $40."],
+    ["Ana: Bo is allergic to peanuts.\nBo: Yes.", "Bo is allergic to peanuts."],
+    ["Ana: The kiln, sadly, broke.", "- [7] Ana: kiln sadly broke"],
+    ["Ana: The fee is $40.\nBo: The fee is $50.", "Bo: The fee is $50."],
+  ])("nothing is told wrongly in %j → %j", (original, output) => {
+    expect({ change: 0, ...lossesOf(original, output) }).toMatchObject({ polarity: 0, holder: 0, change: 0, claim: 0 });
   });
 });
 
@@ -170,7 +213,7 @@ describe("the scorer's own recall", () => {
       const turns = isChat ? jsonLines(path) : JSON.parse(readFileSync(path, "utf8")).meeting_transcripts;
       const text = turns[at].text ?? turns[at].content;
       const company = turns.slice(Math.max(0, at - 6), at + 7).map(({ speaker }) => speaker);
-      const list = squeezed(listFacts(transcriptOf([turn(text), ...company.map((speaker) => turn("", speaker))])));
+      const list = squeezed(excerptOf(transcriptOf([turn(text), ...company.map((speaker) => turn("", speaker))]), 0));
       for (const { type, spans } of facts) {
         const broken = spans.reduceRight((rest, [from, to]) => rest.slice(0, from) + rest.slice(to), text);
         const key = `${isChat ? "chat" : "meetings"} ${type}`;
@@ -189,16 +232,16 @@ describe("the scorer's own recall", () => {
     expect(tally("labels.jsonl")).toMatchInlineSnapshot(`
       [
         "chat date: of 22, found 19, listed 22",
-        "chat name: of 36, found 27, listed 36",
-        "chat number: of 7, found 5, listed 6",
+        "chat name: of 36, found 18, listed 30",
+        "chat number: of 7, found 5, listed 7",
         "chat order: of 1, found 1, listed 1",
-        "chat quantity: of 5, found 4, listed 4",
+        "chat quantity: of 5, found 4, listed 5",
         "meetings date: of 7, found 7, listed 7",
         "meetings identifier: of 7, found 6, listed 7",
-        "meetings name: of 42, found 41, listed 41",
+        "meetings name: of 42, found 39, listed 39",
         "meetings number: of 14, found 14, listed 14",
         "meetings order: of 3, found 1, listed 3",
-        "meetings quantity: of 10, found 8, listed 9",
+        "meetings quantity: of 10, found 8, listed 10",
       ]
     `);
   });
@@ -206,17 +249,17 @@ describe("the scorer's own recall", () => {
   it.runIf(folders.every(Boolean))("on model-labelled real text that it was not tuned on", () => {
     expect(tally("labels-held-out.jsonl")).toMatchInlineSnapshot(`
       [
-        "chat date: of 54, found 44, listed 50",
+        "chat date: of 54, found 44, listed 53",
         "chat identifier: of 3, found 3, listed 3",
-        "chat name: of 78, found 64, listed 78",
+        "chat name: of 78, found 52, listed 71",
         "chat number: of 42, found 38, listed 42",
         "chat order: of 6, found 3, listed 6",
         "chat quantity: of 21, found 18, listed 20",
         "meetings date: of 2, found 2, listed 2",
         "meetings identifier: of 11, found 9, listed 11",
-        "meetings name: of 26, found 26, listed 24",
+        "meetings name: of 26, found 26, listed 26",
         "meetings number: of 33, found 31, listed 32",
-        "meetings order: of 6, found 2, listed 2",
+        "meetings order: of 6, found 2, listed 5",
         "meetings quantity: of 19, found 14, listed 19",
       ]
     `);
@@ -230,7 +273,7 @@ describe("the scorer's own recall", () => {
           (name) =>
             readFileSync(join(import.meta.dirname, "..", folder, name), "utf8").match(/(?<=from ")[^"]+/g) ?? [],
         );
-    expect(imports("score").filter((path) => path.includes("compress/"))).toEqual([]);
+    expect(imports("score").filter((path) => /compress\/|writer|models/.test(path))).toEqual([]);
     expect(imports("compress").filter((path) => /score\/|chrono|compromise|porter2/.test(path))).toEqual([]);
     expect(imports("score")).toContain("porter2");
   });

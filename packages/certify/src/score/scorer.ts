@@ -3,27 +3,32 @@
  *   output ─► lines ─► reading ─┴─► which of the original's facts are still there, and under whose name
  *
  * 1. Nothing in this folder is used by a compressor, or knows the form of any one's output.
- * 2. Loss is a share of the original's facts. What the output adds is counted apart, and never offsets a loss.
+ * 2. Loss is a share of the original's facts. For `polarity`, `holder`, `change` and `claim` it is the share of the output's
+ *    statements that are false, since what is left out misleads nobody.
  */
+
 import { type Criteria, type FactType, TOTAL_LOSS } from "@minutebook/core";
+import { stem } from "porter2";
 import type { Memory } from "../memory.js";
+import { changesIn, isDecisive, outdatedIn } from "./changes.js";
 import { sameDate } from "./dates.js";
 import { type Line, linesOfMemory, linesOfOutput } from "./lines.js";
 import { isUnmistakable, type Speakers, speakersOf } from "./names.js";
 import { placesOf, type Steps, sameSteps } from "./order.js";
-import { distorted } from "./polarity.js";
 import { keepsQuantity } from "./quantities.js";
 import { type Reading, read, type Said } from "./reading.js";
+import { retellingOf } from "./retelling.js";
+import type { Statement } from "./statements.js";
 
 /** Raise it when any text would score otherwise: certificates rest on it. */
-export const SCORER_VERSION = "2";
+export const SCORER_VERSION = "3";
 
-/** In ten-thousandths, for each type of which the original has a fact. Polarity is always there. */
+/** In ten-thousandths, for each type of which the original has a fact. Polarity, holder and claim are always there. */
 export type Losses = Partial<Record<FactType, number>>;
 
 export interface Score {
   losses: Losses;
-  /** Names, dates, identifiers and numbers that the original does not have. */
+  /** Statements that the original does not make. */
   invented: number;
 }
 
@@ -37,12 +42,20 @@ export class Scorer {
   readonly #lines: Line[];
   readonly #speakers: Speakers;
   readonly #aware: boolean;
+  readonly #kindOf: (key: string) => string | undefined;
+  readonly #changes: [older: Statement, newer: Statement][];
 
   constructor(memory: Memory, variant: Criteria["scorer"] = "order-aware") {
     this.#lines = linesOfMemory(memory);
     this.#speakers = speakersOf(this.#lines.flatMap(({ speaker }) => speaker ?? []));
     this.#aware = variant === "order-aware";
     this.original = read(this.#lines, this.#speakers, this.#aware);
+    const kinds = new Map([
+      ...this.original.names.map(({ fact }) => [stem(fact.toLowerCase()), "name"] as const),
+      ...this.original.identifiers.map(({ fact }) => [fact.toLowerCase(), "identifier"] as const),
+    ]);
+    this.#kindOf = (key) => kinds.get(key) ?? /^(?:number|date)(?= )/.exec(key)?.[0];
+    this.#changes = changesIn(this.original.statements, this.#kindOf);
   }
 
   score(output: string): Score {
@@ -51,10 +64,12 @@ export class Scorer {
     const now = read(lines, this.#speakers, this.#aware);
     const equal = <T>(a: T, b: T): boolean => a === b;
     const quantities = was.quantities.map(({ fact }) => fact);
+    const labels = new Set(lines.flatMap(({ speaker }) => speaker?.split(" ") ?? []));
+    const isLabel = (word: string): boolean => labels.has(word.toLowerCase());
     const fates = {
-      name: fatesOf(was.names, now.words, sameName, was.words),
+      name: fatesOf(was.names, now.words, sameName, isLabel, was.words),
       date: fatesOf(was.dates, now.dates, sameDate),
-      identifier: fatesOf(was.identifiers, now.identifiers, equal),
+      identifier: fatesOf(was.identifiers, now.identifiers, equal, isLabel),
       number: fatesOf(was.numbers, now.numbers, equal),
       quantity: fatesOf(was.quantities, now.quantities, (a, b) => keepsQuantity(a, b, quantities)),
       order: was.steps.map((steps): Fate => (this.#keepsOrder(steps, now) ? "kept" : "lost")),
@@ -66,19 +81,16 @@ export class Scorer {
     const owned = Object.values({ ...fates, order: [] }).flat();
     const kept = owned.filter((fate) => fate !== "lost");
     if (owned.length > 0) losses.attribution = kept.length === 0 ? TOTAL_LOSS : share(kept, "misattributed");
-    const twisted = distorted(was.statements, now.statements).size;
-    losses.polarity = Math.ceil((twisted * TOTAL_LOSS) / (was.statements.length || 1));
 
-    const words = new Set([
-      ...was.words.map(({ fact }) => fact.toLowerCase()),
-      ...this.#lines.flatMap(({ speaker }) => speaker?.match(/\p{L}+/gu) ?? []),
-    ]);
-    const invented =
-      novel(now.names, (name) => words.has(name.toLowerCase())) +
-      novel(now.dates, (date) => was.dates.some(({ fact }) => sameDate(fact, date))) +
-      novel(now.identifiers, (code) => was.identifiers.some(({ fact }) => fact === code)) +
-      novel(now.numbers, (value) => was.numbers.some(({ fact }) => fact === value));
-    return { losses, invented };
+    const { unfounded, misheld, distorted, retold } = retellingOf(was.statements, now.statements, this.#kindOf);
+    losses.polarity = lossOf(distorted, now.statements.length);
+    losses.holder = lossOf(misheld, now.statements.length);
+    losses.claim = lossOf(unfounded, now.statements.length);
+    const [decisive, told] = [was.statements.filter(isDecisive), new Set(retold.flat())];
+    if (decisive.length > 0)
+      losses.decision = lossOf(decisive.filter((each) => !told.has(each)).length, decisive.length);
+    if (this.#changes.length > 0) losses.change = lossOf(outdatedIn(retold, this.#changes), retold.length);
+    return { losses, invented: unfounded };
   }
 
   #keepsOrder(steps: Steps, now: Reading): boolean {
@@ -99,18 +111,19 @@ function sameName(name: string, word: string): boolean {
 
 /**
  * One fate for each distinct fact. A kept fact is misattributed unless it stands under the name of someone who said it,
- * and under no other's. `spoken` is all that counts as having said it.
+ * and under no other's. A speaker's name is also kept by their label. `spoken` is all that counts as having said it.
  */
 function fatesOf<T>(
   wanted: readonly Said<T>[],
   found: readonly Said<T>[],
   keeps: (wanted: T, found: T) => boolean,
+  isLabel: (fact: T) => boolean = () => false,
   spoken = wanted,
 ): Fate[] {
   const distinct = new Map(wanted.map(({ fact }) => [JSON.stringify(fact), fact]));
   return [...distinct.values()].map((fact) => {
     const holders = found.filter((each) => keeps(fact, each.fact)).map(({ speaker }) => speaker);
-    if (holders.length === 0) return "lost";
+    if (holders.length === 0) return isLabel(fact) ? "kept" : "lost";
     const sayers = new Set(spoken.filter((each) => keeps(fact, each.fact)).map(({ speaker }) => speaker));
     const named = holders.filter((speaker) => speaker !== undefined);
     return named.length > 0 && named.every((speaker) => sayers.has(speaker)) ? "kept" : "misattributed";
@@ -118,9 +131,9 @@ function fatesOf<T>(
 }
 
 function share(fates: readonly Fate[], fate: Fate): number {
-  return Math.ceil((fates.filter((each) => each === fate).length * TOTAL_LOSS) / fates.length);
+  return lossOf(fates.filter((each) => each === fate).length, fates.length);
 }
 
-function novel<T>(found: readonly Said<T>[], isKnown: (fact: T) => boolean): number {
-  return new Set(found.flatMap(({ fact }) => (isKnown(fact) ? [] : [JSON.stringify(fact)]))).size;
+function lossOf(count: number, of: number): number {
+  return Math.ceil((count * TOTAL_LOSS) / (of || 1));
 }

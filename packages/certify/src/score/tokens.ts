@@ -1,5 +1,5 @@
 import { stem } from "porter2";
-import { ABBREVIATIONS, CONDITIONS, FUNCTION_WORDS, HESITATIONS, JOINERS, NEGATORS } from "./english.js";
+import { ABBREVIATIONS, CONDITIONS, FUNCTION_WORDS, HESITATIONS, JOINERS, NEGATORS, UNITS } from "./english.js";
 import { isIdentifier } from "./identifiers.js";
 
 export interface Token {
@@ -12,9 +12,13 @@ export interface Token {
   clause: number;
   /** The stem of a word that carries meaning, or the text of digits or an identifier. */
   content?: string;
+  /** What it stands for, if it is part of a number or a date, or a unit. Empty for a unit that has a sign. */
+  value?: string;
+  /** Its sentence ends in a question mark. */
+  asked?: boolean;
 }
 
-const CHUNK = /\n|[^\s—–…“”"]+/g;
+const CHUNK = /[\n—–…]|[^\s—–…“”"]+/g;
 const EDGES = /^([(['‘*`]*)(.*?)((?:['’]s)?[)\]'’*`.,;:!?]{0,12})$/su;
 const PIECE =
   /(?:(?<![\p{L}\d])[-−](?=[$€£]?\d)[$€£]?)?\d+(?:,\d{3})*(?:\.\d+)?|(?<!\S)\.\d+|['’]?[\p{L}\p{M}]+(?:['’]\p{L}+)?|[^\s-]/gu;
@@ -22,9 +26,10 @@ const PIECE =
 /** Undoes the escapes of a transcript, blanks notes such as `{laughter}`, and mends "we 'll". */
 export function plainText(text: string): string {
   return text
+    .replace(/(?<=\w)`(?=[st]\b)/g, "'")
     .replace(/\\[nr]/g, "\n")
     .replace(/\\t|\{[a-z]+\}/g, " ")
-    .replace(/ (['’](?:s|ll|re|ve|d|m|t)\b)/g, "$1");
+    .replace(/ ((?:['’](?:s|ll|re|ve|d|m|t)|n['’]t)\b)/g, "$1");
 }
 
 /** The tokens of a `plainText`, each with its sentence and clause. Punctuation and hesitations are left out. */
@@ -35,12 +40,15 @@ export function tokenize(text: string): Token[] {
     const lower = piece.toLowerCase().replace("’", "'");
     if (kind === "word" && HESITATIONS.has(lower)) return;
     if (JOINERS.has(lower) || CONDITIONS.has(lower)) clause++;
-    tokens.push({ text: piece, lower, kind, start, sentence, clause, content: contentOf(lower, kind) });
+    const value = kind === "word" ? UNITS.get(lower)?.replace(/^\W$/, "") : undefined;
+    tokens.push({ text: piece, lower, kind, start, sentence, clause, content: contentOf(lower, kind), value });
   };
   const pause = (marks: string, after: string): void => {
     const abbreviated = marks === "." && (ABBREVIATIONS.has(after.toLowerCase()) || /^\p{Lu}$/u.test(after));
-    if (/[.!?;|\n。]/.test(marks) && !abbreviated) sentence++;
-    if (/[.!?;|\n。,:()]/.test(marks) && !abbreviated) clause++;
+    for (let at = tokens.length - 1; marks.includes("?") && tokens[at]?.sentence === sentence; at--)
+      (tokens[at] as Token).asked = true;
+    if (/[.!?;|\n。…]/.test(marks) && !abbreviated) sentence++;
+    if (/[.!?;|\n。…,:()—–-]/.test(marks) && !abbreviated) clause++;
   };
   for (const { 0: chunk, index } of text.matchAll(CHUNK)) {
     const numeral = /^(\d{1,2})[.)]$/.exec(chunk);
@@ -63,7 +71,7 @@ export function tokenize(text: string): Token[] {
           else if (piece !== ".") pause(piece, "");
         }
       }
-      pause(chunk === "\n" ? chunk : after, core);
+      pause(/^(?:\n|--?)$/.test(chunk) ? chunk : after, core);
     }
     fresh = chunk === "\n" ? "line" : chunk.endsWith(":") ? "colon" : undefined;
   }
@@ -78,5 +86,5 @@ function contentOf(lower: string, kind: Token["kind"]): string | undefined {
   if (kind !== "word") return kind === "digits" || kind === "identifier" ? lower : undefined;
   const word = lower.replace(/^'|'.*$/g, "");
   if (word.length < 2 || lower.endsWith("n't") || FUNCTION_WORDS.has(word)) return undefined;
-  return NEGATORS.has(word) || JOINERS.has(word) || CONDITIONS.has(word) ? undefined : stem(word);
+  return [NEGATORS, JOINERS, CONDITIONS, ABBREVIATIONS].some((list) => list.has(word)) ? undefined : stem(word);
 }

@@ -30,6 +30,7 @@ const MOST_SAMPLES = 20_000;
 /** About the least n at which violations at this rate pass a test. Undefined if no practical one does. */
 export function samplesNeeded(rate: number, allowance: number, delta: number): number | undefined {
   if (rate >= allowance) return undefined;
+  if (rate === 0) return Math.ceil(Math.log(delta) / Math.log1p(-allowance));
   const passes = (n: number): boolean => pValue(Math.ceil(rate * n), n, allowance) <= delta;
   let [low, high] = [0, MOST_SAMPLES];
   if (!passes(high)) return undefined;

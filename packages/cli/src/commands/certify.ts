@@ -13,6 +13,7 @@ import { showCertificate } from "../show/certificates.js";
 
 interface Flags extends CommandFlags, CriteriaFlags {
   publicOnly?: boolean;
+  pool?: string;
   borrow?: string;
   override?: string;
   actor?: string;
@@ -29,6 +30,7 @@ const MEASURING = [
   "memoryTokens",
   "samples",
   "publicOnly",
+  "pool",
 ];
 
 export function certifyCommand(program: Command): void {
@@ -36,11 +38,13 @@ export function certifyCommand(program: Command): void {
     "certify",
     "certify --compressor fact-list --types name,quantity --allowance 0.05",
     'certify --command "python summarise.py"',
+    "certify --space acme/small --pool acme",
     "certify --space small --borrow large",
     'certify --compressor truncate --override "only the opening matters here"',
   ]);
   addCommandFlags(addCriteriaFlags(certify))
     .option("--public-only", "sample no private message, so that everyone may see the result")
+    .option("--pool <prefix>", "make up the sample with public messages of the tenant's other spaces")
     .addOption(
       new Option("--borrow <space>", "adopt that space's certificate").conflicts([
         ...MEASURING,

@@ -1,3 +1,4 @@
+import type { Policy, Space } from "@minutebook/engine";
 import { type Command, Option } from "commander";
 import { addCommandFlags, type CommandFlags, ownCompressors, timeoutOption } from "../compression-flags.js";
 import { command, wholeNumber } from "../flags.js";
@@ -11,10 +12,11 @@ interface Flags extends CommandFlags {
   limit?: number;
   retry?: boolean;
   watch?: boolean;
+  auto?: boolean;
 }
 
 export function consolidateCommand(program: Command): void {
-  const examples = ["consolidate", 'consolidate --command "python summarise.py" --retry', "consolidate --watch"];
+  const examples = ["consolidate", 'consolidate --command "python summarise.py" --retry', "consolidate --auto"];
   addCommandFlags(
     command(program, "consolidate", "summarise what has no summary yet, if a certificate stands", examples),
   )
@@ -22,6 +24,8 @@ export function consolidateCommand(program: Command): void {
     .option("--limit <n>", "the most memories to compress", wholeNumber(1))
     .addOption(timeoutOption())
     .option("--retry", "try again where the compressor failed")
+    .option("--auto", "from now on, have this space certify and summarise itself as it grows")
+    .option("--no-auto", "stop that")
     .addOption(
       new Option("--watch", "keep doing so, in every space, until interrupted").conflicts([
         "certificate",
@@ -32,14 +36,26 @@ export function consolidateCommand(program: Command): void {
     )
     .action(async (flags: Flags, self: Command) => {
       const session = new Session(self, []);
-      const { certificate, limit, retry, timeout, watch } = flags;
-      const needs = { compressors: ownCompressors(flags), consolidate: watch };
+      const { certificate, limit, retry, timeout, watch, auto } = flags;
+      const needs = { compressors: ownCompressors(flags), consolidate: watch ?? auto };
+      if (auto !== undefined) {
+        const policy = await session.withSpace((space) => keepUp(space, auto), { ...needs, create: true });
+        await session.print(policy, () => [`This space is summarised ${auto ? "as it grows" : "on request"}.`]);
+        if (!watch) return;
+      }
       if (watch) return session.withBook(untilInterrupted, needs);
       const options = { certificate, limit, retry, timeoutMs: timeout && timeout * 1000 };
       const result = await session.withSpace((space) => space.consolidate(options), needs);
       if (result.failed > 0 || result.drift.alarm) process.exitCode = 1;
       await session.print(result, showConsolidation);
     });
+}
+
+async function keepUp(space: Space, auto: boolean): Promise<Policy> {
+  const policy = await space.setPolicy({ summaries: auto ? "auto" : "on_request" });
+  await space.settled();
+  notice((await space.context()).note);
+  return policy;
 }
 
 async function untilInterrupted(): Promise<void> {

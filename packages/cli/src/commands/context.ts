@@ -29,11 +29,8 @@ export function contextCommand(program: Command): void {
       });
       await session.print(result, ({ context: text }) => (text ? text.split("\n") : []));
       if (result.receipt && !session.flags.json) notice(`Receipt: ${result.receipt}`);
-      if (result.before === undefined || session.flags.json) return;
-      notice(
-        result.items.length > 0
-          ? `The budget ran out. For what came earlier, add --before ${result.before}.`
-          : "Nothing fits. Raise --budget.",
-      );
+      if (session.flags.json) return;
+      const more = result.items.length > 0 ? ` For those, add --before ${result.before}.` : " Raise --budget.";
+      notice(result.note + (result.before === undefined ? "" : more));
     });
 }

@@ -29,7 +29,7 @@ export function statusCommand(program: Command): void {
           : []),
         ...(outdated
           ? [
-              `Certificate ${outdated.id} did not test for lost denials, so its summaries are not served. ${outdated.remedy}`,
+              `Certificate ${outdated.id} did not test that meaning is kept, so its summaries are not served. ${outdated.remedy}`,
             ]
           : []),
         ...section(

@@ -1,26 +1,32 @@
-import { type Cell, type CertificateRow, type Consolidation, FACT_TYPES } from "@minutebook/core";
+import type { Cell, CertificateRow, Consolidation } from "@minutebook/core";
 import { count } from "./words.js";
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
 export function showDecision(
-  row: Pick<CertificateRow, "decision" | "route" | "size" | "required" | "borrowed" | "overrides">,
+  row: Pick<CertificateRow, "decision" | "route" | "size" | "required" | "borrowed" | "overrides" | "pool">,
 ): string {
   const route = `${row.route.map(({ compressor }) => compressor).join(" + ")} at ${percent(row.size)} of the size`;
   if (row.overrides) return `override, uncertified: ${route} (${row.overrides.reason})`;
   if (row.decision === "refuse") return "refuse";
-  return `deploy ${route}, for ${row.required.join(", ")}${row.borrowed ? `; borrowed from ${row.borrowed.space}` : ""}`;
+  const pooled = row.pool?.memories
+    ? `; ${row.pool.memories} of its memories are from ${count(row.pool.spaces, "other space")}`
+    : "";
+  return `deploy ${route}, for ${row.required.join(", ")}${pooled}${row.borrowed ? `; borrowed from ${row.borrowed.space}` : ""}`;
 }
 
 export function showCertificate(row: CertificateRow): string[] {
   const { criteria, untested, mixedSize, singleSize } = row;
   const spent = row.attempt === undefined ? "No delta was spent." : `This was attempt ${row.attempt} of the space.`;
   const map = [
-    `Measured on ${count(row.memories, "memory", "memories")}, worst of ${count(criteria.rounds, "round")}. ${spent}`,
+    `Measured on ${count(row.memories, "memory", "memories")} of ${criteria.memoryTokens} tokens, worst of ${count(criteria.rounds, "round")}. ${spent}`,
     "",
-    ...table(row, "Violations", ({ violations, n }) => `${violations}/${n}`),
-    "",
-    ...table(row, "Rate at most", ({ upperBound, certified }) => `${percent(upperBound)}${certified ? " ✓" : "  "}`),
+    ...table(
+      row,
+      "Violations, rate at most",
+      ({ violations, n, upperBound, certified }) =>
+        `${violations}/${n} ${percent(upperBound).padStart(6)} ${certified ? "✓" : " "}`,
+    ),
     `✓ certified: within the allowance of ${percent(criteria.allowance)}`,
     "",
     ...table(row, `Loss at most (${criteria.level}%)`, ({ lossBound }) =>
@@ -37,19 +43,22 @@ export function showCertificate(row: CertificateRow): string[] {
     `Decision: ${showDecision(row)}  [${row.id}]`,
     ...(sizes.length > 0 ? [`  Sizes: ${sizes.join("; ")}.`] : []),
     ...(row.decision === "deploy" && untested.length > 0
-      ? [`  Too rare to certify, but checked in each summary: ${untested.join(", ")}.`]
+      ? [`  Too few samples to certify, so only checked in each summary: ${untested.join(", ")}.`]
       : []),
     ...row.reasons.map((reason) => `  ${reason}`),
+    ...(row.decision === "refuse"
+      ? ["  Nothing is summarised under a refusal: context serves the originals, as many as fit."]
+      : []),
   ];
 }
 
 function table({ compressors, cells }: CertificateRow, title: string, show: (cell: Cell) => string): string[] {
   const rows = [
-    [title, "size", ...FACT_TYPES],
-    ...compressors.map(({ name, size }) => [
-      name,
-      percent(size),
-      ...cells.filter(({ compressor }) => compressor === name).map(show),
+    [title, ...compressors.map(({ name }) => name)],
+    ["size", ...compressors.map(({ size }) => percent(size))],
+    ...[...new Set(cells.map(({ factType }) => factType))].map((type) => [
+      type,
+      ...cells.filter(({ factType }) => factType === type).map(show),
     ]),
   ];
   const width = (column: number): number =>

@@ -65,15 +65,19 @@ export const receiptEvent = defineEvent({
   summary: ({ read, asOf, question }) => withNote(`${read} as of seq ${asOf}`, question),
 });
 
-/** Sets whether every recall, brief, check and context of the space leaves a receipt. The latest is in force. */
+/** Sets whether the reads of a space leave receipts, and whether it summarises itself. The latest is in force. */
 export const policyEvent = defineEvent({
   schema: z.strictObject({
     type: z.literal("policy"),
     ...commonFields,
     receipts: z.enum(["always", "on_request"]),
+    summaries: z
+      .enum(["auto", "on_request"])
+      .optional()
+      .describe("With `auto`, it certifies and consolidates as it grows."),
   }),
-  header: { receipts: true },
-  summary: ({ receipts }) => `receipts ${receipts}`,
+  header: { receipts: true, summaries: true },
+  summary: ({ receipts, summaries }) => `receipts ${receipts}${summaries ? `, summaries ${summaries}` : ""}`,
 });
 
 export type Person = z.infer<typeof personSchema>;

@@ -7,13 +7,15 @@ import { commonFields, nameSchema, seqSchema, statementSchema, storedIdSchema, t
 import { eventRefSchema, premiseSchema } from "./refs.js";
 
 const FORMAT_1_TYPES = ["name", "date", "identifier", "number", "quantity", "order", "attribution"] as const;
-export const FACT_TYPES = [...FORMAT_1_TYPES, "polarity"] as const;
+const MEANING_TYPES = ["polarity", "holder", "decision", "change", "claim"] as const;
+export const FACT_TYPES = [...FORMAT_1_TYPES, ...MEANING_TYPES] as const;
 export const factTypeSchema = z.enum(FACT_TYPES);
 
-/** A value for each type. A certificate of format 1 has none for polarity. */
+/** A value for each type. A certificate of format 1 has none for those of meaning. */
 function byType<T extends z.ZodType>(value: T) {
-  const shape = Object.fromEntries(FORMAT_1_TYPES.map((type) => [type, value as z.ZodType]));
-  return z.strictObject({ ...(shape as Record<(typeof FORMAT_1_TYPES)[number], T>), polarity: value.optional() });
+  const each = <K extends string, V>(types: readonly K[], schema: V) =>
+    Object.fromEntries(types.map((type) => [type, schema])) as Record<K, V>;
+  return z.strictObject({ ...each(FORMAT_1_TYPES, value), ...each(MEANING_TYPES, value.optional()) });
 }
 
 export const thresholdSchema = z.number().min(0).max(0.99);
@@ -37,6 +39,7 @@ export const criteriaSchema = z.strictObject({
   rounds: z.int().min(1).max(20),
   scorer: z.enum(["strict", "order-aware"]),
   memoryTokens: z.int().min(20).max(20_000).describe("The size at which a memory is cut."),
+  lead: nameSchema.optional().describe("The compressor that is tested first, and so needs the fewest samples."),
 });
 
 const measurementSchema = z.strictObject({
@@ -53,7 +56,7 @@ const measurementSchema = z.strictObject({
     .optional()
     .describe("The mean loss after each round, over the memories with a fact of the type. No decision uses it."),
   failures: count.describe("Memories on which it failed, hung, or made the text longer."),
-  invented: count.describe("Facts that the original does not have, in the worst round of each memory."),
+  invented: count.describe("Statements that the original does not make, in the worst round of each memory."),
 });
 
 const cellSchema = z.strictObject({
@@ -104,6 +107,10 @@ export const certificateSchema = z.strictObject({
     .strictObject({ space: nameSchema, id: storedIdSchema, attempt: z.int().min(1) })
     .optional()
     .describe("The certificate of another space whose measurements these are."),
+  pool: z
+    .strictObject({ prefix: nameSchema, spaces: count, memories: count })
+    .optional()
+    .describe("How many of the memories came from how many other spaces."),
   overrides: z.strictObject({ id: storedIdSchema, reason: statementSchema }).optional(),
 });
 

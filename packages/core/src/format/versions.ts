@@ -44,7 +44,7 @@ const ALSO_NEEDS: { [T in EventType]?: (event: Extract<Draft | Header, { type: T
   // An update now withdraws the verdicts on the messages that it overtakes.
   record: ({ supersedes }) => (supersedes === undefined ? undefined : { format: 1, rules: 2 }),
   certificate: (event) =>
-    "untested" in event && [...event.required, ...event.untested].includes("polarity") ? NEW_BODY : undefined,
+    "criteria" in event && event.criteria.thresholds.polarity !== undefined ? NEW_BODY : undefined,
   summary: (event) => ("losses" in event && event.losses.polarity !== undefined ? NEW_BODY : undefined),
   receipt: ({ read }) => (read === "brief" ? LATEST : undefined),
 };

@@ -46,11 +46,11 @@ export const AUDIT_OPERATIONS = {
     output: api.policyInputSchema,
   }),
   /** Sets that, for every node. The change is itself an event of the log. */
-  setPolicy: operation<(policy: api.Policy) => Promise<api.Policy>>({
+  setPolicy: operation<(policy: Partial<api.Policy>) => Promise<api.Policy>>({
     route: "POST /policy",
     role: "admin",
-    summary: "Set whether every recall, brief, check and context leaves a receipt",
-    input: api.policyInputSchema,
+    summary: "Set whether reads leave receipts, and whether the space summarises itself",
+    input: api.policyChangeSchema,
     output: api.policyInputSchema,
     writes: "idempotent",
   }),

@@ -39,7 +39,9 @@ export const readReceiptRowSchema = z.object({
   verdicts: z.array(z.string()).describe("The verdicts that were based on it."),
 });
 
-export const policyInputSchema = policyEvent.schema.pick({ receipts: true });
+export const policyInputSchema = policyEvent.schema.pick({ receipts: true, summaries: true });
+/** What is left out stays as it is. */
+export const policyChangeSchema = policyInputSchema.partial();
 
 export const diffOptionsSchema = sightSchema.extend({
   from: position.describe("The earlier seq, or time of recording."),

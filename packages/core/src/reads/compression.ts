@@ -38,15 +38,16 @@ const timeoutMs = z.int().min(1).max(86_400_000).optional().describe("For one ca
 const actor = nameSchema.optional();
 
 export const certifyOptionsSchema = z.strictObject({
-  ...criteriaSchema.partial().shape,
+  ...criteriaSchema.omit({ lead: true }).partial().shape,
   thresholds: z.partialRecord(factTypeSchema, thresholdSchema).optional(),
   compressors: z
     .array(nameSchema)
     .min(1)
     .max(100)
     .optional()
-    .describe("By name. If absent, all that need no chat model, and your own."),
+    .describe("By name, the likeliest first. If absent, your own, `excerpts`, and `truncate` as a baseline."),
   samples: z.int().min(1).max(2000).optional().describe("The most memories to measure. 600 if absent."),
+  pool: nameSchema.optional().describe("Make up the sample with public messages of the spaces that have this prefix."),
   publicOnly: z.boolean().optional().describe("Sample no private message, so that everyone may see the result."),
   timeoutMs,
   actor,
@@ -101,10 +102,12 @@ export const contextResultSchema = z.object({
   items: z.array(
     z.object({
       id: z.string(),
-      kind: z.enum(["original", "certified", "borrowed", "uncertified"]),
+      kind: z.enum(["original", "certified", "pooled", "borrowed", "uncertified"]),
       messages: z.array(z.string()).describe("The ids of the messages that it stands for."),
     }),
   ),
+  omitted: z.int().describe("How many earlier messages did not fit. It stops counting at 10,000."),
+  note: z.string().describe("What is served and what is left out, in words."),
   before: z.int().optional().describe("Present if the budget ran out: pass it as `before` to get what came earlier."),
   receipt: z.string().optional().describe("The id of its receipt, if one was logged."),
 });
@@ -126,3 +129,8 @@ export type CompressionListOptions = z.input<typeof compressionListSchema>;
 /** With `SummaryRow`, a row of the certificates view. */
 export type CertificateRow = z.infer<typeof certificateRowSchema>;
 export type SummaryRow = z.infer<typeof summaryRowSchema>;
+
+/** As for a key, `acme` means `acme/…` and not `acme-corp`. */
+export function tenantPrefix(pool: string): string {
+  return pool.replace(/(?<=[\p{L}\p{N}])$/u, "/");
+}

@@ -90,7 +90,7 @@ export const spaceStatusSchema = z.object({
   outdatedCertificate: z
     .object({ id: z.string(), remedy: z.string() })
     .optional()
-    .describe("The latest certificate, if it did not test polarity. Originals are served in place of its summaries."),
+    .describe("The latest certificate, if it did not test meaning. Originals are served in place of its summaries."),
   stale: staleSchema,
 });
 

@@ -3,12 +3,13 @@ import {
   type CheckOptions,
   type CheckResult,
   type ContextResult,
+  canonicalJson,
   type Entry,
   hasCode,
   hasRole,
   MinutebookError,
   type Policy,
-  policyInputSchema,
+  policyChangeSchema,
   type ReadReceipt,
   type RecallResult,
   type ReceiptsOptions,
@@ -129,9 +130,11 @@ export async function policy(handle: SpaceHandle): Promise<Policy> {
   return policyOf(await handle.fresh());
 }
 
-export async function setPolicy(handle: SpaceHandle, input: Policy): Promise<Policy> {
-  const wanted = validate(policyInputSchema, input, "The policy");
-  if (wanted.receipts !== (await policy(handle)).receipts) {
+export async function setPolicy(handle: SpaceHandle, input: Partial<Policy>): Promise<Policy> {
+  const current = await policy(handle);
+  const changes = Object.entries(validate(policyChangeSchema, input, "The policy"));
+  const wanted = { ...current, ...Object.fromEntries(changes.filter(([, value]) => value !== undefined)) };
+  if (canonicalJson(wanted) !== canonicalJson(current)) {
     const proposals = [withId({ type: "policy", ...wanted })];
     await handle.commit({ proposals });
   }

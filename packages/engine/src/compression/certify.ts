@@ -1,6 +1,13 @@
-import { createHash } from "node:crypto";
-import { setImmediate } from "node:timers/promises";
-import { criteriaOf, decide, measurementOf, premiseOf, runTrials } from "@minutebook/certify";
+import {
+  choose,
+  criteriaOf,
+  decide,
+  leadOf,
+  measurementOf,
+  premiseOf,
+  runTrials,
+  samplesToCertify,
+} from "@minutebook/certify";
 import {
   type CertificateRow,
   type CertifyOptions,
@@ -18,30 +25,52 @@ import {
 import { attemptsAt, certificateRow, eventsByType, Lens } from "@minutebook/views";
 import { withId } from "../append/plan.js";
 import type { SpaceHandle } from "../handle.js";
-import { announceVersions, candidatesOf, SCORER, TIMEOUT_MS, versionEvents } from "./compressors.js";
-import { lanesSince, memoriesOfLane, memoryOf } from "./memories.js";
+import { announceVersions, compressorsOf, SCORER, TIMEOUT_MS, versionEvents } from "./compressors.js";
+import { memoryOf } from "./memories.js";
+import { poolOf, sampleOf } from "./sample.js";
 
 type Certificate = DraftOf<"certificate">;
-type Evidence = Pick<Certificate, "criteria" | "sample" | "measurements">;
+type Evidence = Pick<Certificate, "criteria" | "sample" | "measurements" | "pool">;
 
 const SAMPLES = 600;
+/** A small space is cut into smaller memories, until it has a quarter more than could certify. Not all hold a fact. */
+const MEMORY_TOKENS = [400, 300, 200, 150, 100];
 /** So that the losses fit in one commit. */
 const MOST_LOSSES = 100_000;
 const MOST_RACES = 20;
 
-export async function certify(handle: SpaceHandle<"chat">, input: CertifyOptions): Promise<CertificateRow> {
+export async function certify(handle: SpaceHandle<"chat" | "replica">, input: CertifyOptions): Promise<CertificateRow> {
   const options = validate(certifyOptionsSchema, input, "Options");
-  const { compressors, samples = SAMPLES, publicOnly, timeoutMs = TIMEOUT_MS, actor, ...chosen } = options;
-  const criteria = criteriaOf(chosen);
+  const {
+    compressors,
+    samples = SAMPLES,
+    publicOnly,
+    pool: prefix,
+    timeoutMs = TIMEOUT_MS,
+    actor,
+    ...chosen
+  } = options;
   const { services } = handle;
   const read = await handle.read(readOptionsSchema, {});
   const lens = publicOnly ? new Lens(read.rows, { audience: "everyone" }) : read.lens;
-  const candidates = candidatesOf(services, lens, compressors);
+  const candidates = choose(compressorsOf(services), compressors);
+  const criteria = { ...criteriaOf(chosen), lead: leadOf(candidates) };
   await announceVersions(handle);
 
   const most = Math.min(samples, Math.floor(MOST_LOSSES / (FACT_TYPES.length * candidates.length)));
-  const sampled = await sampleOf(lens, criteria.memoryTokens, most);
-  const trials = await runTrials(sampled.map(memoryOf), candidates, criteria, {
+  const enough = Math.min(most, 1.25 * samplesToCertify(criteria, attemptsAt(lens, lens.position) + 1));
+  let [sampled, pooled]: [MessageRow[][], MessageRow[][][]] = [[], []];
+  for (const tokens of chosen.memoryTokens ? [chosen.memoryTokens] : MEMORY_TOKENS) {
+    criteria.memoryTokens = tokens;
+    sampled = (await sampleOf(lens, tokens, most)).sort((a, b) => (a[0]?.seq ?? 0) - (b[0]?.seq ?? 0));
+    pooled = prefix
+      ? await poolOf(handle, prefix, tokens, Math.max(0, Math.min(most, Math.ceil(4 * enough)) - sampled.length))
+      : [];
+    if (sampled.length + pooled.flat().length >= enough) break;
+  }
+  const pool = prefix ? { pool: { prefix, spaces: pooled.length, memories: pooled.flat().length } } : {};
+  const memories = [...sampled, ...pooled.flat()].map(memoryOf);
+  const trials = await runTrials(memories, candidates, criteria, {
     timeoutMs,
     signal: services.stopping,
     onProgress: (done, total) => services.options.onProgress?.({ task: "Measuring compressors", done, total }),
@@ -50,30 +79,13 @@ export async function certify(handle: SpaceHandle<"chat">, input: CertifyOptions
   for (const [at, { compressor, failures }] of measurements.entries()) {
     const failure = trials[at]?.find((trial) => trial.failure !== undefined)?.failure;
     if (failure)
-      services.notify(`${compressor} failed on ${failures} of ${sampled.length} memories, first because ${failure}.`);
+      services.notify(`${compressor} failed on ${failures} of ${memories.length} memories, first because ${failure}.`);
   }
 
   const firsts = sampled.map((rows) => lens.entry((rows[0] as MessageRow).seq));
   const audiences = new Map(firsts.flatMap(({ id, scope }) => scope.map((audience) => [audience, { id }] as const)));
   const sample = sampled.map((rows): [number, number] => [rows[0]?.seq ?? 0, rows.at(-1)?.seq ?? 0]);
-  return conclude(handle, { criteria, sample, measurements }, { actor, drawnFrom: [...audiences.values()] });
-}
-
-/** At most `most` memories, drawn evenly from all history by a hash of where each starts, in log order. */
-async function sampleOf(lens: Lens, tokens: number, most: number): Promise<MessageRow[][]> {
-  let drawn: { lot: number; rows: MessageRow[] }[] = [];
-  const trim = (): typeof drawn => drawn.sort((a, b) => a.lot - b.lot).slice(0, most);
-  let seen = 0;
-  for (const lane of lanesSince(lens, 0)) {
-    for (const rows of memoriesOfLane(lens, lane, tokens)) {
-      drawn.push({ lot: createHash("sha256").update(String(rows[0]?.seq)).digest().readUIntBE(0, 6), rows });
-      if (drawn.length >= most * 2) drawn = trim();
-      if (++seen % 100 === 0) await setImmediate();
-    }
-  }
-  return trim()
-    .map(({ rows }) => rows)
-    .sort((a, b) => (a[0]?.seq ?? 0) - (b[0]?.seq ?? 0));
+  return conclude(handle, { criteria, sample, measurements, ...pool }, { actor, drawnFrom: [...audiences.values()] });
 }
 
 /** Decides at the level of the space's next attempt. If a rival takes that number first, decides again at the next. */
@@ -110,8 +122,8 @@ function repeatOf(lens: Lens, evidence: Evidence): CertificateRow | undefined {
   const entry = last && lens.entry(last.seq);
   const event = entry && lens.serves(entry) ? lens.eventOf("certificate", entry) : undefined;
   if (!entry || !event || event.borrowed || event.overrides) return undefined;
-  const { criteria, sample, measurements } = event;
-  return canonicalJson({ criteria, sample, measurements }) === canonicalJson(evidence)
+  const { criteria, sample, measurements, pool } = event;
+  return canonicalJson({ criteria, sample, measurements, pool }) === canonicalJson(evidence)
     ? certificateRow(lens, entry)
     : undefined;
 }

@@ -1,15 +1,6 @@
-import {
-  type Candidate,
-  type Compressor,
-  choose,
-  compressorCatalogue,
-  labelOf,
-  premiseOf,
-  SCORER_PREMISE,
-  SCORER_VERSION,
-} from "@minutebook/certify";
-import { type Draft, oneLine, type Premise } from "@minutebook/core";
-import { citing, currentVersionOf, Lens, recordRow } from "@minutebook/views";
+import { type Compressor, compressorCatalogue, premiseOf, SCORER_PREMISE, SCORER_VERSION } from "@minutebook/certify";
+import type { Draft, Premise } from "@minutebook/core";
+import { currentVersionOf, Lens } from "@minutebook/views";
 import { withId } from "../append/plan.js";
 import type { BookServices, SpaceHandle } from "../handle.js";
 
@@ -22,35 +13,6 @@ const catalogueOf = ({ options, chat }: BookServices<"chat">): Compressor[] =>
 /** Every compressor that this process can run. A command comes from its options alone, never from the log. */
 export function compressorsOf(services: BookServices<"chat">): readonly Compressor[] {
   return services.perBook(catalogueOf);
-}
-
-export function candidatesOf(
-  services: BookServices<"chat">,
-  lens: Lens,
-  names: readonly string[] | undefined,
-): Candidate[] {
-  return choose([...compressorsOf(services), writersRecords(lens)], names);
-}
-
-/** What the Writer kept of a memory: each intact record that cites one of its messages, under its source's name. */
-function writersRecords(lens: Lens): Candidate {
-  return {
-    name: "records",
-    version: "1",
-    textOf(memory) {
-      const lines = new Map<number, string>();
-      for (const { source, speaker } of memory) {
-        for (const entry of citing(lens, source)) {
-          const row = recordRow(lens, entry);
-          if (!row || row.status === "withdrawn") continue;
-          const isOwn = row.source === lens.eventOf("message", lens.entry(source))?.speaker;
-          if (isOwn || !lines.has(row.seq))
-            lines.set(row.seq, `${labelOf(isOwn ? speaker : row.source)}: ${oneLine(row.text)}`);
-        }
-      }
-      return [...lines.values()].join("\n");
-    },
-  };
 }
 
 /** The `version` events that make these premises current. */

@@ -9,9 +9,11 @@ import { costOf, countTokens, Lines } from "@minutebook/recall";
 import { eventsByType, type Lens, messageRow, messageTest, servedSummariesOf } from "@minutebook/views";
 import { CONTEXT, withReadReceipt } from "../audit/receipts.js";
 import type { SpaceHandle } from "../handle.js";
-import { SummaryLines } from "./lines.js";
+import { noteOn, SummaryLines } from "./lines.js";
 
 const BUDGET = 4000;
+/** So that a read does not cost as much as the whole history. */
+const MOST_COUNTED = 10_000;
 /** How many of recall's best messages bring their summaries. */
 const LEADS = 3;
 const HEADING = "Summaries of the conversation around them:";
@@ -37,12 +39,15 @@ function contextOf(lens: Lens, options: ContextOptions): ContextResult {
   let { recent = 0 } = options;
   let left = budget;
   let next: number | undefined;
+  let [omitted, isCut] = [0, false];
   for (const { seq } of eventsByType.backwards(lens.view, ["message"], {
     after,
     through: Math.min(before - 1, lens.position),
   })) {
     const entry = lens.entry(seq);
-    const row = !given.has(entry.id) && passes(seq) ? messageRow(lens, entry) : undefined;
+    if (given.has(entry.id) || !passes(seq)) continue;
+    if (next !== undefined && ++omitted === MOST_COUNTED) break;
+    const row = next === undefined ? messageRow(lens, entry) : undefined;
     if (!row) continue;
     const summary = recent-- > 0 ? undefined : [...servedSummariesOf(lens, seq)].find(fits);
     const item: (typeof taken)[number] = summary
@@ -56,11 +61,11 @@ function contextOf(lens: Lens, options: ContextOptions): ContextResult {
     // A message that is over the whole budget is cut short, or no page could ever get past it.
     for (let length = row.text.length; !summary && taken.length === 0 && costOf(item.line) > left && length > 24; ) {
       length = Math.floor(length * 0.8);
-      item.line = originals.message(row, length);
+      [item.line, isCut] = [originals.message(row, length), true];
     }
     if (costOf(item.line) > left) {
-      next = seq + 1;
-      break;
+      [next, omitted] = [seq + 1, 1];
+      continue;
     }
     left -= costOf(item.line);
     for (const id of item.messages) given.add(id);
@@ -76,6 +81,8 @@ function contextOf(lens: Lens, options: ContextOptions): ContextResult {
     context,
     tokens: countTokens(context),
     items,
+    omitted,
+    note: noteOn({ items, omitted }, omitted < MOST_COUNTED, isCut && items.length > 0),
     ...(next !== undefined && { before: next }),
   };
 }

@@ -1,8 +1,9 @@
 import { hasCode, messageOf } from "@minutebook/core";
-import { eventsByType, Lens, standingChanges } from "@minutebook/views";
+import { eventsByType, Lens, policyOf, standingChanges } from "@minutebook/views";
 import type { Job } from "../background/scheduler.js";
 import type { SpaceHandle } from "../handle.js";
 import type { Bookmark } from "./consolidate.js";
+import { renewalOf } from "./renew.js";
 
 const MEMORIES_A_STEP = 16;
 
@@ -13,25 +14,30 @@ interface Progress {
   passed: number;
 }
 
-/** Consolidates each space as it grows. A space that has never been certified loads nothing and keeps no state. */
+/**
+ * Consolidates spaces as they grow: those whose policy says so, which it also certifies, and with `consolidate: true` all
+ * that have a certificate. Any other loads nothing and keeps no state.
+ */
 export class ConsolidationJob implements Job {
-  readonly #handleOf: (space: string) => SpaceHandle<"chat">;
+  readonly #handleOf: (space: string) => SpaceHandle<"chat" | "replica">;
   readonly #progress = new Map<string, Progress>();
   readonly #noticed = new Set<string>();
 
-  constructor(handleOf: (space: string) => SpaceHandle<"chat">) {
+  constructor(handleOf: (space: string) => SpaceHandle<"chat" | "replica">) {
     this.#handleOf = handleOf;
   }
 
   hasPassed(space: string, seq: number): boolean {
-    const { view } = this.#handleOf(space).current();
-    return eventsByType.count(view, ["certificate"], seq) === 0 || (this.#progress.get(space)?.passed ?? 0) >= seq;
+    const handle = this.#handleOf(space);
+    const rows = handle.current();
+    const isAsked = handle.services.options.consolidate && eventsByType.count(rows.view, ["certificate"], seq) > 0;
+    return !(isAsked || policyOf(rows).summaries === "auto") || (this.#progress.get(space)?.passed ?? 0) >= seq;
   }
 
   async step(space: string): Promise<number | undefined> {
     const handle = this.#handleOf(space);
+    if (this.hasPassed(space, handle.current().row.head)) return undefined;
     const lens = new Lens(await handle.fresh());
-    if (this.hasPassed(space, lens.position)) return undefined;
     const { announceVersions } = await import("./compressors.js");
     const { consolidateUnder, newBookmark } = await import("./consolidate.js");
     await announceVersions(handle);
@@ -43,6 +49,9 @@ export class ConsolidationJob implements Job {
     const progress = { epoch, bookmark, passed: before?.passed ?? 0 };
     this.#progress.set(space, progress);
     try {
+      const rows = handle.current();
+      const renewal = !certificate && policyOf(rows).summaries === "auto" && renewalOf(new Lens(rows));
+      if (renewal && (await (await import("./certify.js")).certify(handle, renewal)).decision === "deploy") return 0;
       const result = certificate && (await consolidateUnder(handle, certificate, { limit: MEMORIES_A_STEP }, bookmark));
       if (result?.drift.alarm)
         this.#notify(handle, `Drift took certificate ${result.certificate} down. Run certify again.`);

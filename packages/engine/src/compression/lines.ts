@@ -1,10 +1,11 @@
 import { type ContextResult, oneLine, promptString, type SummaryRow } from "@minutebook/core";
-import type { Lens } from "@minutebook/views";
+import { entryById, type Lens } from "@minutebook/views";
 
 type Kind = Exclude<ContextResult["items"][number]["kind"], "original">;
 
 const LABELS: Readonly<Record<Kind, string>> = {
   certified: "certified summary",
+  pooled: "summary under a pooled certificate",
   borrowed: "summary under a borrowed certificate",
   uncertified: "UNCERTIFIED summary",
 };
@@ -12,7 +13,7 @@ const LABELS: Readonly<Record<Kind, string>> = {
 /** Sets summaries out for a prompt. As with a message, all that people wrote stands inside one JSON string. */
 export class SummaryLines {
   readonly #lens: Lens;
-  readonly #borrowed = new Map<string, boolean>();
+  readonly #kinds = new Map<string, Kind>();
 
   constructor(lens: Lens) {
     this.#lens = lens;
@@ -20,12 +21,12 @@ export class SummaryLines {
 
   kindOf({ certified, certificate }: SummaryRow): Kind {
     if (!certified) return "uncertified";
-    if (!this.#borrowed.has(certificate)) {
-      // A borrowed certificate is always public, so one that the viewer cannot see is not borrowed.
-      const entry = this.#lens.find(certificate);
-      this.#borrowed.set(certificate, Boolean(entry && this.#lens.eventOf("certificate", entry)?.borrowed));
-    }
-    return this.#borrowed.get(certificate) ? "borrowed" : "certified";
+    // Whose data the bounds describe is no secret, even where the viewer may not see the certificate.
+    const entry = this.#kinds.has(certificate) ? undefined : entryById(this.#lens.view, certificate);
+    const event = entry && this.#lens.eventOf("certificate", entry);
+    if (entry)
+      this.#kinds.set(certificate, event?.borrowed ? "borrowed" : event?.pool?.memories ? "pooled" : "certified");
+    return this.#kinds.get(certificate) ?? "certified";
   }
 
   line(summary: SummaryRow): string {
@@ -40,4 +41,23 @@ export class SummaryLines {
     const what = `${LABELS[this.kindOf(summary)]} of ${summary.supports.length} messages`;
     return oneLine(`[${summary.id}] ${days} ${what}${where}: ${promptString(summary.text ?? "")}`);
   }
+}
+
+/** What a context holds and what it leaves out. */
+export function noteOn(
+  { items, omitted }: Pick<ContextResult, "items" | "omitted">,
+  isExact: boolean,
+  isCut: boolean,
+): string {
+  const messages = (count: number): string => `${count.toLocaleString("en")} message${count === 1 ? "" : "s"}`;
+  const served = (["original", "certified", "pooled", "borrowed", "uncertified"] as const).flatMap((kind) => {
+    const count = items.reduce((sum, item) => sum + (item.kind === kind ? item.messages.length : 0), 0);
+    const how = kind === "original" ? "word for word" : `as ${LABELS[kind].replace("summary", "summaries")}`;
+    return count > 0 ? [`${messages(count)} ${how}`] : [];
+  });
+  const left =
+    omitted === 0
+      ? "No message is left out."
+      : `Left out: ${isExact ? "" : "at least "}${messages(omitted)} from earlier, over the budget.`;
+  return `Served: ${served.join(", ") || "nothing"}.${isCut ? " The latest is cut short." : ""} ${left}`;
 }

@@ -1,100 +1,97 @@
-import { type Compressor, type Memory, runOnce, transcriptOf, truncateTo } from "@minutebook/certify";
-import type { Book } from "@minutebook/engine";
-import { termsOf } from "@minutebook/views";
-import type { Conversation, Question } from "../datasets/dataset.js";
-import { remember } from "../retrieval/stores.js";
-import { type Estimate, estimate, type Observation } from "../scoring/intervals.js";
-import { cutUp, turnsOf } from "./corpus.js";
+import { type Memory, type Patience, type Recipe, summarise, transcriptOf, truncateTo } from "@minutebook/certify";
+import { tokenF1 } from "../answers/f1.js";
+import type { Conversation } from "../datasets/dataset.js";
+import { type Estimate, estimate } from "../scoring/intervals.js";
+import { cutUp, shuffled } from "./corpus.js";
+import type { Reader } from "./readers.js";
 
-/** One question, and the memories that a reader would be given for it. */
-export interface Case {
-  group: string;
-  answer: string;
-  memories: Memory[];
-}
+const SOURCES = ["originals", "summaries", "truncation", "random sentences"] as const;
+type Texts = Record<(typeof SOURCES)[number], string>;
 
-/** Of the words of a gold answer that the originals hold, the share that is still there after one round. */
-export interface Survival {
-  compressor: string;
+/** How well one reader answers from one form of the same memories. */
+export interface AnswerScore {
+  source: keyof Texts;
+  /** As a share of the originals. */
   size: number;
-  words: Estimate | null;
-  /** When each memory is cut to the size that this compressor gave it. */
-  wordsTruncated: Estimate | null;
-  /** The same, for the answer's capitalised words and numbers alone. */
-  specifics: Estimate | null;
-  specificsTruncated: Estimate | null;
+  f1: Estimate | null;
+  /** Its F1 as a share of that of the originals. */
+  kept: number | null;
+  /** The summaries' F1 less this one's, question by question. */
+  behindSummaries: Estimate | null;
 }
 
-const answerable = ({ questions }: Conversation): (Question & { answer: string })[] =>
-  questions.flatMap(({ answer, ...question }) => (answer && question.gold.length > 0 ? [{ ...question, answer }] : []));
+export interface AnswerOptions extends Patience {
+  reader: Reader;
+  /** The most that are asked. */
+  questions: number;
+  random(): number;
+  onProgress?(done: number, total: number): void;
+}
 
-/** Each question with the memories that hold its gold evidence. */
-export function goldCases(conversations: readonly Conversation[], tokens: number): Case[] {
-  return conversations.flatMap((conversation) => {
-    const memories = cutUp(conversation, tokens).map(({ turns }) => turns);
-    return answerable(conversation).map(({ answer, gold }) => {
-      const ids = new Set(gold);
-      const holds = (memory: Memory): boolean =>
-        memory.some(({ source }) => ids.has(conversation.messages[source - 1]?.id ?? ""));
-      return { group: conversation.name, answer, memories: memories.filter(holds) };
+/** Asks each question of the memories that hold its evidence, in each form. */
+export async function scoreAnswers(
+  conversations: readonly Conversation[],
+  recipe: Recipe,
+  options: AnswerOptions,
+): Promise<AnswerScore[]> {
+  const { reader, random, onProgress } = options;
+  const all = conversations.flatMap((conversation) => {
+    const { name, messages, questions } = conversation;
+    const memories = cutUp(conversation, recipe.criteria.memoryTokens).map(({ turns }) => turns);
+    return questions.flatMap(({ text, answer, gold }) => {
+      const held = memories.filter((memory) =>
+        memory.some(({ source }) => gold.includes(messages[source - 1]?.id ?? "")),
+      );
+      // Questions about one stretch rise and fall together.
+      const group = `${name} ${held[0]?.[0]?.source}`;
+      return answer && held.length > 0 ? [{ group, text, answer, memories: held }] : [];
     });
+  });
+  const asked = shuffled(all, random).slice(0, options.questions);
+  const forms = new Map<Memory, Texts>();
+  const rows: { group: string; f1: number[] }[] = [];
+  for (const { group, text, answer, memories } of asked) {
+    for (const memory of memories) if (!forms.has(memory)) forms.set(memory, await formsOf(memory, recipe, options));
+    const f1: number[] = [];
+    for (const source of SOURCES) {
+      const given = memories.map((memory) => forms.get(memory)?.[source]).join("\n");
+      f1.push(tokenF1(await reader.answer(text, given), answer));
+    }
+    onProgress?.(rows.push({ group, f1 }), asked.length);
+  }
+  const chars = (source: keyof Texts): number =>
+    [...forms.values()].reduce((sum, each) => sum + each[source].length, 0);
+  const mean = (of: (f1: number[]) => number | undefined): Estimate | null =>
+    estimate(rows.map(({ group, f1 }) => ({ group, value: of(f1) ?? 0 })));
+  const full = mean(([originals]) => originals)?.mean;
+  return (rows.length > 0 ? SOURCES : []).map((source, at) => {
+    const f1 = mean((each) => each[at]);
+    const behindSummaries = at > 1 ? mean((each) => (each[1] ?? 0) - (each[at] ?? 0)) : null;
+    return {
+      source,
+      size: chars(source) / chars("originals"),
+      f1,
+      kept: f1 && full ? f1.mean / full : null,
+      behindSummaries,
+    };
   });
 }
 
-/** Each question with the `k` messages that the real engine recalls for it, as one memory. */
-export async function recalledCases(book: Book, conversations: readonly Conversation[], k: number): Promise<Case[]> {
-  const cases: Case[] = [];
-  for (const conversation of conversations.filter((each) => answerable(each).length > 0)) {
-    const [space, turns] = [await remember(book, conversation), turnsOf(conversation)];
-    for (const { text, asker, answer } of answerable(conversation)) {
-      const found = new Set((await space.recall(text, { k, asker })).messages.map(({ id }) => id));
-      const memory = turns.filter((_, at) => found.has(conversation.messages[at]?.id ?? ""));
-      if (memory.length > 0) cases.push({ group: conversation.name, answer, memories: [memory] });
-    }
+/** A summary counts as it is served: with its citations, and as the original where it broke a threshold. */
+async function formsOf(memory: Memory, recipe: Recipe, options: AnswerOptions): Promise<Texts> {
+  const originals = transcriptOf(memory);
+  const { text: summaries = originals } = await summarise(memory, recipe, options);
+  const sentences = memory.map(({ text }) => text.split(/(?<=[.!?])\s+/).map((words) => ({ words, isDrawn: false })));
+  const drawn = (): string =>
+    transcriptOf(
+      memory.flatMap((turn, at) => {
+        const text = sentences[at]?.flatMap(({ words, isDrawn }) => (isDrawn ? [words] : [])).join(" ");
+        return text ? [{ ...turn, text }] : [];
+      }),
+    );
+  for (const sentence of shuffled(sentences.flat(), options.random)) {
+    sentence.isDrawn = true;
+    sentence.isDrawn = drawn().length <= summaries.length;
   }
-  return cases;
-}
-
-export async function survivalOf(compressor: Compressor, cases: readonly Case[], timeoutMs: number): Promise<Survival> {
-  const outputs = new Map<Memory, { original: string; text: string }>();
-  const shares = { words: [], wordsTruncated: [], specifics: [], specificsTruncated: [] } as Record<
-    string,
-    Observation[]
-  >;
-  for (const { group, answer, memories } of cases) {
-    for (const memory of memories) {
-      if (!outputs.has(memory)) {
-        outputs.set(memory, {
-          original: transcriptOf(memory),
-          text: (await runOnce(compressor, memory, { timeoutMs })) ?? "",
-        });
-      }
-    }
-    const parts = memories.flatMap((memory) => outputs.get(memory) ?? []);
-    const held = (texts: string[]): Set<string> => new Set(termsOf(texts.join("\n")));
-    const said = held(memories.flat().map(({ text }) => text));
-    // Speakers' labels survive almost anything, and would flatter every row.
-    const labels = held(memories.flat().map(({ speaker }) => speaker));
-    const kept = held(parts.map(({ text }) => text));
-    const truncated = held(parts.map(({ original, text }) => (text ? truncateTo(original, text.length) : "")));
-    const specifics = answer.match(/(?<=[^.!?] )\p{Lu}[\p{L}\d]+|\d[\d.,]*/gu) ?? [];
-    for (const [name, texts] of Object.entries({ words: [answer], specifics })) {
-      const wanted = [...held(texts)].filter((term) => said.has(term) && !labels.has(term));
-      if (wanted.length === 0) continue;
-      const shareIn = (terms: Set<string>): number => wanted.filter((term) => terms.has(term)).length / wanted.length;
-      shares[name]?.push({ group, value: shareIn(kept) });
-      shares[`${name}Truncated`]?.push({ group, value: shareIn(truncated) });
-    }
-  }
-  const chars = (key: "original" | "text"): number =>
-    [...outputs.values()].reduce((sum, each) => sum + each[key].length, 0);
-  const of = (name: string): Estimate | null => estimate(shares[name] ?? []);
-  return {
-    compressor: compressor.name,
-    size: chars("text") / (chars("original") || 1),
-    words: of("words"),
-    wordsTruncated: of("wordsTruncated"),
-    specifics: of("specifics"),
-    specificsTruncated: of("specificsTruncated"),
-  };
+  return { originals, summaries, truncation: truncateTo(originals, summaries.length), "random sentences": drawn() };
 }

@@ -7,13 +7,13 @@ export interface Piece {
   memory: Memory;
 }
 
-/** Transcribers' notes such as `{laughter}` are taken out, or dropping them would count as compression. */
-export function turnsOf({ messages }: Conversation): Turn[] {
+/** Transcribers' notes such as `{laughter}` and their spaces before commas are taken out, or dropping them would count as compression. */
+function turnsOf({ messages }: Conversation): Turn[] {
   return messages.map(({ speaker, speakerName = speaker, text, time }, at) => ({
     source: at + 1,
     speaker: speakerName,
     day: time?.slice(0, 10),
-    text: text.replace(/ ?\{[a-z]+\}/g, "").trim(),
+    text: text.replace(/ ?\{[a-z]+\}| (?=(?:[,.!?]+|['’](?:s|ll|re|ve|d|m)|n['’]t)(?: |$))/g, "").trim(),
   }));
 }
 

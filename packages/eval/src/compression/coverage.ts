@@ -2,7 +2,6 @@ import { type Compressor, decide, isViolation, measurementOf, type Trial, worstL
 import { type Criteria, type FactType, TOTAL_LOSS } from "@minutebook/core";
 import { meanOf } from "../scoring/intervals.js";
 import { shuffled } from "./corpus.js";
-import { fittedCurve } from "./curve.js";
 
 /** Means over the splits, for one compressor and one type. */
 export interface Coverage {
@@ -11,14 +10,9 @@ export interface Coverage {
   /** The bound on a new memory's loss, and the share of held-out memories within it. */
   lossBound: number;
   lossCovered: number;
-  /** The same for the fitted curve, bare and with a normal margin. */
-  curveCovered: number;
-  paddedCurveCovered: number;
   /** The bound on the rate of violations, and the share of splits in which the held-out rate was within it. */
   rateBound: number;
   rateCovered: number;
-  /** The same when the observed rate is taken as the bound. */
-  observedRateCovered: number;
   certified: number;
   /** The share of splits in which it was certified and the held-out rate was over the allowance. */
   falselyCertified: number;
@@ -47,13 +41,11 @@ export function coverageOf(measured: Measured, criteria: Criteria, splits: numbe
     const measurements = compressors.map((each) => measurementOf(each, sides.get(each.name)?.[0] ?? []));
     for (const cell of decide(measurements, criteria, 1).cells) {
       const { compressor, factType, lossBound } = cell;
-      const [calibration = [], test = []] = sides.get(compressor) ?? [];
+      const [, test = []] = sides.get(compressor) ?? [];
       const losses = test.flatMap((trial) => worstLoss(trial, factType) ?? []);
       if (lossBound === null || losses.length === 0) continue;
       const within = (bound: number): number => losses.filter((loss) => loss <= bound + 1e-6).length / losses.length;
       const rate = losses.filter((loss) => isViolation(loss, factType, criteria)).length / losses.length;
-      const byRound = calibration.map(({ rounds }) => rounds.flatMap((round) => round[factType] ?? []));
-      const curve = fittedCurve(byRound.filter((each) => each.length > 0));
       const rows = seen.get(`${compressor} ${factType}`) ?? [];
       seen.set(`${compressor} ${factType}`, rows);
       rows.push({
@@ -61,11 +53,8 @@ export function coverageOf(measured: Measured, criteria: Criteria, splits: numbe
         factType,
         lossBound,
         lossCovered: within(lossBound * TOTAL_LOSS),
-        curveCovered: within(curve.fitted),
-        paddedCurveCovered: within(curve.padded),
         rateBound: cell.upperBound,
         rateCovered: Number(rate <= cell.upperBound),
-        observedRateCovered: Number(rate <= cell.violations / cell.n),
         certified: Number(cell.certified),
         falselyCertified: Number(cell.certified && rate > criteria.allowance),
       });

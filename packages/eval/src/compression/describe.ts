@@ -1,5 +1,4 @@
 import { type Document, figure, interval, percent, type Section } from "../report/document.js";
-import type { Survival } from "./answers.js";
 import type { CompressionReport } from "./experiment.js";
 
 export function describeCompression(report: CompressionReport): Document {
@@ -15,19 +14,7 @@ export function describeCompression(report: CompressionReport): Document {
         : "Refuse.",
       ...decision.reasons,
     ],
-    sections: [
-      map(report),
-      coverage(report),
-      rounds(report),
-      survival("Gold answers that survive", "From the memories that hold each question's evidence.", report.answers),
-      routing(report),
-      survival(
-        `Compression on top of recall@${report.k}`,
-        "From the messages that recall returns.",
-        report.afterRecall,
-      ),
-      overriding(report),
-    ],
+    sections: [...answers(report), map(report), coverage(report), rounds(report)],
   };
 }
 
@@ -54,25 +41,13 @@ function coverage({ coverage: rows, splits, criteria }: CompressionReport): Sect
     title: `Coverage over ${splits} splits by conversation`,
     note:
       `The loss bound should cover ${criteria.level}% of held-out memories; a bound of 1 covers all and says nothing. ` +
-      "The curve is fitted to mean loss by round. The rate bound should hold in nearly every split.",
+      "The rate bound should hold in nearly every split.",
     rows: [
-      [
-        "Compressor and type",
-        "Loss bound",
-        "Covers",
-        "Curve",
-        "Curve + margin",
-        "Rate bound",
-        "Holds",
-        "Observed rate holds",
-        "Certified",
-        "Falsely",
-      ],
+      ["Compressor and type", "Loss bound", "Covers", "Rate bound", "Holds", "Certified", "Falsely"],
       ...rows.map((row) => [
         `${row.compressor}: ${row.factType}`,
         figure(row.lossBound),
-        ...[row.lossCovered, row.curveCovered, row.paddedCurveCovered, row.rateBound, row.rateCovered].map(percent),
-        ...[row.observedRateCovered, row.certified, row.falselyCertified].map(percent),
+        ...[row.lossCovered, row.rateBound, row.rateCovered, row.certified, row.falselyCertified].map(percent),
       ]),
     ],
   };
@@ -82,13 +57,14 @@ function rounds({ compressors, criteria }: CompressionReport): Section {
   const steps = Array.from({ length: criteria.rounds }, (_, round) => String(round + 1));
   return {
     title: "Size, and mean loss by round",
-    note: "Held-out memories. Size is after the first round.",
+    note: "Held-out memories. Size is after the first round. Violating is the share that breaks any threshold.",
     rows: [
-      ["Compressor", "Size", ...steps, "Invented", "Failures"],
+      ["Compressor", "Size", ...steps, "Violating", "Invented", "Failures"],
       ...compressors.map((each) => [
         each.name,
         percent(each.size),
         ...each.lossByRound.map(figure),
+        percent(each.violating),
         `${each.invented}`,
         `${each.failures}`,
       ]),
@@ -102,54 +78,25 @@ function rounds({ compressors, criteria }: CompressionReport): Section {
   };
 }
 
-function survival(title: string, source: string, rows: readonly Survival[]): Section {
-  return {
-    title,
-    note: `${source} The share of an answer's words in the originals that one round keeps, beside truncation to the same size.`,
+function answers({ answers: asked, decision }: CompressionReport): Section[] {
+  if (!asked?.scores[0]) return [];
+  const { reader, scores } = asked;
+  const section: Section = {
+    title: `Answers to ${scores[0]?.f1?.n} held-out questions`,
+    note:
+      `${reader} reads the memories that hold each question's evidence. Each baseline has the size of the summary.` +
+      (decision.decision === "refuse" ? " The summaries are those that an override would serve." : ""),
     rows: [
-      ["Compressor", "Size", "Words", "Truncated", "Names and numbers", "Truncated"],
-      ...rows.map((row) => [
-        row.compressor,
-        percent(row.size),
-        ...[row.words, row.wordsTruncated, row.specifics, row.specificsTruncated].map((each) =>
-          interval(each, percent),
-        ),
+      ["Read from", "Size", "Token-F1", "Of the originals'", "Behind the summaries"],
+      ...scores.map((each) => [
+        each.source,
+        percent(each.size),
+        interval(each.f1),
+        percent(each.kept),
+        interval(each.behindSummaries),
       ]),
     ],
+    chart: { kind: "bars", bars: scores.flatMap(({ source, f1 }) => (f1 ? { label: source, value: f1 } : [])) },
   };
-}
-
-function routing({ routing: rows }: CompressionReport): Section {
-  return {
-    title: "Mixed against single routing",
-    rows: [
-      ["Required", "Cheapest for each type", "Best single", "Chosen"],
-      ...rows.map(({ types, mixedSize, singleSize, route }) => [
-        types.join(", "),
-        percent(mixedSize),
-        percent(singleSize),
-        route.join(" + ") || "refuse",
-      ]),
-    ],
-  };
-}
-
-function overriding({ compressors, cells, decision, answers }: CompressionReport): Section {
-  const isRefused = (name: string): boolean =>
-    cells.some(
-      ({ compressor, factType, certified }) =>
-        compressor === name && !certified && decision.required.includes(factType),
-    );
-  return {
-    title: "What overriding a refusal costs",
-    note: "Held-out memories with a violation of any type, and the names and numbers of gold answers that are kept.",
-    rows: [
-      ["Compressor", "Alone it is", "Size", "Violating at once", "In the worst round", "Names and numbers"],
-      ...compressors.map(({ name, size, violating }, at) => [
-        name,
-        isRefused(name) ? "refused" : "certified",
-        ...[size, violating.firstRound, violating.worstRound, answers[at]?.specifics?.mean].map(percent),
-      ]),
-    ],
-  };
+  return [section];
 }

@@ -1,25 +1,26 @@
 import {
   BUILT_IN,
   type Compressor,
+  choose,
   DEFAULT_CRITERIA,
   type Decision,
   decide,
   isFidelity,
   isViolation,
+  leadOf,
   measurementOf,
   runTrials,
   sizeOf,
   type Trial,
   worstLoss,
 } from "@minutebook/certify";
-import { type Cell, type Criteria, FACT_TYPES, type FactType, MinutebookError, TOTAL_LOSS } from "@minutebook/core";
-import type { OpenOptions } from "@minutebook/engine";
+import { type Cell, type Criteria, FACT_TYPES, MinutebookError, TOTAL_LOSS } from "@minutebook/core";
 import type { Conversation } from "../datasets/dataset.js";
-import { withStore } from "../retrieval/stores.js";
 import { meanOf, seededRandom } from "../scoring/intervals.js";
-import { goldCases, recalledCases, type Survival, survivalOf } from "./answers.js";
+import { type AnswerScore, scoreAnswers } from "./answers.js";
 import { piecesOf, shuffled } from "./corpus.js";
 import { type Coverage, coverageOf } from "./coverage.js";
+import type { Reader } from "./readers.js";
 
 export interface CompressionOptions {
   /** If absent, half of the conversations are held out. */
@@ -30,9 +31,11 @@ export interface CompressionOptions {
   samples?: number;
   splits?: number;
   seed?: number;
-  k?: number;
+  /** With none, no question is asked. */
+  reader?: Reader;
+  /** The most that are asked. */
+  questions?: number;
   timeoutMs?: number;
-  open?: OpenOptions;
   onProgress?(done: number, total: number): void;
 }
 
@@ -41,7 +44,6 @@ export interface CompressionReport {
   calibration: { conversations: number; memories: number };
   heldOut: { conversations: number; memories: number };
   splits: number;
-  k: number;
   decision: Omit<Decision, "cells" | "spends">;
   cells: (Cell & { heldOutN: number; heldOutViolations: number })[];
   /** On the held-out memories. `violating` is the share with a violation of any type. */
@@ -49,14 +51,13 @@ export interface CompressionReport {
     name: string;
     size: number;
     lossByRound: (number | null)[];
-    violating: { firstRound: number; worstRound: number };
+    violating: number;
     invented: number;
     failures: number;
   }[];
   coverage: Coverage[];
-  routing: { types: FactType[]; mixedSize: number | null; singleSize: number | null; route: string[] }[];
-  answers: Survival[];
-  afterRecall: Survival[];
+  /** Of the route that was deployed or, after a refusal, of the lead as an override would serve it. */
+  answers?: { reader: string; scores: AnswerScore[] };
 }
 
 /** Certifies on some conversations, and measures on others what that was worth. */
@@ -64,8 +65,9 @@ export async function evaluateCompression(
   conversations: readonly Conversation[],
   options: CompressionOptions = {},
 ): Promise<CompressionReport> {
-  const { compressors = BUILT_IN, criteria = DEFAULT_CRITERIA, samples = 600, splits = 200, k = 10 } = options;
-  const { timeoutMs = 60_000, onProgress } = options;
+  const { compressors = choose(BUILT_IN, undefined), samples = 600, splits = 200, questions = 300 } = options;
+  const { reader, timeoutMs = 60_000, onProgress } = options;
+  const criteria = { ...(options.criteria ?? DEFAULT_CRITERIA), lead: leadOf(compressors) };
   const random = seededRandom(options.seed ?? 1);
   const mixed = shuffled(conversations, random);
   const heldOut = options.heldOut ?? mixed.splice(Math.ceil(mixed.length / 2));
@@ -91,28 +93,21 @@ export async function evaluateCompression(
   const measurements = compressors.map((each, at) => measurementOf(each, trials[at]?.slice(0, first.length) ?? []));
   const { cells, spends, ...decision } = decide(measurements, criteria, 1);
 
-  const gold = goldCases(heldOut, criteria.memoryTokens);
-  const recalled = await withStore({ embedder: "none", writer: "none", ...options.open }, (book) =>
-    recalledCases(book, heldOut, k),
+  const isDeployed = decision.route.length > 0;
+  const route = (isDeployed ? decision.route : [{ compressor: criteria.lead, types: [] }]).flatMap(
+    ({ compressor, types }) => choose(compressors, [compressor]).map((each) => ({ compressor: each, types })),
   );
-  const [answers, afterRecall] = [[], []] as [Survival[], Survival[]];
-  for (const compressor of compressors) {
-    answers.push(await survivalOf(compressor, gold, timeoutMs));
-    afterRecall.push(await survivalOf(compressor, recalled, timeoutMs));
-  }
+  const recipe = { route, criteria, gated: isDeployed ? [...decision.required, ...decision.untested] : [] };
+  const answers = reader && {
+    reader: reader.name,
+    scores: await scoreAnswers(heldOut, recipe, { reader, questions, random, timeoutMs, onProgress }),
+  };
   const groups = pieces.map(({ conversation }, at) => `${at < first.length} ${conversation}`);
-  const kinds = decision.required.filter((type) => type !== "attribution");
-  const requirements = [
-    ...kinds.map((type) => [type]),
-    ...kinds.flatMap((a, at) => kinds.slice(at + 1).map((b) => [a, b])),
-    decision.required,
-  ];
   return {
     criteria,
     calibration: { conversations: mixed.length, memories: first.length },
     heldOut: { conversations: heldOut.length, memories: second.length },
     splits,
-    k,
     decision,
     cells: cells.map((cell) => {
       const own = tested[compressors.findIndex(({ name }) => name === cell.compressor)] ?? [];
@@ -122,12 +117,7 @@ export async function evaluateCompression(
     }),
     compressors: compressors.map((each, at) => profileOf(each, tested[at] ?? [], criteria)),
     coverage: coverageOf({ compressors, conversations: groups, trials }, criteria, splits, random),
-    routing: requirements.map((types) => {
-      const { mixedSize, singleSize, route } = decide(measurements, { ...criteria, types }, 1);
-      return { types, mixedSize, singleSize, route: route.map(({ compressor }) => compressor) };
-    }),
     answers,
-    afterRecall,
   };
 }
 
@@ -137,12 +127,8 @@ function profileOf(
   criteria: Criteria,
 ): CompressionReport["compressors"][number] {
   const measurement = measurementOf(compressor, trials);
-  const violating = (rounds: number): number =>
-    trials.filter((trial) =>
-      FACT_TYPES.some((type) =>
-        isViolation(worstLoss({ rounds: trial.rounds.slice(0, rounds) }, type) ?? 0, type, criteria),
-      ),
-    ).length / trials.length;
+  const violates = (trial: Trial): boolean =>
+    FACT_TYPES.some((type) => isViolation(worstLoss(trial, type) ?? 0, type, criteria));
   const lossesAfter = (round: number): number[] =>
     trials.flatMap(({ rounds }) =>
       FACT_TYPES.flatMap((type) => (isFidelity(type) ? [] : (rounds[round]?.[type] ?? []))),
@@ -153,7 +139,7 @@ function profileOf(
     lossByRound: Array.from({ length: criteria.rounds }, (_, round) =>
       meanOf(lossesAfter(round).map((loss) => loss / TOTAL_LOSS)),
     ),
-    violating: { firstRound: violating(1), worstRound: violating(criteria.rounds) },
+    violating: trials.filter(violates).length / trials.length,
     invented: measurement.invented,
     failures: measurement.failures,
   };

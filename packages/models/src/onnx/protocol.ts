@@ -13,7 +13,7 @@ export interface GraphsSpec {
 /** What the inference process is to run. It is the process's only argument, as JSON. */
 export type Spec = EncoderSpec | GraphsSpec;
 
-export interface Values<Data = Float32Array | Int32Array> {
+export interface Values<Data = Float32Array | Int32Array | BigInt64Array> {
   data: Data;
   dims: readonly number[];
 }

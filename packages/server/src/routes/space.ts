@@ -43,6 +43,16 @@ const SPECIAL: { [Name in keyof core.SpaceMethods]?: Serving } = {
       return { settled: (await inTime(settling, SETTLE_MS, signal())) ?? false };
     },
   },
+  certify: {
+    handle({ guest, input: { pool } }, asUsual) {
+      if (typeof pool !== "string" || guest.grant.prefixes.some((each) => core.tenantPrefix(pool).startsWith(each)))
+        return asUsual();
+      throw new core.MinutebookError(
+        "forbidden",
+        `To pool samples, the key must open every space under ${core.quote(pool)}.`,
+      );
+    },
+  },
   borrowCertificate: {
     handle({ guest, input }, asUsual) {
       // The key must open the lender too.

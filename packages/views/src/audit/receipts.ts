@@ -15,7 +15,8 @@ import { basedOnReceipt, receiptsByKey, servedIn } from "./tables.js";
 export function policyOf({ view, row }: SpaceRows): Policy {
   const latest = eventsByType.last(view, ["policy"], row.head);
   const header = latest && headerAt(view, latest.seq);
-  return { receipts: header?.type === "policy" ? header.receipts : "on_request" };
+  if (header?.type !== "policy") return { receipts: "on_request" };
+  return { receipts: header.receipts, ...(header.summaries && { summaries: header.summaries }) };
 }
 
 /** What an API key's receipts have added to a space since a time. */

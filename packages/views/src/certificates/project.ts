@@ -7,7 +7,7 @@ import { OUTCOMES, observations, summariesOf } from "./tables.js";
 /** Indexes summaries. Which of them stand is the tether view's matter. */
 export const certificatesProjection: Projection = {
   name: "certificates",
-  version: 2,
+  version: 3,
   tables: tablesIn(tables),
   fold({ entry: { seq }, event }, changes) {
     if (event?.type !== "summary") return;

@@ -57,22 +57,22 @@ export function* summariesOfMessage(
   }
 }
 
-/** Those that may be given out in its place, newest first. One that was never scored for polarity cannot pass as certified. */
+/** Those that may be given out in its place, newest first. One that was never scored for its claims cannot pass as certified. */
 export function* servedSummariesOf(lens: Lens, message: number): Generator<SummaryRow> {
   for (const { entry, outcome } of summariesOfMessage(lens, message)) {
     const row = outcome === "written" && lens.serves(entry) ? summaryRow(lens, entry) : undefined;
-    if (row && (!row.certified || row.losses.polarity !== undefined)) yield row;
+    if (row && (!row.certified || row.losses.claim !== undefined)) yield row;
   }
 }
 
-/** The latest certificate that deployed, if it has summaries and they were not scored for polarity. */
+/** The latest certificate that deployed, if it has summaries and they were not scored for their claims. */
 export function outdatedCertificate(lens: Lens): Entry | undefined {
   const { view, position } = lens;
   for (const { seq } of eventsByType.backwards(view, ["certificate"], { through: position })) {
     const [entry, header] = [lens.entry(seq), headerAt(view, seq)];
     if (header.type !== "certificate" || header.decision !== "deploy") continue;
     const scored = observations.last(view, [seq], position)?.value;
-    const isOutdated = scored !== undefined && (scored & (1 << FACT_TYPES.indexOf("polarity"))) === 0;
+    const isOutdated = scored !== undefined && (scored & (1 << FACT_TYPES.indexOf("claim"))) === 0;
     return isOutdated && lens.sees(entry) ? entry : undefined;
   }
   return undefined;

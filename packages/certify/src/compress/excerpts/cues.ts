@@ -1,0 +1,65 @@
+// The compressor's own word lists. They overshoot on purpose: a needless sentence costs tokens, and a missed one a fact.
+
+const anyOf = (words: string): RegExp => new RegExp(`^(?:${words.trim().split(/\s+/).join("|")})$`);
+/** An underscore stands for a space. */
+const phrase = (words: string): RegExp =>
+  new RegExp(`\\b(?:${words.trim().split(/\s+/).join("|").replaceAll("_", " ").replaceAll("'", "['’`]")})\\b`, "i");
+
+export const VALUE =
+  phrase(`\\d\\w* zero two three four five six seven eight nine ten eleven twelve \\w+teen(?:th)? dozen hundred thousand \\w+illion
+  (?:twen|thir|for|fif|six|seven|eigh|nine)ty noon midnight tomorrow tonight ago o'clock
+  one[-_](?:sec|min|hour|day|week|month|year|euro|dollar|pound|cent|buck|degree|bit|inch|foot|mile|person|child|per|point|and_a|kilo|met|lit|gram|[mg]eg|gig)\\w*
+  (?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)days? (?:next|last|this|in_an?)_(?:day|week|weekend|month|year|night)
+  january february april june july august september october november december`);
+
+export const NEGATION =
+  phrase(`no not never none nor neither nobody nothing nowhere hardly barely without cannot \\w*n't
+  (?:do|does|did|ca|wo|is|are|was|were|has|have|had|could|should|would)nt
+  (?:refus|den[yi]|declin|reject|pretend)\\w* unable impossible false untrue almost nearly`);
+export const HEDGE = phrase(`maybe perhaps might may could seem\\w* (?:un)?likely
+  (?:probab|possib|presumab|apparent|supposed|reported|alleged|hopeful)ly
+  i_(?:think|guess|suppose|believe|doubt|suspect|assume|reckon|hope|expect|wonder|wish)`);
+export const PROVISO = phrase("if unless whenever until till except provided providing assuming suppose imagine");
+export const DEPENDENT = /(?:^|, )(?:when|as|since|although|though|while|once|because) |\b(?:after|before) /i;
+export const SEQUENCE = phrase("then after before afterwards followed_by finally lastly secondly thirdly");
+export const DECISION = phrase(
+  `decided decision agreed settled approved promised? (?:go|going)_(?:with|for) stick_(?:with|to)`,
+);
+export const COMMITMENT = phrase("(?:i|we)(?:'ll|_will|_shall)");
+export const CHANGE =
+  phrase(`moved changed change_(?:of|my|our) switched pushed bumped raised lowered rescheduled postponed
+  cancell?ed called_off no_longer any_?more instead quit gave_up stopped correction scratch_that`);
+
+export const YES = /^\W*(?:yes|yeah|yep|yup|sure|correct|definitely|absolutely|of course)\b/i;
+export const NO =
+  /^(?:\W*(?:oh|well|wait|sorry|actually|yeah|ok|okay|but|and|so|like|i mean)\b)*\W*(?:no(?! (?!no\b)\w)|nope|nah|wrong|correction|scratch that|not (?:true|really|yet)|that['’]s (?:wrong|not))\b/i;
+/** It cannot be understood without the sentence before it. */
+export const GOES_ON =
+  /^\W*(?:(?:and|so|but),? )?(?:he|she|they|(?:\w+ ){0,2}then|after that|afterwards|finally|otherwise|because|which)\b/i;
+/** "Just kidding." and "But not on Fridays." take back the sentence before them. */
+export const TAKES_BACK = /^\W*(?:except|unless|(?:but )?(?:only if|not)|(?:just )?(?:kidding|joking)|jk)\b/i;
+
+/** Words that say little by themselves. */
+export const LIGHT =
+  anyOf(`. a an the and but or so because cause cuz of to in on at by for with from as into about out up down off over than
+  that this these those there here it its i you he she we they me him her us them my your our their his u ur ya y'know im ive
+  be is are am was were been being have has had having do does did done doing can could will would shall should may
+  might must gonna gon na wanna gotta go goes going get gets got what which who where why how while when if then just also
+  very really quite like well yeah yes yep yup okay ok oh ah mm right alright sure now still even only too again actually
+  basically maybe probably perhaps know mean think guess say said see want need let kind sort some any all each other
+  another one ones thing things something anything everything stuff more most much many lot lots bit little way no not
+  never nope nah \\w+n't dont ever always such both though else make makes made making keep look looks sound sounds feel
+  feels take come give tell try time`);
+
+/** Greetings, thanks, praise and cheer. */
+export const CHATTER =
+  anyOf(`hi hey hello bye goodbye thanks? thx ty please pls sorry welcome np wow whoa yay ooh oops aw+ ugh gosh god omg
+  lol lmao rofl (?:ha|he)+h? hm+ huh cheers congrats congratulations luck glad happy hear hope agree appreciate proud
+  good great nice cool fine awesome amazing wonderful fantastic incredible lovely beautiful gorgeous perfect excellent
+  brilliant interesting exciting excited inspiring special important absolutely definitely totally exactly indeed certainly
+  super truly true anyways? honestly obviously seriously man dude guys?`);
+
+/** Words that open sentences and are nobody's name. */
+export const OPENER =
+  anyOf(`\\w+(?:ly|ing) according although anyone everybody everyone however nobody nothing otherwise
+  people somebody someone sometimes whatever listen wait first second next last plus life work nature family`);
