@@ -1,5 +1,5 @@
 export { auditCertificate, premiseOf, SCORER_PREMISE } from "./audit.js";
-export type { Patience } from "./compress/apply.js";
+export type { CallLimits } from "./compress/apply.js";
 export { BUILT_IN, choose, compressorCatalogue, leadOf } from "./compress/catalogue.js";
 export type { CommandOptions } from "./compress/command.js";
 export type { Compressor } from "./compress/compressor.js";

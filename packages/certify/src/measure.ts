@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { type Criteria, FACT_TYPES, type FactType, type Measurement, TOTAL_LOSS } from "@minutebook/core";
-import { apply, type Patience } from "./compress/apply.js";
+import { apply, type CallLimits } from "./compress/apply.js";
 import type { Compressor } from "./compress/compressor.js";
 import { type Memory, transcriptOf } from "./memory.js";
 import { type Losses, type Score, Scorer } from "./score/scorer.js";
@@ -16,7 +16,7 @@ export interface Trial {
   failure?: string;
 }
 
-export interface MeasureOptions extends Patience {
+export interface MeasureOptions extends CallLimits {
   onProgress?(done: number, total: number): void;
 }
 
@@ -57,7 +57,7 @@ async function runTrial(
   scorer: Scorer,
   compressor: Compressor | undefined,
   { rounds }: Criteria,
-  patience: Patience,
+  limits: CallLimits,
 ): Promise<Trial & { hung?: true }> {
   const originalChars = transcriptOf(memory).length;
   const trial: Trial = { rounds: [], originalChars, chars: originalChars, invented: 0 };
@@ -69,7 +69,7 @@ async function runTrial(
   let text = transcriptOf(memory, compressor.cites);
   let score: Score | undefined;
   for (let round = 0; round < rounds; round++) {
-    const output = await apply(compressor, text, originalChars, patience);
+    const output = await apply(compressor, text, originalChars, limits);
     if ("failure" in output) return fail(output.failure, output.hung);
     if (round === 0) trial.chars = output.text.length;
     if (!score || output.text !== text) score = scorer.score(output.text);

@@ -1,5 +1,5 @@
 import { type Criteria, FACT_TYPES, type FactType, LIMITS } from "@minutebook/core";
-import { apply, type Patience } from "./compress/apply.js";
+import { apply, type CallLimits } from "./compress/apply.js";
 import type { Compressor } from "./compress/compressor.js";
 import { isFalsehood, isViolation } from "./criteria.js";
 import { totalLoss } from "./measure.js";
@@ -28,7 +28,7 @@ export interface Summary {
 export async function summarise(
   memory: Memory,
   { route, criteria, gated }: Recipe,
-  patience: Patience,
+  limits: CallLimits,
 ): Promise<Summary> {
   const scorer = new Scorer(memory, criteria.scorer);
   const originalChars = transcriptOf(memory).length;
@@ -41,7 +41,7 @@ export async function summarise(
   const parts: { text: string; types: readonly FactType[]; losses: Losses }[] = [];
   let room = Math.min(originalChars, LIMITS.textBytes / 4);
   for (const { compressor, types } of route) {
-    const output = await apply(compressor, transcriptOf(memory, compressor.cites), room, patience);
+    const output = await apply(compressor, transcriptOf(memory, compressor.cites), room, limits);
     if ("failure" in output) return { outcome: "failed", ...scored(totalLoss(scorer)), failure: output.failure };
     parts.push({ text: output.text, types, losses: scorer.score(output.text).losses });
     room -= output.text.length + 1;

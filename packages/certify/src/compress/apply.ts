@@ -1,7 +1,7 @@
 import { messageOf, within } from "@minutebook/core";
 import type { Compressor } from "./compressor.js";
 
-export interface Patience {
+export interface CallLimits {
   /** How long one call may take. */
   timeoutMs: number;
   /** Stops the whole run. That is no failure of the compressor's. */
@@ -15,7 +15,7 @@ export async function apply(
   compressor: Compressor,
   input: string,
   mostChars: number,
-  { timeoutMs, signal }: Patience,
+  { timeoutMs, signal }: CallLimits,
 ): Promise<Output> {
   const hung = new Error(`it took more than ${timeoutMs} ms`);
   try {

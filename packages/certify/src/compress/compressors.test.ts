@@ -16,7 +16,7 @@ import { excerptOf } from "./excerpts/excerpts.js";
 
 const memoryOf = (seed) =>
   plantedTurns(seeded(seed)).map((turn, at) => ({ ...turn, source: at + 1, day: "2026-03-04" }));
-const patience = { timeoutMs: 5000 };
+const limits = { timeoutMs: 5000 };
 
 const listFacts = (text) => excerptOf(text, 0);
 
@@ -111,14 +111,14 @@ describe("excerpts", () => {
 
 describe("measuring", () => {
   const memories = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map(memoryOf);
-  const measure = async (compress, options = patience) => {
+  const measure = async (compress, options = limits) => {
     const compressor = { name: "mine", version: "1", compress };
     const [trials] = await runTrials(memories, [compressor], DEFAULT_CRITERIA, options);
     return { trials, ...measurementOf(compressor, trials) };
   };
 
   it("every built-in compressor makes a memory shorter", async () => {
-    const trials = await runTrials(memories, BUILT_IN, DEFAULT_CRITERIA, patience);
+    const trials = await runTrials(memories, BUILT_IN, DEFAULT_CRITERIA, limits);
     expect(trials.flat().filter(({ chars, originalChars, failure }) => failure || chars >= originalChars)).toEqual([]);
   });
 
@@ -161,7 +161,7 @@ describe("measuring", () => {
   it("does not hold an interruption against the compressor", async () => {
     const stopping = new AbortController();
     const measured = measure(() => new Promise(() => stopping.abort(new Error("closed"))), {
-      ...patience,
+      ...limits,
       signal: stopping.signal,
     });
     await expect(measured).rejects.toThrow("closed");

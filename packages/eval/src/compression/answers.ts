@@ -1,4 +1,4 @@
-import { type Memory, type Patience, type Recipe, summarise, transcriptOf, truncateTo } from "@minutebook/certify";
+import { type CallLimits, type Memory, type Recipe, summarise, transcriptOf, truncateTo } from "@minutebook/certify";
 import { tokenF1 } from "../answers/f1.js";
 import type { Conversation } from "../datasets/dataset.js";
 import { type Estimate, estimate } from "../scoring/intervals.js";
@@ -20,7 +20,7 @@ export interface AnswerScore {
   behindSummaries: Estimate | null;
 }
 
-export interface AnswerOptions extends Patience {
+export interface AnswerOptions extends CallLimits {
   reader: Reader;
   /** The most that are asked. */
   questions: number;

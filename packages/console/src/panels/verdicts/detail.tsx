@@ -13,14 +13,14 @@ import { Invalidation } from "./invalidation.js";
 const DEPTH = 6;
 
 /** The target, what the server says would fall, and the premises between them, of which it lists none. */
-function doomedBy(target: Target, ids: readonly string[], { nodes }: Explanation): Set<string> {
-  const doomed = new Set([keyOf(target), ...ids.map((id) => keyOf({ id }))]);
-  const isDoomed = (at: number): boolean => doomed.has(keyOf(nodes[at]?.ref ?? { id: "" }));
-  for (let size = 0; size < doomed.size; ) {
-    size = doomed.size;
-    for (const { ref, sets } of nodes) if (!("id" in ref) && sets.flat().some(isDoomed)) doomed.add(keyOf(ref));
+function affectedBy(target: Target, ids: readonly string[], { nodes }: Explanation): Set<string> {
+  const affected = new Set([keyOf(target), ...ids.map((id) => keyOf({ id }))]);
+  const isAffected = (at: number): boolean => affected.has(keyOf(nodes[at]?.ref ?? { id: "" }));
+  for (let size = 0; size < affected.size; ) {
+    size = affected.size;
+    for (const { ref, sets } of nodes) if (!("id" in ref) && sets.flat().some(isAffected)) affected.add(keyOf(ref));
   }
-  return doomed;
+  return affected;
 }
 
 export function VerdictDetail({ id, struck }: { id: string; struck(): void }): VNode {
@@ -51,7 +51,7 @@ export function VerdictDetail({ id, struck }: { id: string; struck(): void }): V
                 <Causes of={explanation} />
                 <Graph
                   explanation={explanation}
-                  doomed={target && impact ? doomedBy(target, falling, explanation) : new Set()}
+                  affected={target && impact ? affectedBy(target, falling, explanation) : new Set()}
                   picked={target && keyOf(target)}
                   pick={setTarget}
                 />

@@ -7,7 +7,7 @@ import { BOX, draw, type Point } from "./layout.js";
 interface Props {
   explanation: Explanation;
   /** The keys of what a previewed invalidation would bring down. */
-  doomed: ReadonlySet<string>;
+  affected: ReadonlySet<string>;
   picked: string | undefined;
   pick(ref: Ref): void;
 }
@@ -24,14 +24,14 @@ function curveThrough(points: readonly Point[]): string {
 }
 
 /** The lines are SVG. The boxes are buttons over it, which wrap their text and take the focus as any button does. */
-export function Graph({ explanation, doomed, picked, pick }: Props): VNode {
+export function Graph({ explanation, affected, picked, pick }: Props): VNode {
   const { width, height, boxes, edges, omitted } = useMemo(() => draw(explanation), [explanation]);
   const frame = useRef<HTMLDivElement>(null);
   const rootX = boxes[0]?.x ?? 0;
   useEffect(() => {
     if (frame.current) frame.current.scrollLeft = rootX + (BOX.width - frame.current.clientWidth) / 2;
   }, [rootX]);
-  const isDoomed = (at: number): boolean => doomed.has(keyOf(explanation.nodes[at]?.ref ?? { id: "" }));
+  const isAffected = (at: number): boolean => affected.has(keyOf(explanation.nodes[at]?.ref ?? { id: "" }));
   return (
     <figure>
       <div class="graph" ref={frame}>
@@ -52,7 +52,7 @@ export function Graph({ explanation, doomed, picked, pick }: Props): VNode {
             {edges.map(({ from, to, isFailing, label, points, middle }) => (
               <g
                 key={`${from} ${to}`}
-                class={isFailing ? "failing" : isDoomed(from) && isDoomed(to) ? "doomed" : undefined}
+                class={isFailing ? "failing" : isAffected(from) && isAffected(to) ? "doomed" : undefined}
               >
                 <path d={curveThrough(points)} marker-end="url(#arrow)" />
                 <text x={middle.x + 8} y={middle.y + 2}>
@@ -63,7 +63,7 @@ export function Graph({ explanation, doomed, picked, pick }: Props): VNode {
           </svg>
           {boxes.map(({ x, y, node, isFailing, isStruck }) => {
             const key = keyOf(node.ref);
-            const wouldFall = !isFailing && doomed.has(key);
+            const wouldFall = !isFailing && affected.has(key);
             // A message still stands as said when a later one takes its place.
             const status = isStruck && node.status === "valid" ? "overtaken" : node.status;
             return (
