@@ -4,7 +4,7 @@ ENV ONNXRUNTIME_NODE_INSTALL=skip TURBO_TELEMETRY_DISABLED=1
 WORKDIR /app
 COPY . .
 # Installing also builds dist/.
-RUN npm ci && npm prune --omit=dev --ignore-scripts
+RUN npm ci && npm prune --omit=dev --ignore-scripts && node infra/trim.mjs --force
 
 FROM node:20-bookworm-slim
 ENV NODE_ENV=production MINUTEBOOK_DATA=/data/store MINUTEBOOK_CACHE=/data/cache MINUTEBOOK_HOST=0.0.0.0

@@ -1,12 +1,12 @@
 import { once } from "node:events";
-import { cpSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { publint } from "publint";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { hasModel } from "../support/model.js";
-import { available, ROOT } from "../support/needs.js";
+import { available, ROOT, scratch } from "../support/needs.js";
 import { spawnServer } from "../support/servers.js";
 import { compile, install, lend, run, sources } from "./projects.js";
 
@@ -62,13 +62,18 @@ describe.runIf(canInstall)("installed in an empty folder", { timeout: 600_000 },
     rmSync(join(source, "infra/bundle.mjs"));
     const [packed] = JSON.parse((await run(source, ["npm", "pack", "--json", "--ignore-scripts"])).stdout);
     const tarball = join(source, packed.filename);
-    const shipped = /^(dist\/|schemas\/|examples\/|docs\/|package\.json$|README\.md$|CHANGELOG\.md$|LICENSE$)/;
+    const shipped =
+      /^(dist\/|models\/|schemas\/|examples\/|infra\/trim\.mjs$|docs\/|package\.json$|README\.md$|CHANGELOG\.md$|LICENSE$)/;
     expect(packed.files.filter(({ path }) => !shipped.test(path))).toEqual([]);
     const pack = { tarball: new Uint8Array(readFileSync(tarball)).buffer };
     expect((await publint({ pack, strict: true, level: "warning" })).messages).toEqual([]);
 
     const project = await install(tarball, { ONNXRUNTIME_NODE_INSTALL: "skip" });
     expect(["ai", "@openai/agents", "@langchain/langgraph-checkpoint"].filter(project.has)).toEqual([]);
+    const binaries = readdirSync(join(project.cwd, "node_modules/onnxruntime-node/bin"), { recursive: true });
+    expect(binaries.filter((path) => path.endsWith(".node"))).toEqual([
+      expect.stringContaining(join(process.platform, process.arch)),
+    ]);
     const { findings } = await mainJob(project);
     if (modelRuns) expect(findings).toContain("ok model");
 
@@ -82,6 +87,18 @@ describe.runIf(canInstall)("installed in an empty folder", { timeout: 600_000 },
     await compile(project.cwd, "framework-consumer.ts", { skipLibCheck: true, noEmit: true });
     const { stdout } = await run(project.cwd, [process.execPath, "node_modules/minutebook/examples/three-agents.mjs"]);
     expect(stdout).toContain("stopped before production");
+  });
+
+  it("as the client alone, with the adapters and without the engine", async () => {
+    const folder = scratch();
+    const { stdout: file } = await run(ROOT, [process.execPath, "infra/pack-client.mjs", folder]);
+    const { cwd, has } = await install(join(folder, file.trim()));
+    expect(["lmdb", "onnxruntime-node", "fastify", "kafkajs", "compromise"].filter(has)).toEqual([]);
+    await compile(cwd, "client-consumer.ts", STRICTEST);
+    const { url } = await spawnServer();
+    expect((await run(cwd, [process.execPath, "client-consumer.js", url])).stdout).toBe("m1 not_found\n");
+    lend(cwd, "ai");
+    await run(cwd, [process.execPath, "--input-type=module", "-e", 'import "minutebook/ai-sdk"']);
   });
 
   it("from a git URL, which builds it, while onnxruntime-node's download fails", async () => {
