@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { minutebookTools } from "@minutebook/adapters/ai-sdk";
 import { MinutebookStore } from "@minutebook/adapters/langgraph";
 import { minutebookTools as agentTools, MinutebookSession } from "@minutebook/adapters/openai-agents";
+import { defineProjection } from "@minutebook/engine";
 import { FORMAT_NAMES } from "@minutebook/formats";
 import fc from "fast-check";
 import { expect, it } from "vitest";
@@ -37,6 +38,12 @@ const write = ({ messages, earlier, records }) =>
       outdates: oldest && [{ target: oldest.id, confidence: 1 }],
     };
   });
+
+const everything = defineProjection({
+  name: "everything",
+  version: 1,
+  fold: (event, rows) => rows.put("markers", markersIn([rows.get("markers"), event])),
+});
 
 /** Each stores a text by `from`, meant for `to` or with `isOpen` for all, and returns who may see it; null for all. */
 const WAYS_IN = {
@@ -116,7 +123,7 @@ const WAYS_IN = {
 
 /** `sight` is undefined for a key, which must need none. */
 function readsOf(space, sight) {
-  const feeds = ["verbatim", "state", "tether"].map((view) =>
+  const feeds = ["verbatim", "state", "tether", "events", "everything"].map((view) =>
     space.changes({ view, after: 0, follow: false, ...sight }),
   );
   return Promise.all([
@@ -125,6 +132,7 @@ function readsOf(space, sight) {
     space.messages({ limit: 1000, ...sight }),
     space.state({ history: true, withdrawn: true, ...sight }),
     space.participants(sight),
+    space.projection("everything").list(sight),
     ...["GROUP", "kiln", ...PEOPLE].map((about) => space.brief({ about, budget: 100_000, ...sight })),
     space.verdicts(sight).then((rows) => Promise.all(rows.flatMap((row) => [row, space.why(row.id, sight)]))),
     sight ? space.diff({ from: 0, ...sight }) : space.append([], { requires: ["fire"] }).catch(String),
@@ -150,7 +158,10 @@ function adapterReadsOf(space, party) {
 }
 
 async function newWorld() {
-  const { book, space, url, withKey } = await newServer({}, { writer: { name: "echoing", write } });
+  const { book, space, url, withKey } = await newServer(
+    {},
+    { writer: { name: "echoing", write }, projections: [everything] },
+  );
   const mcpWith = async (terms) => {
     const { secret } = await book.keys.create({ role: "writer", spaces: ["team"], ...terms });
     return mcpAt(url, { authorization: `Bearer ${secret}` });
@@ -164,7 +175,7 @@ async function newWorld() {
   // A public verdict, for private news to overtake.
   await space.append([message("cold", "Ana", "The kiln is cold", { time: "2020-01-01" }), verdict("fire", ["cold"])]);
   await space.settled();
-  return { space, platform, as, nobody: await mcpWith({}), folder: scratch() };
+  return { book, space, platform, as, nobody: await mcpWith({}), folder: scratch() };
 }
 
 const people = fc.shuffledSubarray(PEOPLE, { minLength: 2, maxLength: 3 });
@@ -184,7 +195,7 @@ it.each(fc.sample(worlds, { seed: 20_260_301, numRuns: RUNS }))(
   "shows nobody what is not theirs, by any way in or out (%#)",
   async ({ order, choices, group }) => {
     const world = await newWorld();
-    const { space, platform, as, nobody } = world;
+    const { book, space, platform, as, nobody } = world;
     const audiences = [];
     for (const [number, way] of order.entries()) {
       const [from, ...to] = choices[number].people;
@@ -215,6 +226,8 @@ it.each(fc.sample(worlds, { seed: 20_260_301, numRuns: RUNS }))(
     for (const name of [...PEOPLE, ...STRANGERS]) {
       await check("viewer", [name], readsOf(space, { viewer: name }), true);
       await check("asker", [name], platform.recall(QUESTION, { asker: name, k: 100 }));
+      await check("many spaces", [name], book.recall(QUESTION, { spaces: ["team"], asker: name, k: 100 }));
+      await check("a book's feed", [name], all(book.changes({ view: "state", after: 0, follow: false, viewer: name })));
       await check("adapters", [name], adapterReadsOf(space, { user: name }));
       if (as[name]) await check("a key", [name], readsOf(as[name].space), true);
       if (as[name]) await check("MCP", [name], mcpReads(as[name].call));

@@ -130,6 +130,7 @@ it("puts a secret in a context only for a question that asks for it", async () =
   ]);
   // As release 1 wrote them.
   await space.append([record("old", "Bo", "Bo has a PIN, and the PIN is 4821.", ["pin"])]);
+  await space.verdict({ claim: "Bo is in Leeds, and his PIN is 4821.", supports: [{ id: "pin" }] });
   const told = ({ context }) => [...new Set(context.match(/N0t-a-real|5555|marmalade|4821/g))];
   const asked = async (question) => told(await space.recall(question, { budget: 2000 }));
   const { context } = await space.recall("Does Bo live in Leeds?", { budget: 2000 });

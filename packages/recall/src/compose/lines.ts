@@ -136,7 +136,7 @@ export class Lines {
   verdict(verdict: VerdictRow): Words {
     // With alternatives, the first set of supports may be the one that has fallen.
     const grounds = verdict.alternatives?.length ? [] : [...verdict.supports, ...(verdict.lateSupports ?? [])];
-    const text = `${promptString(verdict.claim)}${grounds.length ? ` ${this.#cites(grounds)}` : ""}`;
+    const text = `${promptString(this.#part({ seq: verdict.seq, text: verdict.claim }))}${grounds.length ? ` ${this.#cites(grounds)}` : ""}`;
     return { mark: this.#prefix + id(verdict.id), who: "", notes: [], text };
   }
 
@@ -149,7 +149,7 @@ export class Lines {
     return entry?.type === "message" || entry?.type === "record" ? this.mark(entry) : id(showRef(ref));
   }
 
-  #part(row: MessageRow | RecordRow, start = 0, end = row.text.length): string {
+  #part(row: Pick<MessageRow, "seq" | "text">, start = 0, end = row.text.length): string {
     return this.#secrets?.shown(row, { start, end }) ?? row.text.slice(start, end);
   }
 

@@ -29,7 +29,7 @@ export class SecretFilter {
     this.#asked = new Set(asked);
   }
 
-  /** A passage of a message or record, less the secrets that were not asked for. */
+  /** A passage of a message, record or claim, less the secrets that were not asked for. */
   shown({ seq, text }: Pick<MessageRow, "seq" | "text">, { start, end }: Passage): string {
     const from = Math.max(0, start - MARGIN_CHARS);
     const around = text.slice(from, end + MARGIN_CHARS);
