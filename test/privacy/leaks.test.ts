@@ -19,8 +19,9 @@ const PEOPLE = ["Ana", "Bo", "Cy", "Di"];
 const STRANGERS = ["assistant", "Scout", "user"];
 const RUNS = Number(process.env.MINUTEBOOK_TEST_SEEDS ?? 2);
 const QUESTION = "What about the kiln?";
-const marker = (number) => `zq${number}x`;
-const markersIn = (value) => [...new Set(JSON.stringify(value).match(/zq\d+x/g))].sort();
+/** Too long for a random id to hold one by chance. */
+const marker = (number) => `zqjvzqjv${number}x`;
+const markersIn = (value) => [...new Set(JSON.stringify(value).match(/zqjvzqjv\d+x/g))].sort();
 
 /**
  * Quotes each message, and then the records that it is shown, so that a window that sees too much leaks. Each statement
@@ -212,7 +213,7 @@ it.each(fc.sample(worlds, { seed: 20_260_301, numRuns: RUNS }))(
         .sort();
     const check = async (label, readers, reading, isWhole = false) => {
       const [seen, due] = [markersIn(await reading), dueTo(readers)];
-      const ways = (markers) => markers.map((each) => `${each} by ${order[Number(each.slice(2, -1))]}`);
+      const ways = (markers) => markers.map((each) => `${each} by ${order[Number(/\d+/.exec(each))]}`);
       expect(ways(seen.filter((each) => !due.includes(each))), `leaked to ${readers} through ${label}`).toEqual([]);
       if (isWhole) expect(ways(seen), `shown to ${readers} through ${label}`).toEqual(ways(due));
     };
