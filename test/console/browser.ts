@@ -13,11 +13,12 @@ export const hasBrowser = available("The console", CHROMIUM !== undefined, NO_CH
 export const SERVING = { port: 0, drainMs: 100, consoleFolder: join(ROOT, "dist/console") };
 
 /**
- * Call it in a suite, whose tests then share a browser and a server. What it returns gives a test a space of its own, or
- * the server that it brings, and a page that fails the test on any fault of its own.
+ * Call it in a suite, whose tests then share a page and a server. What it returns gives a test a space of its own, or
+ * the server that it brings. Any fault of the page fails the test.
  */
 export function withBrowser() {
-  let [context, shared, spaces] = [undefined, undefined, 0];
+  let [page, shared, spaces] = [undefined, undefined, 0];
+  const [faults, servers] = [[], new Set()];
   beforeAll(async () => {
     const data = mkdtempSync(join(tmpdir(), "minutebook-"));
     const book = await open({ data, embedder: "none", writer: "none" });
@@ -27,10 +28,14 @@ export function withBrowser() {
     const permissions = ["clipboard-read", "clipboard-write"];
     // Not UTC, so that a time in the wrong zone shows.
     const timezoneId = "America/New_York";
-    context = await browser.newContext({ viewport: { width: 1200, height: 700 }, timezoneId, permissions });
+    page = await browser.newPage({ timezoneId, permissions });
+    page.on("pageerror", (error) => faults.push(error.message));
+    // A refused request is logged too, and is no fault. A breach of the security policy is.
+    page.on("console", (line) => /^Failed to load resource/.test(line.text()) || faults.push(line.text()));
+    page.on("request", (request) => servers.has(new URL(request.url()).origin) || faults.push(request.url()));
   });
   afterAll(async () => {
-    await context?.browser().close();
+    await page?.context().browser().close();
     await shared.server.close();
     await shared.book.close();
     rmSync(shared.data, { recursive: true, force: true });
@@ -39,27 +44,22 @@ export function withBrowser() {
   return async (own) => {
     const { book, url, client } = own ?? shared;
     const space = (book ?? client).space(own ? "team" : `team${++spaces}`);
-    const page = await context.newPage();
-    const faults = [];
-    page.on("pageerror", (error) => faults.push(error.message));
-    // A refused request is logged too, and is no fault. A breach of the security policy is.
-    page.on("console", (line) => /^Failed to load resource/.test(line.text()) || faults.push(line.text()));
-    page.on(
-      "request",
-      (request) => /^data:/.test(request.url()) || request.url().startsWith(url) || faults.push(request.url()),
-    );
+    servers.add(url);
+    // Another query makes the first visit load the page anew.
+    const home = `${url}/?${space.name}`;
+    await page.setViewportSize({ width: 1200, height: 700 });
     onTestFinished(async () => {
-      await page.close();
-      expect(faults).toEqual([]);
+      await page.unrouteAll();
+      expect(faults.splice(0)).toEqual([]);
     });
-    const poll = (read) => expect.poll(read, PATIENT);
+    const poll = (read) => expect.poll(read, { ...PATIENT, interval: 50 });
     return {
       book,
       space,
       url,
       page,
       poll,
-      visit: (address = {}) => page.goto(`${url}/#${new URLSearchParams({ space: space.name, ...address })}`),
+      visit: (address = {}) => page.goto(`${home}#${new URLSearchParams({ space: space.name, ...address })}`),
       /** The texts of all that match, once they are as expected. */
       texts: (selector) => poll(() => page.locator(selector).allTextContents()),
       text: (selector) => poll(async () => (await page.locator(selector).allTextContents()).join("\n")),

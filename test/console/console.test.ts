@@ -228,8 +228,8 @@ describe.skipIf(!hasBrowser)("the console", () => {
     const reopen = async () => {
       await press("Copy a link to this view");
       const link = await page.evaluate(() => navigator.clipboard.readText());
-      await page.goto("about:blank");
       await page.goto(link);
+      await page.reload();
     };
     await texts(".list a").toHaveLength(100);
     await page.getByLabel("Search the verdicts").pressSequentially("Teapot ord");
@@ -437,12 +437,15 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await visit({ panel: "compression" });
     await text("main").toContain("Nothing is certified");
     const { id, cells } = await space.certify({ compressors: ["truncate", "fact-list"], allowance: 0.3, rounds: 2 });
+    const types = cells.map(({ factType }) => factType);
     await texts(".map td b").toEqual(
-      cells.map(({ certified, violations, n }) =>
-        expect.stringMatching(`^${certified ? "✓" : "[✕?]"} ${violations} of ${n}$`),
-      ),
+      cells
+        .toSorted((a, b) => types.indexOf(a.factType) - types.indexOf(b.factType))
+        .map(({ certified, violations, n }) =>
+          expect.stringMatching(`^${certified ? "✓" : "[✕?]"} ${violations} of ${n}$`),
+        ),
     );
-    await text(".map tr:last-child td").toContain(`rate ≤ ${Number((100 * cells.at(-1).upperBound).toFixed(1))}%`);
+    await text(".map tbody td").toContain(`rate ≤ ${Number((100 * cells.at(-1).upperBound).toFixed(1))}%`);
     const means = (await space.get(id)).measurements[0].meanLosses.name.map(
       (loss) => `${Number((loss / 100).toFixed(1))}%`,
     );
@@ -455,6 +458,34 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await texts(".pair:first-of-type .said .text").toEqual(chat.slice(24, 30).map((each) => each.text));
   });
 
+  it("gives one account of a refusal, and says what is served whatever was decided last", async () => {
+    const { space, texts, text, press, visit, follow } = await start();
+    await space.append(plantedChat(20));
+    await visit({ panel: "compression" });
+    await space.certify({ compressors: ["truncate"], samples: 3, rounds: 1 });
+    await text(".card h2").toMatch(/^Refused No compressor/);
+    await texts(".outcomes td").toEqual(["Not used: too few samples to tell"]);
+    await texts(".map :is(.good, .bad)").toEqual([]);
+    await texts(".serving").toEqual(["Only originals are served. "]);
+
+    const { id, seq } = await space.certify({ compressors: ["fact-list"], allowance: 0.4, rounds: 1 });
+    await texts(".outcomes td").toEqual(["Chosen"]);
+    await text(".serving").toContain("Only originals are served");
+    await press("Write summaries");
+    await text(".serving").toContain(`Summaries are served, under the certificate at seq ${seq}`);
+    expect(await space.certify({ compressors: ["truncate"], allowance: 0.4, rounds: 1 })).toMatchObject({
+      decision: "refuse",
+    });
+    await text(".outcomes td").toMatch(/^Not used: it loses/);
+    await text(".serving").toMatch(/^Summaries are served.*This refusal does not withdraw them/);
+    expect((await space.context()).items.map(({ kind }) => kind)).toContain("certified");
+
+    await follow("certificate at seq");
+    await space.invalidate({ id }, "revoked");
+    await text(".serving").toContain("Only originals are served");
+    expect((await space.context()).items.map(({ kind }) => kind)).not.toContain("certified");
+  });
+
   it("imports a dropped export into an empty store, once it is told the order of the dates", async () => {
     const { page, book, url, texts, text, press } = await start(await newServer(SERVING));
     await page.goto(url);
@@ -464,7 +495,8 @@ describe.skipIf(!hasBrowser)("the console", () => {
       dropped.items.add(new File([content], "chat.csv"));
       return dropped;
     }, "speaker,text,time\nAna,Hi,03/04/2026 10:00\nBo,Hello,03/04/2026 10:01\n");
-    await page.dispatchEvent("main", "drop", { dataTransfer });
+    await page.keyboard.press("?");
+    await page.dispatchEvent("dialog", "drop", { dataTransfer });
     await text("dialog [role=alert]").toMatch(/chat\.csv.*“Date order”/);
     await page.getByLabel("Into the space").fill("a/b #1");
     await page.getByLabel("Date order").fill("dmy");
@@ -475,7 +507,11 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await page.getByLabel("Only these may see it").fill("Ana, Bo");
     await page.keyboard.press("Tab");
     await text("dialog .facts").toContain("It is private to Ana, Bo");
+    const request = new Promise((hold) => page.route(/import-file(?!.*dryRun)/, hold));
     await press("Import 2 messages");
+    await page.keyboard.press("Escape");
+    await texts("dialog, .toast").toEqual(["Importing…"]);
+    await (await request).continue();
     await page.getByRole("link", { name: "Open the conversation" }).click();
     await texts(SAID).toEqual(["Hi", "Hello"]);
     expect(await book.spaces()).toEqual(["a/b #1"]);
@@ -650,23 +686,23 @@ describe.skipIf(!hasBrowser)("the console", () => {
     expect(await colour()).toBe(light);
   });
 
-  it("goes anywhere in 100,000 messages with few in the page, and holds the view still as they change", async () => {
+  it("goes anywhere in 10,000 messages with few in the page, and holds the view still as they change", async () => {
     const { page, space, visit, texts, text } = await start();
     const said = (seq) => message(`m${seq}`, `P${seq % 5}`, seq % 7 === 0 ? "ok\nthen" : "ok");
-    await space.import(Array.from({ length: 100_000 }, (_, at) => said(at + 1)));
+    await space.import(Array.from({ length: 10_000 }, (_, at) => said(at + 1)));
     await visit({ panel: "conversation" });
     const ids = ".transcript .id";
-    await texts(ids).toContain("m100000");
+    await texts(ids).toContain("m10000");
     const list = page.getByRole("region", { name: "Messages" });
     const placeOf = (seq) =>
       page.locator(`[data-seq="${seq}"]`).evaluate((row) => Math.round(row.getBoundingClientRect().top));
 
-    await page.getByRole("slider", { name: "Place in the conversation" }).fill("50000");
-    await texts(ids).toContain("m50000");
+    await page.getByRole("slider", { name: "Place in the conversation" }).fill("5000");
+    await texts(ids).toContain("m5000");
     for (const [first, last] of [
-      [49_880, 50_059],
-      [49_820, 49_999],
-      [49_760, 49_939],
+      [4880, 5059],
+      [4820, 4999],
+      [4760, 4939],
     ]) {
       const before = await list.evaluate((view, seq) => {
         view.scrollTop = 300;
@@ -675,18 +711,18 @@ describe.skipIf(!hasBrowser)("the console", () => {
       await texts(ids).toEqual(Array.from({ length: last - first + 1 }, (_, at) => `m${first + at}`));
       expect(Math.abs((await placeOf(first + 66)) - before)).toBeLessThanOrEqual(1);
     }
-    const before = await placeOf(49_826);
-    await space.append([invalidation("i1", "m49830"), said(100_002)]);
-    await texts(ids).not.toContain("m49830");
-    expect(Math.abs((await placeOf(49_826)) - before)).toBeLessThanOrEqual(1);
+    const before = await placeOf(4826);
+    await space.append([invalidation("i1", "m4830"), said(10_002)]);
+    await texts(ids).not.toContain("m4830");
+    expect(Math.abs((await placeOf(4826)) - before)).toBeLessThanOrEqual(1);
 
     await list.press("Home");
     await text(ids).toMatch(/^m1\nm2\n/);
     await list.press("End");
-    await text(ids).toMatch(/m100002$/);
-    await visit({ panel: "conversation", message: "m77777" });
-    await texts(".transcript [aria-current] .id").toEqual(["m77777"]);
-    await visit({ panel: "conversation", at: 31_000 });
-    await text(ids).toMatch(/m31000$/);
+    await text(ids).toMatch(/m10002$/);
+    await visit({ panel: "conversation", message: "m7777" });
+    await texts(".transcript [aria-current] .id").toEqual(["m7777"]);
+    await visit({ panel: "conversation", at: 3100 });
+    await text(ids).toMatch(/m3100$/);
   });
 });

@@ -35,10 +35,7 @@ async function tour(trip: Space): Promise<void> {
     await state({ owner: "Bo", source: "Ana" }),
   );
   await scene("3. What the group decided", await state({ owner: GROUP }));
-  await scene(
-    "4. An update keeps its history",
-    await state({ owner: "Bo", source: "Bo", matter: "home", history: true }),
-  );
+  await scene("4. An update keeps its history", await state({ owner: "Bo", source: "Bo", history: true }));
   await scene('5. "Where does Bo live?", now', await recall("Where does Bo live?"));
   await scene(`   and as of seq ${march}, in March`, await recall("Where does Bo live?", { asOf: march }));
 

@@ -109,7 +109,7 @@ function Day({ span }: { span: string | false }): VNode {
     if (input.validity.valid) slide(travelTo({ until: new Date(`${input.value}T23:59:59.999`).toJSON() ?? undefined }));
   };
   const notes = [
-    !until && span,
+    !until && unread === 0 && span,
     address.at !== undefined && `as logged by seq ${figure(lens.asOf)}`,
     unread > 0 && `the Writer has ${count(unread, "message")} to read`,
   ];

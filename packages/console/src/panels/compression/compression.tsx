@@ -1,14 +1,18 @@
+import type { RemoteSpace } from "@minutebook/client";
 import type { CertificateRow, Consolidation } from "@minutebook/core";
 import type { VNode } from "preact";
-import { go } from "../../state/address.js";
-import { useAction } from "../../state/load.js";
+import { useState } from "preact/hooks";
+import { go, hrefTo } from "../../state/address.js";
 import { may, useRead, useScene } from "../../state/scene.js";
-import { Badge, Card, ItemLink, StatusBadge } from "../../ui/parts.js";
-import { Empty, Failure, Loaded, NeedsRole } from "../../ui/states.js";
+import { Act } from "../../ui/controls.js";
+import { Badge, Card, ItemLink, Page, StatusBadge } from "../../ui/parts.js";
+import { Empty, Loaded, NeedsRole } from "../../ui/states.js";
 import { count, figure, percent } from "../../ui/words.js";
 import { CertificationMap } from "./map.js";
 import { LossByRound } from "./rounds.js";
 import { Summaries } from "./summaries.js";
+
+const FIRST_SUMMARIES = 50;
 
 const DECISIONS = {
   deploy: { label: "Certified", tone: "good" },
@@ -17,79 +21,64 @@ const DECISIONS = {
 } as const;
 
 export function Compression(): VNode {
-  const { space, grant, address, isLive, refresh } = useScene();
+  const { grant, address, isLive } = useScene();
   const certificates = useRead((space, lens) => space.certificates(lens));
   const rows = certificates.value ?? [];
   const shown = rows.find(({ id }) => id === address.certificate) ?? rows.at(-1);
-  const certifying = useAction();
-  const summarising = useAction<Consolidation>();
-  const mayAct = isLive && may(grant, "admin");
-  const certify = async (): Promise<void> => {
-    go({ certificate: (await space.certify()).id });
-    refresh();
-  };
-  const error = certifying.error ?? summarising.error;
+  const [written, setWritten] = useState<Consolidation>();
+  const certify = async (space: RemoteSpace): Promise<void> => go({ certificate: (await space.certify()).id });
+  const tools = (
+    <>
+      {rows.length > 1 && (
+        <select
+          aria-label="Certificate"
+          value={shown?.id}
+          onChange={(event) => go({ certificate: event.currentTarget.value })}
+        >
+          {rows.map(({ id, seq, decision, status }) => (
+            <option key={id} value={id}>
+              Seq {figure(seq)}: {DECISIONS[decision].label}
+              {status !== "valid" && `, ${status}`}
+            </option>
+          ))}
+        </select>
+      )}
+      <Act
+        needs="admin"
+        label="Certify"
+        busy="Measuring compressors…"
+        title="Each attempt spends some of the space's delta, so later ones need more evidence"
+        run={certify}
+      />
+      {shown?.status === "valid" && shown.decision !== "refuse" && (
+        <Act
+          needs="admin"
+          label="Write summaries"
+          busy="Writing summaries…"
+          run={(space) => space.consolidate({ certificate: shown.id }).then(setWritten)}
+        />
+      )}
+    </>
+  );
   return (
-    <div class="panel">
-      <header class="heading">
-        <h1>Compression</h1>
-        {rows.length > 1 && (
-          <select
-            aria-label="Certificate"
-            value={shown?.id}
-            onChange={(event) => go({ certificate: event.currentTarget.value })}
-          >
-            {rows.map(({ id, seq, decision, status }) => (
-              <option key={id} value={id}>
-                Seq {figure(seq)}: {DECISIONS[decision].label}, {status}
-              </option>
-            ))}
-          </select>
-        )}
-        {mayAct && (
-          <button
-            type="button"
-            title="Each attempt spends some of the space's delta, so later ones need more evidence"
-            disabled={certifying.isBusy}
-            onClick={() => certifying.run(certify)}
-          >
-            {certifying.isBusy ? "Measuring compressors…" : "Certify"}
-          </button>
-        )}
-        {mayAct && shown?.status === "valid" && shown.decision !== "refuse" && (
-          <button
-            type="button"
-            disabled={summarising.isBusy}
-            onClick={() => summarising.run(() => space.consolidate({ certificate: shown.id }).finally(refresh))}
-          >
-            {summarising.isBusy ? "Writing summaries…" : "Write summaries"}
-          </button>
-        )}
-      </header>
-      {error !== undefined && <Failure error={error} />}
-      {summarising.value && (
-        <p class={summarising.value.drift.alarm ? "notice bad" : "notice good"} role="status">
-          Wrote {count(summarising.value.written, "summary", "summaries")}. {figure(summarising.value.violated)} broke a
-          threshold, and {figure(summarising.value.failed)} failed.
-          {summarising.value.drift.alarm && " Losses have drifted, so the certificate is withdrawn. Certify again."}
+    <Page tools={tools}>
+      {written && written.certificate === shown?.id && (
+        <p class={written.drift.alarm ? "notice bad" : "notice good"} role="status">
+          Wrote {count(written.written, "summary", "summaries")}. {figure(written.violated)} broke a threshold, and{" "}
+          {figure(written.failed)} failed.
+          {written.drift.alarm && " Losses have drifted, so the certificate is withdrawn. Certify again."}
         </p>
       )}
       <Loaded from={certificates}>
         {() =>
           shown ? (
             <>
+              <Serving certificates={rows} shown={shown} />
               <Decision row={shown} />
-              {shown.memories > 0 ? (
-                <>
-                  <CertificationMap row={shown} />
-                  <LossByRound key={shown.id} row={shown} />
-                </>
-              ) : (
-                <p class="notice info">
-                  The conversation does not yet fill one memory of {figure(shown.criteria.memoryTokens)} tokens, so
-                  nothing could be measured. Import a longer chat, and certify again.
-                </p>
-              )}
+              {shown.memories > 0 && [
+                <CertificationMap key="map" row={shown} />,
+                <LossByRound key={shown.id} row={shown} />,
+              ]}
               <Summaries />
             </>
           ) : (
@@ -105,7 +94,45 @@ export function Compression(): VNode {
           )
         }
       </Loaded>
-    </div>
+    </Page>
+  );
+}
+
+/** What is served depends on the summaries that stand, and not on the latest decision. */
+function Serving({ certificates, shown }: { certificates: CertificateRow[]; shown: CertificateRow }): VNode {
+  const serving = useRead(
+    async (space, lens) => {
+      const { outdatedCertificate: outdated } = await space.status();
+      const standing = certificates.filter(
+        ({ id, status, decision }) => status === "valid" && decision !== "refuse" && id !== outdated?.id,
+      );
+      // A certificate's summaries follow it in the log.
+      const pages = await Promise.all(
+        standing.map(({ seq }) => space.summaries({ ...lens, after: seq, limit: FIRST_SUMMARIES })),
+      );
+      const used = new Set(pages.flat().map(({ outcome, certificate }) => outcome === "written" && certificate));
+      return { under: standing.filter(({ id }) => used.has(id)), isOutdated: outdated !== undefined };
+    },
+    [certificates],
+  );
+  return (
+    <Loaded from={serving}>
+      {({ under, isOutdated }) => (
+        <p class="notice info block serving">
+          <b>{under.length > 0 ? "Summaries are served" : "Only originals are served"}</b>
+          {under.map(({ id, seq, decision }) => (
+            <span key={id}>
+              , under the{" "}
+              <a href={hrefTo({ certificate: id })}>
+                {decision === "deploy" ? "certificate" : "uncertified override"} at seq {figure(seq)}
+              </a>
+            </span>
+          ))}
+          . {under.length > 0 && shown.decision === "refuse" && "This refusal does not withdraw them."}
+          {isOutdated && " Summaries that an earlier release certified are not served: certify again."}
+        </p>
+      )}
+    </Loaded>
   );
 }
 
@@ -123,8 +150,8 @@ function Decision({ row }: { row: CertificateRow }): VNode {
     <Card
       title={
         <>
-          <Badge tone={tone}>{label}</Badge>{" "}
-          {route.map(({ compressor }) => compressor).join(" + ") || "The originals are served"}
+          <Badge tone={row.status === "valid" ? tone : "plain"}>{label}</Badge>{" "}
+          {route.map(({ compressor }) => compressor).join(" + ") || "No compressor may write summaries"}
         </>
       }
       aside={

@@ -1,41 +1,56 @@
-import type { Cell, CertificateRow } from "@minutebook/core";
+import type { Cell, CertificateRow, FactType } from "@minutebook/core";
 import type { VNode } from "preact";
-import { Badge, Card } from "../../ui/parts.js";
+import { Card, type Tone } from "../../ui/parts.js";
 import { figure, percent } from "../../ui/words.js";
 
-/** Which compressor keeps which type of fact. */
-export function CertificationMap({ row: { cells, compressors, criteria, route } }: { row: CertificateRow }): VNode {
+/** Which compressor keeps which type of fact, and what the decision therefore made of each. */
+export function CertificationMap({ row }: { row: CertificateRow }): VNode {
+  const { cells, compressors, criteria, required, untested } = row;
   const types = [...new Set(cells.map(({ factType }) => factType))];
+  const roleOf = (type: FactType): string =>
+    required.includes(type) ? "required" : untested.includes(type) ? "only checked in each summary" : "not asked for";
   return (
     <Card title="Certification map">
       <div class="scroll">
         <table class="map">
           <thead>
             <tr>
-              <th>Compressor</th>
-              {types.map((type) => (
-                <th key={type}>
-                  {type}
-                  <small>may lose {percent(criteria.thresholds[type] ?? 1)}</small>
-                </th>
-              ))}
-            </tr>
-          </thead>
-          <tbody>
-            {compressors.map(({ name, size, failures }) => (
-              <tr key={name}>
-                <th scope="row">
-                  {name} {route.some(({ compressor }) => compressor === name) && <Badge tone="info">chosen</Badge>}
+              <th>Type of fact</th>
+              {compressors.map(({ name, size, failures }) => (
+                <th key={name}>
+                  {name}
                   <small>
                     {percent(size)} of the size{failures > 0 && `, ${figure(failures)} failed`}
                   </small>
                 </th>
-                {types.map((type) => (
-                  <MapCell
-                    key={type}
-                    cell={cells.find(({ compressor, factType }) => compressor === name && factType === type)}
-                  />
-                ))}
+              ))}
+            </tr>
+            <tr class="outcomes">
+              <th scope="row">Outcome</th>
+              {compressors.map((compressor) => {
+                const [tone, outcome] = outcomeOf(compressor, row);
+                return (
+                  <td key={compressor.name} class={tone}>
+                    {outcome}
+                  </td>
+                );
+              })}
+            </tr>
+          </thead>
+          <tbody>
+            {types.map((type) => (
+              <tr key={type}>
+                <th scope="row">
+                  {type}
+                  <small>
+                    {roleOf(type)}, may lose {percent(criteria.thresholds[type] ?? 1)}
+                  </small>
+                </th>
+                {cells
+                  .filter(({ factType }) => factType === type)
+                  .map((cell) => (
+                    <MapCell key={cell.compressor} cell={cell} row={row} />
+                  ))}
               </tr>
             ))}
           </tbody>
@@ -43,20 +58,50 @@ export function CertificationMap({ row: { cells, compressors, criteria, route } 
       </div>
       <p class="muted small">
         Each cell counts the memories that lost more than they may, of those with such a fact. ✓ means that the bound on
-        that rate is within {percent(criteria.allowance)}. “Loss” bounds a new memory's, {criteria.level} times in 100.
+        that rate is within {percent(criteria.allowance)}, and every required type needs one. “Loss” bounds a new
+        memory's, {criteria.level} times in 100.
       </p>
     </Card>
   );
 }
 
-function MapCell({ cell }: { cell: Cell | undefined }): VNode {
-  if (!cell) return <td />;
+/** A refusal that spent no attempt: nothing could have passed, however little it lost. */
+function isTooFew({ decision, attempt }: CertificateRow): boolean {
+  return decision === "refuse" && attempt === undefined;
+}
+
+function outcomeOf({ name, size }: CertificateRow["compressors"][number], row: CertificateRow): [Tone, string] {
+  const { cells, route, required, untested, decision } = row;
+  if (route.some(({ compressor }) => compressor === name))
+    return decision === "override" ? ["bad", "Used in spite of the refusal"] : ["good", "Chosen"];
+  if (isTooFew(row)) return ["warn", "Not used: too few samples to tell"];
+  const missed = cells.filter(({ compressor, certified }) => compressor === name && !certified);
+  const lost = missed.filter(
+    ({ factType, moreSamples }) => moreSamples === null && [...required, ...untested].includes(factType),
+  );
+  const unsure = missed.filter(({ factType }) => required.includes(factType));
+  const typesOf = (some: Cell[]): string => some.map(({ factType }) => factType).join(", ");
+  if (lost.length > 0) return ["bad", `Not used: it loses ${typesOf(lost)}`];
+  if (unsure.length > 0) return ["warn", `Not used: too few samples of ${typesOf(unsure)}`];
+  if (size >= 1) return ["plain", "Not used: it saves nothing"];
+  return [
+    "plain",
+    route.length > 0 && row.size <= size ? "Not used: another is smaller" : "Not used: it is only measured",
+  ];
+}
+
+function MapCell({ cell, row }: { cell: Cell; row: CertificateRow }): VNode {
   const { certified, violations, n, upperBound, lossBound, moreSamples } = cell;
   const [tone, sign, meaning] = certified
-    ? ["good", "✓", "certified"]
-    : moreSamples === null
-      ? ["bad", "✕", "not certified"]
-      : ["warn", "?", "too few samples"];
+    ? ["good", "✓", "passes"]
+    : moreSamples === null && !isTooFew(row)
+      ? ["bad", "✕", "fails"]
+      : [row.required.includes(cell.factType) ? "warn" : "plain", "?", "too few samples"];
+  const bounds = [
+    n > 0 && `rate ≤ ${percent(upperBound)}`,
+    lossBound !== null && `loss ≤ ${percent(lossBound)}`,
+    !certified && moreSamples !== null && `needs ${figure(moreSamples)} more`,
+  ];
   return (
     <td class={tone} title={meaning}>
       <b>
@@ -65,9 +110,7 @@ function MapCell({ cell }: { cell: Cell | undefined }): VNode {
         </span>{" "}
         {figure(violations)} of {figure(n)}
       </b>
-      <small>rate ≤ {percent(upperBound)}</small>
-      {lossBound !== null && <small>loss ≤ {percent(lossBound)}</small>}
-      {!certified && moreSamples !== null && <small>needs {figure(moreSamples)} more</small>}
+      <small>{bounds.filter(Boolean).join(", ")}</small>
     </td>
   );
 }

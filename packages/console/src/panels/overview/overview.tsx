@@ -68,7 +68,7 @@ function Doubts(): VNode {
     <Loaded from={doubted}>
       {(rows) =>
         rows.length > 0 && (
-          <Card title="Has this changed?" aside={atMost(rows.length, MOST)}>
+          <Card title="Has this changed?" aside={`${atMost(rows.length, MOST)} in doubt`}>
             <Some of={rows.flatMap((older) => (older.outdatedBy ?? []).map((newer) => ({ older, newer })))} step={2}>
               {(doubt) => <Doubt key={`${doubt.older.id} ${doubt.newer}`} {...doubt} />}
             </Some>

@@ -57,11 +57,14 @@ function Things({ matches }: { matches(name: string): boolean }): VNode {
     space.state({ ...lens, newestFirst: true, limit: RECORDS_FOR_THINGS }),
   );
   const subjects = value.flatMap(({ subject }) => subject ?? []).filter(matches);
-  const things = new Map([...(search ? [search] : []), ...subjects].map((each) => [each.toLowerCase(), each]));
+  const oftenFirst = [...Map.groupBy(subjects, (each) => each.toLowerCase()).values()].sort(
+    (a, b) => b.length - a.length,
+  );
+  const things = new Set([...oftenFirst.map(([first = ""]) => first), ...(search ? [search] : [])]);
   return (
     <nav class="chips" aria-label="Things">
       {things.size > 0 && <span class="muted">A brief on</span>}
-      <Some of={[...things.values()]} step={12}>
+      <Some of={[...things]} step={12}>
         {(thing) => (
           <a key={thing} class="badge info" href={hrefTo({ about: thing })}>
             <bdi>{clip(thing, 40)}</bdi>
