@@ -1,6 +1,7 @@
 // One person, erased and exported across a tenant's spaces.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { Views } from "@minutebook/views";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { filesWith } from "../cluster/support/nodes.js";
@@ -57,6 +58,25 @@ it("plans, erases with one copy of the store, and reports once, within the key's
   expect((await book.space("acme/a").verify({ checkpoint })).ok).toBe(true);
   await expect(admin.erase({ speaker: "u-ana", spaces: ["globex/a"] })).rejects.toMatchObject({ code: "forbidden" });
   expect((await admin.erase(ana)).spaces.flatMap(({ erased }) => erased)).toEqual([]);
+});
+
+it("copies a large store once too, on the thread for tasks", async () => {
+  const { book, data } = await newBook();
+  await filled(book);
+  for (let n = 0; n < 3; n++) await book.space("other").say("Bo", "x".repeat(450_000));
+  expect(book.guest().services.tasks.isStoreLarge).toBe(true);
+  const generation = () => Math.max(...readdirSync(join(data, "log")).map((name) => Number(name.replace(/\D/g, ""))));
+  const before = generation();
+  let isErasing = true;
+  const reading = (async () => {
+    while (isErasing) await Promise.all([book.space("acme/a").messages(), setTimeout(10)]);
+  })();
+  const { spaces } = await book.erase(ana);
+  isErasing = false;
+  await reading;
+  expect([spaces.length, generation() - before, filesWith(data, "quokkaa")]).toEqual([3, 1, []]);
+  expect(ids(await book.space("acme/c").messages())).toEqual(["m2", "m3"]);
+  await expect(book.erase({ ...ana, speaker: "" })).rejects.toMatchObject({ code: "invalid", field: "speaker" });
 });
 
 it("changes nothing where it cannot be sure whom or where is meant, or under a hold", async () => {

@@ -22,6 +22,7 @@ import { changesOf } from "./feed/feeds.js";
 import { checkOpenOptions, type OpenOptions } from "./options.js";
 import type { Space } from "./space.js";
 import type { TenantMethods } from "./tenants/methods.js";
+import { keepUp } from "./tenants/upkeep.js";
 import { Vitals } from "./vitals.js";
 
 class BookBase {
@@ -105,5 +106,6 @@ export interface Book extends BookBase, TenantMethods {}
  */
 export async function open(options: OpenOptions = {}): Promise<Book> {
   const book = new BookBase(await Engine.open(checkOpenOptions(options)));
+  await keepUp(book.guest());
   return Object.assign(book, book.guest().tenants);
 }

@@ -25,7 +25,6 @@ import { jobsOf } from "./tenants/erasure-jobs.js";
 import { refuseIfHeld, settingsOf } from "./tenants/settings.js";
 import { Storage } from "./tenants/storage.js";
 import { Sweeper } from "./tenants/sweeper.js";
-import { keepUp } from "./tenants/upkeep.js";
 import { Tasks } from "./threads/tasks.js";
 import { timeoutOf, writerOf } from "./writing/choice.js";
 import { WriterJob } from "./writing/job.js";
@@ -72,7 +71,6 @@ export class Engine implements BookServices<keyof Parts> {
       }
       replica.follow((error) => report(options, "views", error));
       await engine.eraser.resume();
-      await keepUp(engine);
       return engine;
     } catch (error) {
       await replica.close();

@@ -34,6 +34,24 @@ export function shards(site) {
       await expect(newNode(log, { partitions: [3] })).rejects.toThrow(/no partition 3/);
     });
 
+    it("holds a tenant's settings on both, and says what an erasure did not reach", async () => {
+      const log = site.address(newName());
+      const [a, b] = [await newNode(log, { partitions: [1] }), await newNode(log, { partitions: [2] })];
+      const [first, second, theirs] = spacesOf(a.book);
+      for (const name of [first, second]) await a.book.space(name).say("Ana", "xylophone");
+      await b.book.space(theirs).say("Ana", "xylophone");
+      const request = { speaker: "Ana", prefix: "space-" };
+      const hold = await b.book.retention.hold({ prefix: "space-", reason: "Case 17" });
+      await expect(a.book.erase(request)).rejects.toMatchObject({ code: "conflict" });
+      await a.book.retention.release(hold.id);
+      await expect(a.book.erase({ ...request, spaces: [theirs] })).rejects.toThrow(/does not hold/);
+      expect(await a.book.erase(request)).toMatchObject({ searched: 2, spaces: [{}, {}], elsewhere: [2] });
+      expect(await b.book.erase(request)).toMatchObject({ spaces: [{ space: theirs }], elsewhere: [1] });
+      expect([filesWith(a.data, "xylophone"), filesWith(b.data, "xylophone")]).toEqual([[], []]);
+      await a.book.quotas.set({ space: theirs, bytes: 0 });
+      await eventually(() => expect(b.book.space(theirs).say("Bo", "hi")).rejects.toMatchObject({ retryAfter: 300 }));
+    });
+
     it("answers 421 over HTTP for a space held elsewhere, and marks what it serves while the log is down", async () => {
       const log = site.proxied(newName(), "timeoutMs=4000");
       const peers = { "http://b.example:7410": [2] };

@@ -70,6 +70,12 @@ export class Eraser {
     return turn;
   }
 
+  /** `finish`, once the work that is being done `together` has been logged. */
+  async finishAfterBatches(): Promise<void> {
+    while (this.#batches > 0) await this.#batch;
+    await this.finish();
+  }
+
   /** Whether another process is at work on this folder's erasures. */
   hasRival(): boolean {
     return this.#lease.isRivals();
@@ -103,8 +109,7 @@ export class Eraser {
   /** `finish`, if one is pending. A failure is reported and tried again later: the text is out of reads already. */
   async attend(): Promise<void> {
     try {
-      while (this.#batches > 0 && this.isOwed()) await this.#batch;
-      if (!this.#retry && !this.#stopped && this.isOwed()) await this.finish();
+      if (!this.#retry && !this.#stopped && this.isOwed()) await this.finishAfterBatches();
     } catch (error) {
       if (this.#stopped || this.#retry) return;
       this.#hooks.onError(error);

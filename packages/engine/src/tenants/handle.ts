@@ -2,7 +2,7 @@ import type { Grant, SpacesOptions } from "@minutebook/core";
 import type { BookServices, Caller, FullHandle } from "../handle.js";
 
 export type Services = BookServices<
-  "replica" | "embedding" | "eraser" | "settings" | "storage" | "sweeper" | "erasureJobs"
+  "replica" | "embedding" | "eraser" | "settings" | "storage" | "sweeper" | "erasureJobs" | "tasks"
 > & {
   handle(space: string, caller: Caller): FullHandle;
 };

@@ -13,6 +13,7 @@ import {
   type Reach,
   type RetentionPlan,
   type RetentionPlanOptions,
+  type RetentionResult,
   type RetentionRules,
   reaches,
   reachSchema,
@@ -21,12 +22,15 @@ import {
   validate,
 } from "@minutebook/core";
 import { erasureClosure, itemOf, Lens, verdictsFallingWith } from "@minutebook/views";
-import type { Services } from "./handle.js";
+import type { BookHandle, Services } from "./handle.js";
 import { ByReach, isHeld, putSetting } from "./settings.js";
 import { cutoffOf } from "./sweeper.js";
 
-export function retentionMethods(services: Services, grant: Grant): MethodsOf<typeof RETENTION_OPERATIONS> {
-  const { settings, sweeper } = services;
+export function ruleMethods({
+  services,
+  grant,
+}: BookHandle): Omit<MethodsOf<typeof RETENTION_OPERATIONS>, "plan" | "apply"> {
+  const { settings } = services;
   const list = async (): Promise<RetentionRules> => {
     const { periods, holds } = await settings.fresh();
     const isWithin = (each: Reach): boolean => reaches(grant, each);
@@ -34,7 +38,6 @@ export function retentionMethods(services: Services, grant: Grant): MethodsOf<ty
   };
   return {
     list,
-    plan: (options = {}) => plan(services, grant, options),
     async set(period) {
       await putSetting(settings, grant, "period", validate(periodInputSchema, period, "The period"));
       return list();
@@ -53,15 +56,24 @@ export function retentionMethods(services: Services, grant: Grant): MethodsOf<ty
       await settings.revoke(id, grant.id);
       return list();
     },
-    async apply(input = {}) {
-      const reach = validate(reachSchema, input, "Options");
-      const result = await sweeper.sweep(await spacesIn(services, grant, reach), grant.id);
-      return { ...result, ...elsewhereOf(services, reach) };
-    },
   };
 }
 
-async function plan(services: Services, grant: Grant, input: RetentionPlanOptions): Promise<RetentionPlan> {
+export async function applyRetention(
+  { services, grant }: BookHandle,
+  input: Reach,
+  nowMs: number,
+): Promise<RetentionResult> {
+  const reach = validate(reachSchema, input, "Options");
+  const result = await services.sweeper.sweep(await spacesIn(services, grant, reach), nowMs, grant.id);
+  return { ...result, ...elsewhereOf(services, reach) };
+}
+
+export async function planRetention(
+  { services, grant }: BookHandle,
+  input: RetentionPlanOptions,
+  nowMs: number,
+): Promise<RetentionPlan> {
   const { days: supposed, at, ...reach } = validate(retentionPlanOptionsSchema, input, "Options");
   const settings = await services.settings.fresh();
   const periods = new ByReach<Reach & { days: number }>();
@@ -71,7 +83,7 @@ async function plan(services: Services, grant: Grant, input: RetentionPlanOption
   for (const space of await spacesIn(services, grant, reach)) {
     const days = periods.over(space)[0]?.days;
     if (days === undefined || services.replica.views.evenIfHalted(space).row.halted) continue;
-    const beforeMs = cutoffOf(days, at === undefined ? Date.now() : Date.parse(at));
+    const beforeMs = cutoffOf(days, at === undefined ? nowMs : Date.parse(at));
     const due = await services.sweeper.dueIn(space, beforeMs);
     if (due.length === 0) continue;
     const lens = new Lens(services.replica.views.space(space));

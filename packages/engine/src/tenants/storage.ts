@@ -34,9 +34,10 @@ export class Storage {
     return used.get(quotas.get(quota) ?? quota) ?? 0;
   }
 
-  /** Throws if a commit would take a space past a quota. Returns whether there is one: it is counted in the stored views. */
+  /** Throws if a commit would take a space past a quota. Returns whether it has one of bytes, which are counted in the stored views. */
   admit(space: string, { proposals, key }: Submission, commit: Commit): boolean {
-    if (isReserved(space) || this.#settings.local().quotas.over(space).length === 0) return false;
+    const quotas = isReserved(space) ? [] : this.#settings.local().quotas.over(space);
+    if (quotas.every(({ bytes }) => bytes === undefined)) return false;
     const allowance = allowanceFor(
       proposals.map(({ draft }) => draft),
       key,

@@ -57,23 +57,21 @@ export class Sweeper {
     return due;
   }
 
-  /** Sweeps every space of this node, if anything is overdue. */
-  async sweepIfOverdue(): Promise<RetentionResult | undefined> {
+  /** Whether a space of this node has something that is overdue, and not held. */
+  async isOverdue(): Promise<boolean> {
     const settings = this.#settings.local();
-    if (settings.periods.all.length === 0) return undefined;
+    if (settings.periods.all.length === 0) return false;
     const { views } = this.#replica;
-    const spaces = [...views.spaceNames()].filter((name) => !isReserved(name));
-    for (const space of spaces) {
+    for (const space of [...views.spaceNames()].filter((name) => !isReserved(name))) {
       const days = settings.periods.over(space)[0]?.days;
       if (days === undefined || views.evenIfHalted(space).row.halted || isHeld(settings, space)) continue;
-      const overdue = await this.dueIn(space, cutoffOf(days, Date.now()) - graceMsOf(days), 1);
-      if (overdue.length > 0) return this.sweep(spaces);
+      if ((await this.dueIn(space, cutoffOf(days, Date.now()) - graceMsOf(days), 1)).length > 0) return true;
     }
-    return undefined;
+    return false;
   }
 
   /** A space that fails holds up no other. */
-  sweep(spaces: readonly string[], key?: string): Promise<RetentionResult> {
+  sweep(spaces: readonly string[], nowMs: number, key?: string): Promise<RetentionResult> {
     const logForgets = this.#replica.log.forget !== undefined;
     const result: RetentionResult = { spaces: [], held: [], failed: [], logForgets };
     return this.#eraser.together(async () => {
@@ -82,7 +80,7 @@ export class Sweeper {
         const days = periods.over(space)[0]?.days;
         if (days === undefined) continue;
         try {
-          const { erased, held } = await this.#sweepSpace(space, days, key);
+          const { erased, held } = await this.#sweepSpace(space, days, nowMs, key);
           if (erased > 0) result.spaces.push({ space, erased });
           if (held) result.held.push(space);
         } catch (error) {
@@ -93,8 +91,13 @@ export class Sweeper {
     });
   }
 
-  async #sweepSpace(space: string, days: number, key?: string): Promise<{ erased: number; held?: true }> {
-    const beforeMs = cutoffOf(days, Date.now());
+  async #sweepSpace(
+    space: string,
+    days: number,
+    nowMs: number,
+    key?: string,
+  ): Promise<{ erased: number; held?: true }> {
+    const beforeMs = cutoffOf(days, nowMs);
     const note = `Retention of ${days} days.`;
     let erased = 0;
     // It goes round again if another node has erased some of the same events.

@@ -1,13 +1,15 @@
 import { messageOf, quote } from "@minutebook/core";
 import { resumeErasures } from "./erase-person.js";
-import type { Services } from "./handle.js";
+import type { BookHandle } from "./handle.js";
+import { tenantMethods } from "./methods.js";
 import { graceMsOf } from "./sweeper.js";
 
 /** It is also how long a book is open before retention first runs, so that a brief command erases nothing. */
 const EVERY_MS = 60_000;
 
 /** Takes over the erasures that a dead process has left, now and until the book closes, and applies retention. */
-export async function keepUp(services: Services): Promise<void> {
+export async function keepUp(book: BookHandle): Promise<void> {
+  const { services } = book;
   const { settings, sweeper, stopping } = services;
   let timer: NodeJS.Timeout | undefined;
   let lastFault: string | undefined;
@@ -17,7 +19,8 @@ export async function keepUp(services: Services): Promise<void> {
     await resumeErasures(services).catch((error: unknown) => faults.push(messageOf(error)));
     try {
       for (const { days } of settings.local().periods.all) waitMs = Math.min(waitMs, graceMsOf(days));
-      const result = isOpening ? undefined : await sweeper.sweepIfOverdue();
+      const result =
+        !isOpening && (await sweeper.isOverdue()) ? await tenantMethods(book).retention.apply() : undefined;
       for (const { space, error } of result?.failed ?? []) faults.push(`In space ${quote(space)}: ${error}`);
     } catch (error) {
       faults.push(messageOf(error));

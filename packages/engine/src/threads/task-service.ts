@@ -1,8 +1,10 @@
+import { Guest } from "../access/guest.js";
 import { Engine } from "../engine.js";
 import type { OpenOptions } from "../options.js";
 import { Space } from "../space.js";
+import { BOOK_TASKS } from "../tenants/methods.js";
 import type { Service } from "./protocol.js";
-import type { SpaceTask, TaskResult } from "./tasks.js";
+import type { BookTask, SpaceTask, TaskResult } from "./tasks.js";
 
 /** A second engine on the same store, which runs the same code in place. */
 export function start(settings: OpenOptions, emit: (event: string, detail: unknown) => void): Service {
@@ -31,8 +33,10 @@ export function start(settings: OpenOptions, emit: (event: string, detail: unkno
       const target = new Space(space, (await engine()).handle(space, { ...caller, onStale }));
       return { result: await target[operation](input as never), isStale };
     },
+    inBook: async ({ operation, grant, input, nowMs }: BookTask) =>
+      BOOK_TASKS[operation as keyof typeof BOOK_TASKS](new Guest(await engine(), grant), input as never, nowMs),
     rebuild: async () => (await engine()).rebuild(),
-    finishErasures: async () => (await engine()).eraser.finish(),
+    finishErasures: async () => (await engine()).eraser.finishAfterBatches(),
     close: async () => (await opening?.catch(() => undefined))?.close(),
   };
 }

@@ -1,4 +1,4 @@
-import { MinutebookError, type Role, type Sight } from "@minutebook/core";
+import { type Grant, MinutebookError, type Role, type Sight } from "@minutebook/core";
 import { notifierOf, type OpenOptions } from "../options.js";
 import type { Replica } from "../replica.js";
 import { Thread } from "./thread.js";
@@ -25,6 +25,14 @@ export interface SpaceTask {
   space: string;
   caller: { key?: string; role?: Role; participant?: string; audience?: Sight["audience"] };
   input: unknown;
+}
+
+/** One of `BOOK_TASKS`, over the spaces of a grant. */
+export interface BookTask {
+  operation: string;
+  grant: Grant;
+  input: unknown;
+  nowMs: number;
 }
 
 export interface TaskResult {
@@ -69,9 +77,17 @@ export class Tasks {
     return LONG[operation] === "store" || this.#replica.views.evenIfHalted(space).row.head > SMALL.spaceEvents;
   }
 
+  isLongInBook({ input }: BookTask): boolean {
+    const { spaces, space } = Object(input) as { spaces?: unknown; space?: unknown };
+    // Only this thread knows the peers, to say which of them holds a space.
+    const isHere = (name: unknown): boolean => typeof name !== "string" || this.#replica.shard.locate(name).here;
+    return this.isStoreLarge && canBeSent(input) && [spaces, space].flat().every(isHere);
+  }
+
+  run(method: "inBook", task: BookTask): Promise<unknown>;
   run(method: "inSpace", task: SpaceTask): Promise<TaskResult>;
   run(method: "rebuild" | "finishErasures"): Promise<void>;
-  async run(method: string, task?: SpaceTask): Promise<unknown> {
+  async run(method: string, task?: SpaceTask | BookTask): Promise<unknown> {
     if (this.#closed) throw new MinutebookError("unavailable", "The book is closed. Open it again.");
     // The task may hold the views' lock, which this thread must then not wait for.
     this.#replica.indexer.moveToThread();
