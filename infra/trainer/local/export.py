@@ -4,21 +4,17 @@ import json
 import shutil
 from pathlib import Path
 
-import onnx
 import torch
-from onnx.external_data_helper import set_external_data
-from onnxruntime.quantization import QuantType, quantize_dynamic
-from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 from torch import Tensor, nn
 
 from .examples import RELATIONS
 from .linker import FEATURES, STATE_WIDTH, Linker
+from .quantize import share_weights, to_eight_bits, to_four_bits
 from .reinforce import Thresholds
 from .selector import OUTPUTS, Selector
-from .verifier import BLOCK, Verifier, together
+from .verifier import Verifier, together
 
 TOKENIZER = Path(__file__).resolve().parents[3] / "models" / "writer" / "tokenizer.json"
-SHARED = "shared.bin"
 
 
 class Graph(nn.Module):
@@ -81,38 +77,3 @@ def export(selector: Selector, linker: Linker, verifier: Verifier, thresholds: T
     shutil.copyfile(TOKENIZER, out / TOKENIZER.name)
     rounded = {name: round(value, 3) for name, value in thresholds.items()}
     (out / "writer.json").write_text(json.dumps({"format": 2, "thresholds": rounded}, indent=2) + "\n")
-
-
-def to_eight_bits(path: Path) -> None:
-    """Weights keep to 7, or processors without VNNI would overflow, and give other answers."""
-    quantize_dynamic(path, path, ["MatMul", "Gather"], per_channel=True, reduce_range=True, weight_type=QuantType.QInt8)
-
-
-def to_four_bits(path: Path) -> None:
-    """In blocks, since DeBERTa's few large activations would swamp one scale for a whole tensor."""
-    quantizer = MatMulNBitsQuantizer(
-        onnx.load(path),
-        block_size=BLOCK,
-        is_symmetric=True,
-        accuracy_level=4,
-        op_types_to_quantize=("MatMul", "Gather"),
-    )
-    quantizer.process()
-    onnx.save(quantizer.model.model, path)
-
-
-def share_weights(first: Path, second: Path) -> None:
-    """Moves what both graphs hold, which is their frozen part, to one file."""
-    models = [onnx.load(path) for path in (first, second)]
-    large = [[each for each in model.graph.initializer if len(each.raw_data) > 4096] for model in models]
-    common = {each.raw_data for each in large[0]} & {each.raw_data for each in large[1]}
-    offsets: dict[bytes, int] = {}
-    with first.with_name(SHARED).open("wb") as shared:
-        for tensor in (each for each in (*large[0], *large[1]) if each.raw_data in common):
-            if tensor.raw_data not in offsets:
-                offsets[tensor.raw_data] = shared.tell()
-                shared.write(tensor.raw_data)
-            set_external_data(tensor, SHARED, offsets[tensor.raw_data], len(tensor.raw_data))
-            tensor.ClearField("raw_data")
-    for path, model in zip((first, second), models, strict=True):
-        path.write_bytes(model.SerializeToString())

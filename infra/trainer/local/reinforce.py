@@ -17,8 +17,8 @@ from .linker import Linker, earlier_of
 from .selector import Selector
 from .verifier import SUSPECTED, Verifier, suspects_of, together
 
-# A wrong replacement hides a true fact, and a missed fact can still be recalled from its message.
-SUPERVISED = {"keep": 0.4, "consider": 0.1, "suspect": SUSPECTED, "repeat": 0.7, "doubt": 0.25, "replace": 0.6}
+# A wrong replacement hides a true fact and a wrong repeat loses one, while a missed fact can still be recalled.
+SUPERVISED = {"keep": 0.6, "consider": 0.1, "suspect": SUSPECTED, "repeat": 0.9, "doubt": 0.35, "replace": 0.5}
 LEARNT = ("keep", "doubt", "replace")
 ROLLOUTS = 8
 TEMPERATURE = 0.5

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from transformers import AutoTokenizer, set_seed
@@ -12,6 +12,10 @@ from .encoder import Report
 from .examples import Conversation
 from .export import TOKENIZER, export
 from .reinforce import SUPERVISED, episode_of, mean_reward, reinforce
+
+# Bare statements are few beside whole chats, and would be drowned. They get a last pass, with every sixth chat again.
+DRILLS = "plain-"
+REVISED = 6
 
 
 @dataclass(frozen=True)
@@ -31,28 +35,48 @@ def train(conversations: list[Conversation], settings: Settings, out: Path) -> I
         != json.loads(TOKENIZER.read_bytes())["model"]["vocab"]
     ):
         raise SystemExit(f"{settings.model} does not have the vocabulary of uncased BERT, which the Writer uses.")
-    parts = [[each for each in conversations if each["part"] == part] for part in ("train", "validation")]
+    taught, held = ([each for each in conversations if each["part"] == part] for part in ("train", "validation"))
+    drills = [each for each in taught if each["name"].startswith(DRILLS)]
+    chats = [each for each in taught if not each["name"].startswith(DRILLS)]
 
     set_seed(settings.seed)
-    selecting = selector.Selector(settings.model)
-    for report in selector.train(selecting, parts[0], parts[1], settings.selector_epochs, settings.rate):
+    models = selector.Selector(settings.model), linker.Linker(settings.model), verifier.Verifier()
+    if chats:
+        yield from teach(*models, chats, held, settings)
+    if drills:
+        once = replace(settings, selector_epochs=1, linker_epochs=1, verifier_epochs=1, rate=settings.rate / 2)
+        learning = [weights for model in models[:2] for weights in model.parameters() if weights.requires_grad]
+        before = [weights.data.clone() for weights in learning]
+        yield from teach(*models, drills * 2 + chats[::REVISED], held, once)
+        # The selector and the linker forget whole chats a little. Halfway back, they are good at both.
+        for weights, earlier in zip(learning, before, strict=True):
+            weights.data.lerp_(earlier, 0.5)
+    set_seed(settings.seed)
+    yield from finish(*models, held, settings.steps, out)
+
+
+def teach(
+    selecting: selector.Selector,
+    linking: linker.Linker,
+    verifying: verifier.Verifier,
+    taught: list[Conversation],
+    held: list[Conversation],
+    settings: Settings,
+) -> Iterator[Report]:
+    set_seed(settings.seed)
+    for report in selector.train(selecting, taught, held, settings.selector_epochs, settings.rate):
         yield {"model": "selector", **report}
 
     set_seed(settings.seed)
-    linking = linker.Linker(settings.model)
-    chats, held_chats = ([each["statements"] for each in part if each["statements"]] for part in parts)
+    chats, held_chats = ([each["statements"] for each in part if each["statements"]] for part in (taught, held))
     for report in linker.train(linking, chats, held_chats, settings.linker_epochs, settings.rate):
         yield {"model": "linker", **report}
 
     set_seed(settings.seed)
-    verifying = verifier.Verifier()
     pairs = verifier.pairs_of(verifying, linking, chats, with_missed=True)
     held_pairs = verifier.pairs_of(verifying, linking, held_chats, with_missed=False)
-    for report in verifier.train(verifying, pairs, held_pairs, settings.verifier_epochs, verifier.RATE):
+    for report in verifier.train(verifying, pairs, held_pairs, settings.verifier_epochs, settings.rate * 2 / 3):
         yield {"model": "verifier", **report}
-
-    set_seed(settings.seed)
-    yield from finish(selecting, linking, verifying, parts[1], settings.steps, out)
 
 
 def finish(

@@ -17,6 +17,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 from .encoder import HIDDEN, Report, fine_tune, padded, ranking_report
 from .examples import ENDINGS, Statement
 from .linker import JUST_SAID, Linker, current_of, relation_of, shares_of, stretches_of
+from .quantize import in_four_bits
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
 # Of its 128,000 tokens, which are in order of frequency. Rarer words are spelled in pieces.
@@ -25,9 +26,7 @@ SIDE_TOKENS = 62
 # No two tokens of a pair are further apart, and up to here DeBERTa's distances are exact.
 SPAN = 128
 FROZEN_LAYERS = 6
-BLOCK = 64
 PAIRS_A_STEP = 16
-RATE = 1e-4
 # The Writer asks about a pair from this chance of being linked, and about so many pairs of a statement.
 SUSPECTED = 0.08
 MOST_SUSPECTS = 3
@@ -56,7 +55,7 @@ class Verifier(nn.Module):
         # What is frozen is rounded as it will be shipped, so that the rest learns to live with that.
         for weights in (self.words.weight, *self.encoder["layers"][:FROZEN_LAYERS].parameters()):
             if weights.dim() == 2:
-                weights.copy_(in_four_bits(weights))
+                weights.copy_(torch.mul(*in_four_bits(weights)).reshape(weights.shape))
         rows = [
             model.config.label2id[name]
             for name in ("neutral", "entailment", "contradiction", "neutral", "contradiction")
@@ -72,27 +71,30 @@ class Verifier(nn.Module):
         self.tokenizer = Tokenizer.from_str(self.tokenizer_json)
 
     def forward(self, ids: Tensor) -> Tensor:
+        head_width = self.words.embedding_dim // self.heads
+
         def by_head(states: Tensor) -> Tensor:
-            return states.reshape(states.shape[0], -1, self.heads, self.words.embedding_dim // self.heads).transpose(
-                1, 2
-            )
+            return states.reshape(states.shape[0], -1, self.heads, head_width).transpose(1, 2)
 
         length = ids.shape[1]
         places = torch.arange(length)
         apart = (places[:, None] - places[None, :] + length).expand(ids.shape[0], self.heads, -1, -1)
         gaps = HIDDEN * (ids == 0).float()[:, None, None]
-        states, distances = self.norm(self.words(ids)), self.distances[SPAN - length : SPAN + length]
+        states = self.norm(self.words(ids))
         for layer in self.encoder["layers"]:
             own = layer.attention.self
-            # Words and distances share their projections. One product for both keeps one copy of the weights in ONNX.
-            both = torch.cat([distances, states.flatten(0, 1)])
-            queries, keys = own.query_proj(both[None])[0], own.key_proj(both[None])[0]
-            query, key = (by_head(each[2 * length :].reshape(states.shape)) for each in (queries, keys))
-            far_query, far_key = (by_head(each[None, : 2 * length]).transpose(2, 3) for each in (queries, keys))
+            query, key = by_head(own.query_proj(states)), by_head(own.key_proj(states))
+            # All distances are projected before some are taken, so that ONNX Runtime does it once, on loading.
+            far_query, far_key = (
+                by_head(each(self.distances[None])).transpose(2, 3)[..., SPAN - length : SPAN + length]
+                for each in (own.query_proj, own.key_proj)
+            )
             value = by_head(own.value_proj(states))
             scores = query @ key.transpose(2, 3) + (query @ far_key).gather(3, apart)
             scores = scores + (key @ far_query).gather(3, apart.transpose(2, 3)).transpose(2, 3)
-            attention = (scores / (3 * self.words.embedding_dim / self.heads) ** 0.5 + gaps).softmax(3)
+            attention = (scores / (3 * head_width) ** 0.5 + gaps).softmax(3)
+            if layer is self.encoder["layers"][-1]:
+                attention, states = attention[:, :, :1], states[:, :1]
             states = layer.attention.output((attention @ value).transpose(1, 2).flatten(2), states)
             states = layer.output(layer.intermediate(states), states)
         return self.verdict(functional.gelu(self.encoder["pooler"](states[:, 0])))
@@ -103,12 +105,6 @@ class Verifier(nn.Module):
         texts = lead + statements[old].get("storedWords", statements[old]["words"]), statements[new]["words"]
         older, newer = (self.tokenizer.encode(text).ids for text in texts)
         return [*older[:-1][: SIDE_TOKENS + 1], older[-1], *newer[1:-1][:SIDE_TOKENS], newer[-1]]
-
-
-def in_four_bits(weights: Tensor) -> Tensor:
-    blocks = weights.reshape(-1, BLOCK)
-    steps = blocks.gather(1, blocks.abs().argmax(1, keepdim=True)) / -8 + 1e-12
-    return ((blocks / steps).round().clamp(-8, 7) * steps).reshape(weights.shape)
 
 
 def suspects_of(pairs: Sequence[tuple[int, int]], logits: Tensor) -> set[int]:

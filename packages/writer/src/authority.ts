@@ -1,7 +1,7 @@
 import { foldName, GROUP, type Participant, type RecordRow } from "@minutebook/core";
 
 /** A doubtful link of at least this confidence withdraws the verdicts that rest on the older statement. */
-export const WITHDRAWING_CONFIDENCE = 0.5;
+export const WITHDRAWING_CONFIDENCE = 0.35;
 
 export type Claim = Pick<RecordRow, "owner" | "source" | "kind" | "subject">;
 
