@@ -172,3 +172,10 @@ describe("the Writer's runner", () => {
     expect((await space.status()).writer.failed).toMatchObject([{ error: "no reply within 10 ms" }]);
   });
 });
+
+it("signs a record with the name of the Writer that wrote it", async () => {
+  const { space } = await newBook({ writer: "rules" });
+  await space.say("Ana", "I live in Lisbon.");
+  await space.settled();
+  expect(await all(space.events({ type: "record" }))).toMatchObject([{ actor: "rules" }]);
+});
