@@ -1,4 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
+import { setImmediate, setTimeout as sleep } from "node:timers/promises";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { serve } from "@minutebook/server";
 import { pino } from "pino";
 import { expect, it, vi } from "vitest";
@@ -189,6 +191,19 @@ it("tells an absent server from a lost reply, and reconnects a feed that has gon
   await expect(team.head()).rejects.toMatchObject({ code: "unavailable" });
   await expect(team.say("Ana", "Hi")).rejects.toMatchObject({ code: "unavailable" });
   await expect(all(team.changes({ view: "state" }))).rejects.toMatchObject({ code: "unavailable" });
+});
+
+it("stops a feed also after a garbage collection", async () => {
+  setFlagsFromString("--expose-gc");
+  const collect = runInNewContext("gc");
+  const { client, space } = await newServer();
+  await space.append(many(1));
+  const feed = client.space("team").changes({ view: "verbatim", after: 0 });
+  expect((await feed.next()).value.id).toBe("m0");
+  const waiting = feed.next();
+  for (let round = 0; round < 3; round++) await setImmediate().then(() => collect());
+  await feed.return();
+  expect(await waiting).toMatchObject({ done: true });
 });
 
 it("reports health, latency and lag", async () => {

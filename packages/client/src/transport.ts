@@ -111,8 +111,9 @@ export class Transport {
       method,
       headers: body === undefined ? this.#headers : { ...this.#headers, "content-type": type },
       ...(typeof body === "function" ? { body: body(), duplex: "half" } : { body }),
-      // It also spares `fetch` from keeping a copy of a streamed body.
-      redirect: "error",
+      // Neither follows one. "error" spares `fetch` from keeping a copy of a streamed body, but with it Node 20 loses
+      // hold of `signal` at a garbage collection, and a feed could then never be stopped.
+      redirect: typeof body === "function" ? "error" : "manual",
       signal,
     }).catch((cause: unknown) => Promise.reject(this.lost(cause, request)));
     if (response.ok) return response;
