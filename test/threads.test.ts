@@ -1,5 +1,7 @@
 // What is acknowledged before the views hold it, and what runs on other threads.
 import { join } from "node:path";
+import { seededRandom } from "@minutebook/eval";
+import { EmbeddedLog } from "@minutebook/log";
 import { Views } from "@minutebook/views";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { open } from "../dist/index.js";
@@ -75,6 +77,41 @@ describe("with the views behind", () => {
   });
 });
 
+it.each([1, 2, 3])(
+  "the ledger in memory agrees with the stored one, however far that has come (seed %i)",
+  async (seed) => {
+    const random = seededRandom(seed);
+    const pick = (items) => items[Math.floor(random() * items.length)];
+    const data = scratch();
+    const books = [(await newBook({ data })).book, (await newBook({ data })).book];
+    // The test alone moves the views on, a few commits at a time.
+    const { fold } = Views.prototype;
+    const resume = stopViews();
+    const log = new EmbeddedLog(join(data, "log"));
+    const views = new Views(join(data, "views"), log.identity);
+    onTestFinished(() => Promise.all([views.close(), log.close()]));
+    const stored = { a: [], b: [], c: [] };
+    for (let step = 0; step < 90; step++) {
+      const name = pick(["a", "a", "b", step < 30 ? "b" : "c"]);
+      const id = random() < 0.2 ? (pick(stored[name]) ?? "first") : `m${step}`;
+      const known = stored[name].indexOf(id);
+      const receipt = await pick([books[0], ...books])
+        .space(name)
+        .say("Ana", id, { id });
+      expect(receipt).toEqual({
+        id,
+        seq: known + 1 || stored[name].push(id),
+        status: known < 0 ? "accepted" : "duplicate",
+      });
+      const after = views.foldedTo(0)?.offset ?? 0;
+      if (random() < 0.3) fold.call(views, 0, after, (await log.read(0, after)).slice(0, pick([1, 2, 4])));
+    }
+    resume();
+    for (const [name, due] of Object.entries(stored))
+      expect(ids(await all(books[0].space(name).events()))).toEqual(due);
+  },
+);
+
 const batch = (first) =>
   Array.from({ length: 1000 }, (_, at) => message(`m${first + at}`, "Bo", `Firing ${first + at} of the kiln.`));
 
@@ -125,20 +162,25 @@ it("indexes, verifies, certifies, erases and rebuilds a large store on other thr
   expect(await closing).toMatchObject({ code: "unavailable" });
 });
 
-it("lets a program end without closing its book, and loses nothing", async () => {
+it.each([
+  ["by itself", "await space.diff({ from: 0, to: 1 });"],
+  [
+    "in the middle of indexing",
+    "await space.head(); await fill(); space.head(); setTimeout(() => process.exit(0), 5);",
+  ],
+])("lets a program end %s without closing its book, and loses nothing", async (_, ending) => {
   const data = scratch();
   const script = `const { open } = await import(process.argv[1]);
     const space = (await open({ data: process.argv[2], embedder: "none", writer: "none" })).space("team");
-    for (let at = 0; at < 2; at++) await space.append(Array(2600).fill({ type: "alias", speaker: "Bo", name: "B" }));
-    await space.diff({ from: 0, to: 1 });
-    await space.say("Ana", "Last", { id: "last" });`;
-  const { status, stderr } = await runNode([
-    "--input-type=module",
-    "--eval",
-    script,
-    join(ROOT, "dist/index.js"),
-    data,
-  ]);
+    const batch = Array(2100).fill({ type: "alias", speaker: "Bo", name: "B" });
+    const fill = async () => console.log((await Promise.all([space.append(batch), space.append(batch)]))[1].at(-1).seq);
+    await fill();
+    ${ending}`;
+  const args = ["--input-type=module", "--eval", script, join(ROOT, "dist/index.js"), data];
+  const onSpawn = (child) => onTestFinished(() => child.kill("SIGKILL"));
+  const { status, stdout, stderr } = await runNode(args, { onSpawn });
   expect({ status, stderr }).toEqual({ status: 0, stderr: "" });
-  expect(await (await newBook({ data })).space.get("last")).toMatchObject({ seq: 5201 });
+  const book = await open({ data, embedder: "none", writer: "none" });
+  onTestFinished(() => book.close());
+  expect(await book.space("team").head()).toBe(Number(stdout.trim().split("\n").at(-1)));
 });

@@ -2,6 +2,7 @@ import { closeSync, fsyncSync, mkdirSync, openSync } from "node:fs";
 import { MinutebookError, messageOf } from "@minutebook/core";
 import { open, type RootDatabase, type RootDatabaseOptionsWithPath, type Transaction } from "lmdb";
 import { checkBeforeOpening, checkLength } from "./damage.js";
+import { unlessExiting } from "./exit.js";
 import { Gate } from "./gate.js";
 import { type Key, type KeyPart, keyEncoder } from "./keys.js";
 import { holdLocks } from "./locks.js";
@@ -99,11 +100,10 @@ export class StoreFile {
     for (let tries = 1; ; tries++) {
       try {
         let result: T | undefined;
-        this.#gate.writing(() =>
-          this.#db.transactionSync(() => {
-            result = work();
-          }),
-        );
+        const transact = (): void => {
+          result = work();
+        };
+        unlessExiting(() => this.#gate.writing(() => this.#db.transactionSync(transact)));
         return result as T;
       } catch (error) {
         if (tries === COMMIT_TRIES || !FREE_LIST_FAULT.test(messageOf(error))) throw error;

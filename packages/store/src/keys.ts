@@ -17,8 +17,11 @@ export const keyEncoder = {
       return start + key.length;
     }
     let at = start;
-    for (const part of key)
+    // Keys are arrays of several kinds, so an iterator here would be allocated for every row.
+    for (let index = 0; index < key.length; index++) {
+      const part = key[index] as KeyPart;
       at = typeof part === "string" ? writeString(part, target, at) : writeNumber(part, target, at);
+    }
     return at;
   },
 
@@ -44,6 +47,12 @@ function writeNumber(value: number, target: Buffer, start: number): number {
   if (value === Number.POSITIVE_INFINITY) {
     target[start] = END;
     return start + 1;
+  }
+  if (value < 2 ** 30) {
+    const length = value < 2 ** 8 ? 1 : value < 2 ** 16 ? 2 : value < 2 ** 24 ? 3 : 4;
+    target[start] = length;
+    for (let at = start + length, rest = value; at > start; at--, rest >>= 8) target[at] = rest & 255;
+    return start + length + 1;
   }
   let length = 1;
   for (let bound = 256; value >= bound; bound *= 256) length++;

@@ -1,3 +1,4 @@
+export { exitGuard, heedExit } from "@minutebook/store";
 export * from "./audit/index.js";
 export * from "./certificates/index.js";
 export { hasFallen, standingCopies } from "./certificates/loans.js";

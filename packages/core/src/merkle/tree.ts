@@ -2,6 +2,7 @@
 import crypto, { createHash } from "node:crypto";
 
 const [LEAF, NODE] = [Buffer.of(0), Buffer.of(1)];
+const PAIR = Buffer.concat([NODE, Buffer.alloc(64)]);
 
 /** The hash of the full subtree over the `width` leaves from `start`. `width` is a power of two that divides `start`. */
 export type Subtrees = (start: number, width: number) => Buffer;
@@ -14,10 +15,27 @@ export function nodeHash(left: Buffer, right: Buffer): Buffer {
   return sha256(Buffer.concat([NODE, left, right]));
 }
 
-/** By way of a string, since a hash object and a buffer of its own for each event cost more than the hashing. */
+/** The hash of a full subtree, from its leaves. The hashes on the way stay in one buffer, which halves the cost. */
+export function subtreeHash(leaves: readonly string[]): Buffer {
+  let level = leaves.map((leaf) => sha256Text(`\0${leaf}`));
+  while (level.length > 1) {
+    const below = level;
+    level = [];
+    for (let at = 0; at < below.length; at += 2) {
+      PAIR.write(`${below[at]}${below[at + 1]}`, NODE.length, "binary");
+      level.push(sha256Text(PAIR));
+    }
+  }
+  return Buffer.from(level[0] as string, "binary");
+}
+
 function sha256(bytes: string | Buffer): Buffer {
-  const hash = crypto.hash?.("sha256", bytes, "binary") ?? createHash("sha256").update(bytes).digest("binary");
-  return Buffer.from(hash, "binary");
+  return Buffer.from(sha256Text(bytes), "binary");
+}
+
+/** As a string, since a hash object and a buffer of its own for each event cost more than the hashing. */
+function sha256Text(bytes: string | Buffer): string {
+  return crypto.hash?.("sha256", bytes, "binary") ?? createHash("sha256").update(bytes).digest("binary");
 }
 
 /** The hash of the leaves in [`start`, `end`), which must be a node of some tree. */

@@ -135,7 +135,7 @@ function sortOut(
   const contentOf = (id: string): Draft | undefined => batch.get(id) ?? storedDraft(lens, id);
   const outcomes = proposals.map((proposal, index): Omit<Receipt, "seq"> => {
     const id = "contentKey" in proposal ? `m${keyedId(secret, "content", [proposal.contentKey])}` : proposal.draft.id;
-    let draft: Identified = { ...proposal.draft, id };
+    let draft: Identified = "contentKey" in proposal ? { ...proposal.draft, id } : proposal.draft;
     if (draft.type === "message" && draft.supersedes !== undefined) {
       draft = { ...asEditOf(draft, contentOf(draft.supersedes), index), id };
     }
@@ -180,5 +180,5 @@ function asEditOf(edit: DraftOf<"message">, target: Draft | undefined, index: nu
 
 export function withId(draft: Draft): Proposal {
   // A leading dash would make the id read as a flag on a command line.
-  return { draft: { ...draft, id: draft.id ?? `e${randomToken()}` } };
+  return { draft: draft.id === undefined ? { ...draft, id: `e${randomToken()}` } : (draft as Identified) };
 }

@@ -3,7 +3,11 @@ import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 import { Worker } from "node:worker_threads";
 import { MinutebookError, messageOf } from "@minutebook/core";
+import { exitGuard } from "@minutebook/views";
 import { type Reply, type Request, reviveError, type Start } from "./protocol.js";
+
+/** Twice the usual, so that most of what a transaction allocates is garbage before it would be copied. */
+const YOUNG_MB = 96;
 
 interface Waiter {
   resolve(result: unknown): void;
@@ -76,8 +80,9 @@ export class Thread {
 }
 
 /** In the bundle the thread's code lies beside this. Run from source, it needs the loader that development uses. */
-function spawn(workerData: Start): Worker {
-  const options = { workerData, execArgv: [] };
+function spawn(start: Start): Worker {
+  const workerData = { ...start, guard: exitGuard() };
+  const options = { workerData, execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MB } };
   if (!import.meta.url.endsWith(".ts")) return new Worker(new URL("worker.js", import.meta.url), options);
   const loader = new URL("index.mjs", pathToFileURL(createRequire(import.meta.url).resolve("tsx/esm/api")));
   const [from, entry] = [loader, new URL("worker.ts", import.meta.url)].map((url) => JSON.stringify(url));

@@ -1,10 +1,12 @@
 // Where every worker thread begins. Each service is loaded apart, since the indexer needs none of the engine.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
+import { heedExit } from "@minutebook/views";
 import { type Reply, type Request, type Service, type Start, sendableError } from "./protocol.js";
 
 const port = parentPort as MessagePort;
 const send = (reply: Reply): void => port.postMessage(reply);
-const { service: name, settings } = workerData as Start;
+const { service: name, settings, guard } = workerData as Start & { guard: Int32Array };
+heedExit(guard);
 const { start } = await (name === "indexer" ? import("./indexer-service.js") : import("./task-service.js"));
 const service: Service = start(settings as never, (event, detail) => send({ event, detail }));
 const underWay = new Set<Promise<unknown>>();

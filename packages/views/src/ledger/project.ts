@@ -23,7 +23,8 @@ export const ledgerProjection: LedgerPart = {
     changes.put(entries, [entry.seq], entry);
     changes.put(seqById, [entry.id], entry.seq);
     eventsByType.add(changes, [entry.type], entry.seq);
-    for (const id of new Set(header.requires)) requiredBy.add(changes, [seqOf(changes, id)], entry.seq);
+    if (header.requires)
+      for (const id of new Set(header.requires)) requiredBy.add(changes, [seqOf(changes, id)], entry.seq);
     if (entry.lane !== undefined) {
       const last = laneMessages.last(changes, [entry.lane], entry.seq)?.seq ?? 0;
       if (last === (changes.get(laneCursors, [entry.lane]) ?? 0)) changes.put(openLanes, placeOf(entry), entry.lane);

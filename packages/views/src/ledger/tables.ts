@@ -39,8 +39,9 @@ export const halts = table<[partition: number, offset: number], string>(193);
 export const wholePartitions = table<[partition: number], true>(9);
 
 export const entries = table<[seq: number], Entry>(10, {
-  encode({ seq, id, type, rules, recordedAtMs, timeMs, scope, chain = 0, lane = "", erasedAt = 0, statedBy = [] }) {
-    return JSON.stringify([seq, id, type, rules, recordedAtMs, timeMs, scope, chain, lane, erasedAt, ...statedBy]);
+  encode({ seq, id, type, rules, recordedAtMs, timeMs, scope, chain = 0, lane = "", erasedAt = 0, statedBy }) {
+    const fields = [seq, id, type, rules, recordedAtMs, timeMs, scope, chain, lane, erasedAt];
+    return JSON.stringify(statedBy ? [...fields, ...statedBy] : fields);
   },
   decode(bytes) {
     type Fields = [number, string, EventType, number, number, number, string[], number, string, number, ...number[]];

@@ -190,13 +190,15 @@ export class Fold {
       this.#halt(head.space, position, "corrupt", fault, { seq: row.head + damaged + 1, id: headers[damaged]?.id });
       return;
     }
-    const number = row.number || this.#next("spaces");
+    // In memory a new space lies over no rows: the stored fold may give its next number to another.
+    const number = row.number || (this.#isLedgerAlone ? NO_SPACE : this.#next("spaces"));
     if (!this.#firsts.has(number)) this.#firsts.set(number, [head.space, position.offset]);
     const changes = this.#changesOf(number);
     const removal = this.#removal(head.space, number);
     let { bodyBytes } = row;
     const accepted = decision.entries.map((entry, at) => {
-      const [header, envelope] = [headers[at] as Header, commit.events[at] as Envelope];
+      const header = headers[at] as Header;
+      const envelope = commit.events[at] as Envelope;
       const body = removal.admit(entry, header, envelope, position);
       bodyBytes += Buffer.byteLength(body ?? "");
       if (header.type === "erasure") removal.erase(entry, header);

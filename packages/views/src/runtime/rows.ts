@@ -12,7 +12,7 @@ export class StoredView implements View {
   }
 
   get<K extends Key, V>({ id, codec }: Table<K, V>, key: NoInfer<K>): V | undefined {
-    const bytes = this.file.peek([this.space, id, ...key]);
+    const bytes = this.file.peek(pathOf(this.space, id, key));
     return bytes && codec.decode(bytes);
   }
 
@@ -84,7 +84,7 @@ export class Overlay implements Changes {
       const { id, codec } = table;
       for (const { key, value, changed } of slots.values()) {
         if (!changed) continue;
-        const path = key.length === 1 ? [space, id, key[0] as KeyPart] : [space, id, ...key];
+        const path = pathOf(space, id, key);
         if (value === undefined) file.remove(path);
         else file.put(path, codec.encode(value));
       }
@@ -103,7 +103,14 @@ export class Overlay implements Changes {
   }
 
   #change(table: Table<Key, unknown>, key: Key, value: unknown): void {
-    this.#slotsOf(table).set(slotName(key), { key, value, changed: true });
+    const slots = this.#slotsOf(table);
+    const name = slotName(key);
+    const slot = slots.get(name);
+    if (!slot) slots.set(name, { key, value, changed: true });
+    else {
+      slot.value = value;
+      slot.changed = true;
+    }
   }
 
   #slotsOf(table: Table<Key, unknown>): Map<KeyPart, Slot> {
@@ -116,10 +123,17 @@ export class Overlay implements Changes {
   }
 }
 
+function pathOf(space: number, table: number, key: Key): Key {
+  return key.length === 1 ? [space, table, key[0] as KeyPart] : [space, table, ...key];
+}
+
 function slotName(key: Key): KeyPart {
   if (key.length === 0) return 0;
   if (key.length === 1) return key[0] as KeyPart;
   let name = "";
-  for (const part of key) name += typeof part === "string" ? `${part.length}:${part}` : `${part},`;
+  for (let index = 0; index < key.length; index++) {
+    const part = key[index];
+    name += typeof part === "string" ? `${part.length}:${part}` : `${part},`;
+  }
   return name;
 }

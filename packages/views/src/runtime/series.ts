@@ -165,8 +165,8 @@ export class Series<K extends Key> {
   last(view: View, key: K, position: number): Pair | undefined {
     const tail = view.get(this.#tails, key);
     if (!tail) return undefined;
-    const [seq, value] = [tail.words[tail.pairs * 2 - 2] as number, tail.words[tail.pairs * 2 - 1] as number];
-    if (seq <= position) return { seq, value };
+    const seq = tail.words[tail.pairs * 2 - 2] as number;
+    if (seq <= position) return { seq, value: tail.words[tail.pairs * 2 - 1] as number };
     const cursor = this.#open(view, key);
     const count = cursor?.rank(position);
     return count ? cursor?.pair(count - 1) : undefined;

@@ -6,13 +6,14 @@
  *
  * 1. An append is judged and acknowledged on this ledger, so it waits for no index and for no write of the views.
  * 2. It is the same fold as the stored one, less the indexes, and is never written. So both reach the same decisions.
- * 3. It lies over one state of the stored rows. When they move on, it is dropped, and made again from what is left.
- * 4. A space's commits are folded only when its ledger is asked for.
+ * 3. Each space has its own fold, which takes the space's commits only when its ledger is asked for.
+ * 4. The stored rows move on beneath a fold. That changes only rows that the fold holds itself, so long as it has taken
+ *    every commit of its space that they have. Otherwise it is dropped, and made again from what is left.
  */
 import { commitBytes, GAP, spaceOfCommit } from "@minutebook/core";
 import type { StoreFile } from "@minutebook/store";
 import { missingCount } from "../audit/cleanup-tables.js";
-import { counters, foldedTo } from "../ledger/tables.js";
+import { foldedTo } from "../ledger/tables.js";
 import { INDEXES } from "./built-in.js";
 import { Fold, type FoldInput } from "./fold.js";
 import type { StoredView } from "./rows.js";
@@ -36,6 +37,13 @@ interface Held {
   bytes: number;
 }
 
+interface SpaceTail {
+  entries: FoldInput[];
+  bytes: number;
+  /** It has taken the commits up to the offset `through`, of which the stored views now hold `storedBytes`. */
+  ledger?: { fold: Fold; file: StoreFile; through: number; storedBytes: number };
+}
+
 export class Tail {
   /** The offset that the stored views had reached at the last `refresh`. */
   stored = 0;
@@ -46,9 +54,7 @@ export class Tail {
   readonly #lookUp: () => StoredView;
   #shared: StoredView;
   #held: Held[] = [];
-  /** `folded` counts the entries that `#ledger` has taken. */
-  readonly #bySpace = new Map<string | undefined, { entries: FoldInput[]; bytes: number; folded: number }>();
-  #ledger: { fold: Fold; file: StoreFile; tick: number | undefined } | undefined;
+  #bySpace = new Map<string | undefined, SpaceTail>();
 
   constructor(partition: number, lookUp: () => StoredView) {
     this.#partition = partition;
@@ -66,10 +72,17 @@ export class Tail {
   recheck(): this {
     const stored = this.#shared.get(foldedTo, [this.#partition])?.offset ?? 0;
     if (stored === this.stored) return this;
-    const kept = stored < this.stored ? [] : this.#held.filter(({ entry }) => entry.position.offset > stored);
-    [this.stored, this.end, this.#held, this.bytes, this.#ledger] = [stored, stored, [], 0, undefined];
-    this.#bySpace.clear();
-    for (const held of kept) this.#hold(held);
+    const [held, before] = [stored < this.stored ? [] : this.#held, this.#bySpace];
+    [this.stored, this.end, this.#held, this.bytes, this.#bySpace] = [stored, stored, [], 0, new Map()];
+    for (const each of held) if (each.entry.position.offset > stored) this.#hold(each);
+    for (const [name, own] of this.#bySpace) {
+      const { ledger, entries, bytes } = before.get(name) as SpaceTail;
+      const lastStored = entries[entries.length - own.entries.length - 1]?.position.offset ?? 0;
+      if (!ledger || name === undefined || ledger.through < lastStored) continue;
+      ledger.storedBytes += bytes - own.bytes;
+      // Only the stored fold can fail in writing, and a fold that is kept holds on to all its rows.
+      if (ledger.storedBytes < FULL_BYTES && !spaceIn(this.#shared, name).row.halted) own.ledger = ledger;
+    }
     return this;
   }
 
@@ -109,28 +122,28 @@ export class Tail {
    * is in trouble that only the stored fold deals with.
    */
   ledger(name: string): SpaceRows | undefined {
-    const space = this.#bySpace.has(name) ? this.#folded(name) : spaceIn(this.#shared, name);
+    const own = this.#bySpace.get(name);
+    const space = own ? this.#folded(name, own) : spaceIn(this.#shared, name);
     if (!space || space.view.get(missingCount, []) !== undefined) return undefined;
     return unlessHalted(space);
   }
 
-  #folded(name: string): SpaceRows | undefined {
+  #folded(name: string, own: SpaceTail): SpaceRows | undefined {
     const { file } = this.#shared;
-    // Another partition's fold moves the stored rows too.
-    const tick = this.#shared.get(counters, ["tick"]);
-    if (this.#ledger?.file !== file || this.#ledger.tick !== tick) {
-      this.#ledger = { fold: new Fold(file, [], "ledger alone"), file, tick };
-      for (const each of this.#bySpace.values()) each.folded = 0;
-    }
-    const { fold } = this.#ledger;
-    const own = this.#bySpace.get(name);
+    if (own.ledger?.file !== file)
+      own.ledger = { fold: new Fold(file, [], "ledger alone"), file, through: 0, storedBytes: 0 };
+    const { ledger, entries } = own;
     try {
-      while (own && own.folded < own.entries.length) fold.take(own.entries[own.folded++] as FoldInput);
-      const space = fold.space(name);
-      return { ...space, view: ledgerView(space.view, file) };
+      const next = entries.findLastIndex(({ position }) => position.offset <= ledger.through) + 1;
+      for (const entry of entries.slice(next)) {
+        ledger.fold.take(entry);
+        ledger.through = entry.position.offset;
+      }
+      const { row, view } = ledger.fold.space(name);
+      return { name, row, view: ledgerView(view, file) };
     } catch {
       // Its changes are half made. The stored fold meets the same fault, and sets the space aside.
-      this.#ledger = undefined;
+      own.ledger = undefined;
       return undefined;
     }
   }
@@ -141,7 +154,7 @@ export class Tail {
     this.bytes += bytes;
     this.end = entry.position.offset;
     if (entry.commit === GAP) return;
-    const own = this.#bySpace.get(space) ?? { entries: [], bytes: 0, folded: 0 };
+    const own = this.#bySpace.get(space) ?? { entries: [], bytes: 0 };
     own.entries.push(entry);
     own.bytes += bytes;
     this.#bySpace.set(space, own);

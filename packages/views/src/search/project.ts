@@ -16,10 +16,11 @@ export const searchProjection: Projection = {
     const { postings, lengths } = INDEXES[event.type];
     const text = searchableText(event);
     let total = lengths.last(changes, [], seq)?.value ?? 0;
-    for (const [passage, { start, end }] of passagesOf(text).entries()) {
+    let passage = 0;
+    for (const { start, end } of passagesOf(text)) {
       const words = text.slice(start, end);
       const terms = termsOf(words);
-      const posting = packPosting(passage, terms.length, 1);
+      const posting = packPosting(passage++, terms.length, 1);
       for (const term of terms) postings.addOrMerge(changes, [term], seq, posting, countedAgain);
       for (const term of identifierTermsOf(words)) postings.addOrMerge(changes, [term], seq, posting, countedAgain);
       total += terms.length;

@@ -26,7 +26,7 @@ const keyOf = (scope: Scope): string => (scope.length > 1 ? bodyDigest(scope.joi
 
 export function notePassage(changes: Changes, field: Field, entry: Entry, terms: number): void {
   const scope = scopeAt(changes, entry, entry.seq);
-  const [audience] = scope;
+  const audience = scope[0];
   if (audience === undefined) return;
   const key = [field, keyOf(scope)] as [Field, string];
   if (privatePassages.count(changes, key, entry.seq) === 0) scopesOf.add(changes, [field, audience], entry.seq);

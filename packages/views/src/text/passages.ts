@@ -15,6 +15,7 @@ const BOUNDARIES = [/\n\s*\n/g, /\n/g, /[.!?]["')]?\s|[。！？؟।]/g, /[,;:]
 /** Cuts a text into passages that cover it without overlap. An ordinary message is one passage. */
 export function passagesOf(text: string): Passage[] {
   if (text.length * UNSPACED_SIZE <= PASSAGE_SIZE) return [{ start: 0, end: text.length }];
+  if (text.length < PASSAGE_SIZE && !/[\u0e00-\uffff]/.test(text)) return [{ start: 0, end: text.length }];
   const passages: Passage[] = [];
   for (let start = 0; start < text.length; ) {
     const limit = reach(text, start);
