@@ -15,10 +15,10 @@ import torch
 from .examples import ENDINGS, Conversation, Statement
 from .linker import Linker, earlier_of
 from .selector import Selector
-from .verifier import SUSPECTED, Verifier, suspects_of, together
+from .verifier import Verifier, suspects_of, together
 
 # A wrong replacement hides a true fact and a wrong repeat loses one, while a missed fact can still be recalled.
-SUPERVISED = {"keep": 0.6, "consider": 0.1, "suspect": SUSPECTED, "repeat": 0.9, "doubt": 0.35, "replace": 0.5}
+SUPERVISED = {"keep": 0.6, "consider": 0.1, "suspect": 0.12, "repeat": 0.9, "doubt": 0.35, "replace": 0.5}
 LEARNT = ("keep", "doubt", "replace")
 ROLLOUTS = 8
 TEMPERATURE = 0.5

@@ -27,7 +27,7 @@ SIDE_TOKENS = 62
 SPAN = 128
 FROZEN_LAYERS = 6
 PAIRS_A_STEP = 16
-# The Writer asks about a pair from this chance of being linked, and about so many pairs of a statement.
+# It learns on pairs from this chance of being linked, which is a little below the Writer's, and so many a statement.
 SUSPECTED = 0.08
 MOST_SUSPECTS = 3
 

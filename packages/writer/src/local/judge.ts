@@ -6,8 +6,9 @@ import { type Linkable, pairFeatures } from "./pairs.js";
 
 const NEAREST = 6;
 const MOST_SUSPECTS = 3;
+const LIKELY_REPEAT = 0.5;
 
-/** The records of `pool` whose first chance of being linked to `newer` is at least `least`, with their final chances. */
+/** The records of `pool` that `newer` may repeat, or change with a first chance of `least`, with their final chances. */
 export async function judgeSuspects<T extends Linkable>(
   newer: Linkable,
   before: readonly Spoken[],
@@ -30,8 +31,12 @@ export async function judgeSuspects<T extends Linkable>(
     .filter(({ isJustSaid }, rank) => rank < NEAREST || isJustSaid)
     .map((each) => ({ ...each, features: [...pairFeatures(newer, each.record, before), each.cosine] }));
   const suspects = (await models.judge(own, nearest))
-    .flatMap((chances, at) => (nearest[at] && 1 - chances.unrelated >= least ? [{ ...nearest[at], chances }] : []))
+    .flatMap((chances, at) => (nearest[at] ? [{ ...nearest[at], chances }] : []))
     .sort((a, b) => a.chances.unrelated - b.chances.unrelated)
+    // The verifier takes half of the Writer's time, and seldom finds for a runner-up.
+    .filter(({ chances: { unrelated, repeat } }, rank) => {
+      return repeat >= LIKELY_REPEAT || 1 - unrelated - repeat >= (rank > 0 ? Math.min(2 * least, 0.5) : least);
+    })
     .slice(0, MOST_SUSPECTS);
   return Promise.all(
     suspects.map(async ({ record, isJustSaid, chances }) => {
