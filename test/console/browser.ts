@@ -1,11 +1,13 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { open } from "@minutebook/engine";
-import { serve } from "@minutebook/server";
+import { connect } from "@minutebook/client";
 import { chromium } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { CHROMIUM, NO_CHROMIUM } from "../support/chromium.js";
+import { CLI } from "../support/cli.js";
 import { available, ROOT } from "../support/needs.js";
 import { PATIENT } from "../support/servers.js";
 
@@ -21,9 +23,10 @@ export function withBrowser() {
   const [faults, servers] = [[], new Set()];
   beforeAll(async () => {
     const data = mkdtempSync(join(tmpdir(), "minutebook-"));
-    const book = await open({ data, embedder: "none", writer: "none" });
-    const server = await serve(book, SERVING);
-    shared = { data, book, server, url: server.url };
+    const flags = ["--data", data, "--port", "0", "--embedder", "none", "--writer", "none"];
+    const child = spawn(process.execPath, [CLI, "serve", ...flags], { env: {}, stdio: ["ignore", "pipe", "ignore"] });
+    const [url] = /http\S+/.exec(await once(child.stdout, "data"));
+    shared = { data, child, url, client: connect({ url }) };
     const browser = await chromium.launch({ executablePath: CHROMIUM, args: ["--disable-gpu"] });
     const permissions = ["clipboard-read", "clipboard-write"];
     // Not UTC, so that a time in the wrong zone shows.
@@ -36,14 +39,14 @@ export function withBrowser() {
   });
   afterAll(async () => {
     await page?.context().browser().close();
-    await shared.server.close();
-    await shared.book.close();
+    shared.child.kill("SIGKILL");
+    await once(shared.child, "close");
     rmSync(shared.data, { recursive: true, force: true });
   });
 
   return async (own) => {
-    const { book, url, client } = own ?? shared;
-    const space = (book ?? client).space(own ? "team" : `team${++spaces}`);
+    const { url, client, book = client } = own ?? shared;
+    const space = book.space(own ? "team" : `team${++spaces}`);
     servers.add(url);
     // Another query makes the first visit load the page anew.
     const home = `${url}/?${space.name}`;

@@ -137,11 +137,12 @@ function Serving({ certificates, shown }: { certificates: CertificateRow[]; show
 }
 
 function Decision({ row }: { row: CertificateRow }): VNode {
-  const { decision, route, criteria, untested, borrowed, overrides } = row;
+  const { decision, route, criteria, untested, borrowed, overrides, pool } = row;
   const { label, tone } = DECISIONS[decision];
   const figures = {
     "of the original size": route.length > 0 ? percent(row.size) : undefined,
     "memories measured": figure(row.memories),
+    "of them from other spaces": pool?.memories ? figure(pool.memories) : undefined,
     "rounds, the worst counted": figure(criteria.rounds),
     "of memories may break a threshold": percent(criteria.allowance),
     "confidence, over all attempts": percent(1 - criteria.delta),
