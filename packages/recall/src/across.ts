@@ -8,7 +8,6 @@ import type { BookRecallResult, Participant, RecallRow } from "@minutebook/core"
 import { type Lens, rosterOf } from "@minutebook/views";
 import { composeAcross } from "./compose/compose.js";
 import { type Findings, findIn, nowOf, type Options, type SearchByMeaning } from "./recall.js";
-import { strengthOf } from "./relevance.js";
 
 export interface Source {
   lens: Lens;
@@ -16,8 +15,8 @@ export interface Source {
 }
 
 const PLAIN_LABEL = /^[\w./:@-]{1,24}$/;
-/** What it adds to be said by someone whom the question names, and within the period that it names. */
-const BONUS = { speaker: 0.3, period: 0.6 };
+/** Of the question's words in a message and around it, its cosine, and its being by someone or in a period named. */
+const WEIGHTS = { words: 0.25, wordsNear: 0.75, cosine: 1, speaker: 0.6, period: 0.6 };
 const EMBEDDER_STATES = ["unavailable", "behind", "current", "none"] as const;
 
 export async function recallAcross(
@@ -81,12 +80,12 @@ export async function recallAcross(
 function scoresOf({ inquiry: { plan }, found }: Findings): number[] {
   const { period, order, people, topic, scope } = plan;
   const named = new Set(scope === "people" ? people.map(({ id }) => id) : []);
-  const strengths = found.map(({ row, coverage, coverageNear, cosine }) => {
+  const strengths = found.map(({ row, coverage, coverageNear, cosine = 0 }) => {
     const timeMs = Date.parse(row.time);
     const isInPeriod = period !== undefined && timeMs >= period.from && timeMs < period.to;
-    const fit = BONUS.speaker * Number(named.has(row.speaker)) + BONUS.period * Number(isInPeriod);
+    const fit = WEIGHTS.speaker * Number(named.has(row.speaker)) + WEIGHTS.period * Number(isInPeriod);
     if (order && topic.length === 0) return fit + ((order.from === "last" ? 1 : -1) * timeMs) / 1e15;
-    return fit + strengthOf({ coverage: (coverage + coverageNear) / 2, cosine });
+    return fit + WEIGHTS.words * coverage + WEIGHTS.wordsNear * coverageNear + WEIGHTS.cosine * Math.max(0, cosine);
   });
   const sorted = strengths.toSorted((a, b) => b - a);
   return sorted.map((strength, place) => (strength + Math.max(...strengths.slice(place))) / 2);
