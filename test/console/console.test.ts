@@ -462,10 +462,13 @@ describe.skipIf(!hasBrowser)("the console", () => {
     const { space, texts, text, press, visit, follow } = await start();
     await space.append(plantedChat(20));
     await visit({ panel: "compression" });
-    await space.certify({ compressors: ["truncate"], samples: 3, rounds: 1 });
+    await space.certify({ samples: 3, rounds: 1 });
     await text(".card h2").toMatch(/^Refused No compressor/);
-    await texts(".outcomes td").toEqual(["Not used: too few samples to tell"]);
-    await texts(".map :is(.good, .bad)").toEqual([]);
+    await texts(".outcomes td").toEqual([
+      "Not used: too few samples to tell",
+      expect.stringMatching(/^Not used: it loses/),
+    ]);
+    await text("main").toMatch(/^(?!.*needs \d+ more).*Too little history/s);
     await texts(".serving").toEqual(["Only originals are served. "]);
 
     const { id, seq } = await space.certify({ compressors: ["fact-list"], allowance: 0.4, rounds: 1 });

@@ -65,7 +65,7 @@ export function CertificationMap({ row }: { row: CertificateRow }): VNode {
   );
 }
 
-/** A refusal that spent no attempt: nothing could have passed, however little it lost. */
+/** A refusal that spent no attempt: nothing could have passed, however little it lost. Its reason is about the lead. */
 function isTooFew({ decision, attempt }: CertificateRow): boolean {
   return decision === "refuse" && attempt === undefined;
 }
@@ -74,7 +74,7 @@ function outcomeOf({ name, size }: CertificateRow["compressors"][number], row: C
   const { cells, route, required, untested, decision } = row;
   if (route.some(({ compressor }) => compressor === name))
     return decision === "override" ? ["bad", "Used in spite of the refusal"] : ["good", "Chosen"];
-  if (isTooFew(row)) return ["warn", "Not used: too few samples to tell"];
+  if (isTooFew(row) && name === row.criteria.lead) return ["warn", "Not used: too few samples to tell"];
   const missed = cells.filter(({ compressor, certified }) => compressor === name && !certified);
   const lost = missed.filter(
     ({ factType, moreSamples }) => moreSamples === null && [...required, ...untested].includes(factType),
@@ -94,13 +94,13 @@ function MapCell({ cell, row }: { cell: Cell; row: CertificateRow }): VNode {
   const { certified, violations, n, upperBound, lossBound, moreSamples } = cell;
   const [tone, sign, meaning] = certified
     ? ["good", "✓", "passes"]
-    : moreSamples === null && !isTooFew(row)
+    : moreSamples === null && !(isTooFew(row) && cell.compressor === row.criteria.lead)
       ? ["bad", "✕", "fails"]
       : [row.required.includes(cell.factType) ? "warn" : "plain", "?", "too few samples"];
   const bounds = [
     n > 0 && `rate ≤ ${percent(upperBound)}`,
     lossBound !== null && `loss ≤ ${percent(lossBound)}`,
-    !certified && moreSamples !== null && `needs ${figure(moreSamples)} more`,
+    !certified && moreSamples !== null && !isTooFew(row) && `needs ${figure(moreSamples)} more`,
   ];
   return (
     <td class={tone} title={meaning}>
