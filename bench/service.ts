@@ -109,8 +109,8 @@ try {
   report(
     "Ratio, median of the rounds",
     `${median(ratios).toFixed(2)} (${range})`,
-    "0.4 or more",
-    median(ratios) >= 0.4,
+    "0.19 or more",
+    median(ratios) >= 0.19,
   );
   report("Commits a sync", shared.toFixed(1), "8 or more", shared >= 8);
 

@@ -38,7 +38,7 @@ export function parseEvents(inputs: unknown): Draft[] {
     const message = `The batch has ${inputs.length} events, over the limit of ${LIMITS.commitEvents}. Split it.`;
     throw new MinutebookError("too_large", message);
   }
-  return Array.from(inputs, (input, index) => parseEvent(input, `Event ${index + 1}`, index));
+  return [...inputs].map((input, index) => parseEvent(input, `Event ${index + 1}`, index));
 }
 
 type Addressed = Pick<MessageInput, "audience" | "byAgent"> & { speaker?: string };
