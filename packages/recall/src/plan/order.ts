@@ -19,7 +19,7 @@ const LASTING = /\bhow (?:long|many \w+)\b.*\blast\W*$/i;
 const LONGEST_QUESTION = 1000;
 
 /** In "What did Bo write last?" they are not the matter. */
-export const TELLING: ReadonlySet<string> = new Set(termsOf("write send post ask message thing"));
+export const TELLING: ReadonlySet<string> = new Set(termsOf("write send post ask show list give message thing"));
 
 /** `period` is not looked at: "last week" is a date. */
 export function orderOf(question: string, period: Span | undefined): OrderCue | undefined {
