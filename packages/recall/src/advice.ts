@@ -4,7 +4,7 @@
  */
 import { type Participant, toIso } from "@minutebook/core";
 import { termsOf } from "@minutebook/views";
-import type { Ranked } from "./anchor/rerank.js";
+import type { Ranked } from "./anchor/ranked.js";
 import { Lines } from "./compose/lines.js";
 import type { Inquiry } from "./inquiry.js";
 import type { Plan, Setting } from "./plan/plan.js";
@@ -57,7 +57,6 @@ export async function advisedPlan(plan: Plan, setting: Setting, adviser: Adviser
     ...plan,
     terms: new Map([...plan.terms, ...guesses.map((term) => [term, GUESSED] as const)]),
     people,
-    subjects: plan.subjects || people.length,
     names: [...new Set([...plan.names, ...added.flatMap(({ name }) => termsOf(name))])],
     scope: advice.everyone || plan.scope === "everyone" ? "everyone" : people.length > 0 ? "people" : plan.scope,
     history: setting.history ?? (plan.history || advice.history),

@@ -7,6 +7,8 @@ export interface Meaning {
   state: RecallResult["embedder"];
   /** Absent unless the state is `current` or `behind`. */
   among?: Record<Field, Similarities>;
+  /** A passage's cosine with the question as it was put, where `among` has that with its gist. */
+  asPut?(seq: number, passage: number): number | undefined;
 }
 
 /** All that the steps of one recall share. */
@@ -18,6 +20,8 @@ export interface Inquiry {
   signals: ReadonlySet<Signal>;
   layers: ReadonlySet<Layer>;
   k: number;
+  /** Whether each score is to be split by signal. */
+  explains: boolean;
   /** Whether a message stands, may be seen, and passes `where`. */
   passes(seq: number): boolean;
   /** Whether `where` was given. */

@@ -7,28 +7,43 @@ import {
   type recallOptionsSchema,
   signalSchema,
 } from "@minutebook/core";
-import { eventsByType, type Lens, listMessages, messageRow, messageTest, rosterOf } from "@minutebook/views";
+import {
+  eventsByType,
+  type Lens,
+  listMessages,
+  messageRow,
+  messageTest,
+  type Passage,
+  rosterOf,
+} from "@minutebook/views";
 import type { z } from "zod";
 import { type Adviser, advisedOrder, advisedPlan } from "./advice.js";
 import { anchor } from "./anchor/anchor.js";
+import type { Ranked, Said } from "./anchor/ranked.js";
 import { compose, type Evidence } from "./compose/compose.js";
-import { Discussion, type Said } from "./derived/discussion.js";
+import { excerptOf } from "./compose/excerpt.js";
+import { Discussion } from "./derived/discussion.js";
 import { RecordSearch } from "./derived/records.js";
 import { separate } from "./derived/separate.js";
 import { verdictsOn } from "./derived/verdicts.js";
 import { versionsOf } from "./derived/versions.js";
 import type { Inquiry, Meaning } from "./inquiry.js";
-import { describePlan, planOf, type Setting } from "./plan/plan.js";
+import { describePlan, type Plan, planOf, type Setting } from "./plan/plan.js";
+import { firstSittings } from "./plan/sittings.js";
 import { isFaintlyRelated, isRelated, type Match } from "./relevance.js";
 import { isWeak } from "./weak.js";
 
 export type Options = z.output<typeof recallOptionsSchema>;
 
-/** Embeds a text and compares it with what the lens's position held. It does not throw: it reports its state. */
-export type SearchByMeaning = (text: string) => Promise<Meaning>;
+/** Embeds a question and compares it with what the lens's position held. It does not throw: it reports its state. */
+export type SearchByMeaning = (gist: string, question: string) => Promise<Meaning>;
 
 /** How many of the best messages lead on to the records and verdicts that cite them. */
 const LEADS = 3;
+/** The best messages are shown whole. Any other takes at most about a seventh of a budget. */
+const WHOLE = 2;
+const CHARS_PER_BUDGET_TOKEN = 0.5;
+const LEAST_EXCERPT_CHARS = 400;
 const LINE_TOKENS = 25;
 const MOST_DEPTH = 200;
 
@@ -83,7 +98,7 @@ export async function findIn(
   const discussion = new Discussion(inquiry, ranked);
   const leads = best
     .slice(0, LEADS)
-    .filter((message) => isRelated(message) || (message.features.answers ?? 0) >= 0.5)
+    .filter((message) => isRelated(message) || message.answers)
     .map(({ turn }) => turn.seq);
   const { rows, records } = separate(inquiry, search.found(leads), anchors, discussion, { perOwner, perSource });
   const {
@@ -113,12 +128,18 @@ export async function findIn(
   };
   const further = ranked.slice(fills ? k : Infinity).filter(isFaintlyRelated);
   const found = [...best, ...further];
-  const toCompose = found.map((message) => ({
+  const toCompose = found.map((message, rank) => ({
     row: message.row,
-    passage: message.span,
+    passage: (budget !== undefined && rank >= WHOLE && shortened(message, inquiry.plan, budget)) || message.span,
     needs: fills ? discussion.neededBy(message) : [],
   }));
   return { inquiry, evidence, found, toCompose };
+}
+
+/** A few turns of many paragraphs would take a whole budget. */
+function shortened({ row, span, text }: Ranked, plan: Plan, budget: number): Passage | undefined {
+  const length = Math.max(LEAST_EXCERPT_CHARS, budget * CHARS_PER_BUDGET_TOKEN);
+  return text.length > length ? excerptOf(row.text, span ?? { start: 0, end: text.length }, plan, length) : undefined;
 }
 
 /** The ranking reads twice `k` messages, and so as many as could fit the budget. */
@@ -148,6 +169,7 @@ async function inquiryOf(
       participants.find(({ id }) => identities.includes(id)) ??
       (asker && signals.has("people") ? { id: asker, name: asker, aliases: [], spoke: false } : undefined),
     now: signals.has("time") ? (shared?.now ?? nowOf(lens, asker)) : undefined,
+    sittings: (count) => firstSittings(lens, count),
     history: options.history,
   };
   const plan = await advisedPlan(planOf(question, setting), setting, adviser);
@@ -155,10 +177,11 @@ async function inquiryOf(
     lens,
     roster,
     plan,
-    meaning: byMeaning && signals.has("meaning") ? await byMeaning(plan.gist) : { state: "none" },
+    meaning: byMeaning && signals.has("meaning") ? await byMeaning(plan.gist, question) : { state: "none" },
     signals,
     layers: new Set(options.layers ?? layerSchema.options),
     k: options.k ?? 10,
+    explains: options.explain === true,
     passes: messageTest(lens, options.where),
     filtered: Object.values(options.where ?? {}).some((value) => value !== undefined),
   };

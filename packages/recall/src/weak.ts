@@ -1,5 +1,5 @@
 import { searchWords } from "@minutebook/views";
-import type { Ranked } from "./anchor/rerank.js";
+import type { Ranked } from "./anchor/ranked.js";
 import { BM25, type Inquiry } from "./inquiry.js";
 import { allowanceFor, type Match } from "./relevance.js";
 
@@ -7,9 +7,9 @@ import { allowanceFor, type Match } from "./relevance.js";
 const LOOKED_AT = { nearness: 5, words: 20, sort: 2 };
 /**
  * A logistic regression on the questions of the validation work chats, in units of cosine. `enough` is where it calls
- * one in thirty of those with an answer weak. A name is left out of what is embedded, so it makes every cosine lower.
+ * one in thirteen of those with an answer weak. A name is left out of what is embedded, so it makes every cosine lower.
  */
-const WEIGHTS = { absentWords: -0.58, namesSomeone: 0.54, lacksSort: -0.6, enough: 0.1 };
+const WEIGHTS = { absentWords: -0.58, namesSomeone: 0.54, lacksSort: -0.6, enough: 0.23 };
 const ENOUGH_WORDS = 0.3;
 
 const NUMBER =
@@ -30,8 +30,8 @@ export function isWeak(inquiry: Inquiry, ranked: readonly Ranked[], derived: rea
   const { plan, k } = inquiry;
   if (isAboutStranger(inquiry)) return true;
   if (plan.topic.length === 0 && (plan.people.length > 0 || plan.period)) {
-    const fits = ({ features }: Ranked): boolean =>
-      Boolean(plan.period ? features.period === 1 : features.speaker || features.mention);
+    const fits = ({ isInPeriod, isByNamed, mentions }: Ranked): boolean =>
+      plan.period ? isInPeriod : isByNamed || mentions;
     return derived.length === 0 && !ranked.slice(0, k).some(fits);
   }
   if (plan.topic.length === 0 && plan.order) return ranked.length === 0;

@@ -44,6 +44,7 @@ export { explain } from "./tether/explain.js";
 export { exposures } from "./tether/exposure.js";
 export { statingMessages, tellersOf } from "./tether/links.js";
 export { recheck } from "./tether/recheck.js";
+export { chainOf } from "./tether/standing.js";
 export { noticeLiftedBy } from "./tether/strikes.js";
 export { impactOf, suppose } from "./tether/suppose.js";
 export { listVerdicts, verdictRow, withdrawnVerdicts } from "./tether/verdicts.js";

@@ -3,28 +3,27 @@ import type { FoundRecord } from "../derived/records.js";
 import type { Inquiry } from "../inquiry.js";
 import { allowanceFor, isRelated } from "../relevance.js";
 import { ledBy, turnsInOrder } from "./ends.js";
-import { type Candidate, candidatesOf } from "./features.js";
+import { firstPass } from "./first-pass.js";
 import { poolOf } from "./pool.js";
-import { Kinship, thinned } from "./repeats.js";
-import { type Ranked, Reader } from "./rerank.js";
+import type { Candidate, Ranked, Read, Said } from "./ranked.js";
+import { READ, Reader } from "./reader.js";
+import { Repeats } from "./repeats.js";
 import { answersInRounds } from "./rounds.js";
+import { secondPass } from "./second-pass.js";
 import { Transcript } from "./transcript.js";
 import { Voice } from "./voices.js";
-import { partsOf, sumOf } from "./weights.js";
 
 export interface Anchors {
   /** Best first. */
   ranked: Ranked[];
   /** The best message of these speakers that bears on the question, even if it is not among `ranked`. */
-  bestOf(speakers: ReadonlySet<string>): Ranked | undefined;
+  bestOf(speakers: ReadonlySet<string>): Said | undefined;
   /** Of the messages that are served, the best that names this person and itself bears on the question. */
   bestAbout(name: string): Ranked | undefined;
 }
 
-/** How many candidates, not counting repeats, have their text read. */
-const RERANKED = 40;
 /** What a speaker's each further message loses when the question is about everyone. */
-const TURN_TAKING = 0.5;
+const TURN_TAKING = 4;
 
 /** Finds the messages that bear on a question. */
 export function anchor(inquiry: Inquiry, records: FoundRecord[]): Anchors {
@@ -32,22 +31,20 @@ export function anchor(inquiry: Inquiry, records: FoundRecord[]): Anchors {
   const transcript = new Transcript(inquiry);
   const voices = plan.people.map((person) => new Voice(inquiry, person));
   const inOrder = turnsInOrder(inquiry, transcript);
-  const candidates = candidatesOf(inquiry, poolOf(inquiry, transcript, voices, records, inOrder), voices, records)
-    .map((candidate) => ({ candidate, score: sumOf(partsOf(candidate.features, inquiry)) }))
-    .sort((a, b) => b.score - a.score || b.candidate.turn.seq - a.candidate.turn.seq)
-    .map(({ candidate }) => candidate);
+  const pool = poolOf(inquiry, transcript, voices, records, inOrder);
+  const first = firstPass(inquiry, pool, voices, records);
+  const { candidates } = first;
 
-  const reader = new Reader(inquiry, transcript, candidates);
-  const kinship = new Kinship(inquiry);
+  const reader = new Reader(inquiry, pool.turns, first);
+  const repeats = new Repeats(inquiry);
+  const read: Read[] = [];
   for (const candidate of candidates) {
-    const message = reader.read(candidate);
-    if (message) kinship.add(message);
-    if (kinship.size >= Math.max(RERANKED, 2 * k)) break;
+    const isWanted = repeats.size < Math.max(READ, 2 * k) || inOrder.includes(candidate.turn);
+    const message = isWanted ? reader.read(candidate) : undefined;
+    if (message) repeats.add(message, read.push(message) - 1);
   }
-  const scored = kinship.all.flatMap((kin) => thinned(inquiry, kin)).sort(bestFirst);
-  const leaders = inOrder.flatMap(
-    (turn) => reader.read(candidates.find((each) => each.turn === turn) as Candidate) ?? [],
-  );
+  const scored = repeats.thinned(secondPass(inquiry, first, read, reader)).sort(bestFirst);
+  const leaders = inOrder.flatMap((turn) => scored.find((each) => each.turn === turn) ?? []);
   const ranked = ledBy(leaders, plan.scope === "everyone" && signals.has("people") ? takingTurns(scored) : scored);
   const rounds =
     plan.scope === "everyone" ? answersInRounds(transcript, ranked, roster.participants().length) : undefined;
@@ -62,14 +59,14 @@ export function anchor(inquiry: Inquiry, records: FoundRecord[]): Anchors {
     bestOf(speakers) {
       const fits = (candidate: Candidate): boolean => speakers.has(candidate.turn.speaker) && bears(candidate);
       const unread = candidates.find(fits);
-      return ranked.find(fits) ?? (unread && reader.read(unread));
+      const message = ranked.find(fits) ?? (unread && reader.read(unread));
+      return message && { score: 0, parts: {}, ...message };
     },
     bestAbout(name) {
       const terms = termsOf(name);
-      return ranked.slice(0, k).find(({ row, span, features, coverage, cosine }) => {
-        if (!features.mention || (plan.topic.length > 0 && !isRelated({ coverage, cosine }))) return false;
-        const said = new Set(termsOf(row.text.slice(span?.start, span?.end)));
-        return terms.length > 0 && terms.every((term) => said.has(term));
+      return ranked.slice(0, k).find(({ terms: said, mentions, coverage, cosine }) => {
+        if (!mentions || (plan.topic.length > 0 && !isRelated({ coverage, cosine }))) return false;
+        return terms.length > 0 && terms.every((term) => said.includes(term));
       });
     },
   };

@@ -1,6 +1,6 @@
 import { eventsByType, INDEXES, messagesBySpeaker, type SeriesReader } from "@minutebook/views";
 import type { Inquiry } from "../inquiry.js";
-import type { Ranked } from "./rerank.js";
+import type { Ranked } from "./ranked.js";
 import type { Transcript, Turn } from "./transcript.js";
 
 /** There is no index by time, and an import may bring old messages late. So both ends of a list are looked at, this far. */

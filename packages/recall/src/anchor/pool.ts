@@ -18,6 +18,7 @@ const PATIENCE = 3000;
 export interface Pool {
   /** In order of channel and place. */
   turns: Turn[];
+  seqs: number[];
   /** For each turn, the index of the one that it replies to. */
   parents: (number | undefined)[];
   /** The cosine of the last message that search by meaning took. */
@@ -34,7 +35,9 @@ export function poolOf(
 ): Pool {
   const { lens, roster, plan, signals, k } = inquiry;
   const turns = new Set(given);
-  const add = (turn: Turn | undefined): void => void (turn && turns.add(turn));
+  const add = (turn: Turn | undefined): void => {
+    if (turn) turns.add(turn);
+  };
   const usable = (seq: number): boolean => transcript.turn(seq) !== undefined;
   const take = (hits: Hit[]): Hit[] => {
     for (const { seq } of hits) add(transcript.turn(seq));
@@ -70,12 +73,15 @@ export function poolOf(
     const names = plan.names.map((term) => [term, 2] as const);
     byWords(new Map([...plan.terms, ...names]), Math.max(NARROWED, k), usable);
   }
-  const { period } = plan;
-  if (period) {
+  const related = Array.from(plan.related, ([term, { likeness }]) => [term, likeness] as const);
+  byWords(new Map(related), NARROWED, usable);
+  for (const period of plan.period ? [plan.period] : plan.sittings) {
     seeds.push(...narrow((seq) => lens.entry(seq).timeMs >= period.from && lens.entry(seq).timeMs < period.to));
     for (const turn of transcript.during(period, Math.max(2 * NARROWED, k))) add(turn);
   }
-  if (signals.has("records")) for (const seq of records.flatMap(({ cites }) => cites)) add(transcript.turn(seq));
+  if (signals.has("records"))
+    for (const seq of records.flatMap(({ cites, citedBefore }) => [...cites, ...citedBefore]))
+      add(transcript.turn(seq));
 
   const reach = plan.broad ? [-3, -2, -1, 1, 2, 3] : [-2, -1, 1, 2];
   for (const { seq } of signals.has("neighbours") ? seeds : []) {
@@ -91,7 +97,7 @@ export function poolOf(
   const ordered = [...turns].sort(inTranscriptOrder);
   const indexes = new Map<Turn | undefined, number>(ordered.map((turn, at) => [turn, at]));
   const parents = ordered.map((turn) => indexes.get(transcript.parent(turn)));
-  return { turns: ordered, parents, meaningFloor: meant.at(-1)?.score ?? 0 };
+  return { turns: ordered, seqs: ordered.map(({ seq }) => seq), parents, meaningFloor: meant.at(-1)?.score ?? 0 };
 }
 
 function inTranscriptOrder(a: Turn, b: Turn): number {

@@ -1,47 +1,51 @@
-import { citing } from "@minutebook/views";
 import type { Inquiry } from "../inquiry.js";
-import type { Ranked } from "./rerank.js";
+import type { Ranked, Read } from "./ranked.js";
 
 /** Messages that say the same, or give successive values of one matter. */
-export interface Kin {
-  /** Why they are kin: they stand behind versions of one record, or their words are the same but for numbers. */
+interface Group {
+  /** Why they belong together: they stand behind versions of one record, or their words are the same but for numbers. */
   by: "records" | "words";
-  members: Ranked[];
+  /** Their indexes among the messages that were read. */
+  members: number[];
 }
 
 const FEWEST_TERMS = 2;
 
-/** Sorts messages into kin as they are read, so that fifty updates of one value take one place among the candidates. */
-export class Kinship {
+/** Groups messages as they are read, so that fifty updates of one value take one place among the candidates. */
+export class Repeats {
   readonly #inquiry: Inquiry;
-  readonly #kin = new Map<string | number, Kin>();
+  readonly #groups = new Map<string | number, Group>();
 
   constructor(inquiry: Inquiry) {
     this.#inquiry = inquiry;
   }
 
-  get all(): Kin[] {
-    return [...this.#kin.values()];
-  }
-
   get size(): number {
-    return this.#kin.size;
+    return this.#groups.size;
   }
 
-  add(message: Ranked): void {
-    const chain = this.#inquiry.signals.has("records") ? this.#chainOf(message) : undefined;
+  add(message: Read, index: number): void {
+    const chain = this.#chainOf(message);
     const key = chain ?? this.#wording(message);
-    const kin = this.#kin.get(key) ?? { by: chain === undefined ? "words" : "records", members: [] };
-    kin.members.push(message);
-    this.#kin.set(key, kin);
+    const group = this.#groups.get(key) ?? { by: chain === undefined ? "words" : "records", members: [] };
+    group.members.push(index);
+    this.#groups.set(key, group);
+  }
+
+  /** Given the messages that were added, now scored, keeps each group from crowding out all else. */
+  thinned(ranked: readonly Ranked[]): Ranked[] {
+    return [...this.#groups.values()].flatMap(({ by, members }) =>
+      thinned(
+        this.#inquiry,
+        by,
+        members.map((index) => ranked[index] as Ranked),
+      ),
+    );
   }
 
   /** The chain of records that a message stands behind, if it is just one. A message with more to say is no repeat. */
-  #chainOf({ turn }: Ranked): number | undefined {
+  #chainOf({ records }: Read): number | undefined {
     const { lens } = this.#inquiry;
-    const records = citing(lens, turn.seq).filter(
-      (entry) => entry.type === "record" && lens.standing(entry) !== "withdrawn",
-    );
     const [only, ...others] = new Set(records.map(({ seq, chain = seq }) => chain));
     if (only === undefined || others.length > 0) return undefined;
     const updated = records.some(
@@ -51,22 +55,22 @@ export class Kinship {
   }
 
   /** A number that the question names is part of the wording, so Room 101 is not an old value of Room 102. */
-  #wording({ turn, terms }: Ranked): string {
+  #wording({ turn, terms }: Read): string {
     const wording = terms.filter((term) => !/\d/.test(term) || this.#inquiry.plan.terms.has(term));
     const telling = wording.length >= FEWEST_TERMS || wording.some((term) => this.#inquiry.plan.terms.has(term));
     return telling ? JSON.stringify([turn.speaker, turn.channel, wording]) : `#${turn.seq}`;
   }
 }
 
-/** How much less each further member of a kin scores, up to a limit that keeps it above what is beside the point. */
-const STEP = 0.15;
-const MOST_STEPS = 6;
+/** How much less each further member of a group scores, up to a limit that keeps it above what is beside the point. */
+const STEP = 1.1;
+const MOST_STEPS = 8;
 
 /**
- * Asked for the present, the newest of a kin takes the best score among them, and the rest fall behind it. Asked for
+ * Asked for the present, the newest of a group takes the best score among them, and the rest fall behind it. Asked for
  * history or about a period, none is out of date, and they are only kept from crowding out all else.
  */
-export function thinned({ plan, signals }: Inquiry, { by, members }: Kin): Ranked[] {
+function thinned({ plan, signals }: Inquiry, by: Group["by"], members: Ranked[]): Ranked[] {
   const signal = by === "records" ? "records" : "time";
   if (members.length === 1 || !signals.has(signal)) return members;
   const byScore = members.toSorted((a, b) => b.score - a.score || b.turn.seq - a.turn.seq);
@@ -77,7 +81,7 @@ export function thinned({ plan, signals }: Inquiry, { by, members }: Kin): Ranke
   const present = !plan.history && !plan.period;
   const order = present ? [newest, ...byScore.filter((member) => member !== newest)] : byScore;
   return order.map((member, at) => {
-    const steps = Math.min(MOST_STEPS, present ? at : Math.max(0, at - 2));
+    const steps = Math.min(MOST_STEPS, present ? at * at : Math.max(0, at - 2));
     const change = at === 0 ? best - member.score : -STEP * steps;
     if (change === 0) return member;
     const parts = { ...member.parts, [signal]: (member.parts[signal] ?? 0) + change };

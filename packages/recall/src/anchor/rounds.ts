@@ -1,6 +1,5 @@
+import type { Ranked } from "./ranked.js";
 import type { Transcript, Turn } from "./transcript.js";
-
-type Ranked = { turn: Turn; row: { text: string }; coverage: number; cosine?: number };
 
 const MOST_ROUNDS = 2;
 const LONGEST_ROUND = 40;

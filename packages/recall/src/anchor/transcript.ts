@@ -8,7 +8,7 @@ import {
   type SeriesReader,
 } from "@minutebook/views";
 import type { Inquiry } from "../inquiry.js";
-import type { Period } from "../plan/period.js";
+import type { Stretch } from "../plan/period.js";
 
 /** A message, and where it stands among those of its channel. */
 export interface Turn extends Omit<MessageFacts, "kind"> {
@@ -71,7 +71,7 @@ export class Transcript {
    * The latest messages of a period. There is no index by time: the newest of the log are looked at whatever their
    * order, and older ones by bisection, which finds them if they were recorded in order of time.
    */
-  during({ from, to }: Period, limit: number): Turn[] {
+  during({ from, to }: Stretch, limit: number): Turn[] {
     const { lens } = this.#inquiry;
     const all = this.#channel(undefined);
     const timeAt = (place: number): number => lens.entry(all.seqAt(place) as number).timeMs;

@@ -1,15 +1,18 @@
 import type { Participant } from "@minutebook/core";
-import { eventsByType, messagesBySpeaker, type SeriesReader } from "@minutebook/views";
+import { eventsByType, messagesBySpeaker, type SeriesReader, termsOf } from "@minutebook/views";
 import type { Inquiry } from "../inquiry.js";
 
 /** The messages of one person, under all of their identities. */
 export class Voice {
   readonly identities: ReadonlySet<string>;
+  /** The terms by which others would mention them. */
+  readonly names: readonly string[];
   /** Their share of all messages. */
   readonly share: number;
   readonly #lists: SeriesReader[];
 
-  constructor({ lens: { view, position }, roster }: Inquiry, { id }: Participant) {
+  constructor({ lens: { view, position }, roster }: Inquiry, { id, name, aliases }: Participant) {
+    this.names = [name, ...aliases].flatMap(termsOf);
     this.identities = new Set(roster.identitiesOf(id));
     this.#lists = [...this.identities].map((each) => messagesBySpeaker.reader(view, [each], position));
     const spoken = this.#lists.reduce((sum, { length }) => sum + length, 0);

@@ -1,6 +1,6 @@
 /* The turns around the messages that were found: those that they need, and those in which others took part. */
 import { messageRow, type Passage, passagesOf } from "@minutebook/views";
-import type { Ranked } from "../anchor/rerank.js";
+import type { Ranked, Said } from "../anchor/ranked.js";
 import { Transcript, type Turn } from "../anchor/transcript.js";
 import type { Inquiry } from "../inquiry.js";
 import { isRelated } from "../relevance.js";
@@ -12,8 +12,6 @@ const ELLIPTICAL_CHARS = 60;
 const OPENERS = 10;
 const LEAST_TURNS = 8;
 const MOST_TURNS = 40;
-
-export type Said = Pick<Ranked, "row" | "span" | "score" | "parts">;
 
 export class Discussion {
   readonly #inquiry: Inquiry;

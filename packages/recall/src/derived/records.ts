@@ -1,5 +1,5 @@
 import { type Entry, GROUP, type RecordRow } from "@minutebook/core";
-import { citing, recordRow, recordsByOwner } from "@minutebook/views";
+import { chainOf, citing, recordRow, recordsByOwner, tellersOf } from "@minutebook/views";
 import type { Inquiry } from "../inquiry.js";
 import { isRelated, type Match, matchesOf, searchBoth, strengthOf } from "../relevance.js";
 
@@ -9,11 +9,13 @@ export interface FoundRecord {
   row: RecordRow;
   /** The seqs of the messages that it cites. */
   cites: number[];
+  /** The seqs of the messages that told its earlier versions: how it began, and the latest. */
+  citedBefore: readonly number[];
   match: Match;
   score: number;
 }
 
-type Resolved = Omit<FoundRecord, "match" | "score">;
+type Resolved = Omit<FoundRecord, "citedBefore" | "match" | "score">;
 
 const SEARCHED = 20;
 /** A person's newest records are all scored, so that a common matter cannot hide theirs. */
@@ -70,9 +72,19 @@ export class RecordSearch {
       if (!isRelated(match) && !anchored.has(seq) && !(asked && plan.topic.length === 0)) continue;
       const score =
         strengthOf(match) + (anchored.get(seq) ?? 0) + (asked ? OWNED : this.#named.has(source) ? SOURCED : 0);
-      if (score > (best.get(record.entry.seq)?.score ?? -1)) best.set(record.entry.seq, { ...record, match, score });
+      if (score <= (best.get(record.entry.seq)?.score ?? -1)) continue;
+      best.set(record.entry.seq, { ...record, citedBefore: this.#citedBefore(record.entry), match, score });
     }
     return [...best.values()].sort((a, b) => b.score - a.score || b.entry.seq - a.entry.seq);
+  }
+
+  #citedBefore({ seq, chain }: Entry): number[] {
+    const { view, position } = this.#inquiry.lens;
+    const earlier = chain === undefined ? [] : chainOf(view, chain, position).filter((each) => each !== seq);
+    return [...earlier.slice(0, 1), ...earlier.slice(1).slice(1 - MOST_CITES)]
+      .map((each) => this.#inquiry.lens.entry(each))
+      .filter((entry) => this.#inquiry.lens.reaches(entry) && this.#inquiry.lens.standing(entry) !== "withdrawn")
+      .flatMap((entry) => tellersOf(view, entry));
   }
 
   #addNewest(owner: string): void {

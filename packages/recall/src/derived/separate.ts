@@ -1,7 +1,8 @@
 import { GROUP, type Participant, type RecallRow } from "@minutebook/core";
 import type { Anchors } from "../anchor/anchor.js";
+import type { Said } from "../anchor/ranked.js";
 import type { Inquiry } from "../inquiry.js";
-import type { Discussion, Said } from "./discussion.js";
+import type { Discussion } from "./discussion.js";
 import type { FoundRecord } from "./records.js";
 
 export interface Row extends Pick<RecallRow, "id" | "name" | "status"> {

@@ -2,9 +2,12 @@ import type { ParsedComponents, ParsedResult } from "chrono-node";
 import { casual } from "chrono-node/en";
 
 /** A stretch of conversation time, in epoch milliseconds. `to` is exclusive, and either end may be infinite. */
-export interface Period {
+export interface Stretch {
   from: number;
   to: number;
+}
+
+export interface Period extends Stretch {
   /** Where the words for it stand in the question. */
   start: number;
   end: number;
@@ -88,7 +91,7 @@ function namesDays({ start, text, index }: ParsedResult, question: string): bool
   return start.isCertain("day") || start.isCertain("weekday") || start.isCertain("month") || /\bago\b|last/i.test(text);
 }
 
-function spanOf(parts: ParsedComponents, words: string, now: Date): { from: number; to: number } {
+function spanOf(parts: ParsedComponents, words: string, now: Date): Stretch {
   let year = parts.get("year") ?? 0;
   const month = (parts.get("month") ?? 1) - 1;
   let day = parts.get("day") ?? 1;

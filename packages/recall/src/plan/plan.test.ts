@@ -71,9 +71,9 @@ test("reads the matter, the scope and the mode", () => {
   });
   expect(plan("What does each member eat?")).toMatchObject({ scope: "everyone", history: false, broad: false });
   expect(plan("What is the current budget, after the change?").history).toBe(false);
-  const topics = ["What does Dan drive?", "What drove Dan to Oslo?", "What did Dan say?"].map(
+  const topics = ["What does Dan drive?", "How did Dan's boiler change?", "What did Dan say?"].map(
     (each) => planOf(each, { roster }).topic,
   );
-  expect(topics).toEqual([["drive"], ["oslo"], []]);
+  expect(topics).toEqual([["drive"], ["boiler"], []]);
   expect(plan("Summarise what we decided")).toMatchObject({ scope: "group", broad: true });
 });

@@ -1,10 +1,12 @@
 import { type Participant, type RecallPlan, toIso } from "@minutebook/core";
 import { identifierTermsOf, termsOf } from "@minutebook/views";
-import { topicOf } from "./frame.js";
 import { gistOf, matterOf, type Span } from "./gist.js";
+import { type Related, relatedTo, weightOf } from "./lexicon.js";
 import { blanked, orderOf, TELLING } from "./order.js";
 import { peopleNamed } from "./people.js";
-import { type Period, periodOf } from "./period.js";
+import { type Period, periodOf, type Stretch } from "./period.js";
+import { sittingsNamed } from "./sittings.js";
+import { type Traits, traitsOf } from "./traits.js";
 
 /** How a question is to be searched for. */
 export interface Plan extends Omit<RecallPlan, "terms" | "people" | "order" | "from" | "to"> {
@@ -12,6 +14,8 @@ export interface Plan extends Omit<RecallPlan, "terms" | "people" | "order" | "f
   terms: ReadonlyMap<string, number>;
   /** The terms of `terms` that say what it is about. With none, it asks for anything on its people or period. */
   topic: readonly string[];
+  /** Terms of like meaning that the evidence may use instead of those of `topic`. */
+  related: Related;
   /** In the question's order. */
   people: readonly Participant[];
   /** How many of the first of `people` it is mainly about. */
@@ -21,9 +25,11 @@ export interface Plan extends Omit<RecallPlan, "terms" | "people" | "order" | "f
   /** The term of a name that it asks after, when it names nobody on the roster. */
   stranger?: string;
   period?: Period;
+  /** When the sittings were that it names by number, as in "our second meeting". */
+  sittings: readonly Stretch[];
   /** It asks for the first or the last message of these speakers, or of anyone, that holds all these terms. */
   order?: { from: "first" | "last"; speakers: readonly Participant[]; terms: readonly string[] };
-  asksWhen: boolean;
+  traits: Traits;
 }
 
 export interface Setting {
@@ -31,6 +37,8 @@ export interface Setting {
   asker?: Participant;
   /** Conversation time, from which "last week" is counted. Absent when dates are not to be read. */
   now?: { epochMs: number; offsetMinutes: number };
+  /** When the first so many sittings were. */
+  sittings?(count: number): Stretch[];
   history?: boolean;
 }
 
@@ -45,16 +53,21 @@ const HISTORY =
   /\b(?:chang(?:e|ed|es|ing)|shift(?:ed|s)?|evolv\w+|over time|history|used to|previous(?:ly)?|originally|initially|at first|earlier|before|formerly|so far|ever)\b/i;
 const PRESENT = /^\W*what(?:'s| is| are) (?:\S+ ){1,2}(?:current|latest)\b/i;
 const BROAD =
-  /\b(?:summar\w+|recap|overview|discuss\w*|debat\w+|talk(?:ed|ing)? about|present(?:ations?|ed|ing)|(?:think|thoughts?|opinions?|views?|say) (?:of|about|on|towards?))\b/i;
-const WHEN = /^\W*(?:when|since when|how long|(?:in |on )?(?:what|which) (?:year|month|week|date|day|time))\b/i;
+  /\b(?:summar\w+|recap|overview|discuss\w*|debat\w+|talk(?:ed|ing)? about|(?:think|thoughts?|opinions?|views?|sa(?:y|id)) (?:of|about|on))\b/i;
 const JOINED = /^(?:['’]s)?(?:,|,? (?:and|or|&))? +$/i;
 /** "When did Zed leave?" and "Where is Zed's car?", but not "Was Session 3 long?". */
 const SUBJECT = /\b(?:did|does|has|had|is|was|will|would|can) (\p{Lu}\p{Ll}+)(?= \p{Ll})| (\p{Lu}\p{Ll}+)['’]s\b/u;
 const ABOUT = /\b(?:about|on|regarding|mention(?:ed)?) $/i;
+/** Never the matter: "What do we know about Bo?" and "What happened last week?" ask for anything at all. */
+const ASKING = new Set(
+  termsOf("say tell talk speak mention discuss think know happen everyone everybody everything anything"),
+);
+/** A term that weighs less is the matter only if nothing else is. */
+const TOPICAL = 0.35;
 const FAINT = 0.2;
 const MOST_TERMS = 64;
 
-export function planOf(question: string, { roster, asker, now, history }: Setting): Plan {
+export function planOf(question: string, { roster, asker, now, sittings, history }: Setting): Plan {
   const mentions = peopleNamed(question, roster);
   const period = now && periodOf(question, now.epochMs, now.offsetMinutes);
   const self = asker && FIRST_PERSON.test(question.replace(COURTESY, "")) ? [asker] : [];
@@ -64,7 +77,9 @@ export function planOf(question: string, { roster, asker, now, history }: Settin
   const cue = now && orderOf(question, period);
   const words = matterOf(blanked(question, cue), mentions, period);
   const matter = [...new Set(termsOf(words))];
-  const topic = topicOf(cue ? matter.filter((term) => !TELLING.has(term)) : matter).slice(0, MOST_TERMS);
+  const meant = matter.filter((term) => !ASKING.has(term) && !(cue && TELLING.has(term)));
+  const topical = meant.filter((term) => weightOf(term) >= TOPICAL);
+  const topic = (topical.length > 0 ? topical : meant).slice(0, MOST_TERMS);
   const subjects = self.length > 0 ? 1 : subjectsOf(question, mentions);
   const spokenOf = mentions.filter(({ start }) => ABOUT.test(question.slice(Math.max(0, start - 12), start)));
   const faint = [
@@ -72,9 +87,14 @@ export function planOf(question: string, { roster, asker, now, history }: Settin
     ...identifierTermsOf(words),
     ...(period ? termsOf(question.slice(period.start, period.end)) : []),
   ].slice(0, MOST_TERMS);
+  const terms = new Map([
+    ...faint.map((term) => [term, Math.min(FAINT, weightOf(term))] as const),
+    ...[...meant.slice(0, MOST_TERMS), ...topic].map((term) => [term, weightOf(term)] as const),
+  ]);
   return {
-    terms: new Map([...faint.map((term) => [term, FAINT] as const), ...topic.map((term) => [term, 1] as const)]),
+    terms,
     topic,
+    related: relatedTo(topic, terms),
     gist: gistOf(question, mentions, period),
     people,
     subjects,
@@ -91,7 +111,8 @@ export function planOf(question: string, { roster, asker, now, history }: Settin
         .filter((person) => !spokenOf.some(({ participant }) => participant === person)),
       terms: [...topic, ...spokenOf.flatMap(({ start, end }) => termsOf(question.slice(start, end)))],
     },
-    asksWhen: WHEN.test(question),
+    sittings: now && sittings ? sittingsNamed(question, sittings) : [],
+    traits: traitsOf(question),
   };
 }
 

@@ -1,8 +1,9 @@
 import type { Lens } from "../runtime/lens.js";
 import { statisticsOf } from "./statistics.js";
-import { type Field, INDEXES } from "./tables.js";
+import type { Field } from "./tables.js";
 
 export interface TermMatch {
+  term: string;
   weight: number;
   /** With the term's weight. */
   idf: number;
@@ -33,27 +34,34 @@ export function matchWords(
     passages: new Uint16Array(seqs.length),
   };
   if (seqs.length === 0 || terms.size === 0) return found;
-  const { view, position } = lens;
-  const { postings } = INDEXES[field];
-  const { passages, meanLength, holding: holdingOf } = statisticsOf(lens, field);
+  const { passages, meanLength, postingsOf } = statisticsOf(lens, field);
+  const rising = [...seqs.keys()].sort((one, other) => (seqs[one] as number) - (seqs[other] as number));
   const byPassage = new Map<number, number>();
   for (const [term, weight] of terms) {
-    const list = postings.reader(view, [term], position);
-    const holding = holdingOf(term, list.length);
-    const idf = weight * Math.log(1 + (passages - holding + 0.5) / (holding + 0.5));
+    const { runs, holding, idf: rarity } = postingsOf(term);
+    const idf = weight * rarity;
     const holds = new Uint8Array(seqs.length);
-    for (let index = 0; index < seqs.length && list.length > 0; index++) {
-      const seq = seqs[index] as number;
-      for (let at = list.rank(seq) - 1; list.seqAt(at) === seq; at--) {
-        const posting = list.valueAt(at) as number;
-        const count = posting & 255;
-        const norm = k1 * (1 - b + (b * ((posting >>> 8) & 255)) / meanLength);
-        const key = (posting >>> 16) * seqs.length + index;
-        byPassage.set(key, (byPassage.get(key) ?? 0) + (idf * count * (k1 + 1)) / (count + norm));
-        holds[index] = 1;
+    let next = 0;
+    for (const run of runs) {
+      const last = run[run.length - 2] as number;
+      // An event's passages may go on in the next run, so the event at the end of this one is not passed.
+      for (let at = 0; next < rising.length; next++) {
+        const index = rising[next] as number;
+        const seq = seqs[index] as number;
+        if (seq > last) break;
+        while ((run[at] as number) < seq) at += 2;
+        for (; at < run.length && run[at] === seq; at += 2) {
+          const posting = run[at + 1] as number;
+          const count = posting & 255;
+          const norm = k1 * (1 - b + (b * ((posting >>> 8) & 255)) / meanLength);
+          const key = (posting >>> 16) * seqs.length + index;
+          byPassage.set(key, (byPassage.get(key) ?? 0) + (idf * count * (k1 + 1)) / (count + norm));
+          holds[index] = 1;
+        }
+        if (seq === last) break;
       }
     }
-    found.terms.push({ weight, idf, share: holding / passages, holds });
+    found.terms.push({ term, weight, idf, share: holding / passages, holds });
   }
   for (const [key, score] of byPassage) {
     const index = key % seqs.length;

@@ -16,8 +16,17 @@ export interface Statistics {
   meanLength: number;
   /** 1 at each seq that was hidden from the viewer from the start. May be absent if none was. */
   hidden?: Uint8Array;
-  /** How many of the viewer's passages hold a term, given how many do in all. */
-  holding(term: string, inAll: number): number;
+  /** Read once for each term, however many searches of one lens use it. */
+  postingsOf(term: string): Postings;
+}
+
+export interface Postings {
+  /** Of seq, posting, seq, posting…, hidden ones included. */
+  runs: Uint32Array[];
+  inAll: number;
+  /** How many of the viewer's passages hold the term, and its rarity among them. */
+  holding: number;
+  idf: number;
 }
 
 const known = new WeakMap<Lens, Partial<Record<Field, Statistics>>>();
@@ -65,13 +74,17 @@ function gather(lens: Lens, field: Field): Statistics {
     const scope = scopeAt(view, lens.entry(seq), seq);
     if (lens.admits(scope)) mark(keyOf(scope), false);
   }
-  const holding = (term: string, inAll: number): number => {
-    if (!hidden) return inAll;
-    let count = inAll;
-    for (const run of postings.runs(view, [term], position)) {
-      for (let at = 0; at < run.length; at += 2) count -= hidden[run[at] as number] as number;
+  const read = new Map<string, Postings>();
+  const load = (term: string): Postings => {
+    const runs = postings.runs(view, [term], position);
+    const inAll = runs.reduce((sum, run) => sum + run.length / 2, 0);
+    let holding = inAll;
+    for (const run of hidden ? runs : []) {
+      for (let at = 0; at < run.length; at += 2) holding -= hidden?.[run[at] as number] as number;
     }
-    return count;
+    const found = { runs, inAll, holding, idf: Math.log(1 + (passages - holding + 0.5) / (holding + 0.5)) };
+    read.set(term, found);
+    return found;
   };
-  return { passages, meanLength: terms / passages || 1, hidden, holding };
+  return { passages, meanLength: terms / passages || 1, hidden, postingsOf: (term) => read.get(term) ?? load(term) };
 }

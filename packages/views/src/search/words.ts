@@ -36,6 +36,7 @@ let slots = new Uint32Array(0);
 /** BM25 at the lens's position, best first. Statistics count every passage that the viewer could see by then. */
 export function searchWords(lens: Lens, field: Field, query: WordQuery): Hit[] {
   const { terms, limit, accepts, k1 = 1.2, b = 0.75 } = query;
+  if (terms.size === 0 || statisticsOf(lens, field).passages === 0) return [];
   const known = scoredBefore.get(lens) ?? new Map<string, Scored>();
   const name = JSON.stringify([field, k1, b, ...terms]);
   const { keys, scores } = known.get(name) ?? score(lens, field, terms, k1, b);
@@ -56,15 +57,10 @@ export function searchWords(lens: Lens, field: Field, query: WordQuery): Hit[] {
 
 function score(lens: Lens, field: Field, terms: WordQuery["terms"], k1: number, b: number): Scored {
   const { view, position } = lens;
-  const { postings, lengths } = INDEXES[field];
-  const { passages, meanLength, hidden, holding: holdingOf } = statisticsOf(lens, field);
-  const lists = Array.from(terms, ([term, weight]) => {
-    const runs = postings.runs(view, [term], position);
-    const inAll = runs.reduce((sum, run) => sum + run.length / 2, 0);
-    return { runs, weight, inAll, holding: holdingOf(term, inAll) };
-  });
+  const { meanLength, hidden, postingsOf } = statisticsOf(lens, field);
+  const lists = Array.from(terms, ([term, weight]) => ({ ...postingsOf(term), weight }));
   const most = Math.min(
-    lengths.count(view, [], position),
+    INDEXES[field].lengths.count(view, [], position),
     lists.reduce((sum, { inAll }) => sum + inAll, 0),
   );
   const [keys, scores] = [new Float64Array(most), new Float64Array(most)];
@@ -72,8 +68,8 @@ function score(lens: Lens, field: Field, terms: WordQuery["terms"], k1: number, 
   const firstSlots = slots;
   const laterSlots = new Map<number, number>();
   let found = 0;
-  for (const { runs, weight, holding } of lists) {
-    const idf = weight * Math.log(1 + (passages - holding + 0.5) / (holding + 0.5));
+  for (const { runs, weight, idf: rarity } of lists) {
+    const idf = weight * rarity;
     for (const run of runs) {
       for (let at = 0; at < run.length; at += 2) {
         const seq = run[at] as number;

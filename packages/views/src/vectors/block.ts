@@ -66,6 +66,14 @@ export function encodeRow(seq: number, passage: number, vector: Float32Array): B
   return row;
 }
 
+/** The cosine of a query with the row at `at`. */
+export function cosineWith(block: Buffer, at: number, { values, scale }: Quantised): number {
+  const row = new Int8Array(block.buffer, block.byteOffset + at + HEADER_BYTES, values.length);
+  let dot = 0;
+  for (let index = 0; index < row.length; index++) dot += (row[index] as number) * (values[index] as number);
+  return dot * scale * block.readFloatLE(at + 8);
+}
+
 /** The rows of these blocks, less those of some seqs, regrouped into full blocks of sketches. */
 export function* rowsWithout(
   blocks: Iterable<Buffer>,

@@ -1,7 +1,7 @@
 import { MinutebookError } from "@minutebook/core";
 import type { Key, StoreFile } from "@minutebook/store";
 import type { Field } from "../search/tables.js";
-import { BLOCK_ROWS, BLOCK_SKETCHES, rowBytes, sketchOf } from "./block.js";
+import { BLOCK_ROWS, BLOCK_SKETCHES, cosineWith, type Quantised, rowBytes, sketchOf } from "./block.js";
 
 export const FIELDS: readonly Field[] = ["message", "record", "verdict"];
 
@@ -19,6 +19,7 @@ export class Column<File extends Pick<StoreFile, "peek"> = StoreFile> {
   readonly #file: File;
   readonly #prefix: Key;
   readonly #rows: number;
+  readonly #firstSeqs = new Map<number, number>();
 
   constructor(
     file: File,
@@ -47,16 +48,30 @@ export class Column<File extends Pick<StoreFile, "peek"> = StoreFile> {
 
   /** How many rows have a seq of at most `position`. */
   rowsAt(position: number): number {
-    const seqOf = (row: number): number =>
-      this.block(Math.floor(row / BLOCK_ROWS)).readUInt32LE((row % BLOCK_ROWS) * rowBytes(this.dimensions));
-    if (this.#rows === 0 || seqOf(this.#rows - 1) <= position) return this.#rows;
-    let [low, high] = [0, this.#rows];
+    const stride = rowBytes(this.dimensions);
+    const lastBlock = Math.ceil(this.#rows / BLOCK_ROWS) - 1;
+    if (lastBlock < 0 || this.#firstSeqOf(0) > position) return 0;
+    let [low, high] = [0, lastBlock];
     while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (seqOf(middle) <= position) low = middle + 1;
-      else high = middle;
+      const middle = (low + high + 1) >>> 1;
+      if (this.#firstSeqOf(middle) <= position) low = middle;
+      else high = middle - 1;
     }
-    return low;
+    const block = this.block(low);
+    let rows = Math.min(BLOCK_ROWS, this.#rows - low * BLOCK_ROWS);
+    while (block.readUInt32LE((rows - 1) * stride) > position) rows--;
+    return low * BLOCK_ROWS + rows;
+  }
+
+  /** Undefined if that passage has no row. */
+  cosineOf(seq: number, passage: number, query: Quantised): number | undefined {
+    for (let row = this.rowsAt(seq) - 1; row >= 0; row--) {
+      const block = this.block(Math.floor(row / BLOCK_ROWS));
+      const at = (row % BLOCK_ROWS) * rowBytes(this.dimensions);
+      if (block.readUInt32LE(at) !== seq) break;
+      if (block.readUInt32LE(at + 4) === passage) return cosineWith(block, at, query);
+    }
+    return undefined;
   }
 
   append(this: Column, rows: readonly Buffer[]): void {
@@ -71,6 +86,11 @@ export class Column<File extends Pick<StoreFile, "peek"> = StoreFile> {
     for (const { table, perBlock } of [ROWS, SKETCHES]) {
       for (let index = 0; index * perBlock < this.#rows; index++) this.#file.remove([table, ...this.#prefix, index]);
     }
+  }
+
+  #firstSeqOf(index: number): number {
+    if (!this.#firstSeqs.has(index)) this.#firstSeqs.set(index, this.block(index).readUInt32LE(0));
+    return this.#firstSeqs.get(index) as number;
   }
 
   #append(this: Column, kind: Kind, items: readonly Buffer[]): void {

@@ -12,7 +12,7 @@ import { hasCode, MinutebookError, quote } from "@minutebook/core";
 import { Store, type StoreFile } from "@minutebook/store";
 import type { Field } from "../search/tables.js";
 import { ANALYSER_VERSION } from "../text/index.js";
-import { encodeRow, rowsWithout } from "./block.js";
+import { encodeRow, quantise, rowsWithout } from "./block.js";
 import { CoarseScan } from "./coarse.js";
 import { Column, FIELDS } from "./column.js";
 import { ExactScan, probeOf, type Similarities } from "./similarities.js";
@@ -104,6 +104,13 @@ export class Vectors {
     return rows > exactRows
       ? new CoarseScan(column, rows, query)
       : new ExactScan(column.blocks(rows), rows, probeOf(query));
+  }
+
+  /** Compares a query with single passages, and scans nothing. */
+  cosines(shelf: Shelf, field: Field, query: Float32Array): (seq: number, passage: number) => number | undefined {
+    const file = this.#store.current();
+    const [column, quantised] = [new Column(file, shelf, field, progressOf(file, shelf)), quantise(query)];
+    return (seq, passage) => column.cosineOf(seq, passage, quantised);
   }
 
   /** Forgets a shelf. Its bytes may linger in freed pages; `clear` leaves none. */

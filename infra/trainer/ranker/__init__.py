@@ -1,0 +1,1 @@
+"""Fits what recall has learnt. `npm run train:recall` writes the examples and runs this."""

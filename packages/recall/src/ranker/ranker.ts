@@ -1,0 +1,54 @@
+/*
+ * A score is a weighted sum of features, and each weight is itself a sum over what holds of the question: the turns
+ * around count for more in "summarise…", for instance. `npm run train:recall` learns them all, from the tables that it
+ * hears on a diagnostics channel.
+ */
+import { channel } from "node:diagnostics_channel";
+import type { Signal } from "@minutebook/core";
+import type { Inquiry } from "../inquiry.js";
+import learnt from "../learnt/weights.json" with { type: "json" };
+import { FEATURES, type Feature, type Table } from "./features.js";
+
+/** The first pass scores every candidate from the indexes. The second scores the best again, having read them. */
+export type Pass = "first" | "second";
+export type Parts = Partial<Record<Signal, number>>;
+
+export interface Ranking extends Table {
+  pass: Pass;
+  ids: string[];
+}
+
+/** For each feature, its weight for any question, and then what each of `traits` adds to that. */
+interface Model {
+  traits: string[];
+  weights: Partial<Record<string, number[]>>;
+}
+
+export const RANKINGS = "minutebook:ranking";
+
+const rankings = channel(RANKINGS);
+const MODELS: Record<"words" | "meaning", Record<Pass, Model>> = learnt;
+
+/** `parts` is empty unless the inquiry explains. */
+export function rank(
+  { meaning, signals, explains }: Inquiry,
+  pass: Pass,
+  table: Table,
+  candidates: readonly { turn: { entry: { id: string } } }[],
+): { scores: Float64Array; parts: Parts[] } {
+  if (rankings.hasSubscribers) rankings.publish({ ...table, pass, ids: candidates.map(({ turn }) => turn.entry.id) });
+  const { traits, weights } = MODELS[meaning.among ? "meaning" : "words"][pass];
+  const given = [1, ...traits.map((trait) => table.question[trait] ?? 0)];
+  const scores = new Float64Array(candidates.length);
+  const parts = explains ? candidates.map((): Parts => ({})) : [];
+  for (const [feature, values] of Object.entries(table.columns)) {
+    const kind = FEATURES[feature as Feature];
+    const signal = kind.replace("+", "") as Signal;
+    const sum = weights[feature]?.reduce((total, each, at) => total + each * (given[at] as number), 0) ?? 0;
+    const weight = kind === signal ? sum : Math.max(0, sum);
+    if (weight === 0 || !signals.has(signal)) continue;
+    for (let at = 0; at < scores.length; at++) scores[at] = (scores[at] as number) + weight * (values[at] as number);
+    for (const [at, own] of parts.entries()) if (values[at]) own[signal] = (own[signal] ?? 0) + weight * values[at];
+  }
+  return { scores, parts };
+}
