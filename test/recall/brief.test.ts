@@ -38,11 +38,20 @@ Verdicts that no longer stand:
 test("a brief may be about the group, a thing, or nothing that is known", async () => {
   const space = await spaceWith(TALK);
   const citedBy = async (options) => (await space.brief(options)).cited.toSorted();
-  expect(await citedBy()).toEqual(["r-hold", "r-index", "r-memo", "r-rule", "r-sent", "r-ship", "v1"]);
+  expect(await citedBy()).toEqual(["r-hold", "r-index", "r-memo", "r-rule", "r-sent", "r-ship", "r-short", "v1"]);
   expect(await citedBy({ about: "Release 12" })).toEqual(["r-hold", "r-rule", "r-ship", "v1"]);
   expect(await citedBy({ about: "Ana", until: "2026-03-01T13:00:00Z" })).toEqual(["r-long", "r-nuts"]);
   expect(await space.brief({ about: "Zed", asOf: 2 })).toEqual({ asOf: 2, context: "", cited: [] });
   await expect(space.brief({ budget: 0 })).rejects.toMatchObject({ code: "invalid" });
+});
+
+test("an agent's brief has the instructions that name it, and those of whom it answers", async () => {
+  const own = Array.from({ length: 150 }, (_, at) => told(`s${at}`, 23, "Scout", `Build ${at} is green`));
+  const space = await spaceWith(TALK, told("cite", 22, "Bo", "Scout, always cite", { kind: "instruction" }), own);
+  const instructions = async (options) => (await space.brief(options)).cited.filter((id) => /cite|short|long/.test(id));
+  expect(await instructions({ viewer: "Scout" })).toEqual(["r-cite"]);
+  expect(await instructions({ viewer: "Scout", audience: ["Ana"] })).toEqual(["r-cite", "r-short"]);
+  expect(await instructions({ about: "Ana", audience: ["Ana", "Bo"] })).toEqual(["r-short"]);
 });
 
 test("it keeps to any budget, instructions first, however deep they lie", async () => {

@@ -7,6 +7,7 @@
 import { type BriefResult, type briefOptionsSchema, type Entry, GROUP, type RecordRow } from "@minutebook/core";
 import {
   check,
+  currentInstructions,
   currentOnShelf,
   currentWithWords,
   fallenLately,
@@ -48,7 +49,7 @@ export function brief(lens: Lens, options: Options): Pick<BriefResult, "asOf" | 
   const topic = new Topic(lens, options);
   const page = new Page(options.budget ?? BUDGET, 1);
   const commitments = topic.items("commitment");
-  takeInTurns(page, [topic.items("instruction")]);
+  takeInTurns(page, [topic.items("instruction"), topic.instructionsOfOthers()]);
   takeInTurns(page, [commitments], FIRST_COMMITMENTS);
   const others = (["preference", "fact", "norm", "closed"] as const).map((shelf) => topic.items(shelf));
   takeInTurns(page, [topic.fallen(), commitments, ...others, topic.mentions()]);
@@ -74,15 +75,19 @@ class Topic {
   readonly #lines: Lines;
   readonly #about: string;
   readonly #identities: string[];
+  /** Those to whom the reply goes, unless the brief was asked about someone or something. */
+  readonly #listeners: string[];
   readonly #passes: (seq: number) => boolean;
   readonly #lateMs: number;
   readonly #items = new Map<number, { item: Item; row: RecordRow } | undefined>();
 
-  constructor(lens: Lens, { about, viewer, where }: Options) {
+  constructor(lens: Lens, { about, viewer, audience, where }: Options) {
     this.#lens = lens;
     this.#lines = new Lines(lens, []);
     this.#about = about ?? viewer ?? GROUP;
     this.#identities = rosterOf(lens).identitiesOf(this.#about);
+    const listeners = about === undefined && Array.isArray(audience) ? audience : [];
+    this.#listeners = listeners.flatMap((each) => rosterOf(lens).identitiesOf(each));
     this.#passes = messageTest(lens, where);
     this.#lateMs = latestTimeOf(lens) - LATELY_MS;
   }
@@ -91,6 +96,19 @@ class Topic {
     for (const entry of currentOnShelf(this.#lens, this.#identities, shelf)) {
       if (shelf === "closed" && entry.timeMs < this.#lateMs) return;
       const item = this.#itemOf(entry);
+      if (item) yield item;
+    }
+  }
+
+  /** An instruction is filed under whoever gave it, yet it is for the agent that it names, and for any that serves the group. */
+  *instructionsOfOthers(): Generator<Item> {
+    const lens = this.#lens;
+    const name = termsOf(rosterOf(lens).nameOf(this.#about));
+    for (const entry of currentInstructions(lens)) {
+      const { source = "", text = "" } = lens.eventOf("record", entry) ?? {};
+      const isNamed = (): boolean => name.length > 0 && name.every((term) => termsOf(text).includes(term));
+      const applies = this.#identities.includes(GROUP) || this.#listeners.includes(source) || isNamed();
+      const item = applies ? this.#itemOf(entry) : undefined;
       if (item) yield item;
     }
   }

@@ -33,10 +33,18 @@ export { type Hit, searchWords, type WordQuery } from "./search/words.js";
 export { maskMessages, maskRecord, maskSecrets, secretsIn, withMasks } from "./secrets/mask.js";
 export type { Span } from "./secrets/services.js";
 export { mayBeBareSecret } from "./secrets/told.js";
-export { chainMates, isReliedOn, overruledAt, recordsStatedBy, repeatsOf, runOf } from "./state/authorship.js";
+export {
+  chainMates,
+  isReliedOn,
+  overruledAt,
+  recordsStatedBy,
+  rejectedSuccessors,
+  repeatsOf,
+  runOf,
+} from "./state/authorship.js";
 export { latestRecords, recordsSharingWords, recordsStruckFor, recordsWorded } from "./state/candidates.js";
 export { citing, listRecords, recordRow, versionsOfRecord } from "./state/records.js";
-export { currentOnShelf, currentWithWords, fallenLately, latestTimeOf } from "./state/shelves.js";
+export { currentInstructions, currentOnShelf, currentWithWords, fallenLately, latestTimeOf } from "./state/shelves.js";
 export { recordsByOwner, type Shelf } from "./state/tables.js";
 export { check, hasStatus } from "./tether/causes.js";
 export { checkCost } from "./tether/cost.js";

@@ -6,6 +6,7 @@ import { type Entry, type HeaderOf, isLaterVersion } from "@minutebook/core";
 import { headerAt } from "../ledger/read.js";
 import { commitEnds } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
+import { linksOf } from "../tether/links.js";
 import { chainOf, familyOf, standingAt, supportsOf } from "../tether/standing.js";
 import { invalidationsOn } from "../tether/strikes.js";
 import { dependants, links, linksByFamily, recordsByMessage, repeats } from "../tether/tables.js";
@@ -44,6 +45,13 @@ export function isReliedOn(lens: Lens, { seq }: Entry): boolean {
     if ((link?.older === seq || link?.newer === seq) && !runOf(lens, event)) return true;
   }
   return false;
+}
+
+/** The later records of which the last word is that they are unrelated to this one. */
+export function rejectedSuccessors(lens: Lens, { seq }: Entry): Entry[] {
+  const own = linksOf(lens.view, familyOf(lens.view, seq), lens.position).filter(({ older }) => older === seq);
+  const last = new Map(own.map(({ newer, relation }) => [newer, relation]));
+  return [...last].filter(([, relation]) => relation === "unrelated").map(([newer]) => lens.entry(newer));
 }
 
 /** Every version of a record's matter, in log order. */

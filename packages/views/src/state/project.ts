@@ -20,7 +20,7 @@ import {
 /** Indexes records and verdicts by whom and what they are about. Which of them stand is the tether view's matter. */
 export const stateProjection: Projection = {
   name: "state",
-  version: 4,
+  version: 5,
   tables: tablesIn(tables),
   fold({ entry, header, event }, changes) {
     const { seq } = entry;

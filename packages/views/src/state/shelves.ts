@@ -19,6 +19,8 @@ const LOOKED_AT = 500;
 const PASSED_OVER = 5000;
 /** Of lists that matter less. */
 const SAMPLED = 100;
+/** The shelf of everyone's instructions. No name is empty. */
+const ANYONE = "";
 
 /** A record is shelved under its owner and its subject. An instruction or a promise is also under whoever gave it. */
 export function shelve(changes: Changes, { seq, chain = seq }: Entry, record: DraftOf<"record">): void {
@@ -27,6 +29,7 @@ export function shelve(changes: Changes, { seq, chain = seq }: Entry, record: Dr
   const names = new Set([owner, ...(subject === undefined ? [] : [keyOfWords(subject)])]);
   if (kind === "instruction" || kind === "commitment") names.add(source);
   if (kind === "commitment") names.add(GROUP);
+  if (kind === "instruction") names.add(ANYONE);
   for (const name of names) recordsByShelf.add(changes, [name, shelf], seq, chain);
 }
 
@@ -38,17 +41,25 @@ function shelfOf({ kind = "fact", progress = "open", layer }: DraftOf<"record">)
 /** The current records of one sort about a person, a thing or the group. The group's instructions and norms hold for all. */
 export function* currentOnShelf(lens: Lens, identities: readonly string[], shelf: Shelf): Generator<Entry> {
   const settled = new Set<number>();
-  function* on(name: string): Generator<Pair> {
-    let left = PASSED_OVER;
-    for (const pair of recordsByShelf.backwards(lens.view, [name, shelf], { through: lens.position })) {
-      if (!settled.has(pair.value)) yield pair;
-      else if (--left === 0) return;
-    }
-  }
+  const on = (name: string): Generator<Pair> => unsettledOn(lens, name, shelf, settled);
   const own = identities.flatMap((name) => [on(name), on(keyOfWords(name))]);
   yield* current(lens, merge(own, -1), LOOKED_AT, settled);
   const holdsForAll = (shelf === "instruction" || shelf === "norm") && !identities.includes(GROUP);
   if (holdsForAll) yield* current(lens, on(GROUP), LOOKED_AT, settled);
+}
+
+/** The current instructions, whoever gave them. */
+export function currentInstructions(lens: Lens): Generator<Entry> {
+  const settled = new Set<number>();
+  return current(lens, unsettledOn(lens, ANYONE, "instruction", settled), SAMPLED, settled);
+}
+
+function* unsettledOn(lens: Lens, name: string, shelf: Shelf, settled: ReadonlySet<number>): Generator<Pair> {
+  let left = PASSED_OVER;
+  for (const pair of recordsByShelf.backwards(lens.view, [name, shelf], { through: lens.position })) {
+    if (!settled.has(pair.value)) yield pair;
+    else if (--left === 0) return;
+  }
 }
 
 /** The current records that hold every word of a name. */
