@@ -127,6 +127,28 @@ describe("check and requires", () => {
     expect(ids(await space.messages({ speaker: "bot" }))).toEqual([]);
   });
 
+  it("on a node with no Writer wait for a new space's first window, while a Writer is open", async () => {
+    const { book, data } = await newTalk({ writerPauseMs: 150 });
+    const gate = (await newBook({ data })).book;
+    const talk = [message("yes", "Bo", "release=go"), verdict("v", ["yes"]), message("no", "Bo", "release=hold")];
+    await gate.space("new").append(talk);
+    expect((await gate.space("new").check("v")).status).toBe("withdrawn");
+    await book.close();
+    await gate.space("alone").append(talk);
+    expect((await gate.space("alone").check("v")).status).toBe("valid");
+  });
+
+  it("on a node with no Writer are not held up by talk that never pauses", async () => {
+    const { book, data } = await approved();
+    await book.close();
+    const { space } = await newBook({ data });
+    await space.say("Priya", "release=hold");
+    const clock = vi.spyOn(Date, "now").mockReturnValue(Date.now() + 61_000);
+    await space.say("Bo", "meanwhile");
+    await newTalk({ data, writerPauseMs: 60_000 });
+    expect((await space.check("v").finally(() => clock.mockRestore())).status).toBe("withdrawn");
+  });
+
   it("hurry the window, also for a verdict that rests on talk through another", async () => {
     const { space, statuses } = await approved();
     await space.append([verdict("base", ["lib@1"]), verdict("above", ["base"])]);

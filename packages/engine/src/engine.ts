@@ -28,6 +28,7 @@ import { Sweeper } from "./tenants/sweeper.js";
 import { Tasks } from "./threads/tasks.js";
 import { timeoutOf, writerOf } from "./writing/choice.js";
 import { WriterJob } from "./writing/job.js";
+import { announceWriter } from "./writing/presence.js";
 
 /** The parts behind a book, wired together. */
 export class Engine implements BookServices<keyof Parts> {
@@ -50,6 +51,7 @@ export class Engine implements BookServices<keyof Parts> {
   readonly projecting: Scheduler | undefined;
   readonly tasks: Tasks;
   readonly #localWriter: LocalWriter | undefined;
+  readonly #withdrawWriter: (() => void) | undefined;
   readonly #stopping = new AbortController();
   readonly #states = new Map<unknown, unknown>();
   #closing: Promise<void> | undefined;
@@ -128,6 +130,7 @@ export class Engine implements BookServices<keyof Parts> {
       });
     }
     if (writer) {
+      this.#withdrawWriter = announceWriter(data);
       const job = new WriterJob(replica, this.committer, writer, {
         pauseMs: options.writerPauseMs ?? 2000,
         timeoutMs: timeoutOf(options),
@@ -193,6 +196,7 @@ export class Engine implements BookServices<keyof Parts> {
       this.projecting?.stop();
       this.eraser.stop();
       this.writing?.scheduler.stop();
+      this.#withdrawWriter?.();
       await Promise.all([
         this.embedding?.close(),
         this.#localWriter?.close(),

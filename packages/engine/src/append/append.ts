@@ -6,7 +6,7 @@ import { callersLens, refusalOf, withId } from "./plan.js";
 
 /** Validates a caller's batch and commits it whole. */
 export async function append(
-  handle: SpaceHandle<"writing" | "growth">,
+  handle: SpaceHandle<"writing" | "growth" | "replica">,
   events: unknown,
   options: AppendOptions,
   acknowledgeEarly = false,
@@ -23,7 +23,7 @@ export async function append(
 
 /** `requires` is judged on the log, so all that may withdraw its verdicts must be there first. */
 async function catchUpFor(
-  handle: SpaceHandle<"writing" | "growth">,
+  handle: SpaceHandle<"writing" | "growth" | "replica">,
   requires: string[],
   waitMs?: number,
 ): Promise<void> {

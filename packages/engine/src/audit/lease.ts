@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { LeaseHolder, Views } from "@minutebook/views";
+import type { Views } from "@minutebook/views";
+import { isAlive } from "../alive.js";
 
 const [RENEW_MS, STALE_MS] = [5000, 30_000];
 
@@ -33,16 +34,6 @@ export class Lease {
     clearInterval(this.#renewing);
     this.#renewing = undefined;
     quietly(() => this.#views.updateLeaseHolder((holder) => (holder?.id === this.#id ? undefined : holder)));
-  }
-}
-
-function isAlive({ pid, atMs }: LeaseHolder): boolean {
-  // After a restart in a container, the dead holder has the same pid.
-  if (pid === process.pid) return atMs >= Date.now() - 1000 * process.uptime();
-  try {
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === "EPERM";
   }
 }
 

@@ -66,9 +66,12 @@ export class WriterJob implements Job {
     if (!hasUnread(space, this.#awaited.get(name) ?? 0)) this.#awaited.delete(name);
     // These are the oldest, so new messages are read against the new records.
     let oldest = this.#awaited.has(name) ? undefined : this.#toReadAgain(space, space.row.head);
+    // A check on a node with no Writer cannot hurry this one, so where there are verdicts steady talk must not hold it up.
+    const isWatched = eventsByType.count(space.view, ["verdict"], space.row.head) > 0;
     for (const lane of unreadLanes(space)) {
+      const since = lens.entry(isWatched ? firstOf(space, lane) : lane.through).recordedAtMs;
       // The absolute value, so that a clock that was set back does not hold a lane up.
-      const quietMs = Math.abs(Date.now() - lens.entry(lane.through).recordedAtMs);
+      const quietMs = Math.abs(Date.now() - since);
       if (hurry || lane.unread >= WINDOW_MESSAGES || quietMs >= this.#settings.pauseMs) {
         if (!oldest || isSaidBefore(lens, lane, oldest)) oldest = lane;
         break;

@@ -6,7 +6,6 @@
 import { type Entry, MinutebookError, quote } from "@minutebook/core";
 import {
   canBeOvertaken,
-  eventsByType,
   failedRanges,
   firstMessageUnder,
   type LaneRange,
@@ -15,6 +14,9 @@ import {
 } from "@minutebook/views";
 import type { SpaceHandle } from "../handle.js";
 import { hasUnread } from "./job.js";
+import { hasWriterElsewhere } from "./presence.js";
+
+type Handle = SpaceHandle<"writing" | "growth" | "replica">;
 
 const WAIT_MS = 15_000;
 const WAIT_FOR_CHAT_MS = 60_000;
@@ -23,21 +25,17 @@ const LOOK_AGAIN_MS = 100;
 const RETRY_AFTER_MS = 30_000;
 
 /** Whether a message that no Writer has read may bear on one of these items. `lens` is the caller's, at the head. */
-export function isWriterBehind(
-  handle: SpaceHandle<"writing" | "growth">,
-  lens: Lens,
-  items: readonly Entry[],
-): boolean {
-  const { services } = handle;
+export function isWriterBehind(handle: Handle, lens: Lens, items: readonly Entry[]): boolean {
   if (!items.some((item) => canBeOvertaken(lens.view, item))) return false;
-  if (!services.writing && !hasWriterElsewhere(lens)) return false;
+  const { services } = handle;
   const space = handle.current();
-  return hasUnread(space, lens.position, isSeenBy(lens)) || failuresAfter(space, lens, items).length > 0;
+  const isBehind = hasUnread(space, lens.position, isSeenBy(lens)) || failuresAfter(space, lens, items).length > 0;
+  return isBehind && (services.writing !== undefined || hasWriterElsewhere(services, space));
 }
 
 /** Resolves when the messages that the lens holds have been read, or returns the error that says why they have not. */
 export async function awaitWriter(
-  handle: SpaceHandle<"writing" | "growth">,
+  handle: Handle,
   lens: Lens,
   items: readonly Entry[],
   waitMs = handle.services.options.writer === "llm" ? WAIT_FOR_CHAT_MS : WAIT_MS,
@@ -68,12 +66,6 @@ export async function awaitWriter(
   if (isUnread()) return failure(`the Writer has not read it within ${waitMs} ms. ${remedy}`);
   if (failures().length > 0) return failure('the Writer failed on it. Run "minutebook retry"');
   return undefined;
-}
-
-/** A Writer of an earlier release withdraws no verdicts, so there is nothing to wait for. */
-function hasWriterElsewhere(lens: Lens): boolean {
-  const run = eventsByType.last(lens.view, ["writer_run"], lens.position);
-  return run !== undefined && lens.entry(run.seq).rules >= 2;
 }
 
 function isSeenBy(lens: Lens): (range: LaneRange) => boolean {

@@ -239,6 +239,13 @@ export class Views {
     return { names, bookmark: { build, tick } };
   }
 
+  /** The spaces that grew within the last `steps` times that any did. */
+  latestSpaces(steps: number): string[] {
+    const shared = this.#shared();
+    const from = Math.max(0, (shared.get(counters, ["tick"]) ?? 0) - steps);
+    return Array.from(shared.scan(recentSpaces, [from]), ([, name]) => name);
+  }
+
   /** The first accepted commit after an offset. */
   commitAfter(partition: number, after: number): (CommitSpan & { offset: number }) | undefined {
     const [first] = this.#shared().scan(commitSpans, [partition, after + 1]);
