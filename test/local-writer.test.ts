@@ -81,6 +81,15 @@ test.each([
   expect(await (await written(...lines)).state({ history: true })).toEqual([]);
 });
 
+test("a sentence with a secret gives a masked record only if it says something else", async () => {
+  const space = await written(
+    "Ana: I live in Leeds and my wifi password is blue-otter-9.",
+    "Bo: My database password is Tr0ub4dor-fake-9.",
+    "Bo: ok, my card number is 4111 1111 1111 1111",
+  );
+  expect(await space.state()).toMatchObject([{ text: "Ana: “I live in Leeds and my wifi password is [secret].”" }]);
+});
+
 test("a promise is closed by word that it was kept", async () => {
   const space = await written("Bo: I'll renew the domain by Friday", "Ana: thanks!", "Bo: domain is renewed");
   expect(await space.state()).toMatchObject([{ owner: "Bo", kind: "commitment", progress: "done" }]);

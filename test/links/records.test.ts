@@ -92,6 +92,23 @@ describe("a person's last word", () => {
     expect(await next.texts({ subject: "city" })).toEqual(["city Rome (new)"]);
   });
 
+  it("on a link outlasts the newer statement said again in other words", async () => {
+    const write = ({ messages: [{ id, text }], memory }) => {
+      const first = memory.recent(10).find((each) => each.text.includes("Friday"));
+      const fields = { owner: "Bo", source: "Bo", layer: "core", text, supports: [id] };
+      return [first ? { op: "UPDATE", target: first.id, ...fields } : { op: "ADD", ...fields }];
+    };
+    const { space, say, idOf, texts } = await newTalk({ writer: { name: "eager", write } });
+    const said = ["Demo on Friday", "Launch on Monday", "Reminder: launch on Monday"];
+    await say("demo", "Bo", said[0]);
+    await say("launch", "Bo", said[1]);
+    await space.rejectLink(await idOf(said[0]), await idOf(said[1]));
+    await say("again", "Bo", said[2]);
+    expect(await texts()).toEqual(said);
+    await say("news", "Bo", "Demo is off");
+    expect(await texts()).not.toContain(said[0]);
+  });
+
   it("is refused for what is not a current record, or changes nothing", async () => {
     const { space, book, say, idOf } = await newTalk();
     await say("m", "Bo", "pet=cat");
@@ -103,9 +120,10 @@ describe("a person's last word", () => {
       .space("team");
     await expect(inPrivate.correctRecord(id, { text: "a secret" })).rejects.toMatchObject({ code: "forbidden" });
     const fix = { id: "fix", owner: "GROUP", due: "2026-03-05" };
-    const { seq } = await space.correctRecord(id, fix);
+    const mark = `^${(await space.get(id)).seq}`;
+    const { seq } = await space.correctRecord(mark, fix);
     expect(await space.state()).toMatchObject([{ layer: "interaction", kind: "commitment", progress: "open" }]);
-    expect(await space.correctRecord(id, fix)).toEqual({ id: "fix", seq, status: "duplicate" });
+    expect(await space.correctRecord(mark, fix)).toEqual({ id: "fix", seq, status: "duplicate" });
     await expect(space.correctRecord(id, { text: "x" })).rejects.toMatchObject(refusal("conflict", /withdrawn/));
   });
 

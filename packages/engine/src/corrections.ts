@@ -24,7 +24,7 @@ import type { SpaceHandle } from "./handle.js";
 import { entryOf } from "./read.js";
 
 /** A new version takes the record's place in time, and the old one is struck, so that it never comes back. */
-export async function correctRecord(handle: SpaceHandle, target: string, input: Correction): Promise<Receipt> {
+export async function correctRecord(handle: SpaceHandle, named: string, input: Correction): Promise<Receipt> {
   const { id, actor, note, ...given } = validate(correctionSchema, input, "The correction");
   const changes = Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)) as typeof given;
   if (Object.keys(changes).length === 0)
@@ -33,7 +33,8 @@ export async function correctRecord(handle: SpaceHandle, target: string, input: 
       "The correction changes nothing. Give text, owner, kind, subject, due or progress.",
     );
   const { lens } = await handle.read(readOptionsSchema, {}, "fail closed");
-  const row = recordRow(lens, entryOfType(lens, target, "record"));
+  const entry = entryOfType(lens, named, "record");
+  const [target, row] = [entry.id, recordRow(lens, entry)];
   const earlier = id === undefined ? undefined : lens.find(id);
   if (earlier && lens.eventOf("record", earlier)?.supersedes === target)
     return { id: earlier.id, seq: earlier.seq, status: "duplicate" };

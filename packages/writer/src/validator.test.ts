@@ -22,6 +22,7 @@ const RECORDS = [
   record("since", "Bo", "Bo", "Bo changed his mind.", { said: { timeMs: 1, seq: 2 } }),
   record("locked", "Bo", "Bo", "Bo is tall.", { access: "locked" }),
   record("ticket", "Bo", "Bo", "LW-7 is with Bo.", { subject: "LW-7", kind: "fact" }),
+  record("pill", "Bo", "Bo", "Bo takes metformin.", { subject: "metformin", kind: "fact" }),
   record("taste", "Bo", "Bo", "Bo hates standups.", { subject: "standups", kind: "preference" }),
   record("promise", "Bo", "Bo", "Bo will add the index.", { kind: "commitment", due: "2026-03-05", progress: "open" }),
 ];
@@ -34,6 +35,7 @@ const stored = {
   record: (id) => RECORDS.find((each) => each.id === id),
   worded: () => RECORDS.map(({ id }) => id),
   textOfMessage: (id) => (id === "own-support" ? "I live in Oslo" : undefined),
+  isKeptApart: () => false,
   struck: (source, text) => (source === "Bo" && text === "Struck." ? [{ said: { timeMs: 0, seq: 1 } }] : []),
 };
 const run = (reply) => validateActions(reply, window, stored);
@@ -42,6 +44,7 @@ const add = (more = {}) => ({ op: "ADD", ...BO, ...more });
 const update = (target, more = {}) => add({ op: "UPDATE", target, ...more });
 const kept = (more = {}) => ({ ...BO, statedBy: ["b"], links: [], ...more });
 const first = (...reply) => run(reply).records[0];
+const GROUPS = { owner: "GROUP", layer: "interaction" };
 const byAna = { source: "Ana", supports: ["a"] };
 
 describe("a reply", () => {
@@ -121,6 +124,9 @@ describe("one action", () => {
     ["another's own words, with one's own", update("own", { owner: "Ana", ...byAna }), "doubt"],
     ["another's own words, by hearsay", update("own", byAna), "mark"],
     ["another's taste for a thing, by hearsay", update("taste", byAna), "mark"],
+    ["another's own words that name a thing, by hearsay", update("pill", byAna), "mark"],
+    ["the same, filed under the group", update("pill", { ...GROUPS, subject: "Bobby’s pills", ...byAna }), "mark"],
+    ["another's own words about a ticket, by hearsay", update("ticket", byAna), "chain"],
     ["later hearsay, with one's own backfilled words", update("heard-later"), "mark"],
     ["a record that no Writer may change", update("locked"), "nothing"],
   ])("updating %s", (_, action, result) => {

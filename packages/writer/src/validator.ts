@@ -7,7 +7,8 @@
  * 3. Of two linked statements, the one that was said later is the newer, whichever the Writer read first. If it has no
  *    authority over the older, the link is only a doubt.
  * 4. Only records of one audience share a chain. Others are joined by a link, which only those who see both can see.
- * 5. A statement that is already current is a repeat. Words whose record a caller has struck add nothing.
+ * 5. A statement that is already current is a repeat. Words whose record a caller has struck add nothing, and
+ *    words whose link a caller has rejected do not make it again.
  * 6. A reason for a drop names the action's index and the rule, never a value, since reasons outlive erasure.
  */
 import { foldStatement, GROUP, isGroupLayer, type MessageRow, MinutebookError, type RecordRow } from "@minutebook/core";
@@ -37,6 +38,8 @@ export interface Stored {
   textOfMessage(id: string): string | undefined;
   /** The records of a source that a caller struck, and that had these words or came from a message that had. */
   struck(source: string, text: string): Pick<Version, "said">[];
+  /** Whether a caller has rejected a link to this record from another that says the same as `text`. */
+  isKeptApart(id: string, text: string): boolean;
 }
 
 /** In all of these, a numeric target is an index into `records`. */
@@ -142,9 +145,12 @@ class Review {
 
   #takeStatement(action: ValidAction, index: number): string | undefined {
     if ((action.owner === GROUP) !== isGroupLayer(action.layer)) return "has a layer that does not fit its owner";
-    const named = this.#namedBy(action);
+    const linked = this.#namedBy(action);
+    const named = linked.filter(
+      ({ target }) => typeof target === "number" || !this.#stored.isKeptApart(target, action.text),
+    );
     const supports = [...new Set(action.supports)];
-    const context = new Set(named.flatMap(({ version }) => version.supports));
+    const context = new Set(linked.flatMap(({ version }) => version.supports));
     const fault = this.#faultInCitations(action, context);
     if (fault) return fault;
 

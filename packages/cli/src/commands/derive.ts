@@ -10,7 +10,7 @@ const POLL_MS = 500;
 export function deriveCommand(program: Command): void {
   command(program, "derive", "draw a space's records again with the Writer named, keeping the old ones in history", [
     "derive --writer llm --chat-url http://localhost:11434/v1 --chat-model qwen2.5:7b",
-    "derive --writer rules --dry-run",
+    "derive --writer local --dry-run",
   ])
     .option("--dry-run", "say what would be read and withdrawn, and change nothing")
     .option("--restart", "begin again, though this Writer's last pass is unfinished")
@@ -18,7 +18,8 @@ export function deriveCommand(program: Command): void {
       const session = new Session(self, []);
       const { writer } = session.flags;
       // The default Writer must not replace a better one's records by an oversight.
-      if (writer === undefined || writer === "none") self.error("error: name the Writer to derive with: --writer");
+      if (writer === undefined || writer === "none")
+        self.error("error: name the Writer to derive with: --writer local is the usual one");
       const result = await session.withSpace(
         (space) => {
           const report = async (): Promise<void> => {

@@ -15,11 +15,13 @@ import {
   recordsSharingWords,
   recordsStruckFor,
   recordsWorded,
+  rejectedSuccessors,
   rosterOf,
   type SpaceView,
   tellersOf,
 } from "@minutebook/views";
 import type { Stored, Version, WriterMemory, WriterWindow } from "@minutebook/writer";
+import { saysTheSame } from "./likeness.js";
 import type { Revision } from "./revision.js";
 
 export const WINDOW_MESSAGES = 25;
@@ -91,6 +93,13 @@ export function windowOf(space: SpaceView, range: LaneRange, revision?: Revision
           .filter((record) => lens.sees(record) && overruledAt(lens, record) !== undefined)
           .filter((record) => lens.eventOf("record", record)?.source === source)
           .map((record) => ({ said: saidOf(lens, record) })),
+      isKeptApart(id, text) {
+        const entry = lens.find(id);
+        return (entry ? rejectedSuccessors(lens, entry) : []).some((other) => {
+          const row = lens.sees(other) ? recordRow(lens, other) : undefined;
+          return row !== undefined && saysTheSame(row.text, text, rosterOf(lens).nameOf(row.source));
+        });
+      },
     },
   };
 }

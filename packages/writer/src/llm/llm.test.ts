@@ -114,7 +114,7 @@ test("citations are required: a bad action is dropped, and a reply of nothing el
   ];
   for (const action of bad) expect(parse(action)).toBeUndefined();
   for (const text of ["", "no", "{}", "null", '{"actions":3}']) expect(parseLlmReply(text, window)).toBeUndefined();
-  const stored = { record: () => undefined, worded: () => [], struck: () => [] };
+  const stored = { record: () => undefined, worded: () => [], isKeptApart: () => false, struck: () => [] };
   const { records: actions, dropped } = validateActions(parse(...bad, said()), window, stored);
   expect([actions.length, dropped.length]).toEqual([1, bad.length]);
 });

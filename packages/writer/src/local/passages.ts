@@ -12,6 +12,8 @@ import type { Vocabulary, Word } from "./tokens.js";
 const PASSAGE_TOKENS = 256;
 const TURN_TOKENS = 112;
 const NAME_TOKENS = 4;
+export const MASK = "[secret]";
+
 /** Of the turns that a passage repeats as context. */
 const CONTEXT = { turns: 3, tokens: 64 } as const;
 
@@ -63,7 +65,7 @@ function turnsOfMessage(message: Spoken, vocabulary: Vocabulary): Turn[] {
   const turns: Turn[] = [];
   let room = 0;
   for (const sentence of sentencesOf(message.text)) {
-    const read = { ...sentence, message, words: vocabulary.words(sentence.text, TURN_TOKENS) };
+    const read = { ...sentence, message, words: vocabulary.words(besideSecrets(sentence.text), TURN_TOKENS) };
     const size = tokensIn(read);
     if (size === 0) continue;
     if (size > room) {
@@ -74,6 +76,14 @@ function turnsOfMessage(message: Spoken, vocabulary: Vocabulary): Turn[] {
     room -= size;
   }
   return turns;
+}
+
+/** Blanks the clauses that tell a secret, so that a sentence is judged by what else it says, if it says anything else. */
+function besideSecrets(text: string): string {
+  if (!text.includes(MASK)) return text;
+  const clauses = text.split(/(?=[,;] | (?:and|but|[-–—]) )/);
+  const rest = clauses.map((clause) => (clause.includes(MASK) ? " ".repeat(clause.length) : clause)).join("");
+  return rest.trim() ? rest : text;
 }
 
 /** The last sentences of some turns: as many as fit the context, and at least one. */

@@ -1,10 +1,10 @@
 /** Turns the selector's chances into statements. */
 import { foldName, GROUP, type Participant, recordKindSchema } from "@minutebook/core";
 import { NEEDS, quotationsOf } from "../quoting/context.js";
-import { participantNamed } from "../quoting/names.js";
+import { participantNamed, TICKET } from "../quoting/names.js";
 import type { Spoken, Statement } from "../quoting/statement.js";
 import type { Heads } from "./models.js";
-import type { Passage, Place, ReadSentence } from "./passages.js";
+import { MASK, type Passage, type Place, type ReadSentence } from "./passages.js";
 
 /** A report of many lines gives a few records, and prose a few more. */
 const MOST_A_MESSAGE = { report: 6, prose: 12 } as const;
@@ -13,7 +13,6 @@ const SUBJECT_WORDS = 7;
 const STANDS_ALONE = 0.6;
 /** As in a list of action items: "Lena: send the credit". */
 const ASSIGNEE = /^@?([^:]{1,40}): (?!I\b)/i;
-const TICKET = /\b[A-Z]{2,}-\d+\b|#\d{2,}/;
 
 export interface Selected extends Statement {
   /** That it is worth keeping. */
@@ -75,9 +74,10 @@ function holds(outer: Selected, inner: Selected): boolean {
 }
 
 /** The models know English. They learn to pass over other languages, but other scripts they cannot even see. Nor a secret, which is masked. */
-function isReadable({ text }: ReadSentence): boolean {
+function isReadable({ words }: ReadSentence): boolean {
+  const text = words.map((word) => word.text).join("");
   const count = (letters: RegExp): number => text.match(letters)?.length ?? 0;
-  return !text.includes("[secret]") && 4 * count(/\p{sc=Latin}/gu) >= 3 * count(/\p{L}/gu);
+  return !text.includes(MASK) && 4 * count(/\p{sc=Latin}/gu) >= 3 * count(/\p{L}/gu);
 }
 
 function statementOf(

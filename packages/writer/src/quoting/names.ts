@@ -1,5 +1,7 @@
 import { foldName, type Participant } from "@minutebook/core";
 
+export const TICKET = /\b[A-Z]{2,}-\d+\b|#\d{2,}/;
+
 /**
  * Whom a name means: the one participant with that id, display name or first name, in any letter case.
  * An alias stays as it is, so that withdrawing it parts the two again. Names are never matched by likeness.
