@@ -7,11 +7,16 @@ import { expect, it } from "vitest";
 import { chatServer } from "../support/chat-server.js";
 import { runNode, shell } from "../support/cli.js";
 import { ROOT, scratch } from "../support/needs.js";
-import { newServer } from "../support/servers.js";
+import { newServer, request, spawnServer } from "../support/servers.js";
 import { blocksOf, PAGES } from "./pages.js";
 
-const EXAMPLES = PAGES.flatMap((page) => blocksOf(page, ["js", "ts"]).map((code, at) => [page, at + 1, code]));
+const TUTORIAL = "docs/tutorial.md";
+const EXAMPLES = PAGES.filter((page) => page !== TUTORIAL).flatMap((page) =>
+  blocksOf(page, ["js", "ts"]).map((code, at) => [page, at + 1, code]),
+);
 const PRELUDE = pathToFileURL(join(import.meta.dirname, "prelude.mjs")).href;
+
+const promisedBy = (code) => [...code.matchAll(/\/\/ → (.*)/g)].map(([, line]) => line);
 
 /** A folder in which `minutebook` and the frameworks resolve. */
 function project() {
@@ -37,8 +42,26 @@ it.each(EXAMPLES)("%s, example %i", async (_page, _number, example) => {
   const env = { FRAMEWORK: /"minutebook\/([\w-]+)"/.exec(example)?.[1] ?? "" };
   const { status, stdout, stderr } = await runNode(["--import", PRELUDE, "example.mjs"], { cwd, env });
   expect(status, stderr).toBe(0);
-  const promised = [...example.matchAll(/\/\/ → (.*)/g)].map(([, line]) => line);
+  const promised = promisedBy(example);
   expect(stdout.split("\n").filter((line) => promised.includes(line))).toEqual(promised);
+});
+
+it("the tutorial, from its first step to its last", async () => {
+  const cwd = project();
+  symlinkSync(join(ROOT, "dist"), join(cwd, "dist"), "junction");
+  const program = blocksOf(TUTORIAL, ["js"]).join("\n");
+  writeFileSync(join(cwd, "team.mjs"), program);
+  const { status, stdout, stderr } = await runNode(["team.mjs"], { cwd });
+  expect([status, stderr]).toEqual([0, ""]);
+  expect(stdout.trimEnd().split("\n")).toEqual(promisedBy(program));
+
+  const [recheck, serve] = blocksOf(TUTORIAL, ["sh"]).map((line) => line.trim().split(" ").slice(1));
+  expect((await runNode(recheck, { cwd })).stdout).toMatch(/zip@2\.1\.0.*approval|approval.*zip@2\.1\.0/s);
+
+  const args = serve.slice(2).map((word) => (word.startsWith(".minutebook") ? join(cwd, word) : word));
+  const { url, client } = await spawnServer({ args });
+  expect((await request(url)).text).toMatch(/<html/);
+  expect(await client.space("release").verdicts({ status: "withdrawn" })).toHaveLength(2);
 });
 
 it.each(["README.md", "docs/cli.md"])("the first commands of %s", async (page) => {
@@ -50,5 +73,5 @@ it.each(["README.md", "docs/cli.md"])("the first commands of %s", async (page) =
     const words = line.match(/"[^"]*"|\S+/g).map((word) => word.replaceAll('"', ""));
     printed += await text(words.slice(1), { env: { MINUTEBOOK_WRITER: "" } });
   }
-  expect(printed).toMatch(/Bo (lives in|moved to)/);
+  expect(printed).toMatch(/Bo: “[^”]*I live in Bristol now”/);
 });

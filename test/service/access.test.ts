@@ -11,12 +11,14 @@ const ALLOWED = { reader: ROLES, writer: ["writer", "admin"], auditor: ["auditor
 
 /** The manual's table, so that what the server enforces is checked against what its users are told. */
 function documentedRoles() {
-  const rows = readFileSync("docs/http.md", "utf8").matchAll(/^\| `(GET|POST|DELETE) ([^`]+)` +\| (\w+)(, all)?/gm);
+  const rows = readFileSync("docs/http.md", "utf8").matchAll(/^\| (\w+)(, all)? \| (GET|POST|DELETE) \| (.*)/gm);
   return new Map(
-    Array.from(rows, ([, method, path, role, everySpace]) => [
-      `${method} ${path.replace("…", "/v1/spaces/{space}")}`,
-      { role, everySpace },
-    ]),
+    [...rows].flatMap(([, role, everySpace, method, paths]) =>
+      Array.from(paths.matchAll(/`(.*?)`/g), ([, path]) => [
+        `${method} ${path.replace("…", "/v1/spaces/{space}")}`,
+        { role, everySpace },
+      ]),
+    ),
   );
 }
 
