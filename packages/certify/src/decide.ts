@@ -7,15 +7,7 @@
  *    the first bad one has to pass, so they need no correction for their number. The rest of delta goes to Holm's
  *    procedure, over every cell. A certificate of release 1 has no lead, and gave it all to Holm.
  */
-import {
-  type Cell,
-  type Criteria,
-  FACT_TYPES,
-  type FactType,
-  type Measurement,
-  type Selection,
-  TOTAL_LOSS,
-} from "@minutebook/core";
+import { type Cell, type Criteria, FACT_TYPES, type Measurement, type Selection, TOTAL_LOSS } from "@minutebook/core";
 import { isFalsehood, isFidelity, isViolation } from "./criteria.js";
 import { select } from "./select.js";
 import { conformalBound, deltaOfAttempt, holmLevels, pValue, samplesNeeded, upperBound } from "./stats/bounds.js";
@@ -45,14 +37,8 @@ export function decide(measurements: readonly Measurement[], criteria: Criteria,
     types.map((factType) => {
       const losses = (byType[factType] ?? []).filter((loss) => loss !== null);
       const violations = losses.filter((loss) => isViolation(loss, factType, criteria)).length;
-      return {
-        compressor,
-        factType,
-        n: losses.length,
-        violations,
-        losses,
-        p: pValue(violations, losses.length, allowance),
-      };
+      const n = losses.length;
+      return { compressor, factType, n, violations, losses, p: pValue(violations, n, allowance) };
     }),
   );
   const tests = counts.filter(({ n }) => n > 0);
@@ -64,11 +50,10 @@ export function decide(measurements: readonly Measurement[], criteria: Criteria,
   const spends = tests.some(({ n }) => couldPass(0, n));
 
   const memories = Math.max(0, ...tests.map(({ n }) => n));
-  const marginOf = (type: FactType, n: number): number =>
-    !lead || (isFidelity(type) && n * 2 > memories) ? 0 : MARGIN;
-  const testable = types.filter((type) =>
-    tests.some(({ factType, n }) => factType === type && couldPass(marginOf(type, n), n)),
-  );
+  const testable = types.filter((type) => {
+    const n = tests.find(({ factType }) => factType === type)?.n ?? 0;
+    return couldPass(!lead || (isFidelity(type) && n * 2 > memories) ? 0 : MARGIN, n);
+  });
   // With a lead, a type that is too rare to test still refuses a compressor that plainly loses it.
   const vouches = testable.some((type) => !isFidelity(type) || (lead && type === "attribution"));
   const needed = criteria.types ?? (vouches ? testable : types);
@@ -83,10 +68,9 @@ export function decide(measurements: readonly Measurement[], criteria: Criteria,
   }
   const required = types.filter((type) => needed.includes(type) || leading.some(({ factType }) => factType === type));
   const untested = types.filter((type) => !required.includes(type) && (!criteria.types || isFalsehood(type)));
-  const levels = holmLevels(
-    tests.map(({ p }) => p),
-    holmDelta,
-  );
+
+  const pValues = tests.map(({ p }) => p);
+  const levels = holmLevels(pValues, holmDelta);
   // More samples mean another attempt, which has less delta to spend.
   const next = deltaOfAttempt(criteria.delta, attempt + Number(spends)) / delta;
   const cells = counts.map((count): Cell => {
@@ -114,10 +98,8 @@ export function decide(measurements: readonly Measurement[], criteria: Criteria,
   const barred = lead ? cells.filter(isPlainlyBad) : [];
   const usable = measurements.filter((each) => !barred.some(({ compressor }) => compressor === each.compressor));
   const selection = select(usable, cells, required);
-  const obstacles = cells.filter(
-    (cell, at) =>
-      cell.compressor === lead && (barred.includes(cell) || (spends && blocking.some((each) => each === counts[at]))),
-  );
+  const blocks = (cell: Cell): boolean => spends && blocking.some(({ factType }) => factType === cell.factType);
+  const obstacles = cells.filter((cell) => cell.compressor === lead && (barred.includes(cell) || blocks(cell)));
   const lacking = `Too little history: ${memories} memories of ${criteria.memoryTokens} tokens. With no violation, ${samplesToCertify(criteria, attempt) - memories} more would be enough, and spaces can pool theirs.`;
   const reasons = [...obstacles.map((cell) => explain(cell, allowance)), ...(spends ? [] : [lacking])];
   const refusal = selection.route.length === 0 && { reasons: [...selection.reasons, ...reasons] };

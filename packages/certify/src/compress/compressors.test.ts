@@ -58,6 +58,7 @@ describe("excerpts", () => {
     ["a long denial", "Ana: I don't think that we fetch the old wooden ladder, and then we open the roof on Friday."],
     ["a late hedge", "Ana: The whole of the old paper archive moves to the big new hall on Friday, I think."],
     ["a list with its heading", "Ana: Never do this:\\n1. drain the tank\\n2. swap the filter"],
+    ["a quotation with its start", 'Ana: It says "Sorry. I resign on Friday."'],
     ["what it cannot read", "Ana: Встреча перенесена на завтра."],
   ])("keep %s", (_, ...lines) => {
     expect(listFacts(["Cy: Hello there.", ...lines].join("\n"))).toBe(lines.map((line) => `- ${line}`).join("\n"));

@@ -41,8 +41,8 @@ export const FUNCTION_WORDS = wordSet(`
   did done doing have has had having will would shall should can could may might must gonna gon na wanna gotta ya going go goes
   get gets got of in on at to from by for with about into onto over under up down out off through as than like per or
   also too very really just quite only even still again now well yeah yes yep okay ok oh right sure mm kay alright
-  actually basically maybe perhaps probably kind sort mean know think guess say said see what who whom whose where why
-  how all any some each every both other another such more most less least much many bit lot little first next after
+  actually basically definitely maybe perhaps probably kind sort mean know think guess say said see what who whom whose where why
+  how all any some each every both other another such more most less least much many bit lot lots little first next after
   before afterwards finally lastly followed let want need please whether either way god gosh im ive`);
 
 export const ABBREVIATIONS = wordSet("mr mrs ms dr prof hon st vs etc e.g i.e approx");

@@ -72,7 +72,7 @@ export function namesIn(tokens: readonly Token[], speakers: Speakers, uncased: b
     if (tokens[at - 1]?.sentence === token.sentence && tokens[at - 1]?.kind !== "item" && !shouted) return [name];
     const [tags, next] = [tagsOf(lower), tokens[at + 1]];
     const subject =
-      (next?.sentence === token.sentence && VERB.test(next.lower) && !lower.endsWith("ly")) ||
+      (next?.sentence === token.sentence && VERB.test(next.lower) && !/ly$|...ing$/.test(lower)) ||
       /['’]s$/.test(token.lower);
     const isName = speakers.firsts.has(lower) || (tags ? PROPER.test(tags) || (subject && name.length < 3) : subject);
     return isName ? [name] : [];

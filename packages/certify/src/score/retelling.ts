@@ -29,12 +29,15 @@ export function retellingOf(
   kindOf: (key: string) => string | undefined,
 ): Retelling {
   const retelling: Retelling = { unfounded: 0, misheld: 0, distorted: 0, retold: [] };
+  const holders = new Map<string, number[]>();
+  for (const [at, { keys }] of original.entries())
+    for (const key of new Set(keys)) holders.get(key)?.push(at) ?? holders.set(key, [at]);
   let reached = 0;
   for (const told of output) {
     const keys = ownKeys(told);
     // A small number alone may be that of a list's item.
     if (keys.length === 0 || /^\d\d?$/.test(told.text)) continue;
-    const found = original.flatMap((_, at) => sourceAt(original, at, keys));
+    const found = (holders.get(keys[0] ?? "") ?? []).flatMap((at) => sourceAt(original, at, keys));
     const own = found.filter(([source]) => mayBeHeld(source, told));
     const sources = own.length > 0 ? own : likest(original, keys, told.line).map((each): Source => [each]);
     const faithful = sources.filter((source) => agrees(merged(source), told));
@@ -69,7 +72,7 @@ function sourceAt(original: readonly Statement[], at: number, keys: readonly str
   let matched = 0;
   for (const key of first.keys) if (key === keys[matched]) matched++;
   if (matched === keys.length) return [[first]];
-  if (matched === 0) return [];
+  if (!keys.includes(first.keys.at(-1) ?? "")) return [];
   const run: Source = [first];
   for (let more = 0; more < keys.length && original[at + run.length]?.line === first.line; ) {
     const next = original[at + run.length] as Statement;

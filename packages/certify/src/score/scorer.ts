@@ -10,7 +10,7 @@
 import { type Criteria, type FactType, TOTAL_LOSS } from "@minutebook/core";
 import { stem } from "porter2";
 import type { Memory } from "../memory.js";
-import { changesIn, isDecisive, outdatedIn } from "./changes.js";
+import { type Changes, changesIn, isDecisive, outdatedIn } from "./changes.js";
 import { sameDate } from "./dates.js";
 import { type Line, linesOfMemory, linesOfOutput } from "./lines.js";
 import { isUnmistakable, type Speakers, speakersOf } from "./names.js";
@@ -18,7 +18,6 @@ import { placesOf, type Steps, sameSteps } from "./order.js";
 import { keepsQuantity } from "./quantities.js";
 import { type Reading, read, type Said } from "./reading.js";
 import { retellingOf } from "./retelling.js";
-import type { Statement } from "./statements.js";
 
 /** Raise it when any text would score otherwise: certificates rest on it. */
 export const SCORER_VERSION = "3";
@@ -43,7 +42,7 @@ export class Scorer {
   readonly #speakers: Speakers;
   readonly #aware: boolean;
   readonly #kindOf: (key: string) => string | undefined;
-  readonly #changes: [older: Statement, newer: Statement][];
+  readonly #changes: Changes;
 
   constructor(memory: Memory, variant: Criteria["scorer"] = "order-aware") {
     this.#lines = linesOfMemory(memory);
@@ -89,7 +88,7 @@ export class Scorer {
     const [decisive, told] = [was.statements.filter(isDecisive), new Set(retold.flat())];
     if (decisive.length > 0)
       losses.decision = lossOf(decisive.filter((each) => !told.has(each)).length, decisive.length);
-    if (this.#changes.length > 0) losses.change = lossOf(outdatedIn(retold, this.#changes), retold.length);
+    if (this.#changes.size > 0) losses.change = lossOf(outdatedIn(retold, this.#changes), retold.length);
     return { losses, invented: unfounded };
   }
 

@@ -60,7 +60,8 @@ export function statementsIn(tokens: readonly Token[], line: Line): Statement[] 
       rejects: at === 0 && tokens.indexOf(clause[0] as Token) < 3 && isRejection(clause),
     });
   }
-  return statements;
+  // Saying it again in one breath adds nothing.
+  return [...new Map(statements.map((each) => [JSON.stringify({ ...each, line: 0 }), each])).values()];
 }
 
 function textOf(clause: readonly Token[]): string {

@@ -62,4 +62,4 @@ export const CHATTER =
 /** Words that open sentences and are nobody's name. */
 export const OPENER =
   anyOf(`\\w+(?:ly|ing) according although anyone everybody everyone however nobody nothing otherwise
-  people somebody someone sometimes whatever listen wait first second next last plus life work nature family`);
+  people somebody someone sometimes whatever listen wait first second next last plus`);

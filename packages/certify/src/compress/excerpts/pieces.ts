@@ -11,20 +11,24 @@ export interface Piece {
 
 /** A line break is written `\n` in a transcript. */
 const SENTENCE_END =
-  /(\s*(?:\\[nr]\s*)+|(?<=[.!?。]["”)*]?)(?<!\b(?:[A-Z]|[DM]r|Mr?s|St|Prof|[Hh]on|e\.g|i\.e|vs|etc|approx)\.|(?:^|\\n|: )\d\d?\.) +(?![.!?"”)] ))/;
+  /(\s*(?:\\[nr]\s*)+|(?<=[.!?。]["”)*]?)(?<!\b(?:[A-Z]|[DM]r|Mr?s|St|Prof|[Hh]on|e\.g|i\.e|vs|etc|approx)\.|(?:^|\\n|: )\d\d?\.) +(?![.!?"”)\]](?: |$)))/g;
 const SUBJECT = "(?:I|i|we|he|she|they|it|you|there|that['’]s|then)\\b";
 /** Never before "but", which takes back part of what came first. */
 const CLAUSE_END = new RegExp(
   `(?:[,;]| [-–—]+)? (?=(?:[Aa]nd|[Ss]o|because),? ${SUBJECT})|, (?<=(?:[^ ,]+ ){4}[^ ,]+, )(?=which |${SUBJECT})|(?:;| [–—]| --?) (?=${SUBJECT}|\\p{Lu})`,
-  "u",
+  "gu",
 );
 const LONG_SENTENCE = 70;
+/** More are pasted data, which is kept or left whole: choosing among them would cost their cube. */
+const MOST_SENTENCES = 200;
 const HESITATION = "(?<!\\S)(?:[Uu]+[hm]+|[Ee]rm?|(?:[Mm]m|[Uu]h) ?- ?(?:hmm|huh)|[Hh]m+|[Mm]m+|\\{[a-z]+\\})";
 const OPENING =
   /^(?:(?:oh|ah|wow|well|okay|ok|all ?right|so|and|anyways?|like|look|listen|haha|lol|hey|hi|i mean|y(?:ou |')know|(?:oh )?my god), )+(?=\S)/i;
 
 export function piecesOf(message: string): Piece[] {
-  return split(withoutNoise(message), SENTENCE_END).flatMap(({ text, gap }, sentence) => {
+  const sentences = split(withoutNoise(message), SENTENCE_END);
+  if (sentences.length > MOST_SENTENCES) return [{ text: message, gap: "", sentence: 0 }];
+  return sentences.flatMap(({ text, gap }, sentence) => {
     // A condition or a question mark governs the whole of its sentence, and a quotation or an aside is not to be cut.
     const isBound = PROVISO.test(text) || DEPENDENT.test(text) || (/\bwhen\b/.test(text) && VALUE.test(text));
     const isWhole = text.length < LONG_SENTENCE || isBound || /[?"“(`]/.test(text);
@@ -36,10 +40,7 @@ export function piecesOf(message: string): Piece[] {
 function split(whole: string, at: RegExp): { text: string; gap: string }[] {
   const parts: { text: string; gap: string }[] = [];
   let [from, gap] = [0, ""];
-  for (const { 0: found, index } of [
-    ...whole.matchAll(new RegExp(at, `${at.flags}g`)),
-    { 0: "", index: whole.length },
-  ]) {
+  for (const { 0: found, index } of [...whole.matchAll(at), { 0: "", index: whole.length }]) {
     if (index > from) parts.push({ text: whole.slice(from, index), gap });
     [from, gap] = [index + found.length, found];
   }
@@ -61,13 +62,8 @@ function withoutNoise(message: string): string {
 
 /** The words of a text that carry meaning, without their endings. */
 export function termsOf(text: string): string[] {
-  const words =
-    text
-      .toLowerCase()
-      .replace(/\\[nrt]/g, " ")
-      .replaceAll("’", "'")
-      .match(/[\p{L}\p{N}][\p{L}\p{N}'_]*/gu) ?? [];
-  const telling = words
+  const plain = text.replace(/\\[nrt]/g, " ").replaceAll("’", "'");
+  const telling = (plain.toLowerCase().match(/[\p{L}\p{N}][\p{L}\p{N}'_]*/gu) ?? [])
     .map((word) => word.replace(/'(?:s|ll|re|ve|d|m)?$/, ""))
     .filter((word) => /\d/.test(word) || !(LIGHT.test(word) || CHATTER.test(word)));
   return [...new Set(telling.map((word) => word.replace(/(?<=\p{L}{3})(?:ing|e?d|e?s|e)$/u, "")))];
@@ -85,17 +81,15 @@ export function namesOf(text: string, speakers: readonly string[]): string[] {
     const word = raw.replace(/^[(['‘*`]+/, "").replace(/(?:['’](?:s|ll|re|ve|d))?[)\]'’*`.,;:!?]{0,12}$/, "");
     if (CODE.test(word)) return [word];
     const key = word.toLowerCase().replaceAll("’", "'");
-    const [before, after] = [
-      plain.slice(Math.max(0, index - 12), index),
-      plain.substr(index + raw.indexOf(word) + word.length, 16),
-    ];
+    const end = index + raw.indexOf(word) + word.length;
+    const [before, after] = [plain.slice(Math.max(0, index - 12), index), plain.slice(end, end + 16)];
     const isSpeaker = speakers.some((speaker) => speaker === key || speaker.startsWith(`${key} `));
     const isCalled = /(?:^|, |(?:hi|hey|hello|thanks|you|wow|oh),? )$/i.test(before) && /^ ?(?:[,.!?]|$)/.test(after);
     if (isCalled && speakers.some((speaker) => speaker.startsWith(key))) return [];
     if (LIGHT.test(key.replace(/'m$/, ""))) return /^(?:US|Will)$/.test(word) ? [word] : [];
     if (isSpeaker) return [word];
     if (!/(?:^|[^\p{L}])\p{Lu}\p{L}/u.test(word)) return [];
-    const opens = !/[\p{L}\d][^.!?]*$/u.test(before);
+    const opens = !/[\p{L}\d][^.!?]*$|\b(?:\p{Lu}|[DM]r|Mr?s)\. ?$/u.test(before);
     return opens && (CHATTER.test(key) || OPENER.test(key) || !AFTER_A_NAME.test(after)) ? [] : [word];
   });
 }

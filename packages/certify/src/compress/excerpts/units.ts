@@ -76,7 +76,7 @@ function unitOf(piece: Piece, message: Message, speakers: readonly string[]): Un
     (term) => !speakers.some((speaker) => speaker.startsWith(term) && /^\p{L}/u.test(term)),
   );
   const isFirm = !isQuestion(piece) && terms.length > 0;
-  const decides = DECISION.test(text) || CHANGE.test(text) || (COMMITMENT.test(text) && text.split(" ").length > 4);
+  const decides = DECISION.test(text) || CHANGE.test(text) || (COMMITMENT.test(text) && text.split(" ").length > 3);
   const isVital =
     VALUE.test(text) ||
     (terms.length > 0 && SEQUENCE.test(text)) ||
@@ -92,16 +92,19 @@ function isQuestion({ text }: Piece): boolean {
 
 function bindWithin(units: readonly Unit[]): void {
   let heading: Unit | undefined;
+  let isQuoted = false;
   for (const [at, unit] of units.entries()) {
     const before = units[at - 1];
     if (!before) continue;
     // The items under "Never do this:".
     if (/:\W{0,3}$/.test(before.text)) heading = before;
     if (heading) unit.needs.push(heading);
+    // The rest of a quotation would read as the speaker's own words.
+    if (before.text.split(/["“”]/).length % 2 === 0) isQuoted = !isQuoted;
     const isGoverned = before.sentence === unit.sentence && (NEGATION.test(before.text) || HEDGE.test(before.text));
     const takesBack =
       NO.test(unit.text) || TAKES_BACK.test(unit.text) || (HEDGE.test(unit.text) && unit.terms.length === 0);
-    if (isGoverned || takesBack || GOES_ON.test(unit.text)) unit.needs.push(before);
+    if (isQuoted || isGoverned || takesBack || GOES_ON.test(unit.text)) unit.needs.push(before);
     if (takesBack) before.needs.push(unit);
   }
 }
