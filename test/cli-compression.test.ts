@@ -13,7 +13,7 @@ const QUICK = "--allowance 0.4 --rounds 2 --memory-tokens 400";
 async function withChat(memories = 20) {
   const cli = shell();
   cli.save("chat.jsonl", plantedChat(memories));
-  await cli.text("import chat.jsonl");
+  await cli.text("import chat.jsonl --writer none");
   return cli;
 }
 

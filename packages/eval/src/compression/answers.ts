@@ -57,7 +57,8 @@ export async function scoreAnswers(
       const given = memories.map((memory) => forms.get(memory)?.[source]).join("\n");
       f1.push(tokenF1(await reader.answer(text, given), answer));
     }
-    onProgress?.(rows.push({ group, f1 }), asked.length);
+    rows.push({ group, f1 });
+    onProgress?.(rows.length, asked.length);
   }
   const chars = (source: keyof Texts): number =>
     [...forms.values()].reduce((sum, each) => sum + each[source].length, 0);
