@@ -49,11 +49,14 @@ export interface Progress {
 
 export const progress = table<[projection: string], Progress>(25);
 
-/** The ids of all the tables and series that a module declares. */
+/** The ids of all the tables and series that a module declares. They are stored, so their order must not be the loader's. */
 export function tablesIn(declared: unknown): number[] {
   if (declared instanceof Series) return declared.tables;
   if (typeof declared !== "object" || declared === null) return [];
-  return "codec" in declared && "id" in declared ? [Number(declared.id)] : Object.values(declared).flatMap(tablesIn);
+  if ("codec" in declared && "id" in declared) return [Number(declared.id)];
+  return Object.values(declared)
+    .flatMap(tablesIn)
+    .sort((a, b) => a - b);
 }
 
 /** Folds the events that follow the projection's progress, unless it has halted. */
