@@ -8,7 +8,11 @@ const social = dataSet("evidence recall on SocialMemBench", "socialmembench");
 const model = await hasModel("evidence recall with the default model");
 
 async function recallAt10(folder, embedder) {
-  const { report } = await evaluate(loadDataset(folder), { open: { embedder }, systems: ["default"], budgets: [] });
+  const { report } = await evaluate(loadDataset(folder), {
+    open: { embedder, writer: "none" },
+    systems: ["default"],
+    budgets: [],
+  });
   return report.systems[0].score.mean;
 }
 

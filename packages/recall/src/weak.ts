@@ -7,7 +7,7 @@ import { allowanceFor, type Match } from "./relevance.js";
 const LOOKED_AT = { nearness: 5, words: 20, sort: 2 };
 /**
  * A logistic regression on the questions of the validation work chats, in units of cosine. `enough` is where it calls
- * one in thirteen of those with an answer weak. A name is left out of what is embedded, so it makes every cosine lower.
+ * one in thirteen of those with an answer weak. A name is embedded as "I", and either makes every cosine lower.
  */
 const WEIGHTS = { absentWords: -0.58, namesSomeone: 0.54, lacksSort: -0.6, enough: 0.23 };
 const ENOUGH_WORDS = 0.3;
@@ -47,7 +47,7 @@ export function isWeak(inquiry: Inquiry, ranked: readonly Ranked[], derived: rea
   const strength =
     Math.max(...cosines) +
     WEIGHTS.absentWords * Math.min(absent, 1 - derivedCoverage) +
-    WEIGHTS.namesSomeone * Number(plan.people.length > 0) +
+    WEIGHTS.namesSomeone * Number(plan.people.length > 0 || plan.traits.aboutAsker > 0) +
     WEIGHTS.lacksSort * Number(lacksSort(plan.gist, ranked));
   return strength < WEIGHTS.enough;
 }
