@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
@@ -91,6 +92,8 @@ def train_generative(arguments: argparse.Namespace) -> Iterator[object]:
 
 
 if __name__ == "__main__":
+    # ONNX Runtime and the hub's client would report to their makers.
+    os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
     given = parse_arguments()
     for line in train_local(given) if given.stage == "local" else train_generative(given):
         print(json.dumps(line), flush=True)

@@ -13,7 +13,7 @@ from .examples import Conversation
 from .export import TOKENIZER, export
 from .reinforce import SUPERVISED, episode_of, mean_reward, reinforce
 
-# Bare statements are few beside whole chats, and would be drowned. They get a last pass, with every sixth chat again.
+# Drills are few beside the other chats, and would be drowned. They get a last pass, with every sixth chat again.
 DRILLS = "plain-"
 REVISED = 6
 

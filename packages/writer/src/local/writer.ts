@@ -2,7 +2,7 @@ import type { Writer, WriterAction, WriterWindow } from "../contract.js";
 import type { WriterModels } from "./models.js";
 import type { Weights } from "./weights.js";
 
-/** The default Writer: one small model selects sentences, and another links them to what is known. */
+/** The default Writer: one small model selects sentences, and two others link them to what is known. */
 export class LocalWriter implements Writer {
   readonly name = "local";
   readonly #weights: Weights;
