@@ -42,6 +42,18 @@ export function statusFrom(handle: Handle, space: SpaceView): SpaceStatus {
 
 /** The Writer goes first, since the embedder also has its records to do. */
 export async function settled(handle: Handle): Promise<void> {
+  try {
+    await settleEach(handle);
+  } catch (error) {
+    // Closing takes the store from under a wait, at whatever step that has reached.
+    if (error instanceof MinutebookError || !handle.services.stopping.aborted) throw error;
+    throw new MinutebookError("unavailable", "The book was closed before it had settled. Open it again.", {
+      cause: error,
+    });
+  }
+}
+
+async function settleEach(handle: Handle): Promise<void> {
   const { services, space } = handle;
   await handle.flushExpiries();
   await services.writing?.scheduler.settle(space, (await handle.fresh()).row.head);
