@@ -88,7 +88,11 @@ function isOwnReceipt(whole: Lens, id: string, participant: string | undefined):
 }
 
 /** Where an event is put in another's mouth, if anywhere. */
-function misspoken(draft: Draft, participant: string, isOthersName: (name: string) => boolean): OwnershipFault | undefined {
+function misspoken(
+  draft: Draft,
+  participant: string,
+  isOthersName: (name: string) => boolean,
+): OwnershipFault | undefined {
   const fault = "names someone else";
   if ((draft.actor ?? participant) !== participant) return { field: "actor", fault };
   if ("speaker" in draft && draft.speaker !== participant) return { field: "speaker", fault };
