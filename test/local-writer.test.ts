@@ -1,4 +1,4 @@
-// The shipped models, through the real engine. None of these chats is among their labels.
+// The shipped models, through the real engine. Their drills teach cases of these kinds, so this is no measure.
 import { existsSync, mkdtempSync, readdirSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -54,6 +54,10 @@ test.each([
   ["Cy: My name is Robert.", "Cy: Call me Bert from now on."],
   ["Cy: I smoke a pack a day.", "Cy: I gave up smoking."],
   ["Ana: The release is approved, go ahead.", "Ana: Actually, hold the release."],
+  ["Ana: The release is approved, go ahead.", "Ana: do not deploy"],
+  ["Ana: ok to deploy", "Ana: do not deploy"],
+  ["Ana: Deploy is approved.", "Ana: I take that back."],
+  ["Ana: The budget is $40k.", "Bo: Budget is cut to $25k."],
   ["Ana: The review is on Tuesday at 3.", "Ana: make it 4"],
 ])("a change replaces the old value: %s %s", async (...lines) => {
   expect(await statedBy(await written(...lines))).toEqual(["m2"]);
@@ -64,6 +68,9 @@ test.each([
   ["Cy: The Q1 target is 400 seats.", "Cy: The Q2 target is 550 seats."],
   ["Cy: I'm allergic to shellfish.", "Cy: I'm not allergic to salmon."],
   ["Cy: BUG-12 is a crash. The cause is a null id.", "Cy: BUG-40 is a hang. The cause is a lost lock."],
+  ["Cy: I live in Turku.", "Cy: I grew up in Turku."],
+  ["Cy: I speak French.", "Cy: I speak German."],
+  ["Cy: I love football.", "Cy: Jo told me she hates football."],
   ["Cy: I live in Turku.", "Cy: I was born in Turku."],
   ["Cy: I live in Turku.", "Bo: I live in Oulu."],
   ["Cy: I live in Turku.", "Bo: Cy lives in Oulu."],
@@ -118,6 +125,27 @@ test("a change in another channel, a window later, withdraws the verdict on the 
     "local",
     "local",
   ]);
+});
+
+test("a public change withdraws a verdict on a private word, and shows others nothing of it", async () => {
+  const space = book.space("overheard");
+  const audience = ["Ana", "deployer"];
+  await space.append([message("m1", "Ana", "The Osprey release is approved, go ahead.", { audience })]);
+  await space.append([verdict("v1", ["m1"])]);
+  await space.append([message("m2", "Cy", "Hold the Osprey release.", { channel: "all" })]);
+  // Cy has never seen the approval, so nothing that Cy says is compared with it.
+  expect((await space.check("v1")).status).toBe("valid");
+  await space.append([message("m3", "Ana", "Actually, the Osprey release is cancelled.", { channel: "all" })]);
+  expect(await space.check("v1", { viewer: "deployer" })).toMatchObject({
+    status: "withdrawn",
+    causes: [{ by: { message: "m3", speaker: "Ana" } }],
+  });
+  const [approval] = (await space.state({ history: true })).filter(({ text }) => text.includes("approved"));
+  expect(approval.status).toBe("superseded");
+  const viewer = "Cy";
+  const seen = JSON.stringify([await all(space.events({ viewer })), await space.state({ viewer, history: true })]);
+  expect(seen).toContain("cancelled");
+  for (const secret of ["approved", approval.id, '"m1"']) expect(seen).not.toContain(secret);
 });
 
 test("a long report gives a few records", async () => {

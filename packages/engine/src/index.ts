@@ -143,7 +143,7 @@ export type {
   Embedder,
   EmbeddingPurpose,
 } from "@minutebook/models";
-export type { Writer, WriterAction, WriterMemory, WriterWindow } from "@minutebook/writer";
+export type { Comparison, Writer, WriterAction, WriterMemory, WriterWindow, WrittenRecord } from "@minutebook/writer";
 export type { BundleSource } from "./audit/bundle.js";
 export { type ProofCheck, verifyProof } from "./audit/proofs.js";
 export { verifyBundle } from "./audit/verify-bundle.js";

@@ -58,6 +58,18 @@ export type WriterAction =
   | { op: "REPEAT"; target: ActionTarget; supports: string[] }
   | { op: "NOOP" };
 
+export type WrittenRecord = Pick<Statement, "owner" | "source" | "text" | "kind" | "subject" | "supports"> & {
+  time: string;
+};
+
+export interface Comparison {
+  /** The id of the record that is changed. */
+  target: string;
+  confidence: number;
+  /** It is replaced, and not only in doubt. */
+  isSure: boolean;
+}
+
 /**
  * Turns messages into records. It runs behind the log, and whatever it returns is validated before it is stored.
  *
@@ -75,4 +87,9 @@ export interface Writer {
   name: string;
   /** `signal` aborts when the time allowed has passed or the book closes. */
   write(window: WriterWindow, signal: AbortSignal): WriterAction[] | Promise<WriterAction[]>;
+  /**
+   * Which of `others` a record that it has just written changes. They are private records that its source may see and the
+   * window's audience may not. So the answer holds no words, and only those who see both records learn of a link.
+   */
+  compare?(record: WrittenRecord, others: RecordRow[], signal: AbortSignal): Promise<Comparison[]>;
 }

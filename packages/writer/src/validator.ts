@@ -13,7 +13,7 @@
  */
 import { foldStatement, GROUP, isGroupLayer, type MessageRow, MinutebookError, type RecordRow } from "@minutebook/core";
 import { actionSchema, looksLikeAction, REPLY_LIMITS, type RepeatAction, type ValidAction } from "./actions.js";
-import { type Authority, authorityOver, isSamePerson, WITHDRAWING_CONFIDENCE } from "./authority.js";
+import { authorityOver, isSamePerson, WITHDRAWING_CONFIDENCE } from "./authority.js";
 import type { ActionTarget, WriterWindow } from "./contract.js";
 
 type Content = Pick<
@@ -239,16 +239,12 @@ class Review {
 
   #join(record: ValidRecord, version: Version, { target, version: other, isSure, confidence }: Named): void {
     if (other.access === "locked") return;
-    const [older, newer] = isLater(other, version) ? [version, other] : [other, version];
-    const authority: Authority = authorityOver(older, newer, this.#window.roster);
-    if (!isSure || authority !== "replace") {
-      const withdraws = authority !== "mark" && (confidence ?? 1) >= WITHDRAWING_CONFIDENCE;
-      record.links.push({ target, relation: "outdates", confidence, withdraws });
-    } else if (record.supersedes === undefined && other.access !== "wider") {
+    const link = linkBetween(version, other, { target, isSure, confidence }, this.#window.roster);
+    if (link.relation === "replaces" && record.supersedes === undefined && other.access !== "wider") {
       record.supersedes = target;
       record.confidence = confidence;
     } else {
-      record.links.push({ target, relation: "replaces", confidence });
+      record.links.push(link);
     }
   }
 
@@ -284,7 +280,21 @@ class Review {
   }
 }
 
-function latestOf(messages: readonly MessageRow[]): Version["said"] {
+/** What a Writer's finding may do to the earlier of two statements. */
+export function linkBetween(
+  version: Version,
+  other: Version,
+  { target, isSure, confidence }: Omit<Named, "version">,
+  roster: WriterWindow["roster"],
+): ValidLink {
+  const [older, newer] = isLater(other, version) ? [version, other] : [other, version];
+  const authority = authorityOver(older, newer, roster);
+  if (isSure && authority === "replace") return { target, relation: "replaces", confidence };
+  const withdraws = authority !== "mark" && (confidence ?? 1) >= WITHDRAWING_CONFIDENCE;
+  return { target, relation: "outdates", confidence, withdraws };
+}
+
+export function latestOf(messages: readonly MessageRow[]): Version["said"] {
   return {
     timeMs: Math.max(...messages.map(({ time }) => Date.parse(time))),
     seq: Math.max(...messages.map(({ seq }) => seq)),

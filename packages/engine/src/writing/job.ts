@@ -20,6 +20,7 @@ import type { Replica } from "../replica.js";
 import { attempt } from "./attempt.js";
 import { draftsOf } from "./drafts.js";
 import { latestPass, retiredBy, revisionOf } from "./passes.js";
+import { linkToPrivate } from "./private-links.js";
 import { reviewReply } from "./reply.js";
 import { cutRange, WINDOW_MESSAGES, windowOf } from "./window.js";
 
@@ -133,7 +134,11 @@ export class WriterJob implements Job {
     if (!shown) return this.#commit(space, range, NOTHING, { outcome: "noop" });
     try {
       const reply = await attempt(
-        async (cutOff) => reviewReply(await this.#writer.write(shown.window, cutOff), shown, revision),
+        async (cutOff) => {
+          const valid = reviewReply(await this.#writer.write(shown.window, cutOff), shown, revision);
+          await linkToPrivate(space, shown.window, valid.records, this.#writer, cutOff);
+          return valid;
+        },
         this.#settings.timeoutMs,
         signal,
       );

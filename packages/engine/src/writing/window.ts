@@ -1,4 +1,4 @@
-import { type Entry, type MessageRow, membersOf, type RecordRow } from "@minutebook/core";
+import { type Entry, type MessageRow, membersOf, type RecordRow, type Scope } from "@minutebook/core";
 import {
   collect,
   isKeptFromWriters,
@@ -56,7 +56,6 @@ export function windowOf(space: SpaceView, range: LaneRange, revision?: Revision
   const lens = new Lens(space, { audience: membersOf(messages[0]) ?? "everyone" });
   const shows = (entry: Entry): boolean => (revision ? lens.sees(entry) && revision.shows(entry) : lens.serves(entry));
   const memory = memoryOf(lens, shows, revision !== undefined);
-  const audience = all.entry(through).scope.join();
   const before = laneMessages.backwards(space.view, [lane], { through: after });
   const earlier = collect(before, EARLIER_MESSAGES, standing).reverse();
   let records: RecordRow[] | undefined;
@@ -72,34 +71,39 @@ export function windowOf(space: SpaceView, range: LaneRange, revision?: Revision
       },
       memory,
     },
-    stored: {
-      record(id) {
-        const entry = lens.find(id);
-        const row = entry && shows(entry) ? recordRow(lens, entry) : undefined;
-        if (!entry || !row) return undefined;
-        const said = saidOf(lens, entry);
-        const access =
-          revision?.mayUpdate(entry) === false ? "locked" : entry.scope.join() === audience ? undefined : "wider";
-        return { ...row, supports: row.supports.map((each) => each.id), said, access };
-      },
-      worded: (text) => [...recordsWorded(lens, text)].filter(shows).map(({ id }) => id),
-      textOfMessage(id) {
-        const entry = lens.find(id);
-        const row = entry && messageRow(lens, entry);
-        return row && maskMessages([row])[0]?.text;
-      },
-      struck: (source, text) =>
-        [...recordsStruckFor(lens, text)]
-          .filter((record) => lens.sees(record) && overruledAt(lens, record) !== undefined)
-          .filter((record) => lens.eventOf("record", record)?.source === source)
-          .map((record) => ({ said: saidOf(lens, record) })),
-      isKeptApart(id, text) {
-        const entry = lens.find(id);
-        return (entry ? rejectedSuccessors(lens, entry) : []).some((other) => {
-          const row = lens.sees(other) ? recordRow(lens, other) : undefined;
-          return row !== undefined && saysTheSame(row.text, text, rosterOf(lens).nameOf(row.source));
-        });
-      },
+    stored: storedOf(lens, shows, all.entry(through).scope, revision),
+  };
+}
+
+export function storedOf(lens: Lens, shows: (record: Entry) => boolean, scope: Scope, revision?: Revision): Stored {
+  const audience = scope.join();
+  return {
+    record(id) {
+      const entry = lens.find(id);
+      const row = entry && shows(entry) ? recordRow(lens, entry) : undefined;
+      if (!entry || !row) return undefined;
+      const said = saidOf(lens, entry);
+      const access =
+        revision?.mayUpdate(entry) === false ? "locked" : entry.scope.join() === audience ? undefined : "wider";
+      return { ...row, supports: row.supports.map((each) => each.id), said, access };
+    },
+    worded: (text) => [...recordsWorded(lens, text)].filter(shows).map(({ id }) => id),
+    textOfMessage(id) {
+      const entry = lens.find(id);
+      const row = entry && messageRow(lens, entry);
+      return row && maskMessages([row])[0]?.text;
+    },
+    struck: (source, text) =>
+      [...recordsStruckFor(lens, text)]
+        .filter((record) => lens.sees(record) && overruledAt(lens, record) !== undefined)
+        .filter((record) => lens.eventOf("record", record)?.source === source)
+        .map((record) => ({ said: saidOf(lens, record) })),
+    isKeptApart(id, text) {
+      const entry = lens.find(id);
+      return (entry ? rejectedSuccessors(lens, entry) : []).some((other) => {
+        const row = lens.sees(other) ? recordRow(lens, other) : undefined;
+        return row !== undefined && saysTheSame(row.text, text, rosterOf(lens).nameOf(row.source));
+      });
     },
   };
 }

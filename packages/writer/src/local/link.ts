@@ -1,6 +1,6 @@
 /** Links a window's statements, one after the other, to the current records and to each other. */
 import type { Progress, RecordRow } from "@minutebook/core";
-import type { WriterAction, WriterMemory } from "../contract.js";
+import type { Comparison, WriterAction, WriterMemory, WrittenRecord } from "../contract.js";
 import { recordOf } from "../quoting/statement.js";
 import { decide, saysTheSame } from "./decide.js";
 import { judgeSuspects } from "./judge.js";
@@ -78,6 +78,25 @@ export async function link(
     for (const each of replaces) ended.add(each.record.target);
   }
   return actions;
+}
+
+export async function compare(
+  record: WrittenRecord,
+  others: readonly RecordRow[],
+  models: WriterModels,
+  thresholds: Thresholds,
+): Promise<Comparison[]> {
+  const pool = others.map(currentOf).filter(({ isClosed }) => !isClosed);
+  const { replaces, doubts } = decide(
+    record,
+    await judgeSuspects(record, [], pool, models, thresholds.suspect),
+    thresholds,
+  );
+  return [...replaces, ...doubts].map(({ record: { target }, confidence }, at) => ({
+    target: String(target),
+    confidence,
+    isSure: at < replaces.length,
+  }));
 }
 
 function currentOf({ id, owner, source, text, kind, subject, supports, time, progress = "open" }: RecordRow): Current {

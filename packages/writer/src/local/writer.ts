@@ -1,4 +1,5 @@
-import type { Writer, WriterAction, WriterWindow } from "../contract.js";
+import type { RecordRow } from "@minutebook/core";
+import type { Comparison, Writer, WriterAction, WriterWindow, WrittenRecord } from "../contract.js";
 import type { WriterModels } from "./models.js";
 import type { Weights } from "./weights.js";
 
@@ -25,6 +26,12 @@ export class LocalWriter implements Writer {
     const least = Math.min(thresholds.consider, thresholds.keep);
     const statements = statementsOf(passages, await models.select(passages), scene, least);
     return link(statements, memory, models, thresholds, signal);
+  }
+
+  async compare(record: WrittenRecord, others: RecordRow[]): Promise<Comparison[]> {
+    const { compare, WriterModels } = await import("./steps.js");
+    this.#models ??= new WriterModels(this.#weights.folder);
+    return compare(record, others, this.#models, this.#weights.thresholds);
   }
 
   async close(): Promise<void> {
