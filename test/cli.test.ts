@@ -11,7 +11,7 @@ const many = (count) =>
 
 test("a chat goes in, attributed state comes out, and reading appends nothing", async () => {
   const { json, text, data } = shell();
-  const { imported, head } = await json(["import", CHAT, "--writer", "rules"]);
+  const { imported, head } = await json(["import", CHAT, "--writer", "local"]);
   expect(imported).toBe(26);
   expect(await json("state Bo")).toContainEqual(
     expect.objectContaining({ source: "Ana", text: expect.stringMatching(/peanuts/) }),

@@ -258,7 +258,8 @@ describe("the support graph", () => {
     expect((await space.verify()).faults).toEqual([]);
     expect(JSON.stringify(await all(space.events()))).not.toContain(JSON.stringify(text));
     expect(kinds(await space.context({ asOf: head, before: 7 }))).toEqual(["original"]);
-    expect((await space.consolidate()).written).toBeGreaterThan(0);
+    // The rest of that memory repeats the erased words, so no new summary may bring them back.
+    expect(await space.consolidate()).toMatchObject({ written: 0 });
   });
 
   it("takes a certificate down when its compressor changes, and the originals return at once", async () => {

@@ -11,7 +11,7 @@ const ALLOWED = { reader: ROLES, writer: ["writer", "admin"], auditor: ["auditor
 
 /** The manual's table, so that what the server enforces is checked against what its users are told. */
 function documentedRoles() {
-  const rows = readFileSync("docs/http.md", "utf8").matchAll(/^\| (\w+)(, all)? \| (GET|POST|DELETE) \| (.*)/gm);
+  const rows = readFileSync("docs/http.md", "utf8").matchAll(/^\| (\w+)(, all)? +\| (GET|POST|DELETE) +\| (.*)/gm);
   return new Map(
     [...rows].flatMap(([, role, everySpace, method, paths]) =>
       Array.from(paths.matchAll(/`(.*?)`/g), ([, path]) => [
