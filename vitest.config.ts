@@ -1,4 +1,15 @@
 import { defineConfig } from "vitest/config";
+import { BaseSequencer, type TestSpecification } from "vitest/node";
+
+const SLOW = /package\/install|cluster\/kafka|console\/console|\/tethers\./;
+
+/** The slowest files start first, so that no worker is left alone with one at the end. */
+class SlowFirst extends BaseSequencer {
+  override async sort(files: TestSpecification[]): Promise<TestSpecification[]> {
+    const rank = ({ moduleId }: TestSpecification): number => Number(!SLOW.test(moduleId));
+    return (await super.sort(files)).sort((a, b) => rank(a) - rank(b));
+  }
+}
 
 export default defineConfig({
   test: {
@@ -6,6 +17,7 @@ export default defineConfig({
     // LMDB's native handles do not survive the teardown of a worker thread.
     pool: "forks",
     maxWorkers: 2,
+    sequence: { sequencer: SlowFirst },
     // The agent frameworks send traces to their makers if a developer's own environment tells them to.
     env: {
       OPENAI_AGENTS_DISABLE_TRACING: "1",

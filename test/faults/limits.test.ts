@@ -45,8 +45,14 @@ const FILES = {
   archiveEntries: ["import", archiveOf],
 };
 
-// These two depend on what a space already holds: see tenants/limits.test.ts.
-const { audiences, commitSteps, ...OF_INPUT } = LIMITS;
+// The first two depend on what a space already holds: see tenants/limits.test.ts.
+const { audiences, commitSteps, recallSpaces, ...OF_INPUT } = LIMITS;
+
+it("a recall over too many spaces is refused", async () => {
+  const { book } = await newBook();
+  const spaces = Array.from({ length: recallSpaces + 1 }, (_, at) => `team-${at}`);
+  await expect(book.recall("Who?", { spaces })).rejects.toThrow(new RegExp(`spaces.*${recallSpaces}`));
+});
 
 it.each(Object.entries({ ...OF_INPUT, ...READ_LIMITS }))(
   "%s, past %i, is refused and stores nothing",

@@ -81,7 +81,7 @@ export function services(site) {
       const writers = [shell(), shell()].map((each) =>
         service(each, `project --log ${log} --views none --writer rules`),
       );
-      await Promise.all(writers.map(({ said }) => said(/Writer is running/)));
+      await Promise.all(writers.map(({ said }) => said(/Following the log/)));
       const spaces = Array.from({ length: 12 }, (_, at) => book.space(`team-${at}`));
       await Promise.all(spaces.map((space) => space.say("Ana", "I live in Lisbon.")));
       await eventually(async () => {

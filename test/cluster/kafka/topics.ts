@@ -62,13 +62,13 @@ export function topics(site) {
     it("may be an operator's own, with Kafka's limit on size, and says if it cannot forget", async () => {
       const { space, notices } = await newNode(site.address(await made({ "retention.ms": -1 })));
       expect(notices).toEqual([expect.stringContaining("What is erased will stay")]);
-      const many = Array.from({ length: 3700 }, (_, at) => ({
+      const many = Array.from({ length: 3000 }, (_, at) => ({
         type: "version",
         id: `${at}`,
-        name: "a",
+        name: "a".repeat(40),
         version: `${at}`,
       }));
-      expect(await space.append(many)).toHaveLength(3700);
+      expect(await space.append(many)).toHaveLength(3000);
       await space.say("Ana", "hello", { id: "m1" });
       expect(await space.erase({ ids: ["m1"] })).toMatchObject({ logForgets: false });
     });
