@@ -16,7 +16,8 @@ const MOST_CHARS = MOST_TOKENS * 16;
  */
 export async function loadEncoder(spec: EncoderSpec): Promise<(text: string) => Promise<Float32Array>> {
   const tokenizer = new Tokenizer(JSON.parse(await readFile(spec.tokenizer, "utf8")), {});
-  const session = await openSession(spec.weights);
+  // The process that asked needs a core too, to index what it appends.
+  const session = await openSession(spec.weights, availableParallelism() - 1);
   const { inputNames, outputNames } = session;
   const output = outputNames.find((name) => name === "sentence_embedding") ?? outputNames[0] ?? "";
 
@@ -37,7 +38,7 @@ export async function loadEncoder(spec: EncoderSpec): Promise<(text: string) => 
 export function loadGraphs({ folder }: GraphsSpec): (call: GraphCall) => Promise<GraphResult> {
   const sessions = new Map<string, InferenceSession>();
   return async ({ file, inputs }) => {
-    const session = sessions.get(file) ?? (await openSession(join(folder, file)));
+    const session = sessions.get(file) ?? (await openSession(join(folder, file), availableParallelism()));
     sessions.set(file, session);
     const feeds = Object.entries(inputs).map(([name, { data, dims }]) => [name, new Tensor(data, dims)]);
     const outputs = Object.entries(await session.run(Object.fromEntries(feeds)));
@@ -45,10 +46,10 @@ export function loadGraphs({ folder }: GraphsSpec): (call: GraphCall) => Promise
   };
 }
 
-function openSession(path: string): Promise<InferenceSession> {
+function openSession(path: string, cores: number): Promise<InferenceSession> {
   return InferenceSession.create(path, {
-    // One short text cannot keep many cores busy, and the process that asked needs one too.
-    intraOpNumThreads: Math.max(1, Math.min(4, availableParallelism() - 1)),
+    // One short text cannot keep many cores busy.
+    intraOpNumThreads: Math.max(1, Math.min(4, cores)),
     logSeverityLevel: 3,
     extra: { session: { intra_op: { allow_spinning: "0" } } },
   });
