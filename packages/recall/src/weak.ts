@@ -6,10 +6,11 @@ import { allowanceFor, type Match } from "./relevance.js";
 /** How many of the best messages count for nearness, for the words that they hold, and for the sort of answer. */
 const LOOKED_AT = { nearness: 5, words: 20, sort: 2 };
 /**
- * A logistic regression on the questions of the validation work chats, in units of cosine. `enough` is where it calls
- * one in thirteen of those with an answer weak. A name is embedded as "I", and either makes every cosine lower.
+ * A logistic regression on the questions of the validation work chats, in units of cosine. `enough` is low, because a
+ * question in other words than its evidence looks like one with no answer.
+ * A name is embedded as "I", and either makes every cosine lower.
  */
-const WEIGHTS = { absentWords: -0.58, namesSomeone: 0.54, lacksSort: -0.6, enough: 0.23 };
+const WEIGHTS = { absentWords: -0.58, namesSomeone: 0.54, lacksSort: -0.6, enough: 0.05 };
 const ENOUGH_WORDS = 0.3;
 
 const NUMBER =

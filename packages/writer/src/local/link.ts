@@ -2,7 +2,7 @@
 import type { Progress, RecordRow } from "@minutebook/core";
 import type { Comparison, WriterAction, WriterMemory, WrittenRecord } from "../contract.js";
 import { recordOf } from "../quoting/statement.js";
-import { decide, saysTheSame } from "./decide.js";
+import { type Change, decide, saysTheSame } from "./decide.js";
 import { judgeSuspects } from "./judge.js";
 import type { WriterModels } from "./models.js";
 import type { Linkable } from "./pairs.js";
@@ -11,6 +11,8 @@ import type { Thresholds } from "./weights.js";
 
 /** A change often shares no word with what it changes, so the latest records are looked at beside those that do. */
 const LOOKED_AT = { recent: 60, related: 16 } as const;
+const NEAR_MESSAGES = 3;
+const SURE_ENOUGH_TO_QUOTE = 0.8;
 
 interface Current extends Linkable {
   /** A stored record's id, or the index of an action. */
@@ -59,7 +61,7 @@ export async function link(
     const old = first?.record;
     const closing = first && first.how !== "replaces" ? first.how : undefined;
     const closed = old && closing && ({ owner: old.owner, kind: "commitment" } as const);
-    const amends = statement.amends && old !== undefined && Date.parse(old.time) <= Date.parse(time);
+    const amends = statement.amends && first !== undefined && mayQuote(first, statement);
     const record = recordOf({ ...statement, ...closed }, amends ? old : undefined);
     const progress: Progress | undefined = record.kind === "commitment" ? (closing ?? "open") : undefined;
     const body = { ...record, progress, due: closing ? undefined : record.due, outdates };
@@ -78,6 +80,12 @@ export async function link(
     for (const each of replaces) ended.add(each.record.target);
   }
   return actions;
+}
+
+/** A wrong link only hides a record, but a wrong quotation of it would make the new one say something false. */
+function mayQuote({ record, confidence }: Change<Current>, { said, before }: Selected): boolean {
+  const isNear = before.slice(-NEAR_MESSAGES).some(({ id }) => record.supports.includes(id));
+  return Date.parse(record.time) <= Date.parse(said.message.time) && (isNear || confidence >= SURE_ENOUGH_TO_QUOTE);
 }
 
 export async function compare(
