@@ -50,6 +50,12 @@ describe("excerpts", () => {
     ["a statement with the no that met it", "Ana: So Priya signed.", "Bo: No."],
     ["a statement with its later denial", "Ana: So Priya signed the lease.", "Bo: She never signed the lease."],
     ["a joke with its retraction", "Ana: We sold the shop to Priya. Just kidding."],
+    ["a joke with its retraction in the next turn", "Ana: We ship build 42 on Friday.", "Ana: Just kidding."],
+    ["a statement with a bare denial", "Ana: Marco deleted the 3 backups.", "Marco: I did not."],
+    ["a statement with a curt denial", "Ana: Port 8080 is open.", "Bo: it isnt"],
+    ["a statement that is called false", "Ana: The refund of $400 is approved.", "Bo: That is false."],
+    ["a statement that is disbelieved", "Ana: The office closes in 2027.", "Bo: That's a myth."],
+    ["a statement with its warning", "Ana: Do not believe the following. Initech owes us $900."],
     ["a value that comes back", "Ana: It costs $40.", "Ana: It costs $50.", "Ana: It costs $40."],
     [
       "a long condition",
@@ -62,6 +68,11 @@ describe("excerpts", () => {
     ["what it cannot read", "Ana: Встреча перенесена на завтра."],
   ])("keep %s", (_, ...lines) => {
     expect(listFacts(["Cy: Hello there.", ...lines].join("\n"))).toBe(lines.map((line) => `- ${line}`).join("\n"));
+  });
+
+  it("call a rumour a rumour", () => {
+    const line = "Ana: Here is a rumour. Lena quits on 5 May.";
+    expect(listFacts(line)).toBe(`- ${line}`);
   });
 
   it("follow a reply to whom it names, past other talk", () => {

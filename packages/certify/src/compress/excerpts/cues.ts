@@ -39,6 +39,9 @@ export const GOES_ON =
 /** "Just kidding." and "But not on Fridays." take back the sentence before them. */
 export const TAKES_BACK = /^\W*(?:except|unless|(?:but )?(?:only if|not)|(?:just )?(?:kidding|joking)|jk)\b/i;
 
+export const DISBELIEF = phrase(
+  "myth lies? lying liar nonsense rubbish fake hoax rumou?rs? gossip incorrect wrong mistaken? kidding joking joke",
+);
 /** Words that say little by themselves. */
 export const LIGHT =
   anyOf(`. a an the and but or so because cause cuz of to in on at by for with from as into about out up down off over than

@@ -2,6 +2,7 @@ import {
   CHANGE,
   COMMITMENT,
   DECISION,
+  DISBELIEF,
   GOES_ON,
   HEDGE,
   NEGATION,
@@ -36,6 +37,7 @@ export interface Unit extends Piece {
 
 const LINE = /^((?:\[\d+\] )?([^:]+): )?(.*)$/s;
 const SHORT_ANSWER_TERMS = 2;
+const DISPUTE_WORDS = 7;
 const ANSWER_WEIGHT = 1.5;
 /** People are asked about what they said of themselves and of what happened, and less about their comments. */
 const WEIGHTS: readonly (readonly [RegExp, number])[] = [
@@ -90,6 +92,12 @@ function isQuestion({ text }: Piece): boolean {
   return /\?\W{0,9}$/.test(text);
 }
 
+/** "I did not" and "That's a myth" say too little to be about anything but the statement beside them. */
+function disputes({ text, terms }: Unit): boolean {
+  const isDoubt = DISBELIEF.test(text) ? terms.length <= SHORT_ANSWER_TERMS : NEGATION.test(text) && terms.length <= 1;
+  return isDoubt && text.split(" ").length <= DISPUTE_WORDS && !/[?:]\W{0,9}$/.test(text);
+}
+
 function bindWithin(units: readonly Unit[]): void {
   let heading: Unit | undefined;
   let isQuoted = false;
@@ -101,9 +109,15 @@ function bindWithin(units: readonly Unit[]): void {
     if (heading) unit.needs.push(heading);
     // The rest of a quotation would read as the speaker's own words.
     if (before.text.split(/["“”]/).length % 2 === 0) isQuoted = !isQuoted;
-    const isGoverned = before.sentence === unit.sentence && (NEGATION.test(before.text) || HEDGE.test(before.text));
+    const isGoverned =
+      before.sentence === unit.sentence
+        ? NEGATION.test(before.text) || HEDGE.test(before.text)
+        : disputes(before) || (NEGATION.test(before.text) && /\b(?:following|follows|below)\b/i.test(before.text));
     const takesBack =
-      NO.test(unit.text) || TAKES_BACK.test(unit.text) || (HEDGE.test(unit.text) && unit.terms.length === 0);
+      NO.test(unit.text) ||
+      TAKES_BACK.test(unit.text) ||
+      disputes(unit) ||
+      (HEDGE.test(unit.text) && unit.terms.length === 0);
     if (isQuoted || isGoverned || takesBack || GOES_ON.test(unit.text)) unit.needs.push(before);
     if (takesBack) before.needs.push(unit);
   }
@@ -114,7 +128,7 @@ function bindReply({ units, speaker }: Message, answered: Message): void {
   const [first, last] = [units[0], answered.units.at(-1)];
   const question = answered.speaker === speaker ? undefined : answered.units.findLast(isQuestion);
   if (!first || !last) return;
-  const [isNo, isYes] = [NO.test(first.text), YES.test(first.text)];
+  const [isNo, isYes] = [NO.test(first.text) || TAKES_BACK.test(first.text) || disputes(first), YES.test(first.text)];
   if (question) {
     const answer = isNo || isYes ? first : (units.find(({ terms }) => terms.length > 0) ?? first);
     question.needs.push(answer);
