@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { sampleCommit } from "../../../packages/log/src/conformance.js";
 import { layOut } from "../../../packages/log/src/kafka/layout.js";
-import { newHandle, newName, newNode } from "../support/nodes.js";
+import { eventually, newHandle, newName, newNode } from "../support/nodes.js";
 
 /** Three names: two in partition 1 and one in partition 2. */
 export function spacesOf(book) {
@@ -78,10 +78,13 @@ export function records(site) {
         expect(notices).toEqual([expect.stringMatching(/Partition 1 .* halted at offset 2/)]);
         await expect(book.space(spaces[1]).head()).rejects.toMatchObject({ code: "corrupt" });
         expect(await book.space(spaces[2]).say("Bo", "still here")).toMatchObject({ status: "accepted" });
-        expect(await book.health()).toMatchObject({
-          ready: false,
-          partitions: [{}, { error: notices[0] }, { lag: 0 }],
-        });
+        // The views trail the acknowledgement.
+        await eventually(async () =>
+          expect(await book.health()).toMatchObject({
+            ready: false,
+            partitions: [{}, { error: notices[0] }, { lag: 0 }],
+          }),
+        );
       }
     });
   });
