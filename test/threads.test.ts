@@ -127,7 +127,8 @@ it("indexes, verifies, certifies, erases and rebuilds a large store on other thr
   await space.say("Zuleika", "Zyxqwv", { audience: ["Bo"] });
   for (let first = 0; first < 5000; first += 1000) await space.append(batch(first));
   expect(ids((await space.recall("4999", { k: 1 })).messages)).toEqual(["m4999"]);
-  expect(threads).toBe(1);
+  // Node announces a thread a tick after its start, which can be after the recall has answered.
+  await expect.poll(() => threads).toBe(1);
 
   const written = [];
   const beside = async (work) => {
