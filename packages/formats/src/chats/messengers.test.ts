@@ -142,6 +142,23 @@ test.each(["[10:01] ", "", "[2026-03-13 10:01] "])(
   },
 );
 
+test("an archive of IRC, with the channel and the day before each line", async () => {
+  const lines = [
+    "[23:59:01] <ivo>\t vent: open  ",
+    "=== wren is now known as wren_",
+    "[23:59] <wren_> ivo: hi",
+    "[23:59] <ivo> yo",
+  ];
+  const { rows, skipped } = await read(saved(lines.map((line) => `kiln-dev 2026-03-13 ${line}`).join("\n")));
+  expect(rows[0]).toEqual({
+    speaker: "ivo",
+    text: "vent: open",
+    channel: "kiln-dev",
+    time: "2026-03-13T23:59:01.000Z",
+  });
+  expect([rows.length, skipped]).toEqual([3, { "system notices": 1 }]);
+});
+
 test.each([
   "From ivo@example.com Fri Mar 13 09:05:00 2026\nFrom: Ivo\nTo: Wren\nSubject: Cones\n\nWren: bring some.",
   "From: Ivo\nTo: Wren\nDate: Friday\nSubject: Cones\n\nBring some.",

@@ -11,6 +11,9 @@ const BEFORE = new RegExp(
   String.raw`^(?:${BRACKETED}|((?:\d{1,4}[./-]\d\d?[./-]\d{1,4},?[ T])?${CLOCK}(?:Z| UTC| ?[+-]\d\d:?\d\d)?))\s*[-–|]?\s*(.*)$`,
   "is",
 );
+/** Archives of IRC put the channel and the day before each line. */
+const ARCHIVED =
+  /^(?<channel>#*[\w.+-]{1,50}) (?<day>\d{4}-\d\d-\d\d) (?:\[(?<clock>[\d:]{5,8})\]|(?====))\s*(?<said>.*)$/s;
 const AFTER = new RegExp(`^([^:[(]{1,80}?) ${BRACKETED}(:.*)$`, "s");
 
 /** How IRC programs mark joins, new names and the like. */
@@ -30,6 +33,7 @@ interface Head {
   speaker?: string;
   text: string;
   stamp?: string;
+  channel?: string;
 }
 
 export const plain: ChatFormat = {
@@ -74,7 +78,10 @@ export const plain: ChatFormat = {
       } else if (head.stamp === undefined || ONLY_CLOCK.test(head.stamp)) {
         if (head.stamp) note('Times of day with no date were kept in the metadata, as "at".');
         yield { where, message: { speaker: head.speaker, text, metadata: head.stamp && { at: head.stamp } } };
-      } else yield { where, message: { speaker: head.speaker, text, time: times.read(head.stamp, where, "time") } };
+      } else {
+        const { speaker, channel, stamp } = head;
+        yield { where, message: { speaker, text, channel, time: times.read(stamp, where, "time") } };
+      }
     }
   },
 };
@@ -99,6 +106,8 @@ function isForm(name: string, lines: readonly string[]): boolean {
 /** An indented line continues a message. */
 function headOf(raw: string): Head | undefined {
   const line = raw.replace(/^[\ufeff\u200b\u200e]+/, "");
+  const { channel, day, clock = "", said = "" } = ARCHIVED.exec(line)?.groups ?? {};
+  if (day) return { text: "", ...(said.startsWith("<") && splitLabel(`${said} `)), channel, stamp: `${day} ${clock}` };
   const before = BEFORE.exec(line);
   if (before) return { text: "", ...splitLabel(before[3] ?? ""), stamp: before[1] ?? before[2] };
   const after = AFTER.exec(line);
