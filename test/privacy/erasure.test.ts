@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
+import { readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { minutebookTools } from "@minutebook/adapters/ai-sdk";
 import { MinutebookSession } from "@minutebook/adapters/openai-agents";
 import { describe, expect, it } from "vitest";
@@ -89,6 +90,48 @@ it("takes an agent's side of her private chat, with its verdicts and notes, and 
   expect(hows(await space.erase({ speaker: "Ana" }))).toEqual(["b1 audience"]);
   expect(filesHolding(data, "zyxqwv")).toEqual([]);
   expect((await space.messages()).map(({ text }) => text)).toEqual(["Get well.", "Hello.", "Hello to you."]);
+});
+
+describe("an imported private chat whose other side is not marked", () => {
+  const turns = (other, order = "AOAO") =>
+    [...order].map((who, at) => ({
+      speaker: who === "A" ? "Ana" : other,
+      text: `${who === "A" ? "Mine" : "Zyxqwv"} ${at}`,
+    }));
+  async function survivors(other, { order, audience = ["Ana", other], before = [], agents } = {}) {
+    const { space, data } = await newBook();
+    await space.import(before);
+    const file = join(scratch(), "chat.jsonl");
+    writeFileSync(file, jsonLines(turns(other, order)));
+    await space.importFile(file, { audience });
+    const { mentions } = await space.erase({ speaker: "Ana", agents });
+    expect(filesHolding(data, "Zyxqwv").length > 0).toBe(mentions.length > 0);
+    return mentions.length;
+  }
+  const elsewhere = (fields) => [{ speaker: "Scout", text: "Hello, Cy.", audience: ["Cy"], ...fields }];
+
+  it.each([
+    ["Meta AI", { order: "OAOO" }],
+    ["SupportBot", {}],
+    ["ChatGPT", { audience: ["Ana"] }],
+    ["Claude", {}],
+    ["Claude", { audience: ["Ana"] }],
+    ["Scout", { before: elsewhere({ byAgent: true }) }],
+    ["Scout", { before: elsewhere({ kind: "tool_call" }) }],
+    ["Scout", { agents: ["Scout"] }],
+  ])("loses the side of the agent %s (%#)", async (other, options) => {
+    expect(await survivors(other, options)).toBe(0);
+  });
+
+  it.each([
+    ["Talbot", {}],
+    ["Ai", {}],
+    ["Claude", { order: "AOOA" }],
+    ["Scout", { order: "OAOA", before: elsewhere({ byAgent: true }) }],
+    ["Scout", { before: elsewhere({ byAgent: true, audience: ["Scout"] }) }],
+  ])("keeps and lists the side of the person %s (%#)", async (other, options) => {
+    expect(await survivors(other, options)).toBe(2);
+  });
 });
 
 it("leaves the other person's words in a chat of two people and an agent, and in their other chats", async () => {

@@ -29,6 +29,25 @@ const SECRETS = [
   "Pay with «5555 5555 5555 4444», please.",
   "Amex «378282246310005» works too.",
   "My card number is «1234-5678-9012-3456».",
+  "Send it to «DE89 3704 0044 0532 0130 00» by Friday.",
+  "«GB29NWBK60161331926819» is the one for rent.",
+  "rent goes to «nl91 abna 0417 1643 00» ok",
+  "My IBAN is «GB29 NWBK 6016 1331 9268 18», I think.",
+  "Sort code «60-16-13», account number «31926819».",
+  "The routing number is «021000021».",
+  "My passport number is «X1234567», valid until 2031.",
+  "Put «078-05-1120» on the form.",
+  "The door code is «4821» from Monday.",
+  "gate code «#1984»",
+  "The code for the back door is «C1492X».",
+  "The combination to the safe is «12-34-56».",
+  "The alarm code changed from «1111» to «2580».",
+  "I set the garage code to «7731», and the rent is 1200.",
+  "The gate code is «pear».",
+  "«4821» is the new door code.",
+  "I forgot my PIN but it's «4821» now.",
+  "Zoom passcode «552013»",
+  "My backup codes are «1827-3645», «9081-7263».",
   "The API key is «9f8e7d6c5b4a39281706f5e4d3c2b1a0».",
   `The token is «${filler(200)}», keep it safe.`,
   `Try «${"sk"}_live_${filler(24)}» now.`,
@@ -61,10 +80,29 @@ it.each([
   "My credit card expires in 2031.",
   "The fix is in 9f8e7d6c5b4a39281706f5e4d3c2b1a09f8e7d6c.",
   "Order 4111 1111 1111 1112 came at 1772618460000.",
+  "My credit card limit is 5000, and the bank account is 1200 overdrawn.",
+  "The door code changed, and the rent is 1200.",
+  "The door code is on the fridge in flat 214.",
+  "Ask for the PIN for room 214.",
+  "The pin count is 144.",
+  "The zip code is 94110, the area code is 415, and the error code is 503.",
+  "The code for the indoor pool is slow, and safe code is easier to review.",
+  "It costs 120 for a new passport, and my passport is 10 years old.",
+  "Flight BA12 leaves terminal five at 1040, and part DE89 3704 0044 0532 0130 01 is on it.",
+  "The release is 2026-03-0412, so call 415-555-0100.",
   "Call me on +49 151 2345 6789.",
   "See https://docs.example.test/d/q7Zr2Lk9q7Zr2Lk9q7Zr2Lk9q7Zr2Lk9q7Zr/edit and CustomerAccountServiceFactoryV2Implementation.",
 ])("leaves %j as it is", (text) => {
   expect(maskSecrets(text)).toBe(text);
+});
+
+it.each([
+  ["What's the door code?", "Sure, «4821»"],
+  ["Can you send your account number?", "«31926819»"],
+  ["Did the door code change?", "Yes, at 1030."],
+  ["What's the room number?", "4821"],
+])("reads the answer to %j", (question, marked) => {
+  expect(maskSecrets(marked.replace(/[«»]/g, ""), question)).toBe(marked.replace(/«[^»]*»/g, "[secret]"));
 });
 
 const CHAT = [

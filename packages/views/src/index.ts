@@ -31,7 +31,7 @@ export { statisticsOf } from "./search/statistics.js";
 export { type Field, INDEXES } from "./search/tables.js";
 export { type Hit, searchWords, type WordQuery } from "./search/words.js";
 export { maskMessages, maskRecord, maskSecrets, secretsIn, withMasks } from "./secrets/mask.js";
-export type { Span } from "./secrets/services.js";
+export type { Span } from "./secrets/shapes.js";
 export { mayBeBareSecret } from "./secrets/told.js";
 export {
   chainMates,

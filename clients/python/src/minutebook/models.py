@@ -1324,6 +1324,7 @@ class PlanErasureOptions(TypedDict, total=False):
     ids: Sequence[str] | None
     all: Literal[True] | None
     quotations: bool | None
+    agents: Sequence[str] | None
     actor: str | None
     note: str | None
 
@@ -1523,6 +1524,7 @@ class BookPlanErasureOptions(TypedDict, total=False):
     prefix: str | None
     spaces: Sequence[str] | None
     quotations: bool | None
+    agents: Sequence[str] | None
     actor: str | None
     note: str | None
 

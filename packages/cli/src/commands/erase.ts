@@ -10,7 +10,8 @@ import { count, some } from "../show/words.js";
 import { confirmErasure } from "../terminal/confirm.js";
 import { printAside } from "../terminal/output.js";
 
-type Flags = ReachFlags & Omit<ErasureRequest, "ids"> & { id?: string[]; yes?: boolean; dryRun?: boolean };
+type Flags = ReachFlags &
+  Omit<ErasureRequest, "ids"> & { id?: string[]; agent?: string[]; yes?: boolean; dryRun?: boolean };
 
 export function eraseCommand(program: Command): void {
   withReach(
@@ -26,36 +27,39 @@ export function eraseCommand(program: Command): void {
     .option("--id <id>", "an event; a message with all its edits. May be repeated", repeated)
     .option("--all", "every event of the space")
     .option("--quotations", "also others' messages that repeat the erased words")
+    .option("--agent <name>", "a speaker that is an agent, though nothing shows it. May be repeated", repeated)
     .option("--actor <name>", "who asked; it stays in the log", name)
     .option("--note <text>", "why; it stays in the log")
     .option("--dry-run", "only show what would go")
     .option("--yes", "do not ask")
-    .action(async ({ yes, dryRun, id: ids, prefix, allSpaces, spaces, ...fields }: Flags, self: Command) => {
-      const session = new Session(self, []);
-      const request = { ...fields, ids };
-      if ([fields.speaker, ids, fields.all].filter(Boolean).length !== 1)
-        self.error("error: give exactly one of --speaker, --id and --all");
-      if (isMany(self)) return eraseFromMany(self, session);
-      await session.withSpace(async (space) => {
-        if (dryRun || !yes) {
-          const plan = await space.planErasure(request);
-          const lines = plan.events.length > 0 ? showPlan(plan) : await showNothing(space, fields.speaker, plan);
-          if (dryRun) return session.print(plan, () => lines);
-          if (plan.events.length > 0 && !(await confirmErasure(self, lines))) return;
-        }
-        const result = await space.erase(request);
-        if (!result.logForgets && session.flags.json) printAside(showLeft([], false));
-        const lines = result.erased.length > 0 ? show(result) : await showNothing(space, fields.speaker, result);
-        await session.print(result, () => lines);
-      });
-    });
+    .action(
+      async ({ yes, dryRun, id: ids, agent: agents, prefix, allSpaces, spaces, ...fields }: Flags, self: Command) => {
+        const session = new Session(self, []);
+        const request = { ...fields, ids, agents };
+        if ([fields.speaker, ids, fields.all].filter(Boolean).length !== 1)
+          self.error("error: give exactly one of --speaker, --id and --all");
+        if (isMany(self)) return eraseFromMany(self, session);
+        await session.withSpace(async (space) => {
+          if (dryRun || !yes) {
+            const plan = await space.planErasure(request);
+            const lines = plan.events.length > 0 ? showPlan(plan) : await showNothing(space, fields.speaker, plan);
+            if (dryRun) return session.print(plan, () => lines);
+            if (plan.events.length > 0 && !(await confirmErasure(self, lines))) return;
+          }
+          const result = await space.erase(request);
+          if (!result.logForgets && session.flags.json) printAside(showLeft([], false));
+          const lines = result.erased.length > 0 ? show(result) : await showNothing(space, fields.speaker, result);
+          await session.print(result, () => lines);
+        });
+      },
+    );
 }
 
 async function eraseFromMany(self: Command, session: Session): Promise<void> {
-  const { speaker, quotations, actor, note, yes, dryRun, ...flags } = self.opts<Flags>();
+  const { speaker, quotations, agent: agents, actor, note, yes, dryRun, ...flags } = self.opts<Flags>();
   if (speaker === undefined) self.error("error: only --speaker can be erased from many spaces");
   await session.withBook(async (book) => {
-    const request = { speaker, quotations, actor, note, ...(await selectionOf(book, flags)) };
+    const request = { speaker, quotations, agents, actor, note, ...(await selectionOf(book, flags)) };
     if (dryRun || !yes) {
       const plan = await book.planErasure(request);
       const lines = showPerson(plan, (part) =>

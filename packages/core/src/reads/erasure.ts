@@ -13,6 +13,7 @@ export const erasureRequestSchema = z
     ids: z.array(storedIdSchema).min(1).max(REQUEST_IDS).optional().describe("Events; a message with all its edits."),
     all: z.literal(true).optional().describe("Every event of the space."),
     quotations: z.boolean().optional().describe("Also what others said that repeats the erased words."),
+    agents: z.array(nameSchema).max(100).optional().describe("Speakers that are agents, though nothing shows it."),
     actor: nameSchema.optional().describe("Who asked. It stays in the log."),
     note: z.string().max(LIMITS.statementChars).optional().describe("Why, such as a ticket. It stays in the log."),
   })

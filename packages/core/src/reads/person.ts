@@ -18,8 +18,8 @@ export const personRequestSchema = z
     'must have "prefix" or "spaces"; the prefix "" is every space',
   );
 
-const { quotations, actor, note } = erasureRequestSchema.shape;
-export const bookErasureRequestSchema = personRequestSchema.safeExtend({ quotations, actor, note });
+const { quotations, agents, actor, note } = erasureRequestSchema.shape;
+export const bookErasureRequestSchema = personRequestSchema.safeExtend({ quotations, agents, actor, note });
 
 const space = z.string();
 const searchFields = {

@@ -92,7 +92,7 @@ export async function resultOf(handle: Handle, after: number, outcome: Survey["o
   return { asOf: row.head, erasures: [...erasures], erased: erased.filter((id) => !erasures.has(id)), ...outcome };
 }
 
-async function survey(handle: Handle, { speaker, ids = [], all, quotations }: ErasureRequest): Promise<Survey> {
+async function survey(handle: Handle, { speaker, ids = [], all, quotations, agents }: ErasureRequest): Promise<Survey> {
   const { services } = handle;
   await handle.fresh();
   if (services.eraser.isOwed(handle.space)) await services.eraser.finish();
@@ -101,7 +101,7 @@ async function survey(handle: Handle, { speaker, ids = [], all, quotations }: Er
   const { person, claimed = [] } = speaker === undefined ? {} : personNamed(before, speaker);
   const named = ids.flatMap((id) => [entryOf(before, id), ...copiesOf(before, id)]);
   const everything = all ? Array.from({ length: before.position }, (_, at) => at + 1) : named.map(({ seq }) => seq);
-  const asked = person ? eventsOfPerson(before, person, before.position) : everything;
+  const asked = person ? eventsOfPerson(before, person, before.position, agents) : everything;
   const direct = erasureClosure(before, asked);
   // An agent says the same things to everyone, so nobody who repeats them is quoting this person.
   const byAgents = new Set(direct.filter((entry) => person && isOthers(before, entry, person)).map(({ seq }) => seq));

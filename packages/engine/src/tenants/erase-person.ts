@@ -31,8 +31,8 @@ export async function planPersonErasure(book: BookHandle, input: BookErasureRequ
 export async function erasePerson(book: BookHandle, input: BookErasureRequest): Promise<BookErasureResult> {
   const { services } = book;
   const plan = await planPersonErasure(book, input);
-  const { quotations, actor, note } = input;
-  const request = { speaker: plan.speaker, quotations, actor, note };
+  const { quotations, agents, actor, note } = input;
+  const request = { speaker: plan.speaker, quotations, agents, actor, note };
   const names = plan.spaces.filter(({ events }) => events.length > 0).map(({ space }) => space);
   const key = book.grant.id;
   await services.eraser.together(async () => {

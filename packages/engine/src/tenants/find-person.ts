@@ -15,7 +15,7 @@ import type { BookHandle } from "./handle.js";
 /** What many spaces hold of one person. It changes nothing, and throws if it cannot be sure whom or where is meant. */
 export async function findPerson(book: BookHandle, request: BookErasureRequest): Promise<BookErasurePlan> {
   const { services } = book;
-  const { speaker: name, prefix, quotations } = request;
+  const { speaker: name, prefix, quotations, agents } = request;
   const names = await spacesOf(book, request);
   await services.eraser.finish();
   const speakersIn = async (space: string, each: string): Promise<string[] | undefined> => {
@@ -41,7 +41,7 @@ export async function findPerson(book: BookHandle, request: BookErasureRequest):
       continue;
     }
     await setImmediate();
-    const own = await planErasure(book.handle(space), { speaker, quotations });
+    const own = await planErasure(book.handle(space), { speaker, quotations, agents });
     if (own.events.length + own.mentions.length > 0) plan.spaces.push({ space, ...own });
   }
   return { ...plan, ...(prefix !== undefined && services.replica.shard.elsewhere()) };

@@ -1,13 +1,12 @@
 // What is derived reaches prompts that never asked for it, so a secret must stay in the message that told it.
-import { type Span, serviceSecrets } from "./services.js";
-import { shapedSecrets } from "./shapes.js";
+import { type Span, shapedSecrets } from "./shapes.js";
 import { toldSecrets } from "./told.js";
 
 const MASK = "[secret]";
 
 /** In order of their starts. `before` is the text of the message that this one follows. */
 export function secretsIn(text: string, before?: string): Span[] {
-  const spans = [...serviceSecrets(text), ...shapedSecrets(text), ...toldSecrets(text, before)];
+  const spans = [...shapedSecrets(text), ...toldSecrets(text, before)];
   return spans.filter(([start]) => !text.startsWith(MASK, start)).sort((a, b) => a[0] - b[0]);
 }
 

@@ -6,20 +6,41 @@
  * A mask that was not needed costs a word of one record, and a missed one repeats a secret in every prompt. So after a
  * noun for a password, plain words count as its value unless they are known to describe it.
  */
-import type { Span } from "./services.js";
+import { isNumber, numbersAfter } from "./numbers.js";
+import type { Span } from "./shapes.js";
 
 const either = (words: string): string => words.trim().split(/\s+/).join("|").replaceAll("_", "[ _-]?");
 
-/** What each kind of noun takes as its value: any words, a number, or a string that no person would make up. */
+const LOCKS = "door|gate|alarm|garage|locker|padlock|lock_box|key_box|key_safe|keypad|wi_fi";
+const CODE = "(?:code|combination|combo)";
+
+/** Each kind of noun for a secret. */
 const NOUNS = {
   password: either(`pass_(?:word|phrase|code) passwd pwd? (?:seed|recovery)_phrase (?:security|secret)_answer
     (?:pass|kenn)wort wachtwoord lösenord mot_de_passe contraseña senha hasło пароль`),
-  number: either(`pin(?:_code|_number)? cv[vc]2? otp (?:security|verification|recovery|backup|2fa|mfa)_code
-    (?:credit|debit)_card card_(?:number|no) ssn social_security`),
+  passwords: "passwords",
+  lock: either(`(?:${LOCKS})_${CODE} türcode digicode
+    ${CODE}_(?:for|to|of|on|at)(?:\\s\\p{L}+){0,2}?\\s(?:${LOCKS}|safe|lock)`),
+  pin: either(`pin(?:_code|_number)? puk cv[vc]2? otp geheimzahl
+    (?:security|verification|recovery|backup|2fa|mfa|one_time|login|access|entry|entrance|safe|(?:un)?lock)_${CODE}s?`),
+  account:
+    either(`(?:credit|debit)_card (?:card|account|acct|routing|passport|licen[cs]e|insurance|id)_(?:number|no\\.?)
+    iban bank_account sort_code kontonummer ssn social_security(?:_number)? tax_id passport`),
   key: either("(?:api|secret|access|private)_key key token secret credentials? creds log_in pass"),
 };
+/** What each takes as its value: a number of so many digits, a string that is no word, or any words. */
+const VALUES: Record<keyof typeof NOUNS, { digits?: number; string?: "made up" | "random"; words?: true }> = {
+  password: { digits: 4, string: "made up", words: true },
+  passwords: { string: "made up" },
+  lock: { digits: 3, words: true },
+  pin: { digits: 3 },
+  account: { digits: 6 },
+  key: { string: "random" },
+};
+type Value = (typeof VALUES)[keyof typeof NOUNS];
+const KINDS = Object.keys(NOUNS) as (keyof typeof NOUNS)[];
 const NOUN = new RegExp(
-  `(?<!\\p{L})(?:(?<password>${NOUNS.password})|(?<number>${NOUNS.number})|(?:${NOUNS.key}))(?!\\p{L})|(?<unlinked>(?<!\\p{L})passwords(?!\\p{L})|密码|密碼|パスワード|비밀번호)`,
+  `(?<!\\p{L})(?:${KINDS.map((kind) => `(?<${kind}>${NOUNS[kind]})`).join("|")})(?!\\p{L})|密码|密碼|パスワード|비밀번호`,
   "giu",
 );
 const LINK =
@@ -27,6 +48,7 @@ const LINK =
 const CHANGED_TO = /^(?: \S+){0,5}? to /;
 const WHAT_IS = /\bwhat(?:['’]?s| is| was)\b[^.?]{0,120}\?\s*$/i;
 const ONE_WORD = /^(?:it['’]?s |it is )?(\S{6,}?)\.?$/di;
+const TOKEN = /[^\s=:：'"`(，。\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}][^\s，。]*/gu;
 const MADE_UP = /\d|\p{L}[!@#$%^&*+_]\p{L}/u;
 const QUOTED = /^(["'`“‘«])[^\n]{3,}?["'`”’»](?!\w)/;
 /** Words with which a sentence goes on about a password without giving it. */
@@ -44,29 +66,23 @@ const [REACH_CHARS, VALUE_CHARS] = [120, 1000];
 /** `before` is the message that this one follows, which may have asked for the secret or announced it. */
 export function* toldSecrets(text: string, before = ""): Generator<Span> {
   let done = 0;
-  for (const { 0: noun, index, groups = {} } of text.matchAll(NOUN)) {
-    if (index < done) continue;
-    const from = index + noun.length;
+  for (const noun of text.matchAll(NOUN)) {
+    if (noun.index < done) continue;
+    const value = valueFor(noun);
+    const from = noun.index + noun[0].length;
     const rest = text.slice(from, from + REACH_CHARS).split(/(?<=[.!]) |(?<![:=]|\bis)\n/)[0] as string;
-    const isPassword = Boolean(groups.password ?? groups.unlinked);
-    const spans = groups.number ? numbersIn(rest) : valuesIn(rest, isPassword);
-    for (const [start, end] of [...spans, ...(groups.password ? wordsAfterLink(rest) : [])]) {
+    const plain = [...valuesIn(rest, value)];
+    // Words after a number are no part of it: "the door code is 4821 from Monday".
+    const words = value.words && (value.string || plain.length === 0) ? wordsAfterLink(rest) : [];
+    for (const [start, end] of [...plain, ...words]) {
       // A long value runs on past the reach.
       const more = end === REACH_CHARS ? text.slice(from + end, from + VALUE_CHARS).search(/[.,;]?(?:\s|$)/) : 0;
       done = Math.max(done, from + end + more);
       yield [from + start, from + end + more];
     }
-    if (!isPassword) continue;
-    const lead = Math.max(0, index - REACH_CHARS);
-    const [, value] = /(\S+) (?:is|as|for) (?:\S+ ){1,3}$/d.exec(text.slice(lead, index))?.indices ?? [];
-    if (value && isValue(text.slice(lead + value[0], lead + value[1]), true)) yield [lead + value[0], lead + value[1]];
+    yield* valueBefore(text, noun.index, value);
   }
-  if (!mayBeBareSecret(text) || !/[?:？]\s*$/.test(before.slice(-REACH_CHARS))) return;
-  const asked = [...before.slice(-REACH_CHARS).matchAll(NOUN)].at(-1)?.groups;
-  if (!asked) return;
-  yield* asked.number ? numbersIn(text) : valuesIn(text, Boolean(asked.password ?? asked.unlinked));
-  const word = asked.password && WHAT_IS.test(before) ? ONE_WORD.exec(text) : undefined;
-  if (word && !DESCRIBES.test(word[1] as string)) yield word.indices?.[1] as Span;
+  if (mayBeBareSecret(text)) yield* answerTo(before.slice(-REACH_CHARS), text);
 }
 
 /** Whether the message before it can matter at all. */
@@ -74,23 +90,42 @@ export function mayBeBareSecret(text: string): boolean {
   return text.length <= REACH_CHARS && (MADE_UP.test(text) || ONE_WORD.test(text));
 }
 
-function* numbersIn(text: string): Generator<Span> {
-  const found = /(?:^ ?|(?:\b(?:is|was|to|now|it['’]?s)|[:=#]) ?)(\d{3,}(?:[ -]\d{2,})*)(?![\d:/]|\.\d)/di.exec(text);
-  if (found) yield found.indices?.[1] as Span;
+function valueFor({ groups = {} }: RegExpExecArray): Value {
+  return VALUES[KINDS.find((kind) => groups[kind]) ?? "passwords"];
 }
 
-function* valuesIn(text: string, isPassword: boolean): Generator<Span> {
-  for (const { 0: token, index } of text.matchAll(
-    /[^\s=:：'"`(，。\p{sc=Han}\p{sc=Hiragana}\p{sc=Hangul}][^\s，。]*/gu,
-  )) {
+/** As in "use 4821 as the door code". */
+function* valueBefore(text: string, noun: number, { digits, string }: Value): Generator<Span> {
+  const lead = Math.max(0, noun - REACH_CHARS);
+  const found = /(\S+) (is|as|for) (?:\S+ ){1,3}$/d.exec(text.slice(lead, noun));
+  const [start, end] = found?.indices?.[1] ?? [0, 0];
+  const token = text.slice(lead + start, lead + end);
+  // "For" also follows a price: "120 for a new passport".
+  const isToldNumber = digits !== undefined && found?.[2] !== "for" && isNumber(token, digits);
+  if (isToldNumber || (string === "made up" && isString(token, string))) yield [lead + start, lead + end];
+}
+
+function* answerTo(question: string, text: string): Generator<Span> {
+  const noun = /[?:？]\s*$/.test(question) ? [...question.matchAll(NOUN)].at(-1) : undefined;
+  if (!noun) return;
+  const value = valueFor(noun);
+  yield* valuesIn(text, value);
+  const word = value.words && WHAT_IS.test(question) ? ONE_WORD.exec(text) : undefined;
+  if (word && !DESCRIBES.test(word[1] as string)) yield word.indices?.[1] as Span;
+}
+
+function* valuesIn(text: string, { digits, string }: Value): Generator<Span> {
+  if (digits) yield* numbersAfter(text, digits);
+  if (!string) return;
+  for (const { 0: token, index } of text.matchAll(TOKEN)) {
     const value = token.replace(/[.,;?)'"`]+$/, "");
-    if (isValue(value, isPassword)) yield [index, index + value.length];
+    if (isString(value, string)) yield [index, index + value.length];
   }
 }
 
-function isValue(token: string, isPassword: boolean): boolean {
+function isString(token: string, kind: Value["string"]): boolean {
   if (NOT_A_VALUE.test(token)) return false;
-  if (isPassword) return token.length >= 6 && MADE_UP.test(token);
+  if (kind === "made up") return token.length >= 6 && MADE_UP.test(token);
   return /^[\w+/=.!@#$%^&*-]{10,}$/.test(token) && (token.match(/\d/g)?.length ?? 0) >= 2 && /\p{L}/u.test(token);
 }
 
