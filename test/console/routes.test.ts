@@ -81,6 +81,30 @@ it("follows a matter through its links, and lists what is in doubt, for those wh
   expect(ids(await team.verdicts({ search: "it ship" }))).toEqual(["v0"]);
 });
 
+it("describes events with words in place of ids, and never with words that are hidden or erased", async () => {
+  const { space, client } = await newServer();
+  await space.append([
+    message("m1", "Ana", "Ship\nit \u202eon Friday"),
+    message("p1", "Ana", "A secret", { audience: ["Cy"] }),
+    verdict("v", ["m1"], { claim: "It may ship" }),
+    invalidation("i1", "m1"),
+    invalidation("i2", "p1"),
+    { type: "reinstatement", id: "lift", invalidation: "i1" },
+    dependency("v", "zip@1"),
+  ]);
+  const team = client.space("team");
+  const described = async (options) =>
+    (await all(team.events({ describe: true, after: 3, ...options }))).map((each) => [each.description, each.private]);
+  const retraction = "Ana: “Ship it \\u202eon Friday” retracted";
+  const open = [retraction, `lifts ${retraction}`, "“It may ship” rests on zip@1"].map((text) => [text, undefined]);
+  expect(await described()).toEqual(open.toSpliced(1, 0, ["Ana: “A secret” retracted", true]));
+  expect(await described({ viewer: "Bo" })).toEqual(open);
+  expect(await team.get("p1", { describe: true })).toMatchObject({ description: "A secret", private: true });
+  expect(await team.get("p1")).not.toHaveProperty("description");
+  await space.erase({ ids: ["m1"] });
+  expect(JSON.stringify(await described())).not.toContain("Friday");
+});
+
 it("explains to a depth, through cycles, and within 1,000 nodes", async () => {
   const { space, client } = await newServer();
   const wide = Array.from({ length: 1100 }, (_, at) => `leaf@${at}`);

@@ -141,7 +141,7 @@ function readsOf(space, sight) {
     space.recheck(sight),
     space.exposure(sight),
     space.impact({ name: "kiln", version: "2" }, sight),
-    all(space.events(sight)),
+    all(space.events({ ...sight, describe: true })),
     ...feeds.map(all),
   ]);
 }

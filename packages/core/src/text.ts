@@ -39,7 +39,7 @@ export function foldStatement(text: string): string {
 }
 
 /** The first few, and how many more there are. */
-export function some(items: readonly string[], most = 10): string {
+export function some<T>(items: readonly T[], most = 10, show: (item: T) => string = String): string {
   const more = items.length - most;
-  return `${items.slice(0, most).join(", ")}${more > 0 ? ` and ${more.toLocaleString("en")} more` : ""}`;
+  return `${items.slice(0, most).map(show).join(", ")}${more > 0 ? ` and ${more.toLocaleString("en")} more` : ""}`;
 }

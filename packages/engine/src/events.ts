@@ -2,22 +2,23 @@ import {
   type EventRow,
   type EventsOptions,
   eventsOptionsSchema,
+  type GetOptions,
+  getOptionsSchema,
   MinutebookError,
   quote,
-  type ReadOptions,
-  readOptionsSchema,
   type StoredEvent,
   statusOf,
 } from "@minutebook/core";
 import { collect, eventsByType, hasStatus } from "@minutebook/views";
 import { isWithheld } from "./audit/receipts.js";
+import { described } from "./describe.js";
 import type { SpaceHandle } from "./handle.js";
 import { entryOf } from "./read.js";
 
 const PAGE = 200;
 
-export async function getEvent(handle: SpaceHandle, id: string, input: ReadOptions): Promise<EventRow> {
-  const { lens, mark } = await handle.read(readOptionsSchema, input);
+export async function getEvent(handle: SpaceHandle, id: string, input: GetOptions): Promise<EventRow> {
+  const { lens, mark, options } = await handle.read(getOptionsSchema, input);
   const entry = entryOf(lens, id);
   if (isWithheld(handle, entry))
     throw new MinutebookError("forbidden", "A receipt is for an auditor. Use a key with that role.");
@@ -26,7 +27,8 @@ export async function getEvent(handle: SpaceHandle, id: string, input: ReadOptio
     throw new MinutebookError("not_found", `The event ${quote(id)} was erased at seq ${entry.erasedAt}.`);
   if (!event)
     throw new MinutebookError("not_found", `The event ${quote(id)} is later than "until", or has no body left.`);
-  return hasStatus(entry) ? { ...event, status: statusOf(lens.standing(entry)), ...mark } : { ...event, ...mark };
+  const status = hasStatus(entry) && { status: statusOf(lens.standing(entry)) };
+  return { ...(options.describe ? described(lens, entry, event) : event), ...status, ...mark };
 }
 
 /** The log up to the position at the time of the call. Each page looks the space up anew, so a reader may be slow. */
@@ -47,9 +49,8 @@ export async function* readEvents(handle: SpaceHandle, input: EventsOptions): As
       : Array.from({ length: Math.min(PAGE, first.position - after) }, (_, at) => after + at + 1);
     const page = collect(seqs, limit, (seq) => {
       const entry = lens.entry(seq);
-      return !isWithheld(handle, entry) && lens.sees(entry) && lens.isEarlyEnough(entry)
-        ? lens.event(entry)
-        : undefined;
+      const event = !isWithheld(handle, entry) && lens.reaches(entry) ? lens.event(entry) : undefined;
+      return event && options.describe ? described(lens, entry, event) : event;
     });
     after = seqs.at(-1) ?? first.position;
     limit -= page.length;

@@ -80,7 +80,7 @@ class AsyncSpaceRoutes(Resource):
         "The current records about people and the group."
         return self._pages(list[RecordRow], "/v1/spaces/{space}/state", options, "seq")
 
-    async def participants(self, **options: Unpack[ReadOptions]) -> list[ParticipantsRow]:
+    async def participants(self, **options: Unpack[ParticipantsOptions]) -> list[ParticipantsRow]:
         "Everyone who has spoken or is the owner of a record."
         return await self._call(list[ParticipantsRow], "GET", "/v1/spaces/{space}/participants", options)
 
@@ -92,7 +92,7 @@ class AsyncSpaceRoutes(Resource):
         "A row, or a page of the rows, of one of the server's projections."
         return self._pages(list[ProjectionRowsRow], "/v1/spaces/{space}/projections/{id}", {**options, "id": id}, "key")
 
-    async def digest(self, **options: Unpack[ReadOptions]) -> str:
+    async def digest(self, **options: Unpack[ParticipantsOptions]) -> str:
         "A digest of the views, equal on every node and after a rebuild."
         return (await self._call(DigestResult, "GET", "/v1/spaces/{space}/digest", options)).digest
 

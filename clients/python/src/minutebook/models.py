@@ -13,6 +13,7 @@ class ReadOptions(TypedDict, total=False):
     allow_stale: bool | None
     min_seq: int | None
     wait_ms: int | None
+    describe: bool | None
 
 class ChangesOptions(TypedDict, total=False):
     view: Required[str]
@@ -328,6 +329,8 @@ class Event(Model):
     key: str | None = None
     requires: list[str] | None = None
     status: Open[Literal["valid", "withdrawn", "pending"]] | None = None
+    description: str | None = None
+    private: Open[Literal[True]] | None = None
     name: str | None = None
     owner: str | None = None
     source: str | None = None
@@ -768,7 +771,14 @@ class RecallWhereInput(TypedDict, total=False):
     kind: Literal["speech", "tool_call", "tool_result", "system"] | None
     metadata: Mapping[str, Any] | None
 
-class RecallOptions(ReadOptions, total=False):
+class RecallOptions(TypedDict, total=False):
+    as_of: int | str | None
+    until: str | None
+    viewer: str | None
+    audience: Literal["everyone"] | Sequence[str] | None
+    allow_stale: bool | None
+    min_seq: int | None
+    wait_ms: int | None
     receipt: bool | None
     reader: str | None
     k: int | None
@@ -846,7 +856,14 @@ class RecallResult(Model):
     skipped: list[RecallSkipped] | None = None
     stale: Open[Literal[True]] | None = None
 
-class BriefOptions(ReadOptions, total=False):
+class BriefOptions(TypedDict, total=False):
+    as_of: int | str | None
+    until: str | None
+    viewer: str | None
+    audience: Literal["everyone"] | Sequence[str] | None
+    allow_stale: bool | None
+    min_seq: int | None
+    wait_ms: int | None
     receipt: bool | None
     reader: str | None
     about: str | None
@@ -860,7 +877,14 @@ class BriefResult(Model):
     receipt: str | None = None
     stale: Open[Literal[True]] | None = None
 
-class AnswerOptions(ReadOptions, total=False):
+class AnswerOptions(TypedDict, total=False):
+    as_of: int | str | None
+    until: str | None
+    viewer: str | None
+    audience: Literal["everyone"] | Sequence[str] | None
+    allow_stale: bool | None
+    min_seq: int | None
+    wait_ms: int | None
     receipt: bool | None
     reader: str | None
     k: int | None
@@ -894,7 +918,14 @@ class AnswerResult(Model):
     receipts: list[str] | None = None
     stale: Open[Literal[True]] | None = None
 
-class MessagesOptions(ReadOptions, total=False):
+class MessagesOptions(TypedDict, total=False):
+    as_of: int | str | None
+    until: str | None
+    viewer: str | None
+    audience: Literal["everyone"] | Sequence[str] | None
+    allow_stale: bool | None
+    min_seq: int | None
+    wait_ms: int | None
     channel: str | None
     speaker: str | None
     kind: Literal["speech", "tool_call", "tool_result", "system"] | None
@@ -905,7 +936,14 @@ class MessagesOptions(ReadOptions, total=False):
     after: int | None
     limit: int | None
 
-class StateOptions(ReadOptions, total=False):
+class StateOptions(TypedDict, total=False):
+    as_of: int | str | None
+    until: str | None
+    viewer: str | None
+    audience: Literal["everyone"] | Sequence[str] | None
+    allow_stale: bool | None
+    min_seq: int | None
+    wait_ms: int | None
     owner: str | None
     source: str | None
     layer: Literal["core", "profile", "interaction", "insight"] | None
@@ -920,6 +958,15 @@ class StateOptions(ReadOptions, total=False):
     newest_first: bool | None
     after: int | None
     limit: int | None
+
+class ParticipantsOptions(TypedDict, total=False):
+    as_of: int | str | None
+    until: str | None
+    viewer: str | None
+    audience: Literal["everyone"] | Sequence[str] | None
+    allow_stale: bool | None
+    min_seq: int | None
+    wait_ms: int | None
 
 class ParticipantsRow(Model):
     id: str
@@ -990,7 +1037,14 @@ class StatusResult(Model):
     outdated_certificate: StatusOutdatedCertificate | None = None
     stale: Open[Literal[True]] | None = None
 
-class VerdictsOptions(ReadOptions, total=False):
+class VerdictsOptions(TypedDict, total=False):
+    as_of: int | str | None
+    until: str | None
+    viewer: str | None
+    audience: Literal["everyone"] | Sequence[str] | None
+    allow_stale: bool | None
+    min_seq: int | None
+    wait_ms: int | None
     subject: str | None
     status: Literal["valid", "withdrawn", "pending"] | None
     search: str | None
@@ -998,7 +1052,14 @@ class VerdictsOptions(ReadOptions, total=False):
     after: int | None
     limit: int | None
 
-class CheckOptions(ReadOptions, total=False):
+class CheckOptions(TypedDict, total=False):
+    as_of: int | str | None
+    until: str | None
+    viewer: str | None
+    audience: Literal["everyone"] | Sequence[str] | None
+    allow_stale: bool | None
+    min_seq: int | None
+    wait_ms: int | None
     receipt: bool | None
     reader: str | None
 
@@ -1011,7 +1072,14 @@ class CheckResult(Model):
     receipt: str | None = None
     stale: Open[Literal[True]] | None = None
 
-class WhyOptions(ReadOptions, total=False):
+class WhyOptions(TypedDict, total=False):
+    as_of: int | str | None
+    until: str | None
+    viewer: str | None
+    audience: Literal["everyone"] | Sequence[str] | None
+    allow_stale: bool | None
+    min_seq: int | None
+    wait_ms: int | None
     depth: int | None
 
 class WhyNodes(Model):
@@ -1045,7 +1113,14 @@ class ImpactResult(Model):
     restored: list[str]
     stale: Open[Literal[True]] | None = None
 
-class RecheckOptions(ReadOptions, total=False):
+class RecheckOptions(TypedDict, total=False):
+    as_of: int | str | None
+    until: str | None
+    viewer: str | None
+    audience: Literal["everyone"] | Sequence[str] | None
+    allow_stale: bool | None
+    min_seq: int | None
+    wait_ms: int | None
     ids: Sequence[str] | None
 
 class RecheckRow(Model):
@@ -1113,7 +1188,14 @@ class ConsolidateResult(Model):
     chars: int
     drift: ConsolidateDrift
 
-class ContextOptions(ReadOptions, total=False):
+class ContextOptions(TypedDict, total=False):
+    as_of: int | str | None
+    until: str | None
+    viewer: str | None
+    audience: Literal["everyone"] | Sequence[str] | None
+    allow_stale: bool | None
+    min_seq: int | None
+    wait_ms: int | None
     budget: int | None
     channel: str | None
     after: int | None
@@ -1138,7 +1220,14 @@ class ContextResult(Model):
     before: int | None = None
     receipt: str | None = None
 
-class CertificatesOptions(ReadOptions, total=False):
+class CertificatesOptions(TypedDict, total=False):
+    as_of: int | str | None
+    until: str | None
+    viewer: str | None
+    audience: Literal["everyone"] | Sequence[str] | None
+    allow_stale: bool | None
+    min_seq: int | None
+    wait_ms: int | None
     status: Literal["valid", "withdrawn", "pending"] | None
     after: int | None
     limit: int | None

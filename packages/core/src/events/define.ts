@@ -3,6 +3,7 @@ import { LIMITS } from "../limits.js";
 import type { RuleContext } from "../rules/context.js";
 import type { EntryOf } from "../rules/entry.js";
 import { nameSchema, storedIdSchema } from "./fields.js";
+import type { Target } from "./refs.js";
 
 export const utcTime = z.iso.datetime({ precision: 3 });
 export const opaqueId = z.string().regex(/^[\w-]{22}$/);
@@ -45,8 +46,14 @@ interface Definition<S extends Schema, H extends HeaderFields> {
   rule?(header: z.output<HeaderSchema<S, H>>, context: RuleContext, seq: number): Partial<EntryOf> | undefined;
   /** The ids of the events that it is a note on. It may quote them, so it is erased with any of them. */
   about?(header: z.output<HeaderSchema<S, H>>): readonly string[];
-  /** What it says, in a line. Only the header's fields are sure to be there, since a body can be erased. */
-  summary(event: Partial<z.output<S>> & Pick<z.output<S>, keyof H & keyof z.output<S>>): string | undefined;
+  /**
+   * What it says, in a line. Only the header's fields are sure to be there, since a body can be erased. `show` words
+   * what it refers to.
+   */
+  summary(
+    event: Partial<z.output<S>> & Pick<z.output<S>, keyof H & keyof z.output<S>>,
+    show: (ref: Target) => string,
+  ): string | undefined;
 }
 
 export interface EventDefinition<S extends Schema, H extends HeaderFields> extends Definition<S, H> {

@@ -5,7 +5,7 @@ import { isWithin } from "../rules/scope.js";
 import { quote, some } from "../text.js";
 import { defineEvent, withNote } from "./define.js";
 import { commonFields, nameSchema, noteSchema, statementSchema, storedIdSchema } from "./fields.js";
-import { eventRefSchema, showRef } from "./refs.js";
+import { eventRefSchema } from "./refs.js";
 
 /** The owner of the group layers. */
 export const GROUP = "GROUP";
@@ -82,6 +82,8 @@ export const recordEvent = defineEvent({
   summary: ({ text }) => text,
 });
 
+const RELATIONS = { replaces: "replaced", outdates: "perhaps replaced", unrelated: "unrelated" };
+
 export const linkEvent = defineEvent({
   schema: z.strictObject({
     type: z.literal("link"),
@@ -100,7 +102,8 @@ export const linkEvent = defineEvent({
     return { scope: jointScope(between.map((id) => context.resolve(id, "between", ["record"]))) };
   },
   about: ({ between }) => between,
-  summary: ({ relation, between, note }) => withNote(`${relation}: ${between.join(" and ")}`, note),
+  summary: ({ relation, between, note }, show) =>
+    withNote(`${RELATIONS[relation]}: ${between.map((id) => show({ id })).join(" and ")}`, note),
 });
 
 export const repeatEvent = defineEvent({
@@ -115,7 +118,7 @@ export const repeatEvent = defineEvent({
     const record = context.resolve(target.id, "target", ["record"]);
     return { scope: jointScope([record, ...context.resolveAll(supports, "supports", ["message"])]) };
   },
-  summary: ({ target, supports }) => `${target.id} is said again in ${some(supports.map(showRef), 5)}`,
+  summary: ({ target, supports }, show) => `${show(target)} is said again in ${some(supports, 5, show)}`,
 });
 
 export type Layer = z.infer<typeof layerSchema>;

@@ -4,6 +4,7 @@ import { certificateEvent, summaryEvent } from "./compression.js";
 import type { EventDefinition } from "./define.js";
 import { aliasEvent, messageEvent } from "./messages.js";
 import { linkEvent, recordEvent, repeatEvent } from "./records.js";
+import { showRef } from "./refs.js";
 import * as verdicts from "./verdicts.js";
 import { writerPassEvent, writerRunEvent } from "./writer.js";
 
@@ -75,6 +76,6 @@ export function isHeaderField(type: EventType, field: string): boolean {
 }
 
 /** What an event says, in a line. Of one whose body is gone, give the header. */
-export function describeEvent(event: Draft | Header): string | undefined {
-  return DEFINITIONS[event.type].summary(event);
+export function describeEvent(event: Draft | Header, show = showRef): string | undefined {
+  return DEFINITIONS[event.type].summary(event, show);
 }

@@ -13,7 +13,7 @@ import {
   storedIdSchema,
   timeSchema,
 } from "./fields.js";
-import { eventIdsOf, eventRefSchema, refSchema, refsSchema, showRef, targetSchema } from "./refs.js";
+import { eventIdsOf, eventRefSchema, refSchema, refsSchema, targetSchema } from "./refs.js";
 
 export const reasonSchema = z.enum(["revoked", "failed", "superseded", "expired", "retracted"]);
 
@@ -83,7 +83,8 @@ export const confirmationEvent = defineEvent({
     return { scope: jointScope([context.resolve(target.id, "target", ["verdict"]), ...later]) };
   },
   about: ({ target, seen }) => [target.id, ...seen],
-  summary: ({ target, seen, note }) => withNote(`${target.id} holds in spite of ${some(seen, 5)}`, note),
+  summary: ({ target, seen, note }, show) =>
+    withNote(`${show(target)} holds in spite of ${some(seen, 5, (id) => show({ id }))}`, note),
 });
 
 export const dependencyEvent = defineEvent({
@@ -108,7 +109,7 @@ export const dependencyEvent = defineEvent({
     return { scope: jointScope([verdict, ...supports]) };
   },
   about: ({ from, on }) => eventIdsOf([from, ...on]),
-  summary: ({ from, on }) => `${showRef(from)} rests on ${some(on.map(showRef), 5)}`,
+  summary: ({ from, on }, show) => `${show(from)} rests on ${some(on, 5, show)}`,
 });
 
 const effectiveAt = timeSchema.optional().describe("When it really happened, if the notice is late.");
@@ -142,7 +143,7 @@ export const invalidationEvent = defineEvent({
     scope: jointScope(context.resolveAll([target], "target", [...SUPPORTS, "alias"])),
   }),
   about: ({ target }) => eventIdsOf([target]),
-  summary: ({ target, reason, note }) => withNote(`${showRef(target)} ${reason}`, note),
+  summary: ({ target, reason, note }, show) => withNote(`${show(target)} ${reason}`, note),
 });
 
 export const reinstatementEvent = defineEvent({
@@ -157,7 +158,7 @@ export const reinstatementEvent = defineEvent({
     scope: context.resolve(invalidation, "invalidation", ["invalidation"]).scope,
   }),
   about: ({ invalidation }) => [invalidation],
-  summary: ({ invalidation, note }) => withNote(`lifts ${invalidation}`, note),
+  summary: ({ invalidation, note }, show) => withNote(`lifts ${show({ id: invalidation })}`, note),
 });
 
 export type Reason = z.infer<typeof reasonSchema>;

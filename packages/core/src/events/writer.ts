@@ -34,7 +34,7 @@ export const writerRunEvent = defineEvent({
     return undefined;
   },
   summary: ({ after, through, pass, outcome, error }) =>
-    withNote(`read (${after}, ${through}]${pass ? ` in pass ${pass}` : ""}, ${outcome}`, error),
+    withNote(`read seq ${after + 1} to ${through}${pass ? ` in pass ${pass}` : ""}, ${outcome}`, error),
 });
 
 /** The engine's note that the Writer named by `actor` is to read again all that Writers have read so far. */

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { statementSchema } from "../events/fields.js";
-import type { StoredEvent } from "../events/stored.js";
 import * as api from "../reads/index.js";
 import { operation } from "./operation.js";
 
@@ -49,7 +48,7 @@ export const READ_OPERATIONS = {
     costly: true,
   }),
   /** The log, oldest first. It ends at the head. */
-  events: operation<(options?: api.EventsOptions) => AsyncIterable<StoredEvent>>({
+  events: operation<(options?: api.EventsOptions) => AsyncIterable<api.DescribedEvent>>({
     route: "GET /events",
     role: "reader",
     summary: "The log, oldest first",
@@ -57,12 +56,12 @@ export const READ_OPERATIONS = {
     output: z.array(api.eventRowSchema),
   }),
   /** One event, with its status if it has one. Throws `not_found`. */
-  get: operation<(id: string, options?: api.ReadOptions) => Promise<api.EventRow>>({
+  get: operation<(id: string, options?: api.GetOptions) => Promise<api.EventRow>>({
     route: "GET /events/{id}",
     role: "reader",
     summary: "One event, with its status if it has one",
     args: ["id"],
-    input: api.readOptionsSchema,
+    input: api.getOptionsSchema,
     output: api.eventRowSchema,
   }),
   /** A page of the transcript, oldest first: the latest messages, unless `before` or `after` says otherwise. */

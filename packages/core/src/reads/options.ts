@@ -89,7 +89,10 @@ export const whyOptionsSchema = readOptionsSchema.extend({
 
 export const impactOptionsSchema = readOptionsSchema.pick({ viewer: true, audience: true, allowStale: true });
 export const lifeOptionsSchema = readOptionsSchema.pick({ asOf: true, viewer: true, audience: true });
-export const eventsOptionsSchema = readOptionsSchema.extend({
+export const getOptionsSchema = readOptionsSchema.extend({
+  describe: z.boolean().optional().describe("Add `description` and `private`, to show an event to a person."),
+});
+export const eventsOptionsSchema = getOptionsSchema.extend({
   type: z.enum(EVENT_TYPES).optional().describe("Only events of this type."),
   after,
   limit,
@@ -119,6 +122,7 @@ export type VerdictSelection = z.input<typeof verdictSelectionSchema>;
 export type WhyOptions = z.input<typeof whyOptionsSchema>;
 export type ImpactOptions = z.input<typeof impactOptionsSchema>;
 export type LifeOptions = z.input<typeof lifeOptionsSchema>;
+export type GetOptions = z.input<typeof getOptionsSchema>;
 export type EventsOptions = z.input<typeof eventsOptionsSchema>;
 export type SpacesOptions = z.input<typeof spacesOptionsSchema>;
 export type AppendOptions = z.input<typeof appendOptionsSchema>;

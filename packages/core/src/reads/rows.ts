@@ -12,10 +12,13 @@ export const appendReceiptSchema = z.object({
   status: z.enum(["accepted", "duplicate", "erased"]).describe("An id that was erased is never stored again."),
 });
 
-export type EventRow = StoredEvent & { status?: Status; stale?: true };
+export type DescribedEvent = StoredEvent & { description?: string; private?: true };
+export type EventRow = DescribedEvent & { status?: Status; stale?: true };
 
 export const eventRowSchema = storedEventSchema({
   status: statusSchema.optional().describe("On one event read by its id, if it has a status."),
+  description: z.string().optional().describe("With `describe`: what it says, with words in place of ids."),
+  private: z.literal(true).optional().describe("With `describe`: not everyone may see it."),
 }) as z.ZodType<EventRow>;
 
 export const messageRowSchema = z.object({
