@@ -94,6 +94,17 @@ describe("a stand-in for EventStoreDB", () => {
     expect([(await space.say("Ana", "hello")).status, notices]).toEqual(["accepted", []]);
   });
 
+  it("subscribes at the node that nodePreference names, and asks the leader for all else", async () => {
+    const [leader, follower] = [await startEventStore(), await startEventStore()];
+    for (const { close } of [leader, follower]) onTestFinished(close);
+    leader.faults.followerPort = follower.port;
+    const log = await newHandle(`esdb+discover://127.0.0.1:${leader.port}?tls=false&nodePreference=Follower`);
+    log.follow(() => {});
+    await log.append("a", sampleCommit("a", "one"));
+    await eventually(() => expect([leader.subscribers.size, follower.subscribers.size]).toEqual([0, 1]));
+    expect([await log.end(0), follower.streams.size]).toEqual([1, 0]);
+  });
+
   it.runIf(available("EventStoreDB over TLS", !spawnSync("openssl", ["version"]).error, "openssl is missing"))(
     "trusts a certificate only if its authority is named, or tlsVerifyCert is false",
     async () => {

@@ -5,8 +5,11 @@ import { parseAddress } from "./remote/address.js";
 /** Opens the log at a `kafka://`, `kurrentdb://` or `esdb://` address. Each client library is loaded only here. */
 export async function openRemoteLog(text: string, options: RemoteOptions): Promise<Log> {
   const address = parseAddress(text);
-  if (address.scheme === "kafka") return (await import("./kafka/log.js")).KafkaLog.open(address, options);
-  return (await import("./esdb/log.js")).EventStoreLog.open(address, options);
+  const backend =
+    address.scheme === "kafka"
+      ? new (await import("./kafka/backend.js")).LogTopic(address)
+      : new (await import("./esdb/backend.js")).LogStream(address, options.onNotice);
+  return (await import("./remote/log.js")).RemoteLog.open(backend, options);
 }
 
 /** Opens, and makes if need be, the topic `<name>.<suffix>` beside the one that a `kafka://` address names. */

@@ -37,7 +37,7 @@ export async function startEventStore(credentials = ServerCredentials.createInse
   /** By name: the events that remain, each with its revision. Tests may alter them. */
   const streams = new Map();
   const subscribers = new Set();
-  const faults = { denied: false, dropReply: undefined, gossipMs: 0 };
+  const faults = { denied: false, dropReply: undefined, gossipMs: 0, followerPort: undefined };
 
   function read(call) {
     const options = call.request.getOptions();
@@ -120,12 +120,14 @@ export async function startEventStore(credentials = ServerCredentials.createInse
   }
 
   function gossip(_, reply) {
-    const leader = new MemberInfo()
-      .setInstanceId(new UUID().setString(randomUUID()))
-      .setState(MemberInfo.VNodeState.LEADER)
-      .setIsAlive(true)
-      .setHttpEndPoint(new EndPoint().setAddress("127.0.0.1").setPort(port));
-    setTimeout(reply, faults.gossipMs, null, new ClusterInfo().setMembersList([leader]));
+    const member = (state, at) =>
+      new MemberInfo()
+        .setInstanceId(new UUID().setString(randomUUID()))
+        .setState(MemberInfo.VNodeState[state])
+        .setIsAlive(true)
+        .setHttpEndPoint(new EndPoint().setAddress("127.0.0.1").setPort(at));
+    const members = [member("LEADER", port), ...(faults.followerPort ? [member("FOLLOWER", faults.followerPort)] : [])];
+    setTimeout(reply, faults.gossipMs, null, new ClusterInfo().setMembersList(members));
   }
 
   const server = new Server();
@@ -137,6 +139,7 @@ export async function startEventStore(credentials = ServerCredentials.createInse
   return {
     port,
     streams,
+    subscribers,
     faults,
     /** The next append is stored, and gets an error or no answer. Resolves when it has been stored. */
     dropReply: (cuts) =>

@@ -1,87 +1,80 @@
 import { EventStoreDBClient, type SingleNodeOptions } from "@eventstore/db-client";
+import { type Address, badAddress } from "../remote/address.js";
 import {
-  type Address,
-  allowParameters,
-  badAddress,
-  choiceParameter,
-  fileParameter,
-  wholeParameter,
-} from "../remote/address.js";
+  DEFAULT_TIMEOUT_MS,
+  file,
+  flag,
+  oneOf,
+  readParameters,
+  timeout,
+  type Values,
+  whole,
+} from "../remote/parameters.js";
 
-/** As the client documents them. */
-const FILES = ["tlsCAFile", "userCertFile", "userKeyFile"];
-const KEEP_ALIVE = ["keepAliveInterval", "keepAliveTimeout"];
-/**
- * Found in connection strings, and without effect. Every call goes to the leader, since a follower may not have an
- * invalidation yet, and `timeoutMs` sets the waits.
- */
-const IGNORED_PARAMETERS = [
-  "nodePreference",
-  "connectionName",
-  "defaultDeadline",
-  "discoveryInterval",
-  "gossipTimeout",
-  "maxDiscoverAttempts",
-];
-const PARAMETERS = ["tls", "tlsVerifyCert", ...FILES, ...KEEP_ALIVE, "timeoutMs", ...IGNORED_PARAMETERS];
+/** As the client documents them, but for `timeoutMs`. */
+const PARAMETERS = {
+  tls: flag,
+  tlsVerifyCert: flag,
+  tlsCAFile: file,
+  userCertFile: file,
+  userKeyFile: file,
+  keepAliveInterval: whole(-1, 2 ** 31 - 1),
+  keepAliveTimeout: whole(-1, 2 ** 31 - 1),
+  nodePreference: oneOf("leader", "follower", "random", "readonlyreplica", "read_only_replica"),
+  throwOnAppendFailure: oneOf("true"),
+  connectionName: String,
+  timeoutMs: timeout,
+  // Found in connection strings, and without effect, since `timeoutMs` sets the waits.
+  defaultDeadline: String,
+  discoveryInterval: String,
+  gossipTimeout: String,
+  maxDiscoverAttempts: String,
+};
+const DEFAULTS = { tls: true, tlsVerifyCert: true, connectionName: "minutebook", timeoutMs: DEFAULT_TIMEOUT_MS };
 
-export type Client = EventStoreDBClient;
+export type Settings = Address & typeof DEFAULTS & Values<typeof PARAMETERS>;
 
-/** With its parameters spelt our way, since the server's own clients take their names in any case. */
-export function checkedAddress(given: Address): Address {
-  const spelt = (name: string): string => PARAMETERS.find((it) => it.toLowerCase() === name.toLowerCase()) ?? name;
-  const pairs = [...given.parameters].filter((pair) => !/^throwOnAppendFailure=true$/i.test(pair.join("=")));
-  const parameters = new Map(pairs.map(([name, value]) => [spelt(name), value]));
-  const address = { ...given, parameters };
-  allowParameters(address, PARAMETERS);
-  for (const name of ["tls", "tlsVerifyCert"])
-    parameters.set(name, choiceParameter(address, name, ["true", "false"]) ?? "true");
-  return address;
-}
-
-/** Whether the client asks the cluster's nodes in turn who leads, before its first request. */
-export function discovers({ scheme, hosts }: Address): boolean {
-  return scheme === "esdb+discover" || hosts.length > 1;
+export function settingsOf(address: Address): Settings {
+  const given = readParameters(address, PARAMETERS);
+  if (!given.userCertFile !== !given.userKeyFile)
+    throw badAddress('must give "userCertFile" and "userKeyFile" together');
+  return { ...address, ...DEFAULTS, ...given };
 }
 
 /**
  * `requestMs` is how long each node may take to say who leads. The client is not given a connection string, in which it
  * would ignore `tlsVerifyCert`.
  */
-export function newClient(address: Address, requestMs: number): Client {
-  const { scheme, credentials, hosts, parameters } = address;
-  const [keepAliveInterval, keepAliveTimeout] = KEEP_ALIVE.map((name) =>
-    parameters.get(name) === "-1" ? -1 : wholeParameter(address, name, 0, 2 ** 31 - 1),
-  );
-  const [rootCertificate, userCertFile, userKeyFile] = FILES.map((name) => fileParameter(address, name));
-  if (!userCertFile !== !userKeyFile) throw badAddress('must give "userCertFile" and "userKeyFile" together');
-  const endpoints = hosts.map(({ host, port }) => ({ address: host.includes(":") ? `[${host}]` : host, port }));
-  const nodes =
-    scheme === "esdb+discover"
-      ? { discover: endpoints[0] }
-      : hosts.length > 1
-        ? { endpoints }
-        : { endpoint: endpoints[0] };
-  const discovery = { maxDiscoverAttempts: 1, gossipTimeout: Math.ceil(requestMs / 1000) };
-  const settings = { ...nodes, ...discovery, keepAliveInterval, keepAliveTimeout, connectionName: "minutebook" };
-  const insecure = parameters.get("tls") === "false";
-  const verifyOptions = { rejectUnauthorized: parameters.get("tlsVerifyCert") !== "false" };
+export function newClient(given: Settings, requestMs: number, preference = "leader"): EventStoreDBClient {
+  const { scheme, keepAliveInterval, keepAliveTimeout, connectionName, userCertFile, userKeyFile } = given;
+  const endpoints = given.hosts.map(({ host, port }) => ({ address: host.includes(":") ? `[${host}]` : host, port }));
+  const listed = endpoints.length > 1 ? { endpoints } : { endpoint: endpoints[0] };
+  const settings = {
+    ...(scheme === "esdb+discover" ? { discover: endpoints[0] } : listed),
+    nodePreference: preference.replace("readonlyreplica", "read_only_replica"),
+    maxDiscoverAttempts: 1,
+    gossipTimeout: Math.ceil(requestMs / 1000),
+    keepAliveInterval,
+    keepAliveTimeout,
+    connectionName,
+  };
+  const verifyOptions = { rejectUnauthorized: given.tlsVerifyCert };
+  const channel = { insecure: !given.tls, rootCertificate: given.tlsCAFile, userCertFile, userKeyFile, verifyOptions };
   try {
-    const channel = { insecure, rootCertificate, userCertFile, userKeyFile, verifyOptions };
-    const client = new EventStoreDBClient(settings as SingleNodeOptions, channel, credentials);
+    const client = new EventStoreDBClient(settings as SingleNodeOptions, channel, given.credentials);
     // Batch appends have no deadline, and one client's broken stream fails those of every client in the process.
-    return Object.assign(client as object, { supports: async () => false }) as unknown as Client;
+    return Object.assign(client as object, { supports: async () => false }) as unknown as EventStoreDBClient;
   } catch {
     throw badAddress("names a certificate or a key that is not in PEM");
   }
 }
 
 /** Resolves once discovery, if any, has found a node. There is no public way to the channel. Hence the exact version. */
-export function channelOf(client: Client): Promise<{ close(): void }> {
+export function channelOf(client: EventStoreDBClient): Promise<{ close(): void }> {
   return (client as unknown as { getChannel(): Promise<{ close(): void }> }).getChannel();
 }
 
 /** `dispose` leaves the channel open. */
-export function closeClient(client: Client): void {
+export function closeClient(client: EventStoreDBClient): void {
   void Promise.allSettled([client.dispose(), channelOf(client).then((open) => open.close())]);
 }

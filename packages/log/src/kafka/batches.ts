@@ -1,5 +1,8 @@
 import { crc32c, DecoderClass, decodeBatch, errorOf, fetchApi, type Pool, type WireRecord } from "./kafkajs.js";
 
+// Where the fields of a fetch response lie: from its start, and then from the end of its topic's name.
+const [TOPIC_COUNT, TOPIC_NAME] = [4, 8];
+const [ERROR, HIGH_WATERMARK, LOG_START, ABORTED_COUNT, BATCHES] = [8, 10, 26, 34, 42];
 // The fixed fields of a record batch, by their distance from its start.
 const LENGTH = 8;
 const FRAME = 12;
@@ -26,24 +29,9 @@ export interface Fetched {
   batches: Batch[];
 }
 
-export interface FetchRequest {
-  topic: string;
-  partition: number;
-  from: number;
-  /** The first batch comes whole, whatever its size. */
-  maxBytes: number;
-  waitMs: number;
-}
-
 /** kafkajs's own reading flattens batches, and so cannot tell one that compaction has emptied from no answer at all. */
-export function fetchBatches(pool: Pool, { topic, partition, from, maxBytes, waitMs }: FetchRequest): Promise<Fetched> {
-  const { request } = fetchApi.protocol({ version: 5 })({
-    isolationLevel: 0,
-    maxWaitTime: waitMs,
-    minBytes: 1,
-    maxBytes,
-    topics: [{ topic, partitions: [{ partition, fetchOffset: String(from), maxBytes }] }],
-  });
+export function fetchBatches(pool: Pool, fields: object): Promise<Fetched> {
+  const { request } = fetchApi.protocol({ version: 5 })(fields);
   return pool.send({ request, response: { decode: async (payload) => decode(payload), parse: async (it) => it } });
 }
 
@@ -62,18 +50,12 @@ export function isIntact({ bytes }: Batch): boolean {
 
 /** Version 5 of the response, for one partition. */
 function decode(payload: Buffer): Fetched {
-  const decoder = new DecoderClass(payload);
-  decoder.forward(4);
-  if (decoder.readInt32() === 0) throw new Error("a broker's quota held the records back");
-  decoder.readString();
-  decoder.forward(8);
-  const errorCode = decoder.readInt16();
-  if (errorCode !== 0) throw errorOf(errorCode);
-  const next = Number(decoder.readInt64().toString());
-  decoder.forward(8);
-  const start = Number(decoder.readInt64().toString());
-  const abortedTransactions = Math.max(decoder.readInt32(), 0);
-  return { next, start, batches: [...split(payload.subarray(decoder.offset + abortedTransactions * 16 + 4))] };
+  if (payload.readInt32BE(TOPIC_COUNT) === 0) throw new Error("a broker's quota held the records back");
+  const answer = payload.subarray(TOPIC_NAME + 2 + payload.readInt16BE(TOPIC_NAME));
+  if (answer.readInt16BE(ERROR) !== 0) throw errorOf(answer.readInt16BE(ERROR));
+  const [next, start] = [Number(answer.readBigInt64BE(HIGH_WATERMARK)), Number(answer.readBigInt64BE(LOG_START))];
+  const abortedBytes = Math.max(answer.readInt32BE(ABORTED_COUNT), 0) * 16;
+  return { next, start, batches: [...split(answer.subarray(BATCHES + abortedBytes))] };
 }
 
 function* split(records: Buffer): Generator<Batch> {

@@ -7,8 +7,6 @@ import { z } from "zod";
 import { type Address, badAddress } from "../remote/address.js";
 import { inRounds } from "../remote/rounds.js";
 
-export const TOKEN_PARAMETERS = ["tokenFile", "tokenModule"];
-
 const printable = z
   .string()
   .trim()
@@ -16,8 +14,7 @@ const printable = z
 const tokenSchema = z.object({ value: printable, extensions: z.record(printable, printable).default({}) });
 
 /** SASL OAUTHBEARER (RFC 7628). Tokens expire, so each login asks for one. */
-export function bearerLogin({ parameters, credentials, shown }: Address): Mechanism {
-  const [file, module] = TOKEN_PARAMETERS.map((name) => parameters.get(name));
+export function bearerLogin({ credentials, shown }: Address, file?: string, module?: string): Mechanism {
   const path = file ?? module;
   if (!path || (file && module) || credentials) {
     throw badAddress('must give sasl=oauthbearer one of "tokenFile" and "tokenModule", and no user:password@');

@@ -1,26 +1,25 @@
 import { MinutebookError, messageOf } from "@minutebook/core";
-import { closedError } from "../remote/retrier.js";
+import type { Retrier } from "../remote/retrier.js";
 import { Connection, type Work } from "./connection.js";
 import { errorOf, type Metadata, metadataApi, typeOf } from "./kafkajs.js";
 import type { KafkaOptions } from "./options.js";
 
 const UNKNOWN_TOPIC = 3;
 
-type Server = KafkaOptions["seeds"][number];
+type Server = KafkaOptions["hosts"][number];
 
 /** The way to one topic: who leads each partition, and the connections to them. It retries nothing. */
 export class Brokers {
   readonly #options: KafkaOptions;
-  readonly #requestMs: number;
+  readonly #retrier: Retrier;
   readonly #connections = new Map<string, Connection>();
   #servers: Server[];
   #metadata: Promise<Metadata> | undefined;
-  #closed = false;
 
-  constructor(options: KafkaOptions, requestMs: number) {
+  constructor(options: KafkaOptions, retrier: Retrier) {
     this.#options = options;
-    this.#requestMs = requestMs;
-    this.#servers = options.seeds;
+    this.#retrier = retrier;
+    this.#servers = options.hosts;
   }
 
   /** Asked anew. The topic has no partitions if it does not exist. */
@@ -42,8 +41,7 @@ export class Brokers {
   }
 
   close(): void {
-    this.#closed = true;
-    for (const connection of this.#connections.values()) connection.destroy(closedError());
+    for (const connection of this.#connections.values()) connection.destroy(this.#retrier.closed.reason);
   }
 
   async #at<T>(pick: (all: Metadata) => number | undefined, lane: string, waitMs: number, work: Work<T>): Promise<T> {
@@ -69,7 +67,7 @@ export class Brokers {
     for (const server of this.#servers) {
       try {
         const metadata = await this.#use(server, "ask", 0, (_, pool) => this.#askMetadata(pool));
-        const all = [server, ...metadata.brokers, ...this.#options.seeds];
+        const all = [server, ...metadata.brokers, ...this.#options.hosts];
         this.#servers = [...new Map(all.map((each) => [`${each.host}:${each.port}`, each])).values()];
         return metadata;
       } catch (error) {
@@ -83,7 +81,7 @@ export class Brokers {
 
   /** Not `broker.metadata`, which fails for the whole topic when one partition has no leader. */
   async #askMetadata(pool: Parameters<Work<unknown>>[1]): Promise<Metadata> {
-    const fields = { topics: [this.#options.topic], allowAutoTopicCreation: false };
+    const fields = { topics: [this.#options.name], allowAutoTopicCreation: false };
     const { request, response } = metadataApi.protocol({ version: 6 })(fields);
     const metadata = await pool.send({ request, response: { decode: response.decode, parse: async (it) => it } });
     const code = metadata.topicMetadata[0]?.topicErrorCode ?? 0;
@@ -92,7 +90,7 @@ export class Brokers {
   }
 
   async #use<T>({ host, port }: Server, lane: string, waitMs: number, work: Work<T>): Promise<T> {
-    if (this.#closed) throw closedError();
+    this.#retrier.closed.throwIfAborted();
     const name = `${host}:${port} ${lane}`;
     let connection = this.#connections.get(name);
     if (!connection?.isUsable) {
@@ -101,7 +99,7 @@ export class Brokers {
       this.#connections.set(name, connection);
     }
     try {
-      return await connection.use(this.#requestMs + waitMs, work);
+      return await connection.use(this.#retrier.requestMs + waitMs, work);
     } catch (error) {
       throw this.#refusal(error) ?? error;
     }

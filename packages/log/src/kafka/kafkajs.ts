@@ -4,7 +4,7 @@
  * These modules are not its public interface, which is why its version is pinned exactly.
  */
 import { createRequire } from "node:module";
-import type { Broker, IHeaders, ITopicConfig, Logger } from "kafkajs";
+import type { Broker, ITopicConfig, Logger } from "kafkajs";
 
 export interface Exchange<T> {
   request: object;
@@ -42,20 +42,10 @@ export interface Metadata {
   }[];
 }
 
-export interface Decoder {
-  offset: number;
-  forward(bytes: number): void;
-  readInt16(): number;
-  readInt32(): number;
-  readInt64(): { toString(): string };
-  readString(): string;
-}
-
 export interface WireRecord {
   offset: string;
   key: Buffer | null;
   value: Buffer | null;
-  headers: IHeaders;
   isControlRecord: boolean;
 }
 
@@ -67,12 +57,12 @@ const load = createRequire(import.meta.url);
 
 export const BrokerClass: new (options: object) => FullBroker = load("kafkajs/src/broker");
 export const PoolClass: new (options: object) => Pool = load("kafkajs/src/network/connectionPool");
-export const DecoderClass: new (bytes: Buffer) => Decoder = load("kafkajs/src/protocol/decoder");
+export const DecoderClass: new (bytes: Buffer) => object = load("kafkajs/src/protocol/decoder");
 export const metadataApi: Api<Metadata> = load("kafkajs/src/protocol/requests/metadata");
 export const fetchApi: Api<unknown> = load("kafkajs/src/protocol/requests/fetch");
 export const crc32c: (bytes: Buffer) => number = load("kafkajs/src/protocol/recordBatch/crc32C");
 export const errorOf: (code: number) => Error = load("kafkajs/src/protocol/error").createErrorFromCode;
-export const decodeBatch: (decoder: Decoder) => Promise<{ records: WireRecord[] }> = load(
+export const decodeBatch: (decoder: object) => Promise<{ records: WireRecord[] }> = load(
   "kafkajs/src/protocol/recordBatch/v0/decoder",
 );
 

@@ -10,6 +10,7 @@
  *    commit would renumber its space on this node alone.
  */
 import { type Commit, decodeCommit, encodeCommit, FOREIGN, randomToken } from "@minutebook/core";
+import type { Found } from "../remote/backend.js";
 import { looksSealed, seal, unseal } from "../remote/seal.js";
 import { type Batch, isIntact, recordsOf } from "./batches.js";
 import type { KafkaRecord } from "./topic.js";
@@ -20,9 +21,6 @@ export const NUDGE: KafkaRecord = { key: "nudge", value: null };
 
 const BODY_KEY = /^b:[\w-]{22}:\d+$/;
 const COMMIT_KEY = /^c:([\w-]{22})$/;
-
-export type Found =
-  { offset: number; commit: Commit; token?: string; identity?: string } | { offset: number; damage: string };
 
 export function bodyKey(token: string, index: number): string {
   return `b:${token}:${index}`;

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { type Batch, recordsOf } from "./batches.js";
 import { compactionLagOf } from "./settings.js";
 import type { KafkaRecord, Topic } from "./topic.js";
@@ -9,19 +10,17 @@ const PAUSE_AFTER_FAILURE_MS = 10_000;
 /**
  * Kafka never compacts a partition's newest segment, and starts another only when a record arrives. In a partition that
  * has gone quiet, erased records would stay for ever. So once the last record is older than the lag, one more is sent.
- * Returns the function that stops this.
  */
-export function keepCompacting(topic: Topic, partitions: readonly number[], nudge: KafkaRecord): () => void {
-  let timer: NodeJS.Timeout | undefined;
-  const round = async (): Promise<void> => {
-    const pauseMs = await nudgeQuiet(topic, partitions, nudge).catch(() => PAUSE_AFTER_FAILURE_MS);
-    timer &&= setTimeout(round, pauseMs).unref();
-  };
-  timer = setTimeout(round, SHORTEST_PAUSE_MS).unref();
-  return () => {
-    clearTimeout(timer);
-    timer = undefined;
-  };
+export async function keepCompacting(
+  topic: Topic,
+  partitions: readonly number[],
+  nudge: KafkaRecord,
+  until: AbortSignal,
+): Promise<void> {
+  let pauseMs = SHORTEST_PAUSE_MS;
+  while (await sleep(pauseMs, true, { ref: false, signal: until }).catch(() => false)) {
+    pauseMs = await nudgeQuiet(topic, partitions, nudge).catch(() => PAUSE_AFTER_FAILURE_MS);
+  }
 }
 
 /** Gives the pause before the next round. */
@@ -33,7 +32,7 @@ async function nudgeQuiet(topic: Topic, partitions: readonly number[], nudge: Ka
     const next = await topic.next(partition);
     const last = next > 1 ? (await topic.fetch(partition, next - 1, 1)).batches[0] : undefined;
     if (!last || Date.now() - last.timeMs <= lagMs) continue;
-    if (!(await isSealed(topic, partition, last, nudge, lagMs))) await topic.produce(partition, [nudge]);
+    if (!(await isSealed(topic, partition, last, nudge.key, lagMs))) await topic.produce(partition, [nudge]);
   }
   return Math.min(Math.max(lagMs / 2, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
 }
@@ -42,14 +41,8 @@ async function nudgeQuiet(topic: Topic, partitions: readonly number[], nudge: Ka
  * Whether the newest segment holds nothing but nudges. That the last record is one does not show it: a nudge that
  * lands just behind a tombstone shares its segment.
  */
-async function isSealed(
-  topic: Topic,
-  partition: number,
-  last: Batch,
-  nudge: KafkaRecord,
-  lagMs: number,
-): Promise<boolean> {
-  for (let batch = last; (await recordsOf(batch))?.at(-1)?.key?.toString() === nudge.key; ) {
+async function isSealed(topic: Topic, partition: number, last: Batch, key: string, lagMs: number): Promise<boolean> {
+  for (let batch = last; (await recordsOf(batch))?.at(-1)?.key?.toString() === key; ) {
     const [before] = batch.first > 0 ? (await topic.fetch(partition, batch.first - 1, 1)).batches : [];
     // Where compaction has taken the batch before, that segment was closed.
     if (!before || before.first >= batch.first || last.timeMs - before.timeMs > lagMs) return true;

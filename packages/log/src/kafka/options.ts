@@ -1,34 +1,27 @@
 import type { ConnectionOptions } from "node:tls";
 import type { Mechanism, SASLOptions } from "kafkajs";
-import {
-  type Address,
-  allowParameters,
-  badAddress,
-  choiceParameter,
-  fileParameter,
-  timeoutOf,
-  wholeParameter,
-} from "../remote/address.js";
-import { bearerLogin, TOKEN_PARAMETERS } from "./bearer.js";
+import { type Address, badAddress } from "../remote/address.js";
+import { DEFAULT_TIMEOUT_MS, file, flag, oneOf, readParameters, timeout, whole } from "../remote/parameters.js";
+import { bearerLogin } from "./bearer.js";
 
 const DAY_MS = 86_400_000;
-const PARAMETERS = [
-  "tls",
-  "ca",
-  "cert",
-  "key",
-  "sasl",
-  ...TOKEN_PARAMETERS,
-  "partitions",
-  "replicas",
-  "compactionLagMs",
-  "timeoutMs",
-];
+const PARAMETERS = {
+  tls: flag,
+  ca: file,
+  cert: file,
+  key: file,
+  sasl: oneOf("plain", "scram-sha-256", "scram-sha-512", "oauthbearer"),
+  tokenFile: String,
+  tokenModule: String,
+  partitions: whole(1, 1000),
+  replicas: whole(1, 9),
+  compactionLagMs: whole(100, 365 * DAY_MS),
+  timeoutMs: timeout,
+};
+/** Twelve partitions for spaces, which two, three, four or six nodes split evenly, and the shared one. */
+const DEFAULTS = { partitions: 13, compactionLagMs: DAY_MS, timeoutMs: DEFAULT_TIMEOUT_MS };
 
-export interface KafkaOptions {
-  topic: string;
-  shown: string;
-  seeds: Address["hosts"];
+export interface KafkaOptions extends Address {
   tls?: ConnectionOptions;
   sasl?: SASLOptions | Mechanism;
   timeoutMs: number;
@@ -40,37 +33,16 @@ export interface KafkaOptions {
 
 export function kafkaOptions(address: Address): KafkaOptions {
   if (address.scheme !== "kafka") throw badAddress("must start with kafka:// here");
-  allowParameters(address, PARAMETERS);
-  return {
-    topic: address.name,
-    shown: address.shown,
-    seeds: address.hosts,
-    tls: tlsOf(address),
-    sasl: saslOf(address),
-    timeoutMs: timeoutOf(address),
-    // Twelve for spaces, which two, three, four or six nodes split evenly, and the shared one.
-    partitions: wholeParameter(address, "partitions", 1, 1000) ?? 13,
-    replicas: wholeParameter(address, "replicas", 1, 9),
-    compactionLagMs: wholeParameter(address, "compactionLagMs", 100, 365 * DAY_MS) ?? DAY_MS,
-  };
-}
+  const { tls, ca, cert, key, sasl, tokenFile, tokenModule, ...numbers } = readParameters(address, PARAMETERS);
+  if (!cert !== !key) throw badAddress('must give "cert" and "key" together');
+  if (tls === false && (ca || cert)) throw badAddress("names a certificate, but has tls=false");
+  const options = { ...address, ...DEFAULTS, ...numbers, tls: tls || ca || cert ? { ca, cert, key } : undefined };
 
-function tlsOf(address: Address): ConnectionOptions | undefined {
-  const [ca, cert, key] = ["ca", "cert", "key"].map((name) => fileParameter(address, name));
-  const wanted = choiceParameter(address, "tls", ["true", "false"]);
-  const hasFiles = Boolean(ca ?? cert ?? key);
-  if (Boolean(cert) !== Boolean(key)) throw badAddress('must give "cert" and "key" together');
-  if (wanted === "false" && hasFiles) throw badAddress("names a certificate, but has tls=false");
-  return wanted === "true" || hasFiles ? { ca, cert, key } : undefined;
-}
-
-function saslOf(address: Address): KafkaOptions["sasl"] {
-  const mechanism = choiceParameter(address, "sasl", ["plain", "scram-sha-256", "scram-sha-512", "oauthbearer"]);
-  const hasToken = TOKEN_PARAMETERS.some((name) => address.parameters.has(name));
-  if (hasToken && mechanism && mechanism !== "oauthbearer")
-    throw badAddress("names a token, which needs sasl=oauthbearer");
-  if (hasToken || mechanism === "oauthbearer") return bearerLogin(address);
-  if (address.credentials) return { mechanism: mechanism ?? "plain", ...address.credentials } as SASLOptions;
-  if (mechanism) throw badAddress('has "sasl", but no user:password@ before its first host');
-  return undefined;
+  if (sasl === "oauthbearer" || (tokenFile ?? tokenModule) !== undefined) {
+    if (sasl && sasl !== "oauthbearer") throw badAddress("names a token, which needs sasl=oauthbearer");
+    return { ...options, sasl: bearerLogin(address, tokenFile, tokenModule) };
+  }
+  const { credentials } = address;
+  if (sasl && !credentials) throw badAddress('has "sasl", but no user:password@ before its first host');
+  return { ...options, sasl: credentials && ({ mechanism: sasl ?? "plain", ...credentials } as SASLOptions) };
 }

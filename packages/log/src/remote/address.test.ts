@@ -35,7 +35,8 @@ it.each([
   ["kafka://127.0.0.1/log?sasl=oauthbearer", /one of "tokenFile" and "tokenModule"/],
   ["kafka://127.0.0.1/log?sasl=plain&tokenFile=hunter2", /needs sasl=oauthbearer/],
   ["kafka://127.0.0.1/log?tokenFile=/missing/hunter2", /"tokenFile" that is missing/],
-  ["esdb://ana:hunter2@127.0.0.1?throwOnAppendFailure=false", /none of tls/],
+  ["esdb://ana:hunter2@127.0.0.1?throwOnAppendFailure=false", /"throwOnAppendFailure" as one of true/],
+  ["esdb://ana:hunter2@127.0.0.1?password=hunter2", /none of tls/],
   ["esdb://ana:hunter2@127.0.0.1?tlsCAFile=/missing", /"tlsCAFile" file that cannot be read/],
 ])("refuses %s before it connects, and repeats none of it", async (address, fault) => {
   const error = await openRemoteLog(address, { create: false }).catch((it) => it);

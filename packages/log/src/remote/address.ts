@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { MinutebookError, quote } from "@minutebook/core";
+import { MinutebookError } from "@minutebook/core";
 
 export interface Address {
   /** KurrentDB is EventStoreDB's new name, and its schemes are read as the old ones. */
@@ -16,7 +15,6 @@ export interface Address {
 const SHAPE =
   /^(kafka|(?:esdb|kurrentdb|kurrent|kdb)(?:\+discover)?):\/\/(?:(.*)@)?([^/?]*)(?:\/([^?]*))?(?:\?(.*))?$/s;
 const HOST = /^(?:\[([\da-f:.]+)\]|([\w.-]+))(?::(\d{1,5}))?$/i;
-const DEFAULT_TIMEOUT_MS = 15_000;
 
 /** No error repeats any part of a malformed address, since a misplaced password could be anywhere in it. */
 export function parseAddress(text: string): Address {
@@ -42,41 +40,6 @@ export function parseAddress(text: string): Address {
     parameters: new Map(pairs.map((pair) => cutAt("=", pair))),
     shown: `${scheme}://${hostList}/${name}`,
   };
-}
-
-export function allowParameters({ parameters }: Address, allowed: readonly string[]): void {
-  if ([...parameters.keys()].every((name) => allowed.includes(name))) return;
-  throw badAddress(`has a parameter that is none of ${allowed.join(", ")}`);
-}
-
-export function wholeParameter({ parameters }: Address, name: string, least: number, most: number): number | undefined {
-  const text = parameters.get(name);
-  if (text === undefined) return undefined;
-  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-  throw badAddress(`must give ${quote(name)} as a whole number from ${least} to ${most}`);
-}
-
-export function choiceParameter<T extends string>(
-  address: Address,
-  name: string,
-  choices: readonly T[],
-): T | undefined {
-  const text = address.parameters.get(name)?.toLowerCase();
-  if (text === undefined || choices.includes(text as T)) return text as T | undefined;
-  throw badAddress(`must give ${quote(name)} as one of ${choices.join(", ")}`);
-}
-
-export function fileParameter({ parameters }: Address, name: string): Buffer | undefined {
-  const path = parameters.get(name);
-  try {
-    return path === undefined ? undefined : readFileSync(path);
-  } catch (error) {
-    throw badAddress(`names a "${name}" file that cannot be read (${(error as NodeJS.ErrnoException).code})`);
-  }
-}
-
-export function timeoutOf(address: Address): number {
-  return wholeParameter(address, "timeoutMs", 100, 600_000) ?? DEFAULT_TIMEOUT_MS;
 }
 
 export function badAddress(fault: string): MinutebookError {

@@ -9,19 +9,17 @@
  * 4. When a parcel fails, so does all that waits behind it. No caller waits for two deadlines.
  */
 import { type Commit, commitBytes, hasCode, LIMITS, MinutebookError, messageOf } from "@minutebook/core";
+import { NotStored } from "./backend.js";
 import type { Retrier } from "./retrier.js";
 
 /** What a record costs beyond its lines, at most. */
 const COMMIT_OVERHEAD_BYTES = 300;
 
-/** Commits that land together or not at all. Both calls give their offsets. */
-export interface Parcel {
+/** A parcel on its way. Both calls give the offsets of its commits. */
+export interface Delivery {
   send(): Promise<number[]>;
   find(): Promise<number[] | undefined>;
 }
-
-/** The server said that it has not stored what it was sent. */
-export class NotStored extends Error {}
 
 interface Waiting {
   commit: Commit;
@@ -32,12 +30,11 @@ interface Waiting {
 /** The appends of one handle to one partition. */
 export class Outbox {
   readonly #retrier: Retrier;
-  readonly #pack: (commits: Commit[]) => Promise<Parcel>;
+  readonly #pack: (commits: Commit[]) => Promise<Delivery>;
   readonly #waiting: Waiting[] = [];
   #busy = false;
 
-  /** `pack` connects first, so that a log that is out of reach is known not to have been sent anything. */
-  constructor(retrier: Retrier, pack: (commits: Commit[]) => Promise<Parcel>) {
+  constructor(retrier: Retrier, pack: (commits: Commit[]) => Promise<Delivery>) {
     this.#retrier = retrier;
     this.#pack = pack;
   }
@@ -52,11 +49,12 @@ export class Outbox {
 
   async #drain(): Promise<void> {
     while (this.#waiting.length > 0) {
-      const group = this.#takeGroup();
-      const sent: Parcel[] = [];
+      const bytesOf = ({ commit }: Waiting): number => commitBytes(commit) + COMMIT_OVERHEAD_BYTES;
+      const group = takeFitting(this.#waiting, LIMITS.commitBytes, bytesOf);
+      const sent: Delivery[] = [];
       const commits = group.map(({ commit }) => commit);
       try {
-        const offsets = await this.#retrier.run((goOn) => this.#deliver(commits, sent, goOn));
+        const offsets = await this.#retrier.run((signal) => this.#deliver(commits, sent, signal));
         for (const [at, { resolve }] of group.entries()) resolve(offsets[at] as number);
       } catch (error) {
         for (const { reject } of group) reject(sent.length > 0 ? unknownOutcome(error) : error);
@@ -66,13 +64,13 @@ export class Outbox {
     this.#busy = false;
   }
 
-  async #deliver(commits: Commit[], sent: Parcel[], goOn: () => void): Promise<number[]> {
+  async #deliver(commits: Commit[], sent: Delivery[], signal: AbortSignal): Promise<number[]> {
     for (const earlier of sent) {
       const offsets = await earlier.find();
       if (offsets) return offsets;
     }
     const parcel = await this.#pack(commits);
-    goOn();
+    signal.throwIfAborted();
     sent.push(parcel);
     try {
       return await parcel.send();
@@ -81,15 +79,16 @@ export class Outbox {
       throw error;
     }
   }
+}
 
-  #takeGroup(): Waiting[] {
-    let bytes = 0;
-    const over = this.#waiting.findIndex(({ commit }, at) => {
-      bytes += commitBytes(commit) + COMMIT_OVERHEAD_BYTES;
-      return at > 0 && bytes > LIMITS.commitBytes;
-    });
-    return this.#waiting.splice(0, over < 0 ? this.#waiting.length : over);
-  }
+/** Removes from the front of a queue as many as fit, and one at least. */
+export function takeFitting<T>(queue: T[], mostBytes: number, bytesOf: (item: T) => number): T[] {
+  let bytes = 0;
+  const over = queue.findIndex((item, at) => {
+    bytes += bytesOf(item);
+    return at > 0 && bytes > mostBytes;
+  });
+  return queue.splice(0, over < 0 ? queue.length : over);
 }
 
 function unknownOutcome(cause: unknown): MinutebookError {

@@ -1,4 +1,5 @@
-import { MinutebookError, messageOf, oneLine } from "@minutebook/core";
+import { setMaxListeners } from "node:events";
+import { MinutebookError, messageOf, oneLine, within } from "@minutebook/core";
 import retry, { AbortError } from "p-retry";
 
 const BACKOFF = { retries: Infinity, minTimeout: 25, maxTimeout: 500, unref: true };
@@ -6,68 +7,42 @@ const BACKOFF = { retries: Infinity, minTimeout: 25, maxTimeout: 500, unref: tru
 /** Bounds the calls to one remote log: it retries what may pass, and gives up at a deadline or on closing. */
 export class Retrier {
   readonly timeoutMs: number;
+  /** For one request. It leaves time to learn what became of it, and to try another server. */
+  readonly requestMs: number;
   readonly #shown: string;
-  readonly #underWay = new Set<(error: unknown) => void>();
-  #closed = false;
+  readonly #closing = new AbortController();
+  readonly closed = this.#closing.signal;
 
   constructor(shown: string, timeoutMs: number) {
     this.#shown = shown;
     this.timeoutMs = timeoutMs;
-  }
-
-  /** For one request. It leaves time to learn what became of it, and to try another server. */
-  get requestMs(): number {
-    return Math.ceil(this.timeoutMs / 3);
+    this.requestMs = Math.ceil(timeoutMs / 3);
+    setMaxListeners(0, this.closed);
   }
 
   /**
-   * Repeats `attempt` until it succeeds or throws a `MinutebookError`. An attempt may outlive the deadline: it calls
-   * `goOn` before anything that must not happen once the caller has been told of failure.
+   * Repeats `attempt` until it succeeds or throws a `MinutebookError`. An attempt may outlive the deadline: it checks
+   * its signal before anything that must not happen once the caller has been told of failure.
    */
-  run<T>(attempt: (goOn: () => void) => Promise<T>, timeoutMs = this.timeoutMs): Promise<T> {
-    if (this.#closed) return Promise.reject(closedError());
-    return new Promise((resolve, reject) => {
-      let fault = "it did not answer";
-      const timer = setTimeout(() => fail(this.#unreachable(fault, timeoutMs)), timeoutMs);
-      const finish = (): void => {
-        clearTimeout(timer);
-        this.#underWay.delete(fail);
-      };
-      const fail = (error: unknown): void => {
-        finish();
-        reject(error);
-      };
-      const goOn = (): void => {
-        if (!this.#underWay.has(fail)) throw closedError();
-      };
-      const once = async (): Promise<T> => {
-        try {
-          goOn();
-          return await attempt(goOn);
-        } catch (error) {
-          if (error instanceof MinutebookError) throw new AbortError(error);
-          fault = oneLine(messageOf(error)).replace(/\.$/, "");
-          // A plain one, since a `TypeError` would not be retried.
-          throw new Error(fault);
-        }
-      };
-      this.#underWay.add(fail);
-      retry(once, BACKOFF).then(resolve, reject).finally(finish);
-    });
+  run<T>(attempt: (signal: AbortSignal) => Promise<T>, timeoutMs = this.timeoutMs): Promise<T> {
+    let fault = "it did not answer";
+    const failed = (error: unknown): never => {
+      if (error instanceof MinutebookError) throw new AbortError(error);
+      fault = oneLine(messageOf(error)).replace(/\.$/, "");
+      // A plain one, since a `TypeError` would not be retried.
+      throw new Error(fault);
+    };
+    // The client's own error is left out as a cause: it may hold the settings, and so the password.
+    const late = (): Error => {
+      const message = `The log at ${this.#shown} was out of reach for ${timeoutMs / 1000} s: ${fault}`;
+      return new MinutebookError("unavailable", `${message}. Check the address, the servers and the network.`);
+    };
+    const repeat = (signal: AbortSignal): Promise<T> =>
+      retry(() => attempt(signal).catch(failed), { ...BACKOFF, signal });
+    return within(repeat, { timeoutMs, late, signal: this.closed });
   }
 
   close(): void {
-    this.#closed = true;
-    for (const fail of this.#underWay) fail(closedError());
+    this.#closing.abort(new MinutebookError("unavailable", "The book is closed. Open it again."));
   }
-
-  /** The client's own error is left out as a cause: it may hold the settings, and so the password. */
-  #unreachable(fault: string, timeoutMs: number): MinutebookError {
-    const message = `The log at ${this.#shown} was out of reach for ${timeoutMs / 1000} s: ${fault}`;
-    return new MinutebookError("unavailable", `${message}. Check the address, the servers and the network.`);
-  }
-}
-
-export function closedError(): MinutebookError {
-  return new MinutebookError("unavailable", "The book is closed. Open it again.");
 }
