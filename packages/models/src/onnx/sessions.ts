@@ -34,11 +34,11 @@ export async function loadEncoder(spec: EncoderSpec): Promise<(text: string) => 
   };
 }
 
-/** Each file is loaded when it is first called. */
+/** Each file is loaded when it is first called. It takes half of the cores, since the Writer runs two such processes. */
 export function loadGraphs({ folder }: GraphsSpec): (call: GraphCall) => Promise<GraphResult> {
   const sessions = new Map<string, InferenceSession>();
   return async ({ file, inputs }) => {
-    const session = sessions.get(file) ?? (await openSession(join(folder, file), availableParallelism()));
+    const session = sessions.get(file) ?? (await openSession(join(folder, file), availableParallelism() >> 1));
     sessions.set(file, session);
     const feeds = Object.entries(inputs).map(([name, { data, dims }]) => [name, new Tensor(data, dims)]);
     const outputs = Object.entries(await session.run(Object.fromEntries(feeds)));

@@ -18,7 +18,10 @@ export async function judgeSuspects<T extends Linkable>(
 ): Promise<Judged<T>[]> {
   const others = pool.filter((older) => !areApart(newer, older));
   if (others.length === 0) return [];
-  const [own, ...readings] = (await models.read([newer, ...others].map(({ text }) => text))) as [Reading, ...Reading[]];
+  const [own, readings] = await Promise.all([
+    models.read(newer.text),
+    Promise.all(others.map(({ text }) => models.read(text))),
+  ]);
   const justSaid = before.slice(-2).map(({ id }) => id);
   const nearest = others
     .map((record, at) => {

@@ -1,7 +1,7 @@
 /** Links a window's statements, one after the other, to the current records and to each other. */
 import type { Progress, RecordRow } from "@minutebook/core";
 import type { Comparison, WriterAction, WriterMemory, WrittenRecord } from "../contract.js";
-import { recordOf } from "../quoting/statement.js";
+import { type QuotedRecord, recordOf } from "../quoting/statement.js";
 import { type Change, decide, saysTheSame } from "./decide.js";
 import { judgeSuspects } from "./judge.js";
 import type { WriterModels } from "./models.js";
@@ -24,22 +24,36 @@ interface Current extends Linkable {
   isClosed: boolean;
 }
 
+/** A statement with all that can be worked out before its turn. */
+export interface Candidate {
+  statement: Selected;
+  quoted: QuotedRecord;
+  /** The stored records that share words with it. */
+  related: Current[];
+}
+
+export function candidateOf(statement: Selected, memory: WriterMemory, models: WriterModels): Candidate {
+  const quoted = recordOf(statement);
+  void models.read(quoted.text);
+  const probe = [statement.said.text, statement.after?.text].join(" ");
+  return { statement, quoted, related: memory.related(probe, { limit: LOOKED_AT.related }).map(currentOf) };
+}
+
 export async function link(
-  statements: readonly Selected[],
+  candidates: AsyncIterable<Candidate>,
   memory: WriterMemory,
   models: WriterModels,
   thresholds: Thresholds,
   signal: AbortSignal,
 ): Promise<WriterAction[]> {
   const actions: WriterAction[] = [];
-  const recent: Current[] = statements.length > 0 ? memory.recent(LOOKED_AT.recent).map(currentOf) : [];
   const ended = new Set<Current["target"]>();
-  for (const statement of statements) {
+  let recent: Current[] | undefined;
+  for await (const { statement, quoted, related } of candidates) {
     signal.throwIfAborted();
+    recent ??= memory.recent(LOOKED_AT.recent).map(currentOf);
     const { id: message, time } = statement.said.message;
-    const draft = { ...recordOf(statement), time };
-    const probe = [statement.said.text, statement.after?.text].join(" ");
-    const related = memory.related(probe, { limit: LOOKED_AT.related }).map(currentOf);
+    const draft = { ...quoted, time };
     const pool = [...new Map([...recent, ...related].map((each) => [each.target, each])).values()].filter(
       (each) => !ended.has(each.target) && each.message !== message,
     );
@@ -62,7 +76,7 @@ export async function link(
     const closing = first && first.how !== "replaces" ? first.how : undefined;
     const closed = old && closing && ({ owner: old.owner, kind: "commitment" } as const);
     const amends = statement.amends && first !== undefined && mayQuote(first, statement);
-    const record = recordOf({ ...statement, ...closed }, amends ? old : undefined);
+    const record = closed || amends ? recordOf({ ...statement, ...closed }, amends ? old : undefined) : quoted;
     const progress: Progress | undefined = record.kind === "commitment" ? (closing ?? "open") : undefined;
     const body = { ...record, progress, due: closing ? undefined : record.due, outdates };
     recent.push({ ...record, target: actions.length, message, time, isClosed: closing !== undefined });

@@ -2,6 +2,7 @@ import { createHash } from "node:crypto";
 import { join } from "node:path";
 import type { Tokenizer } from "@huggingface/tokenizers";
 import { type GraphCall, type GraphResult, InferenceProcess, type Values } from "@minutebook/models";
+import { LRUCache } from "lru-cache";
 import { type Chances, RELATIONS, recordTokens, recordWords } from "./pairs.js";
 import type { Passage } from "./passages.js";
 import { tokenizerIn, Vocabulary } from "./tokens.js";
@@ -21,58 +22,49 @@ export interface Reading {
 /** One head's chances for one sentence of a passage. */
 export type Heads = (head: string, sentence: number) => number[];
 
-/** The ONNX graphs of the `local` Writer, in a process of their own. */
+type Graphs = InferenceProcess<GraphCall, GraphResult>;
+
+/** The ONNX graphs of the `local` Writer. They run in two processes, so that one reads ahead while the other compares. */
 export class WriterModels {
   readonly vocabulary: Vocabulary;
   readonly #folder: string;
   #verifierTokenizer: Tokenizer | undefined;
-  readonly #process: InferenceProcess<GraphCall, GraphResult>;
+  readonly #reading: Graphs;
+  readonly #comparing: Graphs;
   /** Under hashes. A record is compared with many later statements, and its reading depends on its text alone. */
-  readonly #readings = new Map<string, Reading>();
+  readonly #readings = new LRUCache<string, Promise<Reading>>({ max: REMEMBERED_RECORDS });
 
   constructor(folder: string) {
     this.#folder = folder;
     this.vocabulary = new Vocabulary(join(folder, "tokenizer.json"));
-    this.#process = new InferenceProcess({ folder });
+    this.#reading = new InferenceProcess({ folder });
+    this.#comparing = new InferenceProcess({ folder });
   }
 
-  async select(passages: readonly Passage[]): Promise<Heads[]> {
-    const results = await this.#run(
-      "selector.onnx",
-      passages.map(({ tokens }) =>
-        Object.fromEntries(Object.entries(tokens).map(([name, row]) => [name, whole([row])])),
-      ),
-    );
-    return results.map((result) => (head, sentence) => rowOf(result[head], sentence));
+  async select({ tokens }: Passage): Promise<Heads> {
+    const inputs = Object.fromEntries(Object.entries(tokens).map(([name, row]) => [name, whole([row])]));
+    const result = await run(this.#reading, "selector.onnx", inputs);
+    return (head, sentence) => rowOf(result[head], sentence);
   }
 
-  /** Each text is run alone, so that its reading does not depend on the others. */
-  async read(texts: readonly string[]): Promise<Reading[]> {
-    const keys = texts.map((text) => createHash("sha256").update(text).digest("base64"));
-    const found = new Map(keys.map((key) => [key, this.#readings.get(key)]));
-    const missing = [...found].flatMap(([key, known]) =>
-      known ? [] : [{ key, ...recordTokens(texts[keys.indexOf(key)] ?? "", this.vocabulary) }],
-    );
-    const results = await this.#run(
-      "reader.onnx",
-      missing.map(({ ids, segments }) => ({ ids: whole([ids]), segments: whole([segments]) })),
-    );
-    for (const [at, { key, ids }] of missing.entries()) {
-      // Copied, since a reply's arrays share one buffer, which one remembered record would hold on to.
-      const [states, vector] = [results[at]?.states, results[at]?.vector].map(
-        (each) => new Float32Array(each?.data ?? []),
-      );
-      if (states && vector) found.set(key, { ids, states, vector });
+  /** Each text is run alone, so that its reading does not depend on the others. It may be asked for ahead of its use. */
+  read(text: string): Promise<Reading> {
+    const key = createHash("sha256").update(text).digest("base64");
+    let reading = this.#readings.get(key);
+    if (!reading) {
+      reading = this.#read(text);
+      reading.catch(() => this.#readings.delete(key));
+      this.#readings.set(key, reading);
     }
-    for (const [key, reading] of found) {
-      this.#readings.delete(key);
-      if (reading) this.#readings.set(key, reading);
-    }
-    for (const key of this.#readings.keys()) {
-      if (this.#readings.size <= REMEMBERED_RECORDS) break;
-      this.#readings.delete(key);
-    }
-    return keys.flatMap((key) => found.get(key) ?? []);
+    return reading;
+  }
+
+  async #read(text: string): Promise<Reading> {
+    const { ids, segments } = recordTokens(text, this.vocabulary);
+    const result = await run(this.#reading, "reader.onnx", { ids: whole([ids]), segments: whole([segments]) });
+    // Copied, since replies share one buffer, which one remembered record would hold on to.
+    const copy = (name: string): Float32Array => new Float32Array(result[name]?.data ?? []);
+    return { ids, states: copy("states"), vector: copy("vector") };
   }
 
   /** The chance of each relation, for each older record. */
@@ -83,15 +75,13 @@ export class WriterModels {
     const old = new Float32Array(oldIds.data.length * width);
     for (const [at, { reading }] of olders.entries()) old.set(reading.states, (at * old.length) / olders.length);
     const features = Float32Array.from(olders.flatMap((each) => each.features));
-    const [result] = await this.#run("judge.onnx", [
-      {
-        new: { data: newer.states, dims: [1, newer.ids.length, width] },
-        newIds: whole([newer.ids]),
-        old: { data: old, dims: [...oldIds.dims, width] },
-        oldIds,
-        features: { data: features, dims: [olders.length, features.length / olders.length] },
-      },
-    ]);
+    const result = await run(this.#comparing, "judge.onnx", {
+      new: { data: newer.states, dims: [1, newer.ids.length, width] },
+      newIds: whole([newer.ids]),
+      old: { data: old, dims: [...oldIds.dims, width] },
+      oldIds,
+      features: { data: features, dims: [olders.length, features.length / olders.length] },
+    });
     return olders.map((_, at) => chancesOf(result, at));
   }
 
@@ -106,21 +96,24 @@ export class WriterModels {
     const [start = 0, end = 0] = idsOf("");
     const ids = [start, ...[first, second].flatMap((side) => [...side.slice(1, -1).slice(0, SIDE_TOKENS), end])];
     const chances = { data: Float32Array.from(RELATIONS, (name) => firstOpinion[name]), dims: [1, RELATIONS.length] };
-    const [result] = await this.#run("verifier.onnx", [{ ids: whole([ids]), firstOpinion: chances }]);
-    return chancesOf(result, 0);
+    return chancesOf(await run(this.#comparing, "verifier.onnx", { ids: whole([ids]), firstOpinion: chances }), 0);
   }
 
-  close(): Promise<void> {
-    return this.#process.close();
+  /** Its first use takes most of a second. A failure shows at the next. */
+  loadVerifier(): void {
+    const none = { unrelated: 1, repeat: 0, replaces: 0, done: 0, dropped: 0 };
+    if (!this.#verifierTokenizer) this.verify("", "", false, none).catch(() => undefined);
   }
 
-  async #run(file: string, calls: readonly GraphCall["inputs"][]): Promise<GraphResult[]> {
-    if (calls.length === 0) return [];
-    return this.#process.run(
-      calls.map((inputs) => ({ file, inputs })),
-      false,
-    );
+  async close(): Promise<void> {
+    await Promise.all([this.#reading.close(), this.#comparing.close()]);
   }
+}
+
+async function run(graphs: Graphs, file: string, inputs: GraphCall["inputs"]): Promise<GraphResult> {
+  // Linking waits for a record's reading, and not for the passages that are queued.
+  const [result = {}] = await graphs.run([{ file, inputs }], file === "reader.onnx");
+  return result;
 }
 
 /** Rows of whole numbers, padded with zeros. */
@@ -131,8 +124,8 @@ function whole(rows: readonly (readonly number[])[]): Values<Int32Array> {
   return { data, dims: [rows.length, width] };
 }
 
-function chancesOf(result: GraphResult | undefined, row: number): Chances {
-  const chances = rowOf(result?.relations, row);
+function chancesOf(result: GraphResult, row: number): Chances {
+  const chances = rowOf(result.relations, row);
   return Object.fromEntries(RELATIONS.map((name, index) => [name, chances[index]])) as Chances;
 }
 

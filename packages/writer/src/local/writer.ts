@@ -15,17 +15,10 @@ export class LocalWriter implements Writer {
 
   async write(window: WriterWindow, signal: AbortSignal): Promise<WriterAction[]> {
     // The tokenizer and the date parser are slow to load, which a command that only reads never pays.
-    const { link, passagesOf, statementsOf, WriterModels } = await import("./steps.js");
+    const { write, WriterModels } = await import("./steps.js");
     signal.throwIfAborted();
-    const { folder, thresholds } = this.#weights;
-    this.#models ??= new WriterModels(folder);
-    const models = this.#models;
-    const { messages, earlier, roster, memory } = window;
-    const passages = passagesOf(messages, earlier, models.vocabulary);
-    const scene = { messages: [...earlier, ...messages], roster };
-    const least = Math.min(thresholds.consider, thresholds.keep);
-    const statements = statementsOf(passages, await models.select(passages), scene, least);
-    return link(statements, memory, models, thresholds, signal);
+    this.#models ??= new WriterModels(this.#weights.folder);
+    return write(window, this.#models, this.#weights.thresholds, signal);
   }
 
   async compare(record: WrittenRecord, others: RecordRow[]): Promise<Comparison[]> {
