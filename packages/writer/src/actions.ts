@@ -1,3 +1,4 @@
+/** What a Writer may reply. Unknown fields are ignored, since models add their own. */
 import {
   confidenceSchema,
   layerSchema,
@@ -7,11 +8,6 @@ import {
   storedIdSchema,
 } from "@minutebook/core";
 import { z } from "zod";
-import type { WriterAction } from "./contract.js";
-
-/** An action that adds a record. */
-export type ValidAction = Extract<WriterAction, { op: "ADD" | "UPDATE" }>;
-export type RepeatAction = Extract<WriterAction, { op: "REPEAT" }>;
 
 /** What one reply may hold: eight actions for each message of a full window, in a size that fits one commit. */
 export const REPLY_LIMITS = { actions: 200, links: 400, bytes: 400_000 } as const;
@@ -25,18 +21,26 @@ const statement = {
   text: statementSchema,
   ...recordTraits,
   matter: nameSchema.optional(),
+  /** Ids of messages of the window, of `earlier`, or behind a record that the action names. */
   supports,
+  /**
+   * The supports that state it, which are messages of the window. The others are only context, such as the question
+   * that it answers. If absent: those that the source spoke, but for the supports of the records that it names.
+   */
   statedBy: supports.optional(),
+  /** Each must be found word for word in that cited message, and in `text`. */
   quotes: z.array(z.object({ message: storedIdSchema, text: statementSchema })).optional(),
+  /** Records that it may have replaced. Both stay current, and the older shows `outdatedBy`. */
   outdates: z.array(z.object({ target, confidence: confidenceSchema })).optional(),
 };
 
-/** The shape of an action. Unknown fields are ignored, since models add their own. */
 export const actionSchema = z.discriminatedUnion("op", [
   z.object({ op: z.literal("ADD"), ...statement }),
   z.object({
     op: z.literal("UPDATE"),
+    /** The action keeps the `kind`, `subject` and `due` of this record, unless it gives its own. */
     target,
+    /** Further records that it surely replaces. */
     replaces: z.array(target).optional(),
     confidence: confidenceSchema.optional(),
     ...statement,
@@ -45,7 +49,13 @@ export const actionSchema = z.discriminatedUnion("op", [
   z.object({ op: z.literal("NOOP") }),
 ]);
 
+export type WriterAction = z.infer<typeof actionSchema>;
+/** The id of a record, or the index of an earlier action of the same reply. */
+export type ActionTarget = z.infer<typeof target>;
+/** An action that adds a record. */
+export type ValidAction = Extract<WriterAction, { op: "ADD" | "UPDATE" }>;
+export type RepeatAction = Extract<WriterAction, { op: "REPEAT" }>;
+
 export function looksLikeAction(value: unknown): boolean {
-  if (typeof value !== "object" || value === null || !("op" in value)) return false;
-  return actionSchema.options.some(({ shape }) => shape.op.value === value.op);
+  return actionSchema.options.some(({ shape }) => shape.op.value === Object(value).op);
 }

@@ -1,4 +1,7 @@
-import type { Layer, MessageRow, Participant, Progress, RecordKind, RecordRow } from "@minutebook/core";
+import type { MessageRow, Participant, RecordRow } from "@minutebook/core";
+import type { ValidAction, WriterAction } from "./actions.js";
+
+export type { ActionTarget, WriterAction } from "./actions.js";
 
 /** The current records that the window's whole audience may see, at the position at which the window was cut. */
 export interface WriterMemory {
@@ -21,44 +24,7 @@ export interface WriterWindow {
   memory: WriterMemory;
 }
 
-/** The id of a record, or the index of an earlier action of the same reply. */
-export type ActionTarget = string | number;
-
-interface Statement {
-  owner: string;
-  source: string;
-  layer: Layer;
-  text: string;
-  kind?: RecordKind;
-  /** The thing that it is about, when that is not its owner. Anyone can change a record about a thing. */
-  subject?: string;
-  /** Of a commitment: an ISO date. */
-  due?: string;
-  /** Of a commitment. An UPDATE with "done" or "dropped" closes it. */
-  progress?: Progress;
-  matter?: string;
-  /** Ids of messages of the window, of `earlier`, or behind a record that the action names. */
-  supports: string[];
-  /**
-   * The supports that state it, which are messages of the window. The others are only context, such as the question
-   * that it answers. If absent: those that the source spoke, but for the supports of the records that it names.
-   */
-  statedBy?: string[];
-  /** Each must be found word for word in that cited message, and in `text`. */
-  quotes?: { message: string; text: string }[];
-  /** Records that it may have replaced. Both stay current, and the older shows `outdatedBy`. */
-  outdates?: { target: ActionTarget; confidence: number }[];
-}
-
-export type WriterAction =
-  | ({ op: "ADD" } & Statement)
-  /** It keeps the `kind`, `subject` and `due` of its target unless it gives its own, and surely `replaces` these too. */
-  | ({ op: "UPDATE"; target: ActionTarget; replaces?: ActionTarget[]; confidence?: number } & Statement)
-  /** Each of these messages of the window says again what the target says. */
-  | { op: "REPEAT"; target: ActionTarget; supports: string[] }
-  | { op: "NOOP" };
-
-export type WrittenRecord = Pick<Statement, "owner" | "source" | "text" | "kind" | "subject" | "supports"> & {
+export type WrittenRecord = Pick<ValidAction, "owner" | "source" | "text" | "kind" | "subject" | "supports"> & {
   time: string;
 };
 

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { Tokenizer } from "@huggingface/tokenizers";
+import { LRUCache } from "lru-cache";
 
 /** A word or a mark of a text, with its tokens. */
 export interface Word {
@@ -19,14 +20,16 @@ export function tokenizerIn(file: string): Tokenizer {
 
 /** Cuts text into the encoders' tokens, word by word, so that a token leads back to its place in the text. */
 export class Vocabulary {
-  readonly #tokenizer: Tokenizer;
-  readonly #known = new Map<string, readonly number[]>();
+  readonly #pieces: LRUCache<string, readonly number[]>;
   readonly start: number;
   readonly separator: number;
 
   constructor(file: string) {
-    this.#tokenizer = tokenizerIn(file);
-    [this.start = 0, this.separator = 0] = this.#tokenizer.encode("").ids;
+    const tokenizer = tokenizerIn(file);
+    [this.start = 0, this.separator = 0] = tokenizer.encode("").ids;
+    const memoMethod = (word: string): readonly number[] =>
+      tokenizer.encode(word).ids.slice(1, -1).slice(0, MOST_PIECES);
+    this.#pieces = new LRUCache({ max: REMEMBERED_WORDS, memoMethod });
   }
 
   /** The first words of `text`, as many as fit `limit` tokens. */
@@ -34,7 +37,7 @@ export class Vocabulary {
     const words: Word[] = [];
     let count = 0;
     for (const { 0: word, index } of text.replaceAll("’", "'").matchAll(WORD)) {
-      const ids = this.#idsOf(word.slice(0, 40));
+      const ids = this.#pieces.memo(word.slice(0, 40));
       count += ids.length;
       if (count > limit) break;
       if (ids.length > 0) words.push({ text: word, at: index, ids });
@@ -44,15 +47,5 @@ export class Vocabulary {
 
   ids(text: string, limit: number): number[] {
     return this.words(text, limit).flatMap(({ ids }) => ids);
-  }
-
-  #idsOf(word: string): readonly number[] {
-    let ids = this.#known.get(word);
-    if (!ids) {
-      if (this.#known.size >= REMEMBERED_WORDS) this.#known.clear();
-      ids = (this.#tokenizer.encode(word).ids as number[]).slice(1, -1).slice(0, MOST_PIECES);
-      this.#known.set(word, ids);
-    }
-    return ids;
   }
 }
