@@ -66,6 +66,7 @@ test.each([
 test.each([
   ["Cy: Desk 14 is reserved.", "Cy: Desk 15 is reserved."],
   ["Cy: The Q1 target is 400 seats.", "Cy: The Q2 target is 550 seats."],
+  ["Cy: 26 Mill Lane is let at £900 a month.", "Bo: 62 Mill Lane is let at £950 a month."],
   ["Cy: I'm allergic to shellfish.", "Cy: I'm not allergic to salmon."],
   ["Cy: BUG-12 is a crash. The cause is a null id.", "Cy: BUG-40 is a hang. The cause is a lost lock."],
   ["Cy: I live in Turku.", "Cy: I grew up in Turku."],
@@ -100,6 +101,22 @@ test("a sentence with a secret gives a masked record only if it says something e
 test("a promise is closed by word that it was kept", async () => {
   const space = await written("Bo: I'll renew the domain by Friday", "Ana: thanks!", "Bo: domain is renewed");
   expect(await space.state()).toMatchObject([{ owner: "Bo", kind: "commitment", progress: "done" }]);
+});
+
+test("a promise is its keeper's, whoever reports it", async () => {
+  const space = await written("Ines: morning all", "Bo: Ines will send the slides by Friday.");
+  expect(await space.state()).toMatchObject([{ owner: "Ines", source: "Bo", kind: "commitment" }]);
+});
+
+test.each([
+  ["2026-03-04T12:00:00Z", "amending Ana"],
+  ["2026-04-20T12:00:00Z", "after Bo"],
+])("a fragment is not put to words that are long out of mind: on %s it is quoted %s", async (later, context) => {
+  const space = await written("Ana: The review is on Tuesday at 3.", "Bo: ok", "Cy: lol", "Cy: hi", "Bo: hey");
+  await space.append([message("m6", "Ana", "make it 4", { time: later })]);
+  await space.settled();
+  const [{ text }] = (await space.state()).filter(({ supports }) => supports.at(-1).id === "m6");
+  expect(text).toContain(`“make it 4” (${context}`);
 });
 
 test("an answer quotes its question, and cites it", async () => {

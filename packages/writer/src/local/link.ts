@@ -5,13 +5,14 @@ import { type QuotedRecord, recordOf } from "../quoting/statement.js";
 import { type Change, decide, saysTheSame } from "./decide.js";
 import { judgeSuspects } from "./judge.js";
 import type { WriterModels } from "./models.js";
-import type { Linkable } from "./pairs.js";
+import { type Linkable, wordsInCommon } from "./pairs.js";
 import type { Selected } from "./select.js";
 import type { Thresholds } from "./weights.js";
 
 /** A change often shares no word with what it changes, so the latest records are looked at beside those that do. */
 const LOOKED_AT = { recent: 60, related: 16 } as const;
 const NEAR_MESSAGES = 3;
+const IN_MIND_MS = 2 * 86_400_000;
 const SURE_ENOUGH_TO_QUOTE = 0.8;
 
 interface Current extends Linkable {
@@ -75,8 +76,9 @@ export async function link(
     const old = first?.record;
     const closing = first && first.how !== "replaces" ? first.how : undefined;
     const closed = old && closing && ({ owner: old.owner, kind: "commitment" } as const);
-    const amends = statement.amends && first !== undefined && mayQuote(first, statement);
-    const record = closed || amends ? recordOf({ ...statement, ...closed }, amends ? old : undefined) : quoted;
+    const amended = statement.amends && first && mayQuote(first, statement) ? old : undefined;
+    const context = amended ? undefined : statement.amends?.otherwise;
+    const record = closed || statement.amends ? recordOf({ ...statement, ...closed, ...context }, amended) : quoted;
     const progress: Progress | undefined = record.kind === "commitment" ? (closing ?? "open") : undefined;
     const body = { ...record, progress, due: closing ? undefined : record.due, outdates };
     recent.push({ ...record, target: actions.length, message, time, isClosed: closing !== undefined });
@@ -98,8 +100,12 @@ export async function link(
 
 /** A wrong link only hides a record, but a wrong quotation of it would make the new one say something false. */
 function mayQuote({ record, confidence }: Change<Current>, { said, before }: Selected): boolean {
-  const isNear = before.slice(-NEAR_MESSAGES).some(({ id }) => record.supports.includes(id));
-  return Date.parse(record.time) <= Date.parse(said.message.time) && (isNear || confidence >= SURE_ENOUGH_TO_QUOTE);
+  const lately = before.slice(-NEAR_MESSAGES);
+  const ageMs = Date.parse(said.message.time) - Date.parse(record.time);
+  if (lately.some(({ id }) => record.supports.includes(id))) return ageMs >= 0;
+  // A bare "make it 4" is about what was said days ago only if the talk has come back to that.
+  const isInMind = ageMs <= IN_MIND_MS || [...lately, said.message].some(({ text }) => wordsInCommon(text, record) > 0);
+  return ageMs >= 0 && isInMind && confidence >= SURE_ENOUGH_TO_QUOTE;
 }
 
 export async function compare(

@@ -50,20 +50,13 @@ export function pairFeatures(
   older: Linkable,
   before: readonly { id: string; text: string }[],
 ): number[] {
-  const [said, saidBefore] = [newer, older].map(({ text }) => text.replace(/^[^“]*“/, "").toLowerCase()) as [
-    string,
-    string,
-  ];
-  const [names, namesBefore] = [said, saidBefore].map((text) =>
-    [...text.matchAll(IDENTIFIER)].map(([, a, b, c, d]) => ({ series: a ?? c, number: b ?? d })),
-  ) as [Identifier[], Identifier[]];
+  const [names, namesBefore] = [identifiersOf(newer), identifiersOf(older)];
   const siblings = names.flatMap((one) =>
     namesBefore.filter(({ series }) => series === one.series).map(({ number }) => number === one.number),
   );
   const distance = before.length - before.findLastIndex(({ id }) => older.supports.includes(id));
   const isNear = (messages: number): boolean => distance <= Math.min(messages, before.length);
-  const lead = wordsOf(before.at(-1)?.text.slice(-300).toLowerCase() ?? "");
-  const shared = [...lead].filter((word) => saidBefore.includes(word)).length;
+  const shared = wordsInCommon(before.at(-1)?.text ?? "", older);
   return [
     newer.source === older.source,
     newer.owner === older.owner,
@@ -78,12 +71,20 @@ export function pairFeatures(
   ].map(Number);
 }
 
-interface Identifier {
-  series?: string;
-  number?: string;
+/** With the end of a message. Short words are mostly grammar, and the first five letters are mostly the stem. */
+export function wordsInCommon(message: string, record: Linkable): number {
+  const words = message
+    .slice(-300)
+    .toLowerCase()
+    .match(/\w{5,}/g);
+  const said = saidIn(record);
+  return [...new Set(words?.map((word) => word.slice(0, 5)))].filter((stem) => said.includes(stem)).length;
 }
 
-/** Short words are mostly grammar, and the first five letters are mostly the stem. */
-function wordsOf(text: string): Set<string> {
-  return new Set(text.match(/\w{5,}/g)?.map((word) => word.slice(0, 5)));
+function identifiersOf(record: Linkable): { series?: string; number?: string }[] {
+  return [...saidIn(record).matchAll(IDENTIFIER)].map(([, a, b, c, d]) => ({ series: a ?? c, number: b ?? d }));
+}
+
+function saidIn({ text }: Linkable): string {
+  return text.replace(/^[^“]*“/, "").toLowerCase();
 }

@@ -23,7 +23,7 @@ export interface ReadSentence extends Sentence {
 }
 
 /** What a token stands for: a word of a sentence, or else the speaker of a message. */
-export interface Place {
+export interface TokenSource {
   message: Spoken;
   sentence?: ReadSentence;
   word?: Word;
@@ -32,7 +32,7 @@ export interface Place {
 export interface Passage {
   /** For each token: its id, its position in its turn, the turn's number, and its sentence's, or -1 in a heading. */
   tokens: { ids: number[]; positions: number[]; turns: number[]; sentences: number[] };
-  places: Place[];
+  places: TokenSource[];
   sentences: ReadSentence[];
   /** The sentences before this one are context, and are judged in another passage or were judged earlier. */
   firstJudged: number;
@@ -105,11 +105,11 @@ function endOf(turns: readonly Turn[]): Turn[] {
 
 function layOut(context: readonly Turn[], judged: readonly Turn[], vocabulary: Vocabulary): Passage {
   const tokens: Passage["tokens"] = { ids: [], positions: [], turns: [], sentences: [] };
-  const places: Place[] = [];
+  const places: TokenSource[] = [];
   const sentences: ReadSentence[] = [];
   for (const [turn, { message, sentences: said }] of [...context, ...judged].entries()) {
     const first = places.length;
-    const add = (ids: readonly number[], sentence: number, place: Place): void => {
+    const add = (ids: readonly number[], sentence: number, place: TokenSource): void => {
       for (const id of ids) {
         tokens.ids.push(id);
         tokens.positions.push(places.length - first);

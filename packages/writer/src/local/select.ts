@@ -4,21 +4,21 @@ import { NEEDS, quotationsOf } from "../quoting/context.js";
 import { participantNamed, TICKET } from "../quoting/names.js";
 import type { Spoken, Statement } from "../quoting/statement.js";
 import type { Heads } from "./models.js";
-import { MASK, type Passage, type Place, type ReadSentence } from "./passages.js";
+import { MASK, type Passage, type ReadSentence, type TokenSource } from "./passages.js";
 
 /** A report of many lines gives a few records, and prose a few more. */
 const MOST_A_MESSAGE = { report: 6, prose: 12 } as const;
 const REPORT_LINES = 8;
 const SUBJECT_WORDS = 7;
 const STANDS_ALONE = 0.6;
-/** As in a list of action items: "Lena: send the credit". */
-const ASSIGNEE = /^@?([^:]{1,40}): (?!I\b)/i;
+/** "Lena will send the credit", or as in a list of action items, "Lena: send the credit". */
+const ASSIGNEE = /^@?([^:]{1,40}?)(?:: (?!I\b)| will )/i;
 
 export interface Selected extends Statement {
   /** That it is worth keeping. */
   chance: number;
-  /** It cannot be understood without the record that it changes. */
-  amends: boolean;
+  /** It cannot be understood without the record that it changes or, if there is none, without the turn before it. */
+  amends?: { otherwise: Pick<Statement, "said" | "after"> };
   /** The messages before its own, the latest last. */
   before: readonly Spoken[];
 }
@@ -61,7 +61,7 @@ export function statementsOf(
 }
 
 /** After "INC-207 is an outage", the next sentence of the line is about INC-207, unless it names another. */
-function continuesAbout(sentence: ReadSentence, places: readonly Place[]): boolean {
+function continuesAbout(sentence: ReadSentence, places: readonly TokenSource[]): boolean {
   const { message, at, text } = sentence;
   const previous = places.findLast((each) => each.message === message && (each.sentence?.at ?? at) < at)?.sentence;
   const isSameLine = previous !== undefined && !message.text.slice(previous.at, at).includes("\n");
@@ -83,7 +83,7 @@ function isReadable({ words }: ReadSentence): boolean {
 function statementOf(
   sentence: ReadSentence,
   chancesOf: (head: string) => number[],
-  places: readonly Place[],
+  places: readonly TokenSource[],
   { messages, roster }: Scene,
 ): Omit<Selected, "chance"> {
   const best = (head: string): number => {
@@ -108,11 +108,12 @@ function statementOf(
   const subject = wordsBetween(places[best("subjectStart")], places[best("subjectEnd")]);
   // A subject from a message that the record does not cite would outlive that message's erasure.
   const isSubject = subject !== undefined && quoted.includes(subject) && foldName(subject) !== foldName(owner);
-  return { ...quotations, owner, kind, subject: isSubject ? subject : undefined, amends: need === "amended", before };
+  const amends = need === "amended" ? { otherwise: quotationsOf(sentence, message, "message1", before) } : undefined;
+  return { ...quotations, owner, kind, subject: isSubject ? subject : undefined, amends, before };
 }
 
 /** Whom a token names: a speaker by their heading, a participant, or someone who is only talked about. */
-function personAt(place: Place | undefined, quoted: string, roster: readonly Participant[]): string | undefined {
+function personAt(place: TokenSource | undefined, quoted: string, roster: readonly Participant[]): string | undefined {
   if (!place?.word || !place.sentence) return place?.message.speaker;
   const { text, at } = place.word;
   const handle = /^[\p{L}\p{N}_.-]*[\p{L}\p{N}]/u.exec(place.sentence.text.slice(at))?.[0] ?? text;
@@ -123,15 +124,20 @@ function personAt(place: Place | undefined, quoted: string, roster: readonly Par
 }
 
 const PRONOUN = /^(?:s?he|s?hes|they|you|we|it|his|her|him|their|them|your|my|our|the|this|that)$/i;
+const PROPER_NAME = /^\p{Lu}\p{Ll}+(?: \p{Lu}\p{Ll}+)+$/u;
+/** Words that hold one of these have run on from a name into a clause. */
+const CLAUSE = /\b(?:I(?= \p{Ll}|['’])|[Ww]e|[Yy]ou(?:['’]?re)?)\b/u;
 
-function wordsBetween(start: Place | undefined, end: Place | undefined): string | undefined {
+function wordsBetween(start: TokenSource | undefined, end: TokenSource | undefined): string | undefined {
   if (!start?.word || !end?.word || !start.sentence || start.sentence !== end.sentence) return undefined;
   const { text } = start.sentence;
   const stop = end.word.at + end.word.text.length;
-  // The models' words end at any mark, and v2.14.0 or eu-west-1 is one name.
-  const [head = ""] = /(?:\w+[._-])*$/.exec(text.slice(0, start.word.at).slice(-40)) ?? [];
+  const [lead, core] = [text.slice(0, start.word.at).slice(-40), text.slice(start.word.at, stop)];
+  // The models' words end at any mark, and v2.14.0 or eu-west-1 is one name. So is 12 Cable Street.
+  const [head = ""] =
+    (PROPER_NAME.test(core) && /(?<!\S)\d{1,4}[a-z]? $/.exec(lead)) || /(?:\w+[._-])*$/.exec(lead) || [];
   const [tail = ""] = /^(?:[._-]\w+)*/.exec(text.slice(stop)) ?? [];
-  const words = `${head}${text.slice(start.word.at, stop)}${tail}`.replace(/[*`]/g, "");
+  const words = `${head}${core}${tail}`.replace(/[*`]/g, "");
   const isName = /^[\p{L}\p{N}#$/.][^\p{C}]{1,79}$/u.test(words) && words.split(" ").length <= SUBJECT_WORDS;
-  return isName && !PRONOUN.test(words) ? words : undefined;
+  return isName && !PRONOUN.test(words) && !CLAUSE.test(words) ? words : undefined;
 }
