@@ -1,8 +1,9 @@
-export * from "./chat/index.js";
+export { ChatClient } from "./chat/client.js";
+export * from "./chat/contract.js";
+export { jsonIn } from "./chat/json.js";
 export { type Embedder, type EmbeddingPurpose, embedChecked, isEmbedder } from "./embedder.js";
 export { DEFAULT_MODEL } from "./hub/catalogue.js";
-export { inspectCache } from "./hub/inspect.js";
-export { checkModelSource, type DownloadProgress, locateModel } from "./hub/locate.js";
+export { checkModelSource, type DownloadProgress, inspectCache, locateModel } from "./hub/locate.js";
 export { type HubSettings, hubSettings } from "./hub/settings.js";
 export { loadOnnxEmbedder, type OnnxEmbedder } from "./onnx/embedder.js";
 export { InferenceProcess } from "./onnx/process.js";

@@ -10,8 +10,8 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { quote, within } from "@minutebook/core";
 import retry, { AbortError } from "p-retry";
 import type { z } from "zod";
-import type { ChatOptions, ChatReply, ChatRequest, ChatUsage, StageUsage } from "./contract.js";
-import { ChatFailure } from "./failure.js";
+import type { ChatOptions, ChatReply, ChatRequest, ChatUsage, Counter, StageUsage } from "./contract.js";
+import { ChatFailure } from "./contract.js";
 import { jsonIn, jsonSchemaOf, withoutReasoning } from "./json.js";
 import { type ChatSettings, chatSettings } from "./settings.js";
 
@@ -21,17 +21,19 @@ const BACKOFF = { minTimeout: 125, maxTimeout: LONGEST_WAIT_MS, randomize: true 
 export class ChatClient {
   readonly model: string;
   readonly #settings: ChatSettings;
+  readonly #name: string;
   /** Shared with the clients that `metered` makes. */
   readonly #pause: { untilMs: number };
   /** This client's own counts first, then those of the clients that it was made from. */
   readonly #meters: Map<string, StageUsage>[];
 
   constructor(source: ChatOptions | ChatClient) {
-    const parent = source instanceof ChatClient ? source : undefined;
-    this.#settings = parent ? parent.#settings : chatSettings(source as ChatOptions);
-    this.#pause = parent ? parent.#pause : { untilMs: 0 };
-    this.#meters = [new Map(), ...(parent ? parent.#meters : [])];
+    const isMetered = source instanceof ChatClient;
+    this.#settings = isMetered ? source.#settings : chatSettings(source);
+    this.#pause = isMetered ? source.#pause : { untilMs: 0 };
+    this.#meters = [new Map(), ...(isMetered ? source.#meters : [])];
     this.model = this.#settings.model;
+    this.#name = `The chat model ${quote(this.model)}`;
   }
 
   /** The same model with counts of its own, for one piece of work. They still add to this client's. */
@@ -54,25 +56,20 @@ export class ChatClient {
   }
 
   /** A reply as `parse` reads it. `parse` returns undefined for one that it cannot use. */
-  async read<T>(request: ChatRequest, parse: (text: string) => T | undefined, signal?: AbortSignal): Promise<T> {
+  read<T>(request: ChatRequest, parse: (text: string) => T | undefined, signal?: AbortSignal): Promise<T> {
     const once = async (): Promise<T> => {
       await this.#awaitPause(signal);
       this.#count(request.stage, { calls: 1 });
       try {
         return this.#use(request, await this.#try(request, signal), parse);
       } catch (error) {
-        const { retryAfterMs = 0, spent } = error instanceof ChatFailure ? error : ({} as Partial<ChatFailure>);
-        this.#count(request.stage, { failures: 1, ...spent });
-        if (isTransient(error)) this.#pause.untilMs = Math.max(this.#pause.untilMs, performance.now() + retryAfterMs);
+        this.#count(request.stage, { failures: 1 });
+        if (!(error instanceof ChatFailure) || error.kind !== "transient") throw new AbortError(error as Error);
+        this.#pause.untilMs = Math.max(this.#pause.untilMs, performance.now() + (error.retryAfterMs ?? 0));
         throw error;
       }
     };
-    const { retries } = this.#settings;
-    try {
-      return await retry(once, { ...BACKOFF, retries, signal, shouldRetry: ({ error }) => isTransient(error) });
-    } finally {
-      signal?.throwIfAborted();
-    }
+    return retry(once, { ...BACKOFF, retries: this.#settings.retries, signal }).finally(() => signal?.throwIfAborted());
   }
 
   async #awaitPause(signal: AbortSignal | undefined): Promise<void> {
@@ -80,7 +77,7 @@ export class ChatClient {
       const leftMs = this.#pause.untilMs - performance.now();
       if (leftMs <= 0) return;
       if (leftMs > LONGEST_WAIT_MS) {
-        const message = `${this.#name()} is busy, and asked for a pause. Try again in ${Math.ceil(leftMs / 1000)} s.`;
+        const message = `${this.#name} is busy, and asked for a pause. Try again in ${Math.ceil(leftMs / 1000)} s.`;
         throw new AbortError(new ChatFailure("transient", message, { retryAfterMs: leftMs }));
       }
       await sleep(leftMs, undefined, { signal });
@@ -89,30 +86,29 @@ export class ChatClient {
 
   async #try(request: ChatRequest, signal: AbortSignal | undefined): Promise<ChatReply> {
     const { complete, timeoutMs } = this.#settings;
-    const silent = `${this.#name()} gave no reply within ${timeoutMs} ms. Allow it longer, or use a faster one.`;
+    const silent = `${this.#name} gave no reply within ${timeoutMs} ms. Allow it longer, or use a faster one.`;
     const late = (): Error => new ChatFailure("transient", silent);
+    const count: Counter = (reply) => {
+      this.#count(request.stage, { inputTokens: reply.inputTokens, outputTokens: reply.outputTokens });
+      return reply;
+    };
     try {
-      const reply = await within((stopped) => complete(request, stopped), { timeoutMs, late, signal });
-      return typeof reply === "string" ? { text: reply } : { ...reply };
+      const reply = await within((stopped) => complete(request, stopped, count), { timeoutMs, late, signal });
+      return typeof reply === "string" ? { text: reply } : count({ ...reply });
     } catch (cause) {
       if (cause instanceof ChatFailure) throw cause;
-      throw new ChatFailure("refused", `${this.#name()} failed: its function threw. See the cause.`, { cause });
+      throw new ChatFailure("refused", `${this.#name} failed: its function threw. See the cause.`, { cause });
     }
   }
 
-  #use<T>({ stage, maxTokens }: ChatRequest, reply: ChatReply, parse: (text: string) => T | undefined): T {
-    this.#count(stage, { inputTokens: reply.inputTokens, outputTokens: reply.outputTokens });
-    if (reply.truncated) {
-      throw new ChatFailure(
-        "truncated",
-        `${this.#name()} was cut off before it finished (limit: ${maxTokens} tokens).`,
-      );
-    }
+  #use<T>({ maxTokens }: ChatRequest, reply: ChatReply, parse: (text: string) => T | undefined): T {
+    if (reply.truncated)
+      throw new ChatFailure("truncated", `${this.#name} was cut off before it finished (limit: ${maxTokens} tokens).`);
     const text = typeof reply.text === "string" ? withoutReasoning(reply.text) : "";
     const value = text === "" ? undefined : parse(text);
     if (value !== undefined) return value;
     const fault = text === "" ? "an empty reply" : "a reply that does not fit the form asked for";
-    throw new ChatFailure("malformed", `${this.#name()} gave ${fault}. Try again, or use an abler model.`);
+    throw new ChatFailure("malformed", `${this.#name} gave ${fault}. Try again, or use an abler model.`);
   }
 
   #count(stage: string, more: Partial<StageUsage>): void {
@@ -124,12 +120,4 @@ export class ChatClient {
       meter.set(stage, usage);
     }
   }
-
-  #name(): string {
-    return `The chat model ${quote(this.model)}`;
-  }
-}
-
-function isTransient(error: unknown): boolean {
-  return error instanceof ChatFailure && error.kind === "transient";
 }

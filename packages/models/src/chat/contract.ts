@@ -1,3 +1,5 @@
+import { MinutebookError } from "@minutebook/core";
+
 export interface ChatMessage {
   role: "system" | "user" | "assistant";
   content: string;
@@ -23,6 +25,10 @@ export interface ChatReply {
 
 /** Your own way to a chat model. It is called once a request: retrying is its own affair. */
 export type ChatFunction = (request: ChatRequest, signal: AbortSignal) => Promise<string | ChatReply>;
+
+/** One try, which passes each reply that it pays for through `count`. */
+export type Completer = (request: ChatRequest, signal: AbortSignal, count: Counter) => Promise<string | ChatReply>;
+export type Counter = <R extends ChatReply>(reply: R) => R;
 
 /** A server that speaks OpenAI's chat completions. */
 export interface ChatEndpoint {
@@ -57,3 +63,20 @@ export interface StageUsage {
 }
 
 export type ChatUsage = Record<string, StageUsage>;
+
+/**
+ * A call that gave no usable reply. Its message never holds the key, the prompt or the reply, since a Writer's
+ * failure is written to the log, where it outlives an erasure.
+ */
+export class ChatFailure extends MinutebookError {
+  /** `transient` may pass if tried again; `truncated` may pass with less to read; `malformed` is a fault of the reply. */
+  readonly kind: "transient" | "refused" | "truncated" | "malformed";
+  /** How long the server asked to be left alone. */
+  readonly retryAfterMs: number | undefined;
+
+  constructor(kind: ChatFailure["kind"], message: string, details: { cause?: unknown; retryAfterMs?: number } = {}) {
+    super("unavailable", message, { cause: details.cause });
+    this.kind = kind;
+    this.retryAfterMs = details.retryAfterMs;
+  }
+}

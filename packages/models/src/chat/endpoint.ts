@@ -1,14 +1,13 @@
-import { type Completion, completionOf } from "./completion.js";
-import type { ChatFunction } from "./contract.js";
+import { completionOf } from "./completion.js";
+import { ChatFailure, type Completer } from "./contract.js";
 import { type Body, Dialect } from "./dialect.js";
-import { ChatFailure } from "./failure.js";
 import { mayHaveOverflowed, probeOf } from "./overflow.js";
 import { complaintOf, failureOf, LARGER_CONTEXT } from "./refusals.js";
 
 const MOST_BYTES = 8 * 1024 * 1024;
 
 /** One try at an OpenAI-compatible server. It asks again only when it has learnt to ask differently. */
-export function endpointFunction(url: URL, model: string, key: string | undefined): ChatFunction {
+export function endpointCompleter(url: URL, model: string, key: string | undefined): Completer {
   const dialect = new Dialect(model);
   const where = `The chat model at ${url.origin}`;
   const headers = { "content-type": "application/json", ...(key ? { authorization: `Bearer ${key}` } : {}) };
@@ -20,7 +19,6 @@ export function endpointFunction(url: URL, model: string, key: string | undefine
       const response = await fetch(url, init);
       return [response, await textOf(response, where)];
     } catch (error) {
-      signal.throwIfAborted();
       if (error instanceof ChatFailure) throw error;
       const code = (error as { cause?: { code?: unknown } }).cause?.code;
       const why = typeof code === "string" ? ` (${code})` : "";
@@ -28,40 +26,29 @@ export function endpointFunction(url: URL, model: string, key: string | undefine
     }
   };
 
-  return async (request, signal) => {
-    const spent = { inputTokens: 0, outputTokens: 0 };
-    const paidFor = (text: string): Completion => {
-      const reply = completionOf(text, where);
-      spent.inputTokens += reply.inputTokens;
-      spent.outputTokens += reply.outputTokens;
-      return reply;
-    };
-    const overflowed = async (reply: Completion): Promise<boolean> => {
-      if (!mayHaveOverflowed(request, reply)) return false;
-      const [probe, leastTokens] = probeOf(request, reply);
-      const [response, text] = await post(dialect.bodyOf(probe, true), signal);
-      if (response.ok) return paidFor(text).inputTokens < leastTokens;
-      // A server that refuses what is too long has cut nothing.
-      if (response.status === 400) return false;
-      throw failureOf(response, complaintOf(text, key), probe, where);
-    };
+  return async (request, signal, count) => {
     for (;;) {
       const body = dialect.bodyOf(request);
       const hasLearnt = (): boolean => JSON.stringify(dialect.bodyOf(request)) !== JSON.stringify(body);
       const [response, text] = await post(body, signal);
-      if (response.ok) {
-        const reply = paidFor(text);
-        if (await overflowed(reply)) {
-          throw new ChatFailure("truncated", `${where} dropped part of the prompt. ${LARGER_CONTEXT}`, { spent });
-        }
-        if (reply.spentOnReasoning) dialect.allowReasoning();
-        if (!reply.spentOnReasoning || !hasLearnt()) return { text: reply.text, truncated: reply.truncated, ...spent };
-      } else {
+      if (!response.ok) {
         const complaint = complaintOf(text, key);
         const isBadRequest = [400, 413, 422].includes(response.status);
         if (isBadRequest) dialect.heed(complaint.detail, body, request);
-        if (!isBadRequest || !hasLearnt()) throw failureOf(response, complaint, request, where);
+        if (isBadRequest && hasLearnt()) continue;
+        throw failureOf(response, complaint, request, where);
       }
+      const reply = count(completionOf(text, where));
+      if (mayHaveOverflowed(request, reply)) {
+        const [probe, leastTokens] = probeOf(request, reply);
+        const [answer, said] = await post(dialect.bodyOf(probe, true), signal);
+        // A server that refuses what is too long has cut nothing.
+        if (!answer.ok && answer.status !== 400) throw failureOf(answer, complaintOf(said, key), probe, where);
+        if (answer.ok && count(completionOf(said, where)).inputTokens < leastTokens)
+          throw new ChatFailure("truncated", `${where} dropped part of the prompt. ${LARGER_CONTEXT}`);
+      }
+      if (reply.spentOnReasoning) dialect.allowReasoning();
+      if (!reply.spentOnReasoning || !hasLearnt()) return { text: reply.text, truncated: reply.truncated };
     }
   };
 }

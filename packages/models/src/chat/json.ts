@@ -1,3 +1,4 @@
+import { tryJson } from "@minutebook/core";
 import { z } from "zod";
 
 /** A reply without the reasoning that some models put before it. */
@@ -12,14 +13,8 @@ export function withoutReasoning(text: string): string {
 export function jsonIn(text: string): unknown {
   const between = (open: string, close: string): string => text.slice(text.indexOf(open), text.lastIndexOf(close) + 1);
   const [object, list] = [between("{", "}"), between("[", "]")];
-  for (const candidate of [text, ...(list.length > object.length ? [list, object] : [object])]) {
-    try {
-      return JSON.parse(candidate);
-    } catch {
-      // The next candidate may be the JSON.
-    }
-  }
-  return undefined;
+  const candidates = [text, ...(list.length > object.length ? [list, object] : [object])];
+  return candidates.map(tryJson).find((value) => value !== undefined);
 }
 
 /** For `ChatRequest.schema`. Strict servers want every field required: use `nullable`, not `optional`. */

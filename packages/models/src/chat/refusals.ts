@@ -1,6 +1,5 @@
-import { oneLine, retryAfterOf } from "@minutebook/core";
-import type { ChatRequest } from "./contract.js";
-import { ChatFailure } from "./failure.js";
+import { oneLine, retryAfterOf, tryJson } from "@minutebook/core";
+import { ChatFailure, type ChatRequest } from "./contract.js";
 
 const DETAIL_CHARS = 500;
 const TRANSIENT = new Set([408, 409, 425, 429, 500, 502, 503, 504, 529]);
@@ -23,7 +22,10 @@ export function complaintOf(body: string, key: string | undefined): Complaint {
   // Also the start of the key, which is how servers quote one.
   const hide = (text: string): string =>
     key ? text.replaceAll(key, "[key]").replace(/[\w-]{8,}/g, (word) => (key.includes(word) ? "[key]" : word)) : text;
-  const fields = errorFields(body);
+  // Gemini puts its error in a list.
+  const parsed: { error?: string | Record<string, unknown> } = Object([tryJson(body)].flat()[0]);
+  const fields: Record<string, unknown> =
+    typeof parsed.error === "string" ? { message: parsed.error } : (parsed.error ?? parsed);
   const isCode = (value: unknown): value is string =>
     typeof value === "string" && /^[a-z]+(?:_[a-z]+){1,5}$/.test(hide(value));
   return {
@@ -32,22 +34,8 @@ export function complaintOf(body: string, key: string | undefined): Complaint {
   };
 }
 
-function errorFields(body: string): Record<string, unknown> {
-  try {
-    // Gemini puts its error in a list.
-    const [parsed] = [JSON.parse(body)].flat();
-    return typeof parsed.error === "string" ? { message: parsed.error } : { ...(parsed.error ?? parsed) };
-  } catch {
-    return {};
-  }
-}
-
-export function failureOf(
-  response: Response,
-  { code, detail }: Complaint,
-  request: ChatRequest,
-  where: string,
-): ChatFailure {
+export function failureOf(response: Response, complaint: Complaint, request: ChatRequest, where: string): ChatFailure {
+  const { code, detail } = complaint;
   const { status, headers } = response;
   const transient = TRANSIENT.has(status) && code !== "insufficient_quota";
   const tooLong = !transient && (status === 413 || TOO_LONG.test(detail));

@@ -1,52 +1,50 @@
-import { MinutebookError, validate } from "@minutebook/core";
+import { MinutebookError, messageOf, validate } from "@minutebook/core";
 import { z } from "zod";
-import type { ChatFunction, ChatOptions } from "./contract.js";
-import { endpointFunction } from "./endpoint.js";
+import type { ChatFunction, ChatOptions, Completer } from "./contract.js";
+import { endpointCompleter } from "./endpoint.js";
 
-const TIMEOUT_MS = 60_000;
-const RETRIES = 3;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
 
 export interface ChatSettings {
   model: string;
-  complete: ChatFunction;
+  complete: Completer;
   timeoutMs: number;
   retries: number;
 }
 
 const common = {
   model: z.string().trim().min(1).max(200),
-  timeoutMs: z
-    .int()
-    .min(1)
-    .max(2 ** 31 - 1)
-    .optional(),
+  timeoutMs: z.int().min(1).max(LONGEST_TIMER_MS).default(60_000),
 };
+const ownSchema = z.object({ ...common, complete: z.custom((it) => typeof it === "function", "must be a function") });
 
+// The address is never quoted: a key may have been pasted into it.
+const urlSchema = z
+  .string()
+  .refine(isWebAddress, "must be an http or https address, such as http://localhost:11434/v1")
+  .transform((text) => new URL(text))
+  .refine((url) => !url.username && !url.password, "must hold no user name or password. Give the key separately");
+// Checked here because `fetch` would quote a value that it cannot send.
+const keySchema = z
+  .string()
+  .refine((key) => /^[\x21-\x7e]+$/.test(key.trim()), "must be printable ASCII, with no space");
 const endpointSchema = z.strictObject({
-  url: z.string(),
+  url: urlSchema,
   ...common,
-  // Checked here because `fetch` would quote a value that it cannot send.
-  key: z
-    .string()
-    .trim()
-    .regex(/^[\x21-\x7e]+$/, "must be printable ASCII, with no space")
-    .optional(),
-  retries: z.int().min(0).max(10).optional(),
-});
-
-const ownSchema = z.object({
-  ...common,
-  complete: z.custom((value) => typeof value === "function", "must be a function"),
+  key: keySchema.optional(),
+  retries: z.int().min(0).max(10).default(3),
 });
 
 export function chatSettings(options: ChatOptions): ChatSettings {
-  if (typeof options === "function") return { model: "custom", complete: options, timeoutMs: TIMEOUT_MS, retries: 0 };
+  if (typeof options === "function") return chatSettings({ model: "custom", complete: options });
   if (typeof options === "object" && options !== null && "complete" in options) {
-    const { model, timeoutMs = TIMEOUT_MS } = checked(ownSchema, options);
-    return { model, complete: (request, signal) => options.complete(request, signal), timeoutMs, retries: 0 };
+    const complete: ChatFunction = (request, signal) => options.complete(request, signal);
+    return { ...checked(ownSchema, options), complete, retries: 0 };
   }
-  const { url, model, key, timeoutMs = TIMEOUT_MS, retries = RETRIES } = checked(endpointSchema, options);
-  return { model, complete: endpointFunction(completionsUrl(url), model, key), timeoutMs, retries };
+  const { url, key, ...settings } = checked(endpointSchema, options);
+  const base = url.pathname.replace(/\/+$/, "").replace(/\/chat\/completions$/, "");
+  url.pathname = `${base || "/v1"}/chat/completions`;
+  return { ...settings, complete: endpointCompleter(url, settings.model, key?.trim()) };
 }
 
 /** Without zod's own error as the cause, which may hold the input. */
@@ -54,24 +52,10 @@ function checked<S extends z.ZodType>(schema: S, options: unknown): z.output<S> 
   try {
     return validate(schema, options, "The chat model");
   } catch (error) {
-    throw error instanceof MinutebookError ? refusal(error.message) : error;
+    throw new MinutebookError("invalid", messageOf(error), { field: "chat" });
   }
 }
 
-/** The address is never quoted: a key may have been pasted into it. */
-function completionsUrl(text: string): URL {
-  const url = URL.canParse(text) ? new URL(text) : undefined;
-  if (!url || !["http:", "https:"].includes(url.protocol)) {
-    throw refusal('The chat model: "url" must be an http or https address, such as http://localhost:11434/v1.');
-  }
-  if (url.username || url.password) {
-    throw refusal('The chat model: "url" must hold no user name or password. Give the key separately.');
-  }
-  const base = url.pathname.replace(/\/+$/, "").replace(/\/chat\/completions$/, "");
-  url.pathname = `${base || "/v1"}/chat/completions`;
-  return url;
-}
-
-function refusal(message: string): MinutebookError {
-  return new MinutebookError("invalid", message, { field: "chat" });
+function isWebAddress(text: string): boolean {
+  return URL.canParse(text) && /^https?:$/.test(new URL(text).protocol);
 }

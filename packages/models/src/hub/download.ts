@@ -1,5 +1,5 @@
 import { createHash, randomUUID } from "node:crypto";
-import { type FileHandle, mkdir, open, readdir, rename, rm, stat } from "node:fs/promises";
+import { mkdir, readdir, rename, rm, stat, writeFile } from "node:fs/promises";
 import { basename, dirname, join } from "node:path";
 import { MinutebookError, messageOf, oneLine } from "@minutebook/core";
 import type { HubSettings } from "./settings.js";
@@ -23,64 +23,48 @@ export async function download(job: Download): Promise<void> {
   try {
     await mkdir(dirname(job.path), { recursive: true });
     await removeAbandoned(job.path);
-    const file = await open(partial, "wx");
-    try {
-      await receive(job, file);
-      await file.sync();
-    } finally {
-      await file.close();
-    }
+    await writeFile(partial, chunksOf(job), { flag: "wx", flush: true });
     await rename(partial, job.path);
-  } catch (error) {
+  } catch (cause) {
     await rm(partial, { force: true }).catch(() => undefined);
-    const reason = oneLine(reasonOf(error));
-    throw new MinutebookError("unavailable", `${basename(job.path)} could not be downloaded (${reason})`, {
-      cause: error,
-    });
+    const message = `${basename(job.path)} could not be downloaded (${oneLine(reasonOf(cause))})`;
+    throw new MinutebookError("unavailable", message, { cause });
   }
 }
 
-async function receive(job: Download, file: FileHandle): Promise<void> {
-  const { url, sha256, silenceMs, token, proxies, signal, onBytes } = job;
+async function* chunksOf({ url, sha256, silenceMs, token, proxies, ...job }: Download): AsyncGenerator<Uint8Array> {
   // Checked here because their own errors would quote the secret.
   if (token && !/^[\x21-\x7e]+$/.test(token)) throw new Error("HF_TOKEN is not a token");
-  if ([proxies?.httpProxy, proxies?.httpsProxy].some((proxy) => proxy && !URL.canParse(proxy))) {
+  if ([proxies?.httpProxy, proxies?.httpsProxy].some((proxy) => proxy && !URL.canParse(proxy)))
     throw new Error("HTTPS_PROXY or HTTP_PROXY is not an address");
-  }
   // Node 20's own `fetch` knows no proxy.
   const { Agent, EnvHttpProxyAgent, fetch } = await import("undici");
-  signal?.throwIfAborted();
+  job.signal?.throwIfAborted();
   const dispatcher = proxies ? new EnvHttpProxyAgent({ ...proxies, proxyTunnel: false }) : new Agent();
   const stop = new AbortController();
-  const cancel = (): void => stop.abort(signal?.reason);
+  const { signal } = stop;
+  job.signal?.addEventListener("abort", () => stop.abort(job.signal?.reason), { signal });
   const silence = setTimeout(() => stop.abort(new Error(`no reply for ${silenceMs / 1000} s`)), silenceMs);
-  signal?.addEventListener("abort", cancel);
   try {
     // `fetch` drops the token on a redirect to another origin.
-    const headers = { "accept-encoding": "identity", ...(token && { authorization: `Bearer ${token}` }) };
-    const response = await fetch(url, { signal: stop.signal, headers, dispatcher });
-    if (!response.ok || !response.body) {
-      const hint = [401, 403].includes(response.status)
-        ? "; a private or gated model needs an HF_TOKEN that may read it"
-        : "";
-      throw new Error(`the hub answered ${response.status}${hint}`);
-    }
-    if (response.headers.get("content-type")?.includes("text/html")) throw new Error("a web page came in its place");
-    const total = Number(response.headers.get("content-length")) || undefined;
+    const sent = { "accept-encoding": "identity", ...(token && { authorization: `Bearer ${token}` }) };
+    const { ok, status, headers, body } = await fetch(url, { signal, headers: sent, dispatcher });
+    const hint = [401, 403].includes(status) ? "; a private or gated model needs an HF_TOKEN that may read it" : "";
+    if (!ok || !body) throw new Error(`the hub answered ${status}${hint}`);
+    if (headers.get("content-type")?.includes("text/html")) throw new Error("a web page came in its place");
     const hash = createHash("sha256");
     let received = 0;
-    for await (const chunk of response.body) {
+    for await (const chunk of body) {
       hash.update(chunk);
-      await file.writeFile(chunk);
+      yield chunk;
       received += chunk.length;
-      onBytes?.(received, total);
+      job.onBytes?.(received, Number(headers.get("content-length")) || undefined);
       silence.refresh();
     }
     if (received === 0) throw new Error("it was empty");
     if (sha256 && hash.digest("hex") !== sha256) throw new Error("its checksum was wrong");
   } finally {
     clearTimeout(silence);
-    signal?.removeEventListener("abort", cancel);
     stop.abort();
     await dispatcher.destroy();
   }

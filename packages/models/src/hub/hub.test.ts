@@ -8,8 +8,7 @@ import { loadOnnxEmbedder } from "../onnx/embedder.js";
 import { missingRuntime } from "../onnx/runtime.js";
 import { DEFAULT_MODEL } from "./catalogue.js";
 import { download } from "./download.js";
-import { inspectCache } from "./inspect.js";
-import { checkModelSource, locateModel } from "./locate.js";
+import { checkModelSource, inspectCache, locateModel } from "./locate.js";
 import { hubSettings } from "./settings.js";
 
 const BODY = Buffer.alloc(300_000, "weights");

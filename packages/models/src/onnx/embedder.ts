@@ -1,6 +1,6 @@
 import { hasCode, MinutebookError, messageOf, quote } from "@minutebook/core";
 import type { Embedder, EmbeddingPurpose } from "../embedder.js";
-import { type LocateOptions, locateModel, type ModelFiles } from "../hub/locate.js";
+import { type LocateOptions, locateModel } from "../hub/locate.js";
 import { hubSettings } from "../hub/settings.js";
 import { InferenceProcess } from "./process.js";
 import type { EncoderSpec } from "./protocol.js";
@@ -26,41 +26,34 @@ function usageOf(name: string): Usage {
 
 /** Finds or downloads a model, and proves that it runs. Throws `unavailable`, with the remedy, if it cannot be had. */
 export async function loadOnnxEmbedder(source: string, options: Partial<LocateOptions> = {}): Promise<OnnxEmbedder> {
-  const unavailable = (error: unknown, remedy: string): MinutebookError =>
-    new MinutebookError("unavailable", `The model ${quote(source)} cannot be used: ${messageOf(error)}. ${remedy}`, {
-      cause: error,
-    });
+  const unavailable = (cause: unknown, remedy: string): MinutebookError => {
+    const message = `The model ${quote(source)} cannot be used: ${messageOf(cause)}. ${remedy}`;
+    return new MinutebookError("unavailable", message, { cause });
+  };
   const missing = missingRuntime();
   if (missing) throw unavailable(missing.cause, missing.remedy);
-  let files: ModelFiles;
-  try {
-    files = await locateModel(source, { ...options, hub: options.hub ?? hubSettings() });
-  } catch (error) {
+  const located = locateModel(source, { ...options, hub: options.hub ?? hubSettings() });
+  const { name, sha256, weights, tokenizer } = await located.catch((error: unknown) => {
     if (hasCode(error, "invalid")) throw error;
     throw unavailable(error, 'Set HF_ENDPOINT to a mirror, or the embedder to a model\'s folder or to "none".');
-  }
-  const usage = usageOf(files.name);
-  const child = new InferenceProcess<string, Float32Array>({
-    weights: files.weights,
-    tokenizer: files.tokenizer,
-    pooling: usage.pooling,
   });
+  const usage = usageOf(name);
+  const child = new InferenceProcess<string, Float32Array>({ weights, tokenizer, pooling: usage.pooling });
   try {
     await child.run(["ready"], true);
   } catch (error) {
     await child.close();
-    throw unavailable(error, `If ${files.weights} is damaged, delete it.`);
+    throw unavailable(error, `If ${weights} is damaged, delete it.`);
   }
   return {
-    model: `${files.name}@${files.sha256.slice(0, 12)}`,
+    model: `${name}@${sha256.slice(0, 12)}`,
     get pid(): number | undefined {
       return child.pid;
     },
-    embed: (texts, purpose) =>
-      child.run(
-        texts.map((text) => usage[purpose] + text),
-        purpose === "query",
-      ),
+    embed(texts, purpose) {
+      const inputs = texts.map((text) => usage[purpose] + text);
+      return child.run(inputs, purpose === "query");
+    },
     close: () => child.close(),
   };
 }

@@ -1,4 +1,0 @@
-export { ChatClient } from "./client.js";
-export type * from "./contract.js";
-export { ChatFailure } from "./failure.js";
-export { jsonIn, jsonSchemaOf } from "./json.js";
