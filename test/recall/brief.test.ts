@@ -1,6 +1,6 @@
 import { countTokens } from "@minutebook/recall";
 import { expect, test } from "vitest";
-import { invalidation, verdict } from "../support/books.js";
+import { invalidation, record, verdict } from "../support/books.js";
 import { spaceWith, told } from "../support/talk.js";
 
 const GROUP = { owner: "GROUP" };
@@ -52,6 +52,19 @@ test("an agent's brief has the instructions that name it, and those of whom it a
   expect(await instructions({ viewer: "Scout" })).toEqual(["r-cite"]);
   expect(await instructions({ viewer: "Scout", audience: ["Ana"] })).toEqual(["r-cite", "r-short"]);
   expect(await instructions({ about: "Ana", audience: ["Ana", "Bo"] })).toEqual(["r-short"]);
+});
+
+test("a short message is shown whole, unless another of its sentences has a record", async () => {
+  const space = await spaceWith(
+    told("m1", 1, "Ana", "Dana left Acme. Ask Raj", { quote: "Dana left Acme." }),
+    told("m2", 2, "Ana", "I row. I live in Oslo", { quote: "I row." }),
+    record("r", "Ana", "I live in Oslo", ["m2"]),
+    invalidation("x", "r"),
+  );
+  expect((await space.brief({ about: "Ana" })).context.match(/".*"/g)).toEqual([
+    '"Dana left Acme. Ask Raj"',
+    '"I row."',
+  ]);
 });
 
 test("it keeps to any budget, instructions first, however deep they lie", async () => {

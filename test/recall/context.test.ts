@@ -111,6 +111,17 @@ describe("the budget", () => {
     expect((await space.recall("What does the crane need?", { budget: 4000, k: 3 })).cited).toHaveLength(3);
   });
 
+  test("it is left unspent rather than padded with what a named person said of other things", async () => {
+    const day = (at) => ({ time: new Date(Date.UTC(2026, 0, at + 1)).toISOString() });
+    const space = await spaceWith(
+      Array.from({ length: 9 }, (_, at) => message(`m${at}`, "Bo", `lunch is at table ${"abcdefghi"[at]}x`, day(at))),
+      message("oil", "Bo", "I ordered crane oil from Hanley", day(20)),
+    );
+    const question = "Where did Bo order crane oil?";
+    expect((await space.recall(question, { budget: 4000 })).cited).toEqual(["oil"]);
+    expect((await space.recall(question, { budget: 4000, k: 5 })).cited).toHaveLength(5);
+  });
+
   test("a question that is found brings its short answer, however far off that is", async () => {
     const space = await spaceWith(
       message("q", "Ana", "Who takes the crane ticket?"),
@@ -164,6 +175,22 @@ test("a question that asks for a number or a time is weak if the evidence has no
   expect(await weakness()).toEqual([false, true]);
   await space.say("Bo", "the pump is 400 a day");
   expect(await weakness()).toEqual([false, false]);
+});
+
+test("a question is weak if its matter came up only of another thing or person", async () => {
+  const space = await spaceWith(
+    message("m1", "Ana", "The Leipzig lease ends in March", { channel: "a" }),
+    message("m2", "Bo", "My holiday is in June", { channel: "b" }),
+  );
+  const questions = ["the Leipzig lease end", "the Munich lease end", "Bo's holiday start", "Ana's holiday start"];
+  const results = await Promise.all(questions.map((each) => space.recall(`When does ${each}?`)));
+  expect(results.map(({ weak }) => weak)).toEqual([false, true, false, true]);
+});
+
+test("a context never says that nothing was found of someone whose words it shows", async () => {
+  const space = await spaceWith(message("m1", "Ana", "The crane is late"), message("m2", "Bo", "Soup, please"));
+  const { context } = await space.recall("What is Bo's view of the merger with our rivals?");
+  expect([context.includes("Soup"), context.includes("nothing found")]).toEqual([true, false]);
 });
 
 describe("marks", () => {

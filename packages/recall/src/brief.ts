@@ -17,6 +17,7 @@ import {
   messageTest,
   newerStatements,
   recordRow,
+  recordsStatedBy,
   rosterOf,
   type Shelf,
   tellingMessage,
@@ -42,6 +43,7 @@ const LATELY_MS = 7 * 86_400_000;
 /** After so many commitments, the rest take turns with the facts. */
 const FIRST_COMMITMENTS = 12;
 const MOST_FALLEN = 5;
+const WHOLE_CHARS = 160;
 /** A list is given up when so many of its items did not fit. */
 const PATIENCE = 3;
 
@@ -171,7 +173,11 @@ class Topic {
     const told = tellingMessage(lens, entry);
     const [row, message] = this.#passes(told.seq) ? [recordRow(lens, entry), messageRow(lens, told)] : [];
     if (!row || !message) return undefined;
-    const words = this.#lines.record(row, message, quotationIn(message.text, row.text));
+    const quotation = quotationIn(message.text, row.text);
+    // "still on 14." means little without the rest of its message. That is shown unless it says something else of note.
+    const isWhole = message.text.length <= WHOLE_CHARS && recordsStatedBy(lens, told.seq).length === 1;
+    const shown = quotation && isWhole ? { ...quotation, start: 0, end: message.text.length } : quotation;
+    const words = this.#lines.record(row, message, shown);
     const { day, zone } = stampOf(message);
     const item: Item = {
       id: row.id,

@@ -9,3 +9,4 @@ export type { Meaning } from "./inquiry.js";
 export { FEATURES } from "./ranker/features.js";
 export { RANKINGS, type Ranking } from "./ranker/ranker.js";
 export { type Options, recall, type SearchByMeaning } from "./recall.js";
+export { WEAK_SIGNALS } from "./weak/weak.js";

@@ -7,31 +7,23 @@ import {
   type recallOptionsSchema,
   signalSchema,
 } from "@minutebook/core";
-import {
-  eventsByType,
-  type Lens,
-  listMessages,
-  messageRow,
-  messageTest,
-  type Passage,
-  rosterOf,
-} from "@minutebook/views";
+import { eventsByType, type Lens, listMessages, messageRow, messageTest, rosterOf } from "@minutebook/views";
 import type { z } from "zod";
 import { type Adviser, advisedOrder, advisedPlan } from "./advice.js";
 import { anchor } from "./anchor/anchor.js";
-import type { Ranked, Said } from "./anchor/ranked.js";
-import { compose, type Evidence } from "./compose/compose.js";
-import { excerptOf } from "./compose/excerpt.js";
+import type { Said } from "./anchor/ranked.js";
+import { type Choice, choicesOf } from "./compose/choice.js";
+import { compose } from "./compose/compose.js";
 import { Discussion } from "./derived/discussion.js";
 import { RecordSearch } from "./derived/records.js";
 import { separate } from "./derived/separate.js";
 import { verdictsOn } from "./derived/verdicts.js";
 import { versionsOf } from "./derived/versions.js";
 import type { Inquiry, Meaning } from "./inquiry.js";
-import { describePlan, type Plan, planOf, type Setting } from "./plan/plan.js";
+import { describePlan, planOf, type Setting } from "./plan/plan.js";
 import { firstSittings } from "./plan/sittings.js";
-import { isFaintlyRelated, isRelated, type Match } from "./relevance.js";
-import { isWeak } from "./weak.js";
+import { isRelated, type Match } from "./relevance.js";
+import { isWeak } from "./weak/weak.js";
 
 export type Options = z.output<typeof recallOptionsSchema>;
 
@@ -40,10 +32,6 @@ export type SearchByMeaning = (gist: string, question: string) => Promise<Meanin
 
 /** How many of the best messages lead on to the records and verdicts that cite them. */
 const LEADS = 3;
-/** The best messages are shown whole. Any other takes at most about a seventh of a budget. */
-const WHOLE = 2;
-const CHARS_PER_BUDGET_TOKEN = 0.5;
-const LEAST_EXCERPT_CHARS = 400;
 const LINE_TOKENS = 25;
 const MOST_DEPTH = 200;
 
@@ -53,7 +41,7 @@ export interface Findings {
   evidence: Pick<RecallResult, "messages" | "records" | "rows" | "verdicts" | "withdrawn" | "weak">;
   /** The best messages, and those that may fill a budget: how they match, and as a context takes them. */
   found: (Match & { row: MessageRow; coverageNear: number })[];
-  toCompose: Evidence["messages"];
+  toCompose: Choice[];
 }
 
 /** What the spaces of one recall know together. */
@@ -124,22 +112,18 @@ export async function findIn(
     })),
     verdicts,
     withdrawn,
-    weak: isWeak(inquiry, ranked, [...records.map(({ match }) => match), ...(bestVerdict ? [bestVerdict] : [])]),
+    weak: isWeak(inquiry, ranked, [
+      ...records.map(({ row, match }) => ({ text: row.text, cosine: match.cosine })),
+      ...verdicts.slice(0, 1).map(({ claim }) => ({ text: claim, cosine: bestVerdict?.cosine })),
+    ]),
   };
-  const further = ranked.slice(fills ? k : Infinity).filter(isFaintlyRelated);
-  const found = [...best, ...further];
-  const toCompose = found.map((message, rank) => ({
-    row: message.row,
-    passage: (budget !== undefined && rank >= WHOLE && shortened(message, inquiry.plan, budget)) || message.span,
-    needs: fills ? discussion.neededBy(message) : [],
-  }));
-  return { inquiry, evidence, found, toCompose };
-}
-
-/** A few turns of many paragraphs would take a whole budget. */
-function shortened({ row, span, text }: Ranked, plan: Plan, budget: number): Passage | undefined {
-  const length = Math.max(LEAST_EXCERPT_CHARS, budget * CHARS_PER_BUDGET_TOKEN);
-  return text.length > length ? excerptOf(row.text, span ?? { start: 0, end: text.length }, plan, length) : undefined;
+  const found = fills ? ranked : best;
+  return {
+    inquiry,
+    evidence,
+    found,
+    toCompose: choicesOf(found, inquiry.plan, budget, fills ? discussion : undefined),
+  };
 }
 
 /** The ranking reads twice `k` messages, and so as many as could fit the budget. */

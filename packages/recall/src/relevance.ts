@@ -10,7 +10,6 @@ export interface Match {
 
 /** With the default model, short texts on unrelated matters seldom come this near. */
 const RELATED_COSINE = 0.3;
-const FAINT_COSINE = 0.2;
 const RELATED_COVERAGE = 0.25;
 
 /** A term's part in coverage. Rarity counts, but a word that nobody has used must not outweigh all that were found. */
@@ -25,11 +24,6 @@ export function allowanceFor(topic: readonly string[]): number {
 
 export function isRelated({ coverage, cosine = 0 }: Match): boolean {
   return coverage >= RELATED_COVERAGE || cosine >= RELATED_COSINE;
-}
-
-/** Enough for a message to be worth room that nothing better wants. */
-export function isFaintlyRelated({ coverageNear, cosine = 0 }: { coverageNear: number; cosine?: number }): boolean {
-  return coverageNear > 0 || cosine >= FAINT_COSINE;
 }
 
 export function strengthOf({ coverage, cosine = 0 }: Match): number {

@@ -1,6 +1,6 @@
-import type { BookRecallResult, MessageRow, RecallResult } from "@minutebook/core";
-import type { Passage } from "@minutebook/views";
+import type { BookRecallResult, RecallResult } from "@minutebook/core";
 import type { Inquiry } from "../inquiry.js";
+import type { Choice } from "./choice.js";
 import { Lines, lineOf } from "./lines.js";
 import { costOf, type Item, Page, type Section } from "./page.js";
 import { Statements } from "./statements.js";
@@ -13,8 +13,8 @@ const WEAK = "What follows matches the question only weakly.";
 const MOST_OLD = { present: 3, past: 10 };
 
 export interface Evidence extends Pick<RecallResult, "records" | "rows" | "verdicts" | "weak"> {
-  /** Best first. Each comes with the seqs of the turns around it that it needs. */
-  messages: { row: MessageRow; passage: Passage | undefined; needs: readonly number[] }[];
+  /** Best first. */
+  messages: Choice[];
 }
 
 /** One space's share of a context. */
@@ -62,9 +62,9 @@ export function composeAcross(parts: readonly Part[], budget = Infinity): Pick<B
 type Wanted = [rank: number, item: Item, onlyWith?: Item];
 
 function wantedOf(inquiry: Inquiry, { messages, records, rows, verdicts }: Evidence, lines: Lines): Wanted[] {
-  const found = messages.map(({ row }) => row);
+  const found = messages.flatMap(({ row, isPadding }) => (isPadding ? [] : row));
   const statements = new Statements(inquiry, lines, found);
-  const said = messages.map(({ row, passage }) => statements.message(row, passage));
+  const said = messages.map(({ row, passage, isPadding }) => !isPadding && statements.message(row, passage));
   const fallbacks = rows.flatMap(({ message }) => (message ? [statements.message(message, message.passage)] : []));
   const wanted: Wanted[] = [];
   const want = (rank: number, items: readonly Item[], onlyWith?: Item): void => {
@@ -81,7 +81,8 @@ function wantedOf(inquiry: Inquiry, { messages, records, rows, verdicts }: Evide
     if (record.status === "current") want(rank + 1, statements.citedBy(record), item);
   }
   for (const [rank, { row, needs }] of messages.entries()) {
-    const item = said[rank] as Item;
+    const item = said[rank];
+    if (!item) continue;
     const around = needs.flatMap((seq) => statements.messageAt(seq) ?? []);
     want(rank, [item]);
     want(rank + 1, [...statements.neededBy(row.seq), ...around], item);
@@ -90,9 +91,10 @@ function wantedOf(inquiry: Inquiry, { messages, records, rows, verdicts }: Evide
   for (const [at, verdict] of verdicts.entries()) {
     want(0.25 + at, [{ ...remark(VERDICTS, verdict.seq, lineOf(lines.verdict(verdict))), id: verdict.id }]);
   }
-  for (const [at, row] of rows.filter(({ status }) => status !== "found").entries()) {
-    want(1.75 + at / 2, [remark(GAPS, at, lines.gap(row))]);
-  }
+  // Whether someone's words bear on the matter is for the reader to judge, once they are shown.
+  const heard = new Set(found.map(({ speaker }) => speaker));
+  const gaps = rows.filter(({ id, status }) => status !== "found" && !heard.has(id));
+  for (const [at, row] of gaps.entries()) want(1.75 + at / 2, [remark(GAPS, at, lines.gap(row))]);
   return wanted;
 }
 

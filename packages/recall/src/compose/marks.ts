@@ -4,9 +4,12 @@
  */
 import type { Entry } from "@minutebook/core";
 import { entryById, type Lens } from "@minutebook/views";
+import { countTokens } from "./tokens.js";
 
 const MARK = /^\^[1-9]\d{0,9}$/;
 const SHORT_ID = /^[\w.:/@+~=-]{1,8}$/;
+/** A mark takes two or three. */
+const SHORT_TOKENS = 3;
 
 export function isMark(text: string): boolean {
   return MARK.test(text);
@@ -14,7 +17,7 @@ export function isMark(text: string): boolean {
 
 /** What a context calls a message or record. */
 export function markFor({ view, position }: Lens, { id, seq }: Pick<Entry, "id" | "seq">): string {
-  if (SHORT_ID.test(id)) return id;
+  if (SHORT_ID.test(id) && countTokens(id) <= SHORT_TOKENS) return id;
   const isTaken = (entryById(view, `^${seq}`)?.seq ?? Infinity) <= position;
   return isTaken ? id : `^${seq}`;
 }

@@ -1,0 +1,74 @@
+/* Which of the ranked messages a budget is spent on, and how much of each. */
+import type { MessageRow } from "@minutebook/core";
+import { type Passage, termsOf } from "@minutebook/views";
+import type { Ranked } from "../anchor/ranked.js";
+import { sameSitting } from "../anchor/transcript.js";
+import type { Discussion } from "../derived/discussion.js";
+import type { Plan } from "../plan/plan.js";
+import { isRelated } from "../relevance.js";
+
+/** A message as a context takes it. */
+export interface Choice {
+  row: MessageRow;
+  passage: Passage | undefined;
+  /** The seqs of the turns around it that it needs. */
+  needs: readonly number[];
+  /** It is not worth any room. */
+  isPadding: boolean;
+}
+
+/** The best messages are shown whole. Any other takes at most about a seventh of a budget. */
+const WHOLE = 2;
+const CHARS_PER_BUDGET_TOKEN = 0.5;
+const LEAST_EXCERPT_CHARS = 400;
+/** Scores are log-odds, so a message this far behind the best is about a fiftieth as likely to be evidence. */
+const FAR_BEHIND = 4;
+/** The talk goes on for so many turns around so many of the best messages. */
+const AROUND = { turns: 3, best: 3 };
+const SENTENCE = /[^\n]*?(?:[.!?]\s+|[。！？]|\n+|$)/g;
+
+/**
+ * `found` is best first. With a `discussion` the caller has asked for no number of messages. Then each brings the turns
+ * that it needs, and a budget is left unspent rather than padded.
+ */
+export function choicesOf(found: readonly Ranked[], plan: Plan, budget = Infinity, discussion?: Discussion): Choice[] {
+  const length = Math.max(LEAST_EXCERPT_CHARS, budget * CHARS_PER_BUDGET_TOKEN);
+  const top = Math.max(...found.map(({ score }) => score));
+  const isLikely = ({ score }: Ranked): boolean => top - score < FAR_BEHIND;
+  const best = found.slice(0, AROUND.best).filter(isLikely);
+  const isNearBest = ({ turn: own }: Ranked): boolean =>
+    best.some(({ turn }) => sameSitting(turn, own) && Math.abs(turn.place - own.place) <= AROUND.turns);
+  return found.map((message, rank) => {
+    const { row, span, text } = message;
+    const isLong = rank >= WHOLE && text.length > length;
+    const isPadding = discussion !== undefined && !isLikely(message) && !isRelated(message) && !isNearBest(message);
+    return {
+      row,
+      passage: (isLong && excerptOf(row.text, span ?? { start: 0, end: text.length }, plan, length)) || span,
+      needs: isPadding ? [] : (discussion?.neededBy(message) ?? []),
+      isPadding,
+    };
+  });
+}
+
+/**
+ * The run of whole sentences of a passage, within `length`, that holds the most of a question. Of equal runs, one that
+ * opens with a match is taken, since an answer follows the words that announce it. Undefined if no sentence is so short.
+ */
+function excerptOf(text: string, passage: Passage, { terms, related }: Plan, length: number): Passage | undefined {
+  const sentences = Array.from(text.slice(passage.start, passage.end).matchAll(SENTENCE), ({ 0: words, index }) => ({
+    start: passage.start + index,
+    end: passage.start + index + words.trimEnd().length,
+    terms: termsOf(words),
+  }));
+  const worthOf = (said: string[]): number =>
+    [...new Set(said)].reduce((sum, term) => sum + (terms.get(term) ?? (related.get(term)?.likeness ?? 0) / 2), 0);
+  let [best, most]: [Passage | undefined, number] = [undefined, -1];
+  for (const [at, { start, terms: opening }] of sentences.entries()) {
+    const run = sentences.slice(at).filter(({ end }) => end - start <= length);
+    const end = Math.max(start, ...run.map((each) => each.end));
+    const worth = worthOf(run.flatMap((each) => each.terms)) + 0.01 * Math.sign(worthOf(opening));
+    if (end > start && worth > most) [best, most] = [{ start, end }, worth];
+  }
+  return best;
+}

@@ -1,0 +1,116 @@
+/*
+ * What tells whether some evidence answers a question, in measures that mean the same in any chat.
+ *
+ * People ask in other words than they tell, so a missing word alone says little. Its part in the question says more:
+ * a verb is often put otherwise ("arrive", "is due"), a noun less often, and a name or a number hardly ever.
+ */
+import { termsOf } from "@minutebook/views";
+import type { Ranked } from "../anchor/ranked.js";
+import type { Inquiry } from "../inquiry.js";
+
+/** A record or verdict that bears on the question. */
+export interface Derived {
+  text: string;
+  cosine: number | undefined;
+}
+
+interface Passage extends Derived {
+  terms: readonly string[];
+}
+
+/** How many of the best messages may hold the answer. */
+const LOOKED_AT = 10;
+const OPENS_PHRASE =
+  /^(?:the|an?|our|my|your|his|her|their|any|what|which|many|much|whose|on|for|of|in|at|with)$|['’]s$/i;
+const VERB_ENDING = /(?:ed|ing)\W*$/;
+const NUMBER =
+  /\d|\b(?:once|twice|one|two|three|four|five|six|seven|eight|nine|ten|dozen|half|hundred|thousand|million)\b/i;
+const TIME =
+  /day\b|\b(?:to(?:morrow|night)|now|ago|noon|morning|afternoon|evening|week|month|year|spring|summer|autumn|winter|(?:jan|febr)uary|march|april|may|june|july|august|(?:septem|octo|novem|decem)ber)/i;
+const ASKS = {
+  number: /\bhow (?:much|many|big|old|far)\b|\b(?:cost|price|budget|fee)\b/i,
+  time: /^\W*(?:when|how (?:long|often)|(?:what|which) (?:time|day|date))\b/i,
+  whether: /^\W*(?:is|are|was|were|do|does|did|has|have|had|can|could|would|will|should|may)\b/i,
+  why: /^\W*(?:why|how (?:did|does|do|has|have|should))\b/i,
+};
+
+export function signalsOf(
+  { plan, meaning }: Inquiry,
+  ranked: readonly Ranked[],
+  derived: readonly Derived[],
+): Record<string, number> {
+  const { topic, gist } = plan;
+  const messages = ranked.slice(0, LOOKED_AT);
+  const passages: Passage[] = [...messages, ...derived.map((each) => ({ ...each, terms: termsOf(each.text) }))];
+  const weightOf = (term: string): number => plan.terms.get(term) ?? 0;
+  const held = new Map(passages.map((passage) => [passage, likenessesIn(passage, plan)]));
+  const shareIn = (passage: Passage, terms = topic): number =>
+    sum(terms, (term) => weightOf(term) * (held.get(passage)?.get(term) ?? 0)) / (sum(terms, weightOf) || 1);
+  const absence = (term: string): number => weightOf(term) * (1 - most(passages, (each) => shareIn(each, [term])));
+
+  const { names, nouns, others } = partsOf(gist, topic);
+  const common = [...nouns, ...others];
+  const withName = passages.filter(({ terms }) => names.some((name) => terms.includes(name)));
+  const ofPerson = messages.filter(({ isByNamed, mentions }) => isByNamed || mentions);
+  const fit = (passage: Passage): number => shareIn(passage) + (passage.cosine ?? 0);
+  const best = passages.toSorted((a, b) => fit(b) - fit(a)).slice(0, 2);
+  return {
+    absentName: most(names, absence),
+    absentNoun: most(nouns, absence),
+    /** The share of the question in one message and the turns around it. */
+    nearby: most(messages, ({ coverageNear }) => coverageNear),
+    verbFound: most(best.slice(0, 1), (passage) => shareIn(passage, others)),
+    /** "What is Norbox's lead time?": the thing is spoken of, but not with the rest of the question. */
+    nameAlone: names.length > 0 && common.length > 0 ? 1 - most(withName, (each) => shareIn(each, common)) : 0,
+    /** "When is Dan away?": the matter is spoken of, but not by or about him. */
+    otherPerson: plan.people.length > 0 ? most(messages, shareIn) - most(ofPerson, shareIn) : 0,
+    /** "How much is the pump?" is not answered by "pump booked". */
+    lacksSort: Number(!best.some(({ text }) => holdsSort(gist, text))),
+    cosine: most(passages, ({ cosine = 0 }) => cosine),
+    cosineAsPut: most(messages, ({ turn, passage }) => meaning.asPut?.(turn.seq, passage) ?? 0),
+    // How much the rest can be expected to match depends on the form of the question.
+    aboutPerson: Number(plan.people.length > 0 || plan.traits.aboutAsker > 0),
+    asksNumber: Number(ASKS.number.test(gist)),
+    asksWhether: Number(ASKS.whether.test(gist)),
+    asksWhy: Number(ASKS.why.test(gist)),
+    /** A long question has many words that no answer repeats. A few keywords are no different from a short one. */
+    length: Math.log(Math.min(30, Math.max(7, gist.split(" ").length))),
+  };
+}
+
+/** For each term of the question that a passage holds, 1, or else how like it the likest of its words is. */
+function likenessesIn({ terms }: Passage, { topic, related }: Inquiry["plan"]): Map<string, number> {
+  const held = new Map<string, number>();
+  for (const term of terms) {
+    const like = topic.includes(term) ? { to: term, likeness: 1 } : related.get(term);
+    if (like) held.set(like.to, Math.max(like.likeness, held.get(like.to) ?? 0));
+  }
+  return held;
+}
+
+/** Sorts the terms of a topic by a rough guess at their parts of speech. A number counts as a name. */
+function partsOf(question: string, topic: readonly string[]): Record<"names" | "nouns" | "others", string[]> {
+  const parts: ReturnType<typeof partsOf> = { names: [], nouns: [], others: [] };
+  let isInPhrase = false;
+  for (const [at, word] of question.split(" ", 100).entries()) {
+    const terms = termsOf(word);
+    const isName = /\d/.test(word) || (at > 0 && /^\p{Lu}/u.test(word));
+    const part = isName ? parts.names : isInPhrase && !VERB_ENDING.test(word) ? parts.nouns : parts.others;
+    part.push(...terms.filter((term) => topic.includes(term)));
+    isInPhrase = OPENS_PHRASE.test(word) || (isInPhrase && terms.length > 0);
+  }
+  return parts;
+}
+
+function holdsSort(question: string, text: string): boolean {
+  if (ASKS.time.test(question)) return NUMBER.test(text) || TIME.test(text);
+  return !ASKS.number.test(question) || NUMBER.test(text);
+}
+
+function sum<T>(items: readonly T[], valueFor: (item: T) => number): number {
+  return items.reduce((total, item) => total + valueFor(item), 0);
+}
+
+function most<T>(items: readonly T[], valueFor: (item: T) => number): number {
+  return items.reduce((greatest, item) => Math.max(greatest, valueFor(item)), 0);
+}

@@ -1,0 +1,39 @@
+/*
+ * A search always has a best result. This says whether even the best is unlikely to answer the question, by a logistic
+ * regression. `npm run train:weak` learns it from the signals that it hears on a diagnostics channel.
+ */
+import { channel } from "node:diagnostics_channel";
+import { searchWords } from "@minutebook/views";
+import type { Ranked } from "../anchor/ranked.js";
+import { BM25, type Inquiry } from "../inquiry.js";
+import { type Derived, signalsOf } from "./signals.js";
+import learnt from "./weights.json" with { type: "json" };
+
+export const WEAK_SIGNALS = "minutebook:weak";
+
+const heard = channel(WEAK_SIGNALS);
+const MODELS: Record<"words" | "meaning", { threshold: number; weights: Record<string, number> }> = learnt;
+
+export function isWeak(inquiry: Inquiry, ranked: readonly Ranked[], derived: readonly Derived[]): boolean {
+  const { plan, meaning, k } = inquiry;
+  if (ranked.length + derived.length === 0 || isAboutStranger(inquiry)) return true;
+  // With no matter to look for, anything of the right person or time will do.
+  if (plan.topic.length === 0 && (plan.people.length > 0 || plan.period)) {
+    const fits = ({ isInPeriod, isByNamed, mentions }: Ranked): boolean =>
+      plan.period ? isInPeriod : isByNamed || mentions;
+    return derived.length === 0 && !ranked.slice(0, k).some(fits);
+  }
+  if (plan.topic.length === 0) return !plan.order;
+  const signals = signalsOf(inquiry, ranked, derived);
+  heard.publish(signals);
+  const { threshold, weights } = MODELS[meaning.state === "current" ? "meaning" : "words"];
+  return Object.entries(signals).reduce((sum, [name, value]) => sum + value * (weights[name] ?? 0), 0) > threshold;
+}
+
+/** However well the rest of a question matches, it has no answer if it is about a name that nothing holds. */
+function isAboutStranger({ lens, plan }: Inquiry): boolean {
+  if (plan.stranger === undefined || plan.people.length > 0) return false;
+  const accepts = (seq: number): boolean => lens.reaches(lens.entry(seq));
+  const query = { terms: new Map([[plan.stranger, 1]]), limit: 1, accepts, ...BM25 };
+  return (["message", "record", "verdict"] as const).every((field) => searchWords(lens, field, query).length === 0);
+}
