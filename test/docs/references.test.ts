@@ -32,7 +32,7 @@ describe.each(PAGES)("%s", (page) => {
 });
 
 function unknownIn(words) {
-  const path = [newProgram()];
+  const path = [newProgram(words)];
   for (const word of words) {
     const next = path.at(-1).commands.find((command) => command.name() === word);
     if (next) path.push(next);

@@ -1,20 +1,20 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
-import { type Checkpoint, checkpointSchema, MinutebookError, messageOf, quote, validate } from "@minutebook/core";
-import { Option } from "commander";
+import {
+  type Checkpoint,
+  checkpointSchema,
+  MinutebookError,
+  messageOf,
+  quote,
+  tryJson,
+  validate,
+} from "@minutebook/core";
 import type { z } from "zod";
+import { text, withVariables } from "./flags.js";
 
 /** More than a proof with the longest body. */
 const MAX_BYTES = 8_000_000;
 
-export function signingKeyOption(): Option {
-  return new Option("--signing-key <file>", "the Ed25519 key; signing-key.pem in the store if absent").env(
-    "MINUTEBOOK_SIGNING_KEY",
-  );
-}
-
-export function publicKeyOption(): Option {
-  return new Option("--public-key <hex|file>", "who must have signed the checkpoint").env("MINUTEBOOK_PUBLIC_KEY");
-}
+export const PUBLIC_KEY = withVariables({ publicKey: text("hex|file", "Who must have signed the checkpoint.") });
 
 export function readPublicKey(given: string | undefined): string | undefined {
   if (given === undefined || /^[0-9a-f]{64}$/i.test(given)) return given?.toLowerCase();
@@ -22,18 +22,14 @@ export function readPublicKey(given: string | undefined): string | undefined {
   throw new MinutebookError("invalid", `--public-key ${quote(given)} is neither 64 hexadecimal digits nor a file.`);
 }
 
-export function readCheckpoint(path: string): Checkpoint {
-  return readJson(path, checkpointSchema, "checkpoint");
+export function readCheckpoint(path: string | undefined): Checkpoint | undefined {
+  return path === undefined ? undefined : readJson(path, checkpointSchema, "checkpoint");
 }
 
 export function readJson<T>(path: string, schema: z.ZodType<T>, what: string): T {
-  const text = readText(path);
-  try {
-    return validate(schema, JSON.parse(text), `${path} is not a ${what}`);
-  } catch (cause) {
-    if (cause instanceof MinutebookError) throw cause;
-    throw new MinutebookError("invalid", `${path} is not a ${what}: it is not JSON.`, { cause });
-  }
+  const value = tryJson(readText(path));
+  if (value === undefined) throw new MinutebookError("invalid", `${path} is not a ${what}: it is not JSON.`);
+  return validate(schema, value, `${path} is not a ${what}`);
 }
 
 /** A shell's `>` writes UTF-16 in Windows PowerShell. */

@@ -5,11 +5,10 @@ import { EXAMPLE_VERDICTS, exampleChat } from "./example.js";
 import { temporaryFolder } from "./importing/spool.js";
 import { showMessage, showRecords, showVerdict } from "./show/rows.js";
 import { showExplanation } from "./show/tethers.js";
-import { section } from "./show/words.js";
+import { type Lines, section } from "./show/words.js";
 import { printLines, watchStreams } from "./terminal/output.js";
 
-const scene = (heading: string, lines: Iterable<string>): Promise<void> =>
-  printLines(["", ...section(heading, [...lines])]);
+const scene = (heading: string, lines: Lines): Promise<unknown> => printLines(["", ...section(heading, lines)]);
 
 async function tour(trip: Space): Promise<void> {
   // The chat arrives in two parts, as it would have, so that there is a past to ask about.

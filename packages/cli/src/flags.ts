@@ -1,146 +1,112 @@
-import {
-  EVERYONE,
-  messageOf,
-  metadataFilterSchema,
-  nameSchema,
-  parseIso,
-  type Sight,
-  validate,
-} from "@minutebook/core";
-import { type Command, InvalidArgumentError, Option } from "commander";
-import { partitions, peers } from "./shards.js";
+// A flag is a zod schema under a name in camel case, so any option of an operation is one: `dryRun` is `--dry-run`.
+// Its description is its help, its title stands for its value there, and its type says how the typed text is read.
+import { faultIn, nameSchema, seqSchema, storedIdSchema, timeSchema, tryJson } from "@minutebook/core";
+import { Argument, InvalidArgumentError, Option } from "commander";
+import { z } from "zod";
 
-/** Accepted before or after any command. */
-export interface CommonFlags {
-  data: string;
-  space: string;
-  log?: string;
-  partitions?: number[] | "all";
-  peers?: Record<string, number[]>;
-  embedder?: string;
-  writer?: string;
-  writerWeights?: string;
-  chatUrl?: string;
-  chatModel?: string;
-  chatKeyFile?: string;
-  /** Seconds. */
-  chatTimeout?: number;
-  asOf?: number | string;
-  until?: string;
-  viewer?: string;
-  audience?: Sight["audience"];
-  json?: boolean;
-  /** Only the commands that sign or verify take it. */
-  signingKey?: string;
-  projections?: string;
+export type Flags = Readonly<Record<string, z.ZodType>>;
+export type Values<F extends Flags> = { [Name in keyof F]: z.output<F[Name]> };
+
+// Every run of the command builds every flag, so they share what they can.
+const filled = z.string().regex(/\S/, "must not be empty");
+const [someText, someTexts, someName] = [filled.optional(), z.array(filled).optional(), nameSchema.optional()];
+const [someBoolean, integer, anyText] = [z.boolean().optional(), z.int(), z.string()];
+
+export const word = (about: string) => filled.describe(about);
+export const words = (about: string) => z.array(anyText).describe(about);
+export const toggle = (about: string) => someBoolean.describe(about);
+/** It is turned off by `--no-…`, which `about` describes. */
+export const onByDefault = (about: string) => someBoolean.default(true).describe(about);
+export const text = (title: string, about: string) => someText.meta({ title, description: about });
+export const name = (about: string) => someName.describe(about);
+/** It may be repeated. If its title ends in "...", one flag takes several values too. */
+export const texts = (title: string, about: string) => someTexts.meta({ title, description: about });
+
+export function whole(about: string, least: number, most = Number.MAX_SAFE_INTEGER) {
+  return integer.check(z.gte(least), z.lte(most)).describe(about);
 }
 
-export function addCommonFlags(program: Command): void {
-  const options = [
-    new Option("--data <folder>", "the store").default(".minutebook").argParser(filled),
-    new Option("--space <name>", "the space").default("default").argParser(name),
-    new Option("--log <address>", "kafka://host:port/topic or esdb://host:port/stream; embedded if absent").argParser(
-      filled,
-    ),
-    new Option("--partitions <list>", 'those that this node holds, such as 1-6, or "all"').argParser(partitions),
-    new Option("--peers <list>", "who holds the others, such as http://b:7410=7-12").argParser(peers),
-    new Option("--embedder <model>", 'a model\'s name or folder, or "none"').argParser(filled),
-    new Option("--writer <name>", 'what draws records from messages: "rules", "local", "llm" or "none"').argParser(
-      filled,
-    ),
-    new Option("--writer-weights <folder>", "your own weights for the local Writer").argParser(filled),
-    new Option("--chat-url <address>", "an OpenAI-compatible endpoint; there is no default").argParser(filled),
-    new Option("--chat-model <name>", "the chat model at that endpoint").argParser(filled),
-    new Option("--chat-key-file <file>", "holds its key; or set MINUTEBOOK_CHAT_KEY").argParser(filled),
-    new Option("--chat-timeout <seconds>", "how long one call may take; 60 if absent").argParser(wholeNumber(1, 300)),
-    new Option("--as-of <seq|time>", "read what the log knew then").argParser(position),
-    new Option("--until <time>", "read only what was said by then").argParser(time),
-    new Option("--viewer <speaker>", "read only what this speaker may see").argParser(name),
-  ];
-  for (const option of options)
-    program.addOption(option.env(`MINUTEBOOK_${option.name().toUpperCase().replaceAll("-", "_")}`));
-  // Not from the environment, where one meant for reads would also say who may see an import.
-  program.option("--audience <A,B|everyone>", "read only what all of these may see", audience);
-  // Commander would take MINUTEBOOK_JSON=0 for yes.
-  program.option("--json", "print JSON (env: MINUTEBOOK_JSON=1)");
-  if (/^(?:1|true|yes)$/i.test(process.env.MINUTEBOOK_JSON ?? "")) program.setOptionValue("json", true);
+/** A flag with a syntax of its own. `parse` gives undefined for a text that is not as `wanted` says. */
+export function parsed<T>(title: string, about: string, parse: (text: string) => T | undefined, wanted: string) {
+  const read = (given: string): T => parse(given) ?? refuse(`Give ${wanted}.`);
+  return anyText.transform(read).optional().meta({ title, description: about });
 }
 
-/** Adds a command. Each example is what follows `minutebook` on a command line. */
-export function command(program: Command, usage: string, summary: string, examples: readonly string[]): Command {
-  const lines = examples.map((example) => `  minutebook ${example}`);
-  return program
-    .command(usage)
-    .description(summary)
-    .addHelpText("after", `\nExamples:\n${lines.join("\n")}`);
+/** Each of these is also read from a variable: `asOf` from MINUTEBOOK_AS_OF. */
+export function withVariables<F extends Flags>(flags: F): F {
+  const entries = Object.entries(flags).map(([key, flag]) => {
+    return [key, flag.meta({ variable: `MINUTEBOOK_${kebabCase(key).toUpperCase().replaceAll("-", "_")}` })];
+  });
+  return Object.fromEntries(entries);
 }
 
-/** Adds `--after` and `--limit`. */
-export function paged(command: Command): Command {
-  return command
-    .option("--after <seq>", "start after this seq", wholeNumber(0))
-    .option("--limit <n>", "the most rows to print", wholeNumber(1));
+export function kebabCase(key: string): string {
+  return key.replace(/[A-Z]/g, (capital) => `-${capital.toLowerCase()}`);
 }
 
-export function wholeNumber(least: number, most = Number.MAX_SAFE_INTEGER): (text: string) => number {
-  return (text) => {
-    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
-    const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
-    throw new InvalidArgumentError(`Give a whole number ${range}.`);
+export function optionOf(key: string, flag: z.ZodType): Option {
+  const { type, about, fallback, isRequired } = partsOf(flag);
+  const { title = titleOf(key, type), variable } = flag.meta() ?? {};
+  const long = `${key.length === 1 ? `-${key}, ` : ""}--${fallback === true ? "no-" : ""}${kebabCase(key)}`;
+  if (type instanceof z.ZodBoolean || type instanceof z.ZodLiteral) return new Option(long, about);
+  const option = new Option(`${long} <${title}>`, about).default(fallback).makeOptionMandatory(isRequired);
+  if (typeof variable === "string") option.env(variable);
+  return type instanceof z.ZodEnum ? option.choices(type.options as string[]) : option.argParser(parserOf(type));
+}
+
+export function argumentOf(key: string, flag: z.ZodType): Argument {
+  const { type, about, isRequired } = partsOf(flag);
+  const label = type instanceof z.ZodArray ? `${key}...` : key;
+  return new Argument(isRequired ? `<${label}>` : `[${label}]`, about).argParser(parserOf(type));
+}
+
+function partsOf(flag: z.ZodType): { type: z.ZodType; about: string; fallback: unknown; isRequired: boolean } {
+  let [type, about] = [flag, flag.description];
+  while (type instanceof z.ZodOptional || type instanceof z.ZodDefault || type instanceof z.ZodReadonly) {
+    type = type.unwrap() as z.ZodType;
+    about ??= type.description;
+  }
+  const fallback = flag instanceof z.ZodDefault ? flag.def.defaultValue : undefined;
+  return { type, about: about ?? "", fallback, isRequired: type === flag };
+}
+
+const TITLES = new Map<z.ZodType, string>([
+  [nameSchema, "name"],
+  [storedIdSchema, "id"],
+  [seqSchema, "seq"],
+  [timeSchema, "time"],
+]);
+
+function titleOf(key: string, type: z.ZodType): string {
+  return TITLES.get(type) ?? (type instanceof z.ZodNumber ? "n" : type instanceof z.ZodUnknown ? "json" : key);
+}
+
+/** A flag that is given again adds to its list or its fields. Otherwise the last one counts. */
+function parserOf(type: z.ZodType): (text: string, earlier: unknown) => unknown {
+  return (given, earlier) => {
+    const value = read(type, given);
+    if (Array.isArray(value) && Array.isArray(earlier)) return [...earlier, ...value];
+    return typeof value === "object" && typeof earlier === "object" ? { ...earlier, ...value } : value;
   };
 }
 
-export function positiveNumber(text: string): number {
-  if (/^\d*\.?\d+$/.test(text) && Number(text) > 0) return Number(text);
-  throw new InvalidArgumentError("Give a number above 0, such as 30 or 0.5.");
-}
-
-export function time(text: string): string {
-  if (parseIso(text)) return text;
-  throw new InvalidArgumentError("Give an ISO 8601 time, such as 2026-03-01 or 2026-03-01T14:30:00Z.");
-}
-
-/** For a flag that may be given several times. */
-export function repeated(text: string, earlier: string[] = []): string[] {
-  return [...earlier, text];
-}
-
-/** Runs a check of flags that needs a lazily loaded module, and reports its failure as wrong usage. */
-export function asUsage<T>(command: Command, check: () => T): T {
-  try {
-    return check();
-  } catch (error) {
-    return command.error(`error: ${messageOf(error)}`);
+function read(type: z.ZodType, given: string): unknown {
+  if (type instanceof z.ZodArray) {
+    const item = type.element as z.ZodType;
+    // An id or a name may hold a comma, so only a list of fixed words is parted there.
+    return (item instanceof z.ZodEnum ? given.split(",") : [given]).map((each) => read(item, each));
   }
+  const asNumber = /^\d*\.?\d+(?:e-\d+)?$/.test(given) ? type.safeParse(Number(given)).data : undefined;
+  if (asNumber !== undefined) return asNumber;
+  if (type instanceof z.ZodNumber) {
+    const { isInt, minValue: least, maxValue: most } = type;
+    const range = (most ?? Infinity) < Number.MAX_SAFE_INTEGER ? `from ${least} to ${most}` : `of at least ${least}`;
+    refuse(`Give a ${isInt ? "whole number" : "number"} ${range}.`);
+  }
+  const value = type instanceof z.ZodUnknown ? (tryJson(given) ?? refuse("It must be a JSON object.")) : given;
+  return type.safeParse(value).data ?? refuse(`It ${faultIn(type, value).fault}.`);
 }
 
-export function position(text: string): number | string {
-  if (/^\d+$/.test(text)) return wholeNumber(0)(text);
-  if (parseIso(text)) return text;
-  throw new InvalidArgumentError("Give a seq such as 120, or an ISO 8601 time such as 2026-03-01T14:30:00Z.");
-}
-
-export function name(text: string): string {
-  if (nameSchema.safeParse(text).success) return text;
-  throw new InvalidArgumentError(`Give a name of 1 to ${nameSchema.maxLength} characters.`);
-}
-
-function audience(text: string): Sight["audience"] {
-  return text === EVERYONE ? text : text.split(",").map((each) => name(each.trim()));
-}
-
-function filled(text: string): string {
-  if (text.trim() !== "") return text;
-  throw new InvalidArgumentError("It must not be empty.");
-}
-
-export function metadataOption(): Option {
-  const about = `only messages whose metadata matches, such as '{"tags":"bug","size":{"$gt":5}}'`;
-  return new Option("--metadata <json>", about).argParser((text) => {
-    try {
-      return validate(metadataFilterSchema, JSON.parse(text), "The filter");
-    } catch (error) {
-      throw new InvalidArgumentError(error instanceof SyntaxError ? "It must be a JSON object." : messageOf(error));
-    }
-  });
+function refuse(message: string): never {
+  throw new InvalidArgumentError(message);
 }

@@ -2,7 +2,8 @@ import { MinutebookError, messageOf, oneLine } from "@minutebook/core";
 import { Command, CommanderError } from "commander";
 import manifest from "../../../package.json" with { type: "json" };
 import { COMMANDS } from "./commands/index.js";
-import { addCommonFlags } from "./flags.js";
+import { optionOf } from "./flags.js";
+import { COMMON } from "./settings.js";
 import { notice, watchStreams } from "./terminal/output.js";
 
 const [FAILURE, WRONG_USAGE] = [1, 2];
@@ -22,13 +23,14 @@ export async function runProgram(args: readonly string[]): Promise<void> {
     if (name.startsWith("MINUTEBOOK_") && value === "") delete process.env[name];
   }
   try {
-    await newProgram().parseAsync(args, { from: "user" });
+    await newProgram(args).parseAsync(args, { from: "user" });
   } catch (error) {
     process.exitCode = report(error);
   }
 }
 
-export function newProgram(): Command {
+/** Of the commands that `args` cannot name, it has only what the list in `--help` shows. */
+export function newProgram(args: readonly string[]): Command {
   const program = new Command("minutebook")
     .description(`${manifest.description}.`)
     .version(manifest.version)
@@ -38,10 +40,12 @@ export function newProgram(): Command {
     .configureOutput({ outputError: (text, write) => write(text.split("\n").map(oneLine).join("\n")) })
     .showHelpAfterError("Add --help to see the options and examples.")
     .addHelpText("after", FOOTER);
-  addCommonFlags(program);
+  for (const [key, flag] of Object.entries(COMMON)) program.addOption(optionOf(key, flag));
+  // Commander would take MINUTEBOOK_JSON=0 for yes.
+  if (/^(?:1|true|yes)$/i.test(process.env.MINUTEBOOK_JSON ?? "")) program.setOptionValue("json", true);
   for (const [heading, commands] of Object.entries(COMMANDS)) {
     program.commandsGroup(heading);
-    for (const add of commands) add(program);
+    for (const [name, add] of Object.entries(commands)) add(program, name, args.includes(name));
   }
   return program;
 }

@@ -1,157 +1,178 @@
-import { foldName, hasCode, MinutebookError, quote, type ReadOptions } from "@minutebook/core";
-import type { Book, OpenOptions, Space } from "@minutebook/engine";
-import type { Command } from "commander";
-import { chatOf } from "./chat.js";
-import type { CommonFlags } from "./flags.js";
-import { loadProjections } from "./projections-flag.js";
-import { count } from "./show/words.js";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import { foldName, hasCode, MinutebookError, messageOf, type ProjectionDefinition, quote } from "@minutebook/core";
+import type { Book, ChatEndpoint, OpenOptions, Space } from "@minutebook/engine";
+import type { Command as Parser } from "commander";
+import { kebabCase } from "./flags.js";
+import type { Settings } from "./settings.js";
+import { count, type Lines, linesOf } from "./show/words.js";
 import { notice, printLines } from "./terminal/output.js";
 import { clearProgress, showProgress, showTask } from "./terminal/progress.js";
 
+/** The command line is at fault, so the exit status is 2. */
+export class UsageError extends Error {}
+
 /** What a command needs of the store. By default it creates nothing, and starts neither the Writer nor the embedder. */
-export interface Needs {
-  create?: boolean;
+interface Needs extends Pick<OpenOptions, "create" | "rebuild" | "logger" | "consolidate"> {
   writer?: boolean;
   embedder?: boolean;
-  rebuild?: boolean;
-  logger?: OpenOptions["logger"];
-  compressors?: OpenOptions["compressors"];
-  consolidate?: boolean;
 }
 
-const READ_FLAGS = { asOf: "--as-of", until: "--until", viewer: "--viewer", audience: "--audience" } as const;
-type ReadFlag = keyof typeof READ_FLAGS;
-const ALL_READ_FLAGS = Object.keys(READ_FLAGS) as ReadFlag[];
 const POLL_MS = 250;
 
-/** One run of a command: its common flags, its store and its output. */
+/** One run of a command: its settings, its output, and the store, which is closed when the command ends. */
 export class Session {
-  readonly flags: CommonFlags;
-  /** `--as-of`, `--until`, `--viewer` and `--audience`, as the options of a read. */
-  readonly at: ReadOptions = {};
-  readonly #command: Command;
+  readonly settings: Settings;
+  readonly #parser: Parser;
+  readonly #closers: (() => unknown)[] = [];
+  #hasWriter = false;
 
-  /** A read flag that the command cannot honour is wrong usage: ignoring it would give an answer to another question. */
-  constructor(command: Command, honours: readonly ReadFlag[] = ALL_READ_FLAGS) {
-    this.#command = command;
-    this.flags = command.optsWithGlobals<CommonFlags>();
-    for (const key of ALL_READ_FLAGS) {
-      if (this.flags[key] === undefined) continue;
-      if (honours.includes(key)) Object.assign(this.at, { [key]: this.flags[key] });
-      else if (command.getOptionValueSourceWithGlobals(key) === "cli") {
-        command.error(`error: ${READ_FLAGS[key]} does not apply to ${command.name()}`);
-      }
-    }
+  constructor(parser: Parser) {
+    this.settings = parser.optsWithGlobals<Settings>();
+    this.#parser = parser;
   }
 
-  async withBook<T>(work: (book: Book) => Promise<T>, needs: Needs = {}): Promise<T> {
-    const { open } = await import("@minutebook/engine");
-    const { data, log, partitions, peers, embedder, writer, writerWeights } = this.flags;
-    const book = await open({
-      data,
-      log,
-      partitions,
-      peers,
-      signingKey: this.flags.signingKey,
-      projections: await loadProjections(this.flags.projections),
-      create: needs.create ?? false,
-      rebuild: needs.rebuild,
-      compressors: needs.compressors,
-      consolidate: needs.consolidate ?? (needs.writer ? undefined : false),
-      writer: needs.writer ? (writer as OpenOptions["writer"]) : "none",
-      writerWeights: needs.writer ? writerWeights : undefined,
-      embedder: needs.embedder ? embedder : "none",
-      chat: chatOf(this.#command),
-      onNotice: notice,
-      logger: needs.logger,
-      onProgress: showTask,
-    }).catch((error: unknown) => {
-      if (hasCode(error, "invalid") && error.field === "chat") return this.#command.error(`error: ${error.message}`);
-      if (!hasCode(error, "invalid") || error.field !== "writer") throw error;
-      return this.#command.error(`error: --writer ${quote(writer ?? "")} is not a known Writer`);
-    });
+  /** "cli", "env" or "default". */
+  sourceOf(key: string): string | undefined {
+    return this.#parser.getOptionValueSourceWithGlobals(key);
+  }
+
+  /** For common flags that it cannot honour. Ignoring one would give an answer to another question. */
+  refuse(...keys: string[]): void {
+    const given = keys.find((key) => this.sourceOf(key) === "cli");
+    if (given) throw new UsageError(`--${kebabCase(given)} does not apply to ${this.#parser.name()}`);
+  }
+
+  /** The chat model that the flags name, if any. */
+  chat(): ChatEndpoint | undefined {
+    const { chatUrl: url, chatModel: model, chatKeyFile, chatTimeout } = this.settings;
+    if (url === undefined && model === undefined) return undefined;
+    if (url === undefined || model === undefined) throw new UsageError("give both --chat-url and --chat-model");
     try {
-      return await work(book);
-    } finally {
-      clearProgress();
-      await book.close();
+      const key = chatKeyFile === undefined ? process.env.MINUTEBOOK_CHAT_KEY : readFileSync(chatKeyFile, "utf8");
+      return { url, model, key, timeoutMs: chatTimeout && chatTimeout * 1000 };
+    } catch (error) {
+      // The name is not repeated: it may be the key, given by mistake.
+      throw new UsageError(`the file of --chat-key-file cannot be read (${(error as NodeJS.ErrnoException).code})`);
     }
   }
 
-  /** For a store of an experiment's own, with the models that the flags name. */
-  experimentOptions(data: string | undefined): OpenOptions {
-    const { embedder, writerWeights } = this.flags;
-    const writer = this.flags.writer as OpenOptions["writer"];
+  requireChat(what: string): ChatEndpoint {
+    const chat = this.chat();
+    if (chat) return chat;
+    throw new UsageError(`${what} needs a chat model: give --chat-url and --chat-model`);
+  }
+
+  /** The models that the flags name, as options of `open`. */
+  models(): OpenOptions {
+    const { embedder, writer, writerWeights, command, commandVersion: version } = this.settings;
     return {
-      data,
       embedder,
-      writer,
+      writer: writer as OpenOptions["writer"],
       writerWeights,
-      chat: chatOf(this.#command),
+      chat: this.chat(),
+      compressors: command ? [{ command, version }] : undefined,
       onNotice: notice,
       onProgress: showTask,
     };
   }
 
-  withSpace<T>(work: (space: Space) => Promise<T>, needs: Needs = {}): Promise<T> {
-    return this.withBook(async (book) => {
-      const space = book.space(this.flags.space);
-      if (!needs.create && (await space.head()) === 0) throw await this.#noSuchSpace(book);
-      return work(space);
-    }, needs);
+  async book(needs: Needs = {}): Promise<Book> {
+    const { open } = await import("@minutebook/engine");
+    const { data, log, partitions, peers, signingKey, projections } = this.settings;
+    const { writer, embedder, create = false, consolidate = writer ? undefined : false, ...rest } = needs;
+    const book = await open({
+      ...this.models(),
+      ...(!writer && { writer: "none", writerWeights: undefined }),
+      ...(!embedder && { embedder: "none" }),
+      ...{ data, log, partitions, peers, signingKey, create, consolidate, ...rest },
+      projections: projections === undefined ? undefined : await loadProjections(projections),
+    }).catch((error: unknown) => {
+      if (hasCode(error, "invalid") && error.field === "chat") throw new UsageError(error.message);
+      if (!hasCode(error, "invalid") || error.field !== "writer") throw error;
+      throw new UsageError(`--writer ${quote(this.settings.writer ?? "")} is not a known Writer`);
+    });
+    this.defer(() => book.close());
+    this.#hasWriter = Boolean(writer);
+    return book;
+  }
+
+  async space(needs: Needs = {}): Promise<Space> {
+    const book = await this.book(needs);
+    const space = book.space(this.settings.space);
+    if (!needs.create && (await space.head()) === 0) throw await noSuchSpace(book, this.settings);
+    return space;
   }
 
   /** For an answer that must take in every message. The Writer runs only if it has some left to read. */
-  async withMessagesRead<T>(work: (space: Space) => Promise<T>, needs: Needs = {}): Promise<T> {
-    if (needs.writer || this.flags.writer === "none") return this.withSpace(work, needs);
-    const done = await this.withSpace(async (space) => {
-      const { lag, failed } = (await space.status()).writer;
-      return lag + failed.length === 0 ? { result: await work(space) } : undefined;
-    }, needs);
-    return done ? done.result : this.withSpace(work, { ...needs, writer: true });
+  async spaceWithMessagesRead(needs: Needs = {}): Promise<Space> {
+    const space = await this.space(needs);
+    if (needs.writer || this.settings.writer === "none") return space;
+    const { lag, failed } = (await space.status()).writer;
+    if (lag + failed.length === 0) return space;
+    await this.close();
+    return this.space({ ...needs, writer: true });
   }
 
-  /** Waits for the Writer and the embedder, saying how far behind they are. */
-  async settle(space: Space, needs: Needs): Promise<void> {
+  /** Has something else closed with the store. */
+  defer(close: () => unknown): void {
+    this.#closers.push(close);
+  }
+
+  async close(): Promise<void> {
+    clearProgress();
+    for (const close of this.#closers.splice(0).reverse()) await close();
+  }
+
+  /** Waits for work of the Writer or the embedder, saying how far behind they are. */
+  withProgress<T>(space: Space, work: Promise<T>): Promise<T> {
     const report = async (): Promise<void> => {
       const { writer, embedder } = await space.status();
-      if (needs.writer && writer.name !== "none" && writer.lag > 0)
-        showProgress(`Writer: ${count(writer.lag, "message")} to read`);
+      const unread = writer.name === "none" ? 0 : (writer.deriving ?? writer).lag;
+      if (unread > 0) showProgress(`Writer: ${count(unread, "message")} to read`);
       else if (embedder.lag > 0) showProgress(`Embedder: ${count(embedder.lag, "event")} to go`);
     };
-    // A failure here is the same one that `settled` reports.
+    // A failure here is the same one that the work reports.
     const timer = setInterval(() => report().catch(() => {}), POLL_MS);
-    await space.settled().finally(() => clearInterval(timer));
-    const failed = needs.writer ? (await space.status()).writer.failed.length : 0;
-    if (failed > 0)
-      notice(`The Writer failed on ${count(failed, "window")}. See "minutebook status", then run "minutebook retry".`);
+    return work.finally(() => clearInterval(timer));
   }
 
-  /** The whole of most commands: one call of the space, given the read flags, and its result printed. */
-  async show<T>(
-    call: (space: Space, at: ReadOptions) => Promise<T>,
-    show: (result: T) => Iterable<string>,
-  ): Promise<void> {
-    return this.print(await this.withSpace((space) => call(space, this.at)), show);
+  async settle(space: Space): Promise<void> {
+    await this.withProgress(space, space.settled());
+    const failed = this.#hasWriter ? (await space.status()).writer.failed.length : 0;
+    if (failed === 0) return;
+    notice(`The Writer failed on ${count(failed, "window")}. See "minutebook status", then run "minutebook retry".`);
   }
 
-  /** Prints a result as JSON, or as the lines that `show` makes of it. */
-  print<T>(result: T, show: (result: T) => Iterable<string>): Promise<void> {
-    return printLines(this.flags.json ? [JSON.stringify(result)] : show(result));
+  /** Prints a result as JSON, or as the lines that `show` makes of it and then any remarks, which a pipe does not get. */
+  async print<T>(result: T, show: (result: T) => Lines, ...remarks: Lines[]): Promise<void> {
+    const { json } = this.settings;
+    await printLines(json ? [JSON.stringify(result)] : linesOf(show(result)));
+    if (!json) for (const remark of linesOf(remarks)) notice(remark);
   }
+}
 
-  async #noSuchSpace(book: Book): Promise<Error> {
-    const { data, space } = this.flags;
-    const names = await book.spaces({ limit: 10_000 });
-    const letters = new Set(foldName(space));
-    const likeness = (name: string): number => {
-      const own = new Set(foldName(name));
-      return [...own].filter((letter) => letters.has(letter)).length / new Set([...own, ...letters]).size;
-    };
-    const nearest = names.sort((a, b) => likeness(b) - likeness(a)).slice(0, 8);
-    const more = names.length > nearest.length ? ', and more: see "minutebook spaces"' : "";
-    const remedy =
-      names.length > 0 ? `Choose one with --space: ${nearest.map(quote).join(", ")}${more}.` : "Import a chat first.";
-    return new MinutebookError("not_found", `There is no space ${quote(space)} in ${data}. ${remedy}`);
-  }
+/** Every projection that a module exports, alone or in a list. */
+async function loadProjections(file: string): Promise<ProjectionDefinition[]> {
+  const exported: object = await import(pathToFileURL(resolve(file)).href).catch((cause: unknown) => {
+    throw new MinutebookError("invalid", `Cannot load the projections in ${file}: ${messageOf(cause)}`, { cause });
+  });
+  const found = [...new Set(Object.values(exported).flat())].filter((each) => "fold" in Object(each));
+  if (found.length > 0) return found;
+  throw new MinutebookError("invalid", `${file} exports no projection. Export what defineProjection returns.`);
+}
+
+async function noSuchSpace(book: Book, { data, space }: Settings): Promise<Error> {
+  const names = await book.spaces({ limit: 10_000 });
+  const letters = new Set(foldName(space));
+  const likeness = (name: string): number => {
+    const own = new Set(foldName(name));
+    return [...own].filter((letter) => letters.has(letter)).length / new Set([...own, ...letters]).size;
+  };
+  const nearest = names.sort((a, b) => likeness(b) - likeness(a)).slice(0, 8);
+  const more = names.length > nearest.length ? ', and more: see "minutebook spaces"' : "";
+  const remedy =
+    names.length > 0 ? `Choose one with --space: ${nearest.map(quote).join(", ")}${more}.` : "Import a chat first.";
+  return new MinutebookError("not_found", `There is no space ${quote(space)} in ${data}. ${remedy}`);
 }

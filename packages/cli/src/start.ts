@@ -7,7 +7,7 @@ import { type Book, open } from "@minutebook/engine";
 import { newLogger, type Server, serve } from "@minutebook/server";
 import { EXAMPLE_TICKETS, EXAMPLE_VERDICTS, exampleChat } from "./example.js";
 import { notice, printLines, watchStreams } from "./terminal/output.js";
-import { stopSignal, whenAborted } from "./terminal/signals.js";
+import { stopSignal, untilAborted } from "./terminal/signals.js";
 
 const SPACE = "trip";
 
@@ -68,7 +68,7 @@ try {
   await trip.append(EXAMPLE_VERDICTS);
   const server = await listen(book);
   await printLines(whatToTry(server.url));
-  await whenAborted(stop);
+  await untilAborted(stop);
   await server.close();
 } catch (error) {
   notice(messageOf(error));

@@ -22,7 +22,7 @@ export type Role = z.infer<typeof roleSchema>;
 
 const keyFields = {
   name: nameSchema.optional().describe("What the key is for."),
-  role: roleSchema,
+  role: roleSchema.describe("What it may do."),
   spaces: z.array(spaceNameSchema).max(100).default([]).describe("The spaces that it opens, by name."),
   prefixes: z.array(prefixSchema).max(100).default([]).describe('By prefix; "" is every space.'),
   participant: nameSchema.optional().describe("It speaks and views as this speaker alone."),

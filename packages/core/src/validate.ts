@@ -1,5 +1,5 @@
 import type { z } from "zod";
-import { MinutebookError } from "./errors.js";
+import { type ErrorCode, MinutebookError } from "./errors.js";
 import { oneLine, quote } from "./text.js";
 
 type Issue = z.core.$ZodIssue;
@@ -8,16 +8,18 @@ type Issue = z.core.$ZodIssue;
 export function validate<S extends z.ZodType>(schema: S, input: unknown, what: string, index?: number): z.output<S> {
   const result = schema.safeParse(input);
   if (result.success) return result.data;
-  // Parsed again only now, since a context makes every successful parse slower.
-  const issues = schema.safeParse(input, { reportInput: true }).error?.issues ?? result.error.issues;
-  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? (issues[0] as Issue);
+  const { code, field, fault } = faultIn(schema, input);
+  throw new MinutebookError(code, `${what}: ${fault}.`, { cause: result.error, index, field: field || undefined });
+}
+
+/** What is wrong with input that has failed. It is parsed again, since a context makes every successful parse slower. */
+export function faultIn(schema: z.ZodType, input: unknown): { code: ErrorCode; field: string; fault: string } {
+  const issues = schema.safeParse(input, { reportInput: true }).error?.issues ?? [];
+  const issue = issues.find(({ code }) => code === "unrecognized_keys") ?? issues[0];
+  if (!issue) return { code: "invalid", field: "", fault: "changed while it was read" };
   const field = pathOf(issue.code === "unrecognized_keys" ? [...issue.path, issue.keys[0] ?? ""] : issue.path);
-  const message = `${what}: ${field ? `${quote(field)} ` : ""}${describe(issue)}.`;
-  throw new MinutebookError(isOversize(issue) ? "too_large" : "invalid", message, {
-    cause: result.error,
-    index,
-    field: field || undefined,
-  });
+  const fault = `${field ? `${quote(field)} ` : ""}${describe(issue)}`;
+  return { code: isOversize(issue) ? "too_large" : "invalid", field, fault };
 }
 
 function pathOf(path: readonly PropertyKey[]): string {

@@ -1,70 +1,87 @@
-import { kindSchema, type MessageFilter, type RecallOptions } from "@minutebook/core";
-import { type Command, Option } from "commander";
-import { assistOption, noteSkipped, requireChat } from "../chat.js";
-import { command, metadataOption, name, wholeNumber } from "../flags.js";
-import { existing, isMany, spacesOption } from "../reach-flags.js";
-import { Session } from "../session.js";
-import { showBookRecall, showRecall } from "../show/recall.js";
+import {
+  briefOptionsSchema,
+  messageFilterSchema,
+  SPACE_OPERATIONS as OPERATIONS,
+  type RecallResult,
+  sightOf,
+} from "@minutebook/core";
+import { command } from "../command.js";
+import { onByDefault, toggle, words } from "../flags.js";
+import { existing, isMany, MANY } from "../reach.js";
+import { UsageError } from "../session.js";
+import { showAnswer, showBookRecall, showRecall } from "../show/recall.js";
+import { showContext, showReadReceiptId } from "../show/rows.js";
 import { notice } from "../terminal/output.js";
 
-type Flags = Pick<
-  RecallOptions,
-  "k" | "asker" | "budget" | "assist" | "history" | "summaries" | "explain" | "receipt" | "reader"
-> &
-  MessageFilter & { spaces?: string[]; context?: boolean; wait: boolean };
+const question = words("In one argument or several.");
+const wait = onByDefault("Search at once, even if the embedder is behind.");
+export const followUp = onByDefault("Do not let the model ask for a second search.");
 
-export function recallCommand(program: Command): void {
-  command(program, "recall", "find the messages, records and verdicts that bear on a question", [
-    'recall "what can\'t Bo eat?"',
-    'recall "where do I live?" --asker Ana --as-of 120',
-    'recall "the venue" --channel planning --context --budget 500',
-    'recall "when is the launch?" --spaces team,project --viewer Ana',
-  ])
-    .argument("<question...>")
-    .addOption(spacesOption().conflicts(["assist", "summaries", "explain"]))
-    .option("-k, --k <n>", "the most messages to return (default: 10)", wholeNumber(1, 1000))
-    .option("--asker <speaker>", 'whom "I" and "my" mean; reads only what they may see', name)
-    .option("--channel <name>", "only this channel", name)
-    .option("--speaker <name>", "only this speaker", name)
-    .addOption(new Option("--kind <kind>", "only this kind of message").choices(kindSchema.options))
-    .addOption(metadataOption())
-    .addOption(assistOption())
-    .option("--history", "every version of a record")
-    .option("--summaries", "add to the prompt-ready text the summaries around the best messages")
-    .option("--explain", "show how the question was read, and the parts of each score")
-    .option("--context", "print only the prompt-ready text")
-    .option("--budget <tokens>", "the most tokens of that text", wholeNumber(1))
-    .option("--receipt", "log what was served, for an audit")
-    .option("--reader <name>", "who reads, for the receipt", name)
-    .option("--no-wait", "answer at once, even if the embedder is behind")
-    .action(
-      async (
-        words: string[],
-        { channel, speaker, kind, metadata, context, wait, spaces, ...options }: Flags,
-        self: Command,
-      ) => {
-        const session = new Session(self);
-        if (options.assist) requireChat(self, "--assist");
-        const needs = { embedder: true };
-        const where = channel || speaker || kind || metadata ? { channel, speaker, kind, metadata } : undefined;
-        if (spaces && isMany(self)) {
-          const { asOf, ...at } = session.at;
-          if (typeof asOf === "number") self.error("error: with --spaces, --as-of takes a time");
-          return session.withBook(async (book) => {
-            const names = await existing(book, spaces);
-            for (const each of wait ? names : []) await session.settle(book.space(each), needs);
-            const result = await book.recall(words.join(" "), { ...at, asOf, ...options, where, spaces: names });
-            await session.print(result, () => (context ? result.context.split("\n") : showBookRecall(result)));
-          }, needs);
-        }
-        await session.withSpace(async (space) => {
-          if (wait) await session.settle(space, needs);
-          const result = await space.recall(words.join(" "), { ...session.at, ...options, where });
-          noteSkipped(result);
-          const people = await space.participants(session.at);
-          await session.print(result, () => (context ? result.context.split("\n") : showRecall(result, people)));
-          if (result.receipt && !session.flags.json) notice(`Receipt: ${result.receipt}`);
-        }, needs);
-      },
-    );
+export const RECALL = {
+  recall: command(OPERATIONS.recall, {
+    examples: [
+      'recall "what can\'t Bo eat?"',
+      'recall "where do I live?" --asker Ana --as-of 120',
+      'recall "the venue" --channel planning --context --budget 500',
+      'recall "when is the launch?" --spaces team,project --viewer Ana',
+    ],
+    args: { question },
+    flags: {
+      ...messageFilterSchema.shape,
+      space: MANY.space,
+      spaces: MANY.spaces,
+      context: toggle("Print only the prompt-ready text."),
+      wait,
+    },
+    omit: ["where"],
+    conflicts: { spaces: ["assist", "summaries", "explain", "minSeq", "waitMs"] },
+    async run({ question, channel, speaker, kind, metadata, space: named, spaces, context, wait, ...rest }, session) {
+      if (rest.assist) session.requireChat("--assist");
+      const where = channel || speaker || kind || metadata ? { channel, speaker, kind, metadata } : undefined;
+      const { asOf, until } = rest;
+      if (spaces && isMany({ space: named, spaces })) {
+        if (typeof asOf === "number") throw new UsageError("with --spaces, --as-of takes a time");
+        const book = await session.book({ embedder: true });
+        const names = await existing(book, spaces);
+        for (const each of wait ? names : []) await session.settle(book.space(each));
+        const result = await book.recall(question.join(" "), { ...rest, asOf, where, spaces: names });
+        return session.print(result, context ? showContext : showBookRecall);
+      }
+      const space = await session.space({ embedder: true });
+      if (wait) await session.settle(space);
+      const result = await space.recall(question.join(" "), { ...rest, where });
+      noteSkipped(result);
+      const people = await space.participants({ asOf, until, ...sightOf(rest) });
+      await session.print(result, context ? showContext : () => showRecall(result, people), showReadReceiptId(result));
+    },
+  }),
+  brief: command(OPERATIONS.brief, {
+    examples: ["brief Ana --viewer Ana", 'brief "release 12" --budget 300', "brief --audience everyone"],
+    args: { about: briefOptionsSchema.shape.about },
+    omit: ["where"],
+    async run(options, session) {
+      const result = await (await session.space()).brief(options);
+      const empty = options.budget ? "Nothing is known, or nothing fits --budget." : "Nothing is known.";
+      await session.print(result, showContext, showReadReceiptId(result), !result.context && empty);
+    },
+  }),
+  answer: command(OPERATIONS.answer, {
+    examples: ['answer "what can\'t Bo eat?" --chat-url http://localhost:11434/v1 --chat-model qwen2.5:7b'],
+    args: { question },
+    flags: { channel: messageFilterSchema.shape.channel, followUp, wait },
+    omit: ["where"],
+    async run({ question, channel, wait, ...options }, session) {
+      session.requireChat("answer");
+      const space = await session.space({ embedder: true });
+      if (wait) await session.settle(space);
+      const result = await space.answer(question.join(" "), { ...options, where: channel ? { channel } : undefined });
+      noteSkipped(result);
+      return result;
+    },
+    show: showAnswer,
+  }),
+};
+
+function noteSkipped({ skipped = [] }: Pick<RecallResult, "skipped">): void {
+  for (const { step, error } of skipped) notice(`The step "${step}" was done without the chat model. ${error}`);
 }

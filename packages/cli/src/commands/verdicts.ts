@@ -1,116 +1,170 @@
-import { type CheckOptions, type Exposure, showRef, statusSchema, type VerdictsOptions } from "@minutebook/core";
-import { type Command, Option } from "commander";
-import { command, name, paged } from "../flags.js";
-import { targetOf } from "../refs.js";
-import { Session } from "../session.js";
-import { showVerdict } from "../show/rows.js";
-import { showCause, showExplanation, showImpact } from "../show/tethers.js";
-import { count, duration, listOf, minute, orElse, section, some } from "../show/words.js";
+import {
+  hasCode,
+  invalidationSchema,
+  MinutebookError,
+  SPACE_OPERATIONS as OPERATIONS,
+  quote,
+  type Ref,
+  readOptionsSchema,
+  remarkSchema,
+  sightSchema,
+  some,
+  type Target,
+  type VerdictRow,
+  verdictSchema,
+} from "@minutebook/core";
+import type { Space } from "@minutebook/engine";
+import { command } from "../command.js";
+import { texts, toggle, word } from "../flags.js";
+import { UsageError } from "../session.js";
+import { showReadReceiptId, showReceipt, showVerdict } from "../show/rows.js";
+import { showCause, showExplanation, showExposure, showImpact, showRecheck } from "../show/tethers.js";
+import { count, listOf } from "../show/words.js";
+import { notice } from "../terminal/output.js";
 
-export function verdictsCommand(program: Command): void {
-  paged(
-    command(program, "verdicts", "list verdicts, each with its status", [
-      "verdicts --status withdrawn",
-      "verdicts --subject left-pad",
-    ]),
-  )
-    .addOption(new Option("--status <status>", "only this status").choices(statusSchema.options))
-    .option("--subject <text>", "only this subject")
-    .action((flags: VerdictsOptions, self: Command) =>
-      new Session(self).show(
-        (space, at) => space.verdicts({ ...at, ...flags }),
-        listOf((row) => `${row.seq}  ${showVerdict(row)}`, "No verdicts."),
-      ),
-    );
-}
+const RANGE = /[<>=^~*|\s]|^x$|\.x(?:\.|$)/i;
 
-export function checkCommand(program: Command): void {
-  command(program, "check", "exit 0 if a verdict stands, and 1 if not", [
-    "check left-pad-passed && npm publish",
-    "check v1 --as-of 120",
-  ])
-    .argument("<id>", "a verdict, a record or a message")
-    .option("--allow-stale", "answer even if this node cannot tell that it has caught up")
-    .option("--receipt", "log what was served, for an audit")
-    .option("--reader <name>", "who reads, for the receipt", name)
-    .action(async (id: string, flags: CheckOptions, self: Command) => {
-      const session = new Session(self);
-      const result = await session.withMessagesRead((space) => space.check(id, { ...session.at, ...flags }));
-      if (result.status !== "valid") process.exitCode = 1;
-      await session.print(result, ({ status, asOf, causes, receipt }) => [
-        `${id} is ${status} as of seq ${asOf}.`,
-        ...causes.map((cause) => `  ${showCause(cause)}`),
-        ...(receipt ? [`Receipt: ${receipt}`] : []),
+const { id, claim, subject, actor, pending, expiresAt, basedOn } = verdictSchema.shape;
+const { reason, effectiveAt } = invalidationSchema.shape;
+const item = word("A verdict, a record or a message.");
+const target = word("An id, name@version, or name@range.");
+const ids = texts("id", "Verdicts. Every withdrawn one if absent.");
+
+export const VERDICTS = {
+  verdict: command("Record a claim, tied to what it rests on", {
+    examples: [
+      'verdict "left-pad passed review" --id left-pad-passed --supports left-pad@1.3.0',
+      'verdict "Thai Garden is unsafe for Bo" --supports m1,thai-garden/menu@7 --alternative m9',
+    ],
+    args: { claim },
+    flags: {
+      supports: texts("refs", "Ids and name@version premises, with commas between. May be repeated."),
+      alternative: texts("refs", "Another set of supports that is enough by itself. May be repeated."),
+      requires: texts("verdict", "Record it only if this verdict stands. May be repeated."),
+      ...{ id, subject, actor, pending, expiresAt, basedOn },
+    },
+    async run({ supports: given, alternative, requires, ...fields }, session) {
+      if (!given && !fields.pending)
+        throw new UsageError(
+          "a verdict with no --supports could never be withdrawn; pass --pending if they arrive later",
+        );
+      const space = await (requires ? session.spaceWithMessagesRead() : session.space({ create: true }));
+      const supports = given ? await refsOf(space, given.join(",")) : [];
+      const alternatives = alternative && (await Promise.all(alternative.map((set) => refsOf(space, set))));
+      const receipt = await space.verdict({ ...fields, supports, alternatives }, { requires });
+      if (receipt.status === "erased") return receipt;
+      // Not `check`, which may leave the receipt of a read that nobody asked for.
+      const { status, causes } = await space.why(receipt.id, { allowStale: true });
+      if (status === "withdrawn") notice(`It is already withdrawn: ${causes.map(showCause).join("; ")}`);
+      return receipt;
+    },
+    show: (receipt) => showReceipt("verdict", receipt),
+  }),
+  invalidate: command("Withdraw an event or a premise, and all that rests on it", {
+    examples: ['invalidate m41 --note "Ana misheard"', 'invalidate "left-pad@<1.3.1" --reason failed --dry-run'],
+    args: { target },
+    flags: {
+      reason: reason.optional().describe("If absent, retracted for an event and revoked for a premise."),
+      ...remarkSchema.shape,
+      effectiveAt,
+      dryRun: toggle("Show what would be withdrawn, and append nothing."),
+      ...sightSchema.shape,
+    },
+    async run({ target: given, reason, dryRun, viewer, audience, ...fields }, session) {
+      if (!dryRun) session.refuse("viewer", "audience");
+      const space = await session.space();
+      const target = await targetOf(space, given);
+      if (dryRun) return session.print(await space.impact(target, { viewer, audience }), showImpact);
+      const impact = session.settings.json ? undefined : await space.impact(target);
+      const receipt = await space.invalidate(target, reason ?? ("id" in target ? "retracted" : "revoked"), fields);
+      const fallen = (receipt.status === "accepted" && impact?.verdicts.map(({ id }) => id)) || [];
+      await session.print(receipt, () => [
+        showReceipt("invalidation", receipt),
+        fallen.length > 0 ? `Withdrew ${count(fallen.length, "verdict")}: ${some(fallen)}` : "No verdict fell.",
       ]);
-    });
+    },
+  }),
+  reinstate: command("Lift one invalidation", {
+    examples: ['reinstate recall-7 --note "a false alarm"'],
+    args: { invalidation: word('Its id, as "check" and "why" print it.') },
+    flags: remarkSchema.shape,
+    run: async ({ invalidation, ...remark }, session) => (await session.space()).reinstate(invalidation, remark),
+    show: (receipt) => showReceipt("reinstatement", receipt),
+  }),
+  confirm: command(OPERATIONS.confirmVerdict, {
+    examples: ["confirm v1", "confirm v1 --as-of 120"],
+    args: { verdict: word("Its id.") },
+    flags: { asOf: readOptionsSchema.shape.asOf },
+    async run({ verdict, asOf, ...remark }, session) {
+      if (typeof asOf === "string") throw new UsageError('--as-of takes the seq that "check" printed');
+      return (await session.spaceWithMessagesRead()).confirmVerdict(verdict, { ...remark, asOf });
+    },
+    show: ({ id, status, causes }) => [`${id} is ${status}.`, causes.map((cause) => `  ${showCause(cause)}`)],
+    fails: ({ status }) => status !== "valid",
+  }),
+  verdicts: command(OPERATIONS.verdicts, {
+    examples: ["verdicts --status withdrawn", "verdicts --subject left-pad"],
+    run: async (options, session) => (await session.space()).verdicts(options),
+    show: listOf((row: VerdictRow) => `${row.seq}  ${showVerdict(row)}`, "No verdicts."),
+  }),
+  check: command(OPERATIONS.check, {
+    summary: "Exit 0 if a verdict stands, and 1 if not",
+    examples: ["check left-pad-passed && npm publish", "check v1 --as-of 120"],
+    args: { id: item },
+    run: async ({ id, ...options }, session) => (await session.spaceWithMessagesRead()).check(id, options),
+    show: (result, { id }) => [
+      `${id} is ${result.status} as of seq ${result.asOf}.`,
+      result.causes.map((cause) => `  ${showCause(cause)}`),
+      showReadReceiptId(result),
+    ],
+    fails: ({ status }) => status !== "valid",
+  }),
+  why: command(OPERATIONS.why, {
+    examples: ["why left-pad-passed"],
+    args: { id: item },
+    flags: { full: toggle("Print every step of a long path.") },
+    run: async ({ id, full, ...options }, session) => (await session.spaceWithMessagesRead()).why(id, options),
+    show: (explanation, { full }) => showExplanation(explanation, full),
+  }),
+  impact: command(OPERATIONS.impact, {
+    examples: ["impact m41", 'impact "left-pad@<1.3.1"'],
+    args: { target },
+    async run({ target, ...options }, session) {
+      const space = await session.space();
+      return space.impact(await targetOf(space, target), options);
+    },
+    show: showImpact,
+  }),
+  recheck: command(OPERATIONS.recheck, {
+    examples: ["recheck", "recheck v1 v2"],
+    args: { ids },
+    run: async (options, session) => (await session.space()).recheck(options),
+    show: listOf(showRecheck, "Nothing to check again."),
+  }),
+  exposure: command(OPERATIONS.exposure, {
+    examples: ["exposure", "exposure v1"],
+    args: { ids },
+    run: async (options, session) => (await session.space()).exposure(options),
+    show: listOf(showExposure, "No verdict was served without grounds."),
+  }),
+};
+
+/** `name@version` is a premise, unless the space has an event with that id. Anything else is an id. */
+async function targetOf(space: Space, text: string): Promise<Target> {
+  const at = text.lastIndexOf("@");
+  const absent = (error: unknown) => (hasCode(error, "not_found") ? undefined : Promise.reject(error));
+  if (at < 1 || (await space.get(text).catch(absent))) return { id: text };
+  const [name, version] = [text.slice(0, at), text.slice(at + 1)];
+  return RANGE.test(version) ? { name, range: version } : { name, version };
 }
 
-export function whyCommand(program: Command): void {
-  command(program, "why", "show what a verdict rests on, and the path to what broke it", ["why left-pad-passed"])
-    .argument("<id>", "a verdict, a record or a message")
-    .option("--full", "print every step of a long path")
-    .action(async (id: string, { full }: { full?: boolean }, self: Command) => {
-      const session = new Session(self);
-      const explanation = await session.withMessagesRead((space) => space.why(id, session.at));
-      await session.print(explanation, () => showExplanation(explanation, full));
-    });
-}
-
-export const TARGET_HELP = "an id, name@version, or name@range";
-
-export function impactCommand(program: Command): void {
-  command(program, "impact", "show what an invalidation would withdraw, without making it", [
-    "impact m41",
-    'impact "left-pad@<1.3.1"',
-  ])
-    .argument("<target>", TARGET_HELP)
-    .action((target: string, _: unknown, self: Command) => printImpact(target, self));
-}
-
-export async function printImpact(target: string, self: Command): Promise<void> {
-  const session = new Session(self, ["viewer", "audience"]);
-  const impact = await session.withSpace(async (space) => space.impact(await targetOf(space, target), session.at));
-  await session.print(impact, showImpact);
-}
-
-export function recheckCommand(program: Command): void {
-  command(program, "recheck", "list what failed behind withdrawn verdicts, upstream first", [
-    "recheck",
-    "recheck v1 v2",
-  ])
-    .argument("[id...]", "verdicts; every withdrawn one if absent")
-    .action(async (ids: string[], _: unknown, self: Command) => {
-      const session = new Session(self);
-      const rows = await session.withSpace((space) =>
-        space.recheck({ ...session.at, ids: ids.length > 0 ? ids : undefined }),
-      );
-      const lines = rows.flatMap(({ ref, events, verdicts }) =>
-        section(showRef(ref), [
-          `struck by ${some(events)}`,
-          `holds down ${count(verdicts.length, "verdict")}: ${some(verdicts)}`,
-        ]),
-      );
-      await session.print(rows, () => orElse(lines, "Nothing to check again."));
-    });
-}
-
-export function exposureCommand(program: Command): void {
-  command(program, "exposure", "show when verdicts were served although their support had failed", [
-    "exposure",
-    "exposure v1",
-  ])
-    .argument("[id...]", "verdicts; every withdrawn one if absent")
-    .action((ids: string[], _: unknown, self: Command) =>
-      new Session(self).show(
-        (space, at) => space.exposure({ ...at, ids: ids.length > 0 ? ids : undefined }),
-        listOf(showExposure, "No verdict was served without grounds."),
-      ),
-    );
-}
-
-function showExposure({ id, claim, event, from, to, durationMs, reliedOnBy }: Exposure): string[] {
-  return section(`${claim}  [${id}]`, [
-    `served for ${duration(durationMs)}, from ${minute(from.time)} (seq ${from.seq}) to ${minute(to.time)} (seq ${to.seq}), despite ${event}`,
-    reliedOnBy.length > 0 ? `required by ${some(reliedOnBy)}` : "required by no commit in that time",
-  ]);
+async function refsOf(space: Space, list: string): Promise<Ref[]> {
+  const refs: Ref[] = [];
+  for (const text of list.split(",")) {
+    const target = await targetOf(space, text.trim());
+    if ("range" in target)
+      throw new MinutebookError("invalid", `${quote(text)} is a range. A verdict rests on exact versions.`);
+    refs.push(target);
+  }
+  return refs;
 }

@@ -3,41 +3,37 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { messageOf } from "@minutebook/core";
 import { Counter, Gauge, Registry } from "prom-client";
-import type { Projection, ProjectionStatus } from "./projection.js";
+import { notice } from "../terminal/output.js";
+import type { Projector, ProjectorStatus } from "./projector.js";
 
 type Answer = [status: number, type: string, body: string];
 
 const json = (status: number, body: object): Answer => [status, "application/json", JSON.stringify(body)];
 
-/** Serves a projector's health and lag. Nothing that it says names a space or holds anyone's words. */
-export async function serveMonitor(
-  projection: Projection,
-  host: string,
-  port: number,
-): Promise<{ url: string; close(): void }> {
+/** Serves a projector's health and lag, until the result is called. Nothing in it names a space or holds anyone's words. */
+export async function serveMonitor(projector: Projector, host: string, port: number): Promise<() => void> {
   const server = createServer(async (request, response) => {
-    const [status, type, body] = await answer(projection, request.url?.split("?")[0]).catch((error: unknown) =>
+    const [status, type, body] = await answer(projector, request.url?.split("?")[0]).catch((error: unknown) =>
       json(503, { ready: false, error: messageOf(error) }),
     );
     response.writeHead(status, { "content-type": type }).end(body);
   });
   await once(server.listen(port, host), "listening");
-  return {
-    url: `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`,
-    close: () => server.close().closeAllConnections(),
-  };
+  const url = `http://${host.includes(":") ? `[${host}]` : host}:${(server.address() as AddressInfo).port}`;
+  notice(`Health and lag are at ${url}/readyz and ${url}/metrics.`);
+  return () => server.close().closeAllConnections();
 }
 
-async function answer(projection: Projection, path: string | undefined): Promise<Answer> {
+async function answer(projector: Projector, path: string | undefined): Promise<Answer> {
   if (path === "/healthz") return json(200, { alive: true });
   if (path !== "/readyz" && path !== "/metrics") return json(404, { error: "Try /healthz, /readyz or /metrics." });
-  const status = await projection.status();
+  const status = await projector.status();
   if (path === "/readyz") return json(status.ready ? 200 : 503, status);
   const registry = metricsOf(status);
   return [200, registry.contentType, await registry.metrics()];
 }
 
-function metricsOf({ ready, partitions, views }: ProjectionStatus): Registry {
+function metricsOf({ ready, partitions, views }: ProjectorStatus): Registry {
   const registry = new Registry();
   const named = (name: string, help: string, ...labelNames: string[]) => ({
     name: `minutebook_${name}`,

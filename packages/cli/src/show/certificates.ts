@@ -1,5 +1,5 @@
 import type { Cell, CertificateRow, Consolidation } from "@minutebook/core";
-import { count } from "./words.js";
+import { count, type Lines } from "./words.js";
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 
@@ -15,13 +15,13 @@ export function showDecision(
   return `deploy ${route}, for ${row.required.join(", ")}${pooled}${row.borrowed ? `; borrowed from ${row.borrowed.space}` : ""}`;
 }
 
-export function showCertificate(row: CertificateRow): string[] {
+export function showCertificate(row: CertificateRow): Lines {
   const { criteria, untested, mixedSize, singleSize } = row;
   const spent = row.attempt === undefined ? "No delta was spent." : `This was attempt ${row.attempt} of the space.`;
   const map = [
     `Measured on ${count(row.memories, "memory", "memories")} of ${criteria.memoryTokens} tokens, worst of ${count(criteria.rounds, "round")}. ${spent}`,
     "",
-    ...table(
+    table(
       row,
       "Violations, rate at most",
       ({ violations, n, upperBound, certified }) =>
@@ -29,9 +29,7 @@ export function showCertificate(row: CertificateRow): string[] {
     ),
     `✓ certified: within the allowance of ${percent(criteria.allowance)}`,
     "",
-    ...table(row, `Loss at most (${criteria.level}%)`, ({ lossBound }) =>
-      lossBound === null ? "–" : percent(lossBound),
-    ),
+    table(row, `Loss at most (${criteria.level}%)`, ({ lossBound }) => (lossBound === null ? "–" : percent(lossBound))),
     "",
   ];
   const sizes = [
@@ -39,20 +37,19 @@ export function showCertificate(row: CertificateRow): string[] {
     ...(singleSize === null ? [] : [`best single compressor ${percent(singleSize)}`]),
   ];
   return [
-    ...(row.cells.length > 0 ? map : []),
+    row.cells.length > 0 && map,
     `Decision: ${showDecision(row)}  [${row.id}]`,
-    ...(sizes.length > 0 ? [`  Sizes: ${sizes.join("; ")}.`] : []),
-    ...(row.decision === "deploy" && untested.length > 0
-      ? [`  Too few samples to certify, so only checked in each summary: ${untested.join(", ")}.`]
-      : []),
+    sizes.length > 0 && `  Sizes: ${sizes.join("; ")}.`,
+    row.decision === "deploy" &&
+      untested.length > 0 &&
+      `  Too few samples to certify, so only checked in each summary: ${untested.join(", ")}.`,
     ...row.reasons.map((reason) => `  ${reason}`),
-    ...(row.decision === "refuse"
-      ? ["  Nothing is summarised under a refusal: context serves the originals, as many as fit."]
-      : []),
+    row.decision === "refuse" &&
+      "  Nothing is summarised under a refusal: context serves the originals, as many as fit.",
   ];
 }
 
-function table({ compressors, cells }: CertificateRow, title: string, show: (cell: Cell) => string): string[] {
+function table({ compressors, cells }: CertificateRow, title: string, show: (cell: Cell) => string): Lines {
   const rows = [
     [title, ...compressors.map(({ name }) => name)],
     ["size", ...compressors.map(({ size }) => percent(size))],
@@ -71,17 +68,15 @@ function table({ compressors, cells }: CertificateRow, title: string, show: (cel
   );
 }
 
-export function showConsolidation(result: Consolidation): string[] {
+export function showConsolidation(result: Consolidation): Lines {
   const { written, violated, failed, failure, originalChars, chars, drift } = result;
   const kind = result.certified ? "certified" : "UNCERTIFIED";
   const retry = drift.alarm ? "" : " Run again with --retry.";
   const size = written > 0 ? `, at ${percent(chars / originalChars)} of the size` : "";
   return [
     `Wrote ${count(written, `${kind} summary`, `${kind} summaries`)}${size}, under ${result.certificate}.`,
-    ...(violated > 0 ? [`${violated} broke a threshold and were not kept: their originals are served.`] : []),
-    ...(failed > 0 ? [`The compressor failed on ${failed}, last because ${failure}.${retry}`] : []),
-    ...(drift.alarm
-      ? ["Drift alarm: the certificate is withdrawn and the originals are served again. Run certify anew."]
-      : []),
+    violated > 0 && `${violated} broke a threshold and were not kept: their originals are served.`,
+    failed > 0 && `The compressor failed on ${failed}, last because ${failure}.${retry}`,
+    drift.alarm && "Drift alarm: the certificate is withdrawn and the originals are served again. Run certify anew.",
   ];
 }

@@ -1,24 +1,20 @@
 import {
+  describeEvent,
   type MessageInput,
   MinutebookError,
   type Participant,
   type Receipt,
   type RecordRow,
+  type StoredEvent,
   showRef,
+  some,
   type VerdictRow,
 } from "@minutebook/core";
-import { minute, section, some } from "./words.js";
+import { showDecision } from "./certificates.js";
+import { type Lines, minute, section } from "./words.js";
 
-export function showMessage({
-  id,
-  time,
-  channel,
-  speaker,
-  speakerName,
-  kind,
-  audience,
-  text,
-}: Omit<MessageInput, "type">): string {
+export function showMessage(message: Omit<MessageInput, "type">): string {
+  const { id, time, channel, speaker, speakerName, kind, audience, text } = message;
   const marks = [kind !== "speech" && kind?.replace("_", " "), audience && "private"].filter(Boolean);
   const who = `${speakerName ?? speaker}${marks.length > 0 ? ` (${marks.join(", ")})` : ""}`;
   return [time && minute(time), channel && `#${channel}`, `${who}: ${text}`, id && `[${id}]`]
@@ -56,4 +52,22 @@ export function showReceipt(what: string, { id, seq, status }: Receipt): string 
   return status === "accepted"
     ? `Recorded ${what} ${id} at seq ${seq}.`
     : `The ${what} ${id} was already there, at seq ${seq}.`;
+}
+
+export function showReadReceiptId({ receipt }: { receipt?: string }): Lines {
+  return receipt && `Receipt: ${receipt}`;
+}
+
+export function showContext({ context }: { context?: string }): string[] {
+  return context ? context.split("\n") : [];
+}
+
+export function showEvent(event: StoredEvent): string {
+  return `${event.seq}  ${event.type.padEnd(13)}  ${detailOf(event) ?? ""}  [${event.id}]`;
+}
+
+function detailOf(event: StoredEvent): string | undefined {
+  if (event.type === "message") return showMessage({ ...event, id: undefined });
+  if (event.type === "certificate") return showDecision(event);
+  return event.type === "record" ? `${event.owner}: ${event.text}` : describeEvent(event);
 }

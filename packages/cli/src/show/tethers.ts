@@ -1,6 +1,16 @@
-import { type Cause, canonicalJson, type Explanation, type Impact, type Ref, showRef } from "@minutebook/core";
+import {
+  type Cause,
+  canonicalJson,
+  type Explanation,
+  type Exposure,
+  type Impact,
+  type Recheck,
+  type Ref,
+  showRef,
+  some,
+} from "@minutebook/core";
 import { showVerdict } from "./rows.js";
-import { count, orElse, section } from "./words.js";
+import { count, type Lines, minute, orElse, section } from "./words.js";
 
 /** Of a long path, this many steps are shown at each end. It is also as far as the tree indents. */
 const END_STEPS = 6;
@@ -22,14 +32,14 @@ export function showCause(cause: Cause): string {
 }
 
 /** The item, a branch for each cause down to the event that did it, and the supports that played no part. */
-export function* showExplanation({ nodes, causes }: Explanation, full = false): Generator<string> {
+export function showExplanation({ nodes, causes }: Explanation, full = false): string[] {
   const byRef = new Map(nodes.map((node) => [canonicalJson(node.ref), node]));
   const showNode = (ref: Ref): string => {
     const { type = "", status = "", text } = byRef.get(canonicalJson(ref)) ?? {};
     return `${showRef(ref)} (${type}, ${status})${text ? `: ${text}` : ""}`;
   };
   const [root] = nodes;
-  if (!root) return;
+  if (!root) return [];
   const label = (set = 0): string => (set > 0 ? `alternative ${set}: ` : "");
   const branches = causes.map((cause) => {
     const steps = full ? cause.path.slice(1).map(showNode) : shorten(cause.path.slice(1), showNode);
@@ -42,23 +52,35 @@ export function* showExplanation({ nodes, causes }: Explanation, full = false): 
     }
   }
 
-  yield showNode(root.ref);
-  for (const [index, branch] of branches.entries()) {
+  const lines = branches.flatMap(({ label, steps }, index) => {
     const [fork, stem] = index === branches.length - 1 ? ["└─ ", "   "] : ["├─ ", "│  "];
-    for (const [depth, step] of branch.steps.entries()) {
-      yield depth === 0
-        ? `${fork}${branch.label}${step}`
-        : `${stem}${"   ".repeat(Math.min(depth - 1, 2 * END_STEPS))}└─ ${step}`;
-    }
-  }
+    const indent = (depth: number): string => `${stem}${"   ".repeat(Math.min(depth - 1, 2 * END_STEPS))}└─ `;
+    return steps.map((step, depth) => (depth === 0 ? fork + label : indent(depth)) + step);
+  });
+  return [showNode(root.ref), ...lines];
 }
 
-export function showImpact({ verdicts, records, messages, restored }: Impact): readonly string[] {
+export function showImpact({ verdicts, records, messages, restored }: Impact): Lines {
   const lines = [
-    ...section(`${count(verdicts.length, "verdict")} would be withdrawn:`, verdicts.map(showVerdict)),
-    ...section(`${count(records.length, "record")} would no longer be current:`, records),
-    ...section(`${count(messages.length, "message")} would fall:`, messages),
-    ...section(`${count(restored.length, "item")} would be restored:`, restored),
+    section(`${count(verdicts.length, "verdict")} would be withdrawn:`, verdicts.map(showVerdict)),
+    section(`${count(records.length, "record")} would no longer be current:`, records),
+    section(`${count(messages.length, "message")} would fall:`, messages),
+    section(`${count(restored.length, "item")} would be restored:`, restored),
   ];
   return orElse(lines, "Nothing would change.");
+}
+
+export function showRecheck({ ref, events, verdicts }: Recheck): Lines {
+  const held = `holds down ${count(verdicts.length, "verdict")}: ${some(verdicts)}`;
+  return section(showRef(ref), [`struck by ${some(events)}`, held]);
+}
+
+export function showExposure({ id, claim, event, from, to, durationMs, reliedOnBy }: Exposure): Lines {
+  const units = { day: 86_400_000, hour: 3_600_000, minute: 60_000 };
+  const [unit, size] = Object.entries(units).find(([, each]) => durationMs >= 2 * each) ?? ["second", 1000];
+  const period = `from ${minute(from.time)} (seq ${from.seq}) to ${minute(to.time)} (seq ${to.seq})`;
+  return section(`${claim}  [${id}]`, [
+    `served for ${count(Math.round(durationMs / size), unit)}, ${period}, despite ${event}`,
+    reliedOnBy.length > 0 ? `required by ${some(reliedOnBy)}` : "required by no commit in that time",
+  ]);
 }

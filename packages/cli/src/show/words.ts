@@ -1,4 +1,25 @@
-export { some } from "@minutebook/core";
+/** What is printed. Lists are flattened, and what is false or undefined is left out. */
+export type Lines = string | false | undefined | readonly Lines[];
+
+export function linesOf(lines: Lines): string[] {
+  return typeof lines === "string" ? [lines] : lines ? lines.flatMap(linesOf) : [];
+}
+
+export function orElse(lines: Lines, empty: string): string[] {
+  const all = linesOf(lines);
+  return all.length > 0 ? all : [empty];
+}
+
+/** Nothing, if there are no lines under the heading. */
+export function section(heading: string, lines: Lines): string[] {
+  const indented = linesOf(lines).map((line) => `  ${line}`);
+  return indented.length > 0 ? [heading, ...indented] : [];
+}
+
+/** Shows a list, or says that it is empty. */
+export function listOf<T>(show: (row: T) => Lines, empty: string): (rows: readonly T[]) => Lines {
+  return (rows) => orElse(rows.map(show), empty);
+}
 
 export function count(number: number, noun: string, plural = `${noun}s`): string {
   return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
@@ -7,23 +28,4 @@ export function count(number: number, noun: string, plural = `${noun}s`): string
 /** To the minute, in UTC. */
 export function minute(iso: string): string {
   return iso.slice(0, 16).replace("T", " ");
-}
-
-export function duration(ms: number): string {
-  const units = { day: 86_400_000, hour: 3_600_000, minute: 60_000 };
-  const [unit, size] = Object.entries(units).find(([, each]) => ms >= 2 * each) ?? ["second", 1000];
-  return count(Math.round(ms / size), unit);
-}
-
-export function orElse(lines: readonly string[], empty: string): readonly string[] {
-  return lines.length > 0 ? lines : [empty];
-}
-
-export function section(heading: string, lines: readonly string[]): string[] {
-  return lines.length > 0 ? [heading, ...lines.map((line) => `  ${line}`)] : [];
-}
-
-/** Shows a list, or says that it is empty. */
-export function listOf<T>(show: (row: T) => string | string[], empty: string): (rows: T[]) => readonly string[] {
-  return (rows) => orElse(rows.flatMap(show), empty);
 }

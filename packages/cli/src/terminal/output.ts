@@ -1,5 +1,6 @@
 // Everything is printed through this file, a line at a time, so that no text can carry a terminal escape or forge a line.
 import { oneLine } from "@minutebook/core";
+import { type Lines, linesOf } from "../show/words.js";
 import { clearProgress } from "./progress.js";
 
 const CHUNK_CHARS = 65_536;
@@ -14,16 +15,16 @@ export function watchStreams(): void {
   });
 }
 
-/** Prints as fast as the reader takes it, and stops when the reader has gone. JSON stays valid: escapes are JSON's. */
-export async function printLines(lines: Iterable<string> | AsyncIterable<string>): Promise<void> {
+/** Prints as fast as the reader takes it, and gives false if the reader has gone. JSON stays valid: escapes are JSON's. */
+export async function printLines(lines: Iterable<string> | AsyncIterable<string>): Promise<boolean> {
   let chunk = "";
   for await (const line of lines) {
     chunk += `${oneLine(line)}\n`;
     if (chunk.length < CHUNK_CHARS) continue;
-    if (!(await write(chunk))) return;
+    if (!(await write(chunk))) return false;
     chunk = "";
   }
-  if (chunk) await write(chunk);
+  return chunk === "" || write(chunk);
 }
 
 function write(text: string): Promise<boolean> {
@@ -32,9 +33,9 @@ function write(text: string): Promise<boolean> {
 }
 
 /** For what a person must read and a pipe must not get. */
-export function printAside(lines: readonly string[]): void {
+export function printAside(lines: Lines): void {
   clearProgress();
-  for (const line of lines) process.stderr.write(`${oneLine(line)}\n`);
+  for (const line of linesOf(lines)) process.stderr.write(`${oneLine(line)}\n`);
 }
 
 export function notice(text: string): void {

@@ -1,3 +1,5 @@
+import { setTimeout as sleep } from "node:timers/promises";
+
 /** Aborts at the first Ctrl-C or SIGTERM, so that a command can end in good order. A second Ctrl-C ends it at once. */
 export function stopSignal(): AbortSignal {
   const controller = new AbortController();
@@ -12,6 +14,7 @@ export function stopSignal(): AbortSignal {
   return controller.signal;
 }
 
-export function whenAborted(signal: AbortSignal): Promise<void> {
-  return new Promise((resolve) => (signal.aborted ? resolve() : signal.addEventListener("abort", () => resolve())));
+/** Keeps the process alive meanwhile, which an open book does not. */
+export async function untilAborted(signal: AbortSignal): Promise<void> {
+  while (!signal.aborted) await sleep(2 ** 30, undefined, { signal }).catch(() => {});
 }

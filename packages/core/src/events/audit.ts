@@ -70,7 +70,7 @@ export const policyEvent = defineEvent({
   schema: z.strictObject({
     type: z.literal("policy"),
     ...commonFields,
-    receipts: z.enum(["always", "on_request"]),
+    receipts: z.enum(["always", "on_request"]).describe("When a recall, brief, check or context leaves one."),
     summaries: z
       .enum(["auto", "on_request"])
       .optional()

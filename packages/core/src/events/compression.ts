@@ -33,12 +33,12 @@ export const criteriaSchema = z.strictObject({
     .optional()
     .describe("The types that must be certified. If absent, all that have enough samples to be tested."),
   thresholds: byType(thresholdSchema).describe("A loss above this is a violation."),
-  allowance: z.number().min(0.001).max(0.5).describe("The share of memories that may be violations."),
-  delta: z.number().min(0.000001).max(0.5).describe("The chance that any certificate of the space is false."),
-  level: z.int().min(50).max(99).describe("Of the bound on a new memory's loss, in percent."),
-  rounds: z.int().min(1).max(20),
-  scorer: z.enum(["strict", "order-aware"]),
-  memoryTokens: z.int().min(20).max(20_000).describe("The size at which a memory is cut."),
+  allowance: z.number().min(0.001).max(0.5).describe("The share of memories that may be violations. Usually 0.1."),
+  delta: z.number().min(0.000001).max(0.5).describe("The chance of any false certificate in the space. Usually 0.05."),
+  level: z.int().min(50).max(99).describe("Of the bound on a new memory's loss, in percent. Usually 90."),
+  rounds: z.int().min(1).max(20).describe("How often a memory is compressed over again. Usually 6."),
+  scorer: z.enum(["strict", "order-aware"]).describe("For the order of steps. Usually order-aware."),
+  memoryTokens: z.int().min(20).max(20_000).describe("The size at which a memory is cut. Usually 400."),
   lead: nameSchema.optional().describe("The compressor that is tested first, and so needs the fewest samples."),
 });
 

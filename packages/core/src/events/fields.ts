@@ -100,4 +100,4 @@ export const commonFields = {
 };
 
 export const audienceSchema = z.array(nameSchema).min(1).max(LIMITS.listItems);
-export const noteSchema = z.string().max(LIMITS.statementChars).optional();
+export const noteSchema = z.string().max(LIMITS.statementChars).optional().describe("Why, in words.");

@@ -21,7 +21,7 @@ export function isGroupLayer(layer: Layer): boolean {
 
 /** What sort of statement a record is, in its event, its row and a Writer's action alike. */
 export const recordTraits = {
-  kind: recordKindSchema.optional(),
+  kind: recordKindSchema.optional().describe("What sort of statement it is."),
   subject: nameSchema.optional().describe("The thing that it is about, when that is not its owner."),
   due: z.iso.date("must be a date such as 2026-03-01").optional().describe("When a commitment is due."),
   progress: progressSchema.optional().describe("Of a commitment, whose owner is to keep it."),

@@ -29,13 +29,14 @@ export const verdictSchema = z
       .string()
       .min(1)
       .max(2 * LIMITS.nameChars + 1)
-      .optional(),
+      .optional()
+      .describe("What it is about."),
     supports: refsSchema.default([]),
     alternatives: z.array(refsSchema.min(1)).max(LIMITS.listItems).optional(),
     audience: audienceSchema.optional().describe("Who may see it, if they may also see its supports."),
     pending: z.boolean().optional().describe("Not served until its first dependency arrives."),
-    expiresAt: timeSchema.optional(),
-    basedOn: z.array(storedIdSchema).max(LIMITS.listItems).optional(),
+    expiresAt: timeSchema.optional().describe("When it is withdrawn of itself."),
+    basedOn: z.array(storedIdSchema).max(LIMITS.listItems).optional().describe("The receipts of reads behind it."),
   })
   .refine(({ supports, pending }) => supports.length > 0 || pending === true, {
     path: ["supports"],

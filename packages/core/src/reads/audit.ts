@@ -19,7 +19,7 @@ export const checkOptionsSchema = readOptionsSchema.extend(receiptFields);
 
 export const receiptsOptionsSchema = eventsOptionsSchema.pick({ asOf: true, after: true, limit: true }).extend({
   id: storedIdSchema.optional().describe("Only this receipt."),
-  reader: nameSchema.optional(),
+  reader: nameSchema.optional().describe("Only this reader's."),
   served: storedIdSchema.optional().describe("Only reads that served this event."),
   withdrawn: z.boolean().optional().describe("Only reads that served as good something that no longer stands."),
 });

@@ -6,7 +6,7 @@ import {
   summarySchema,
   thresholdSchema,
 } from "../events/compression.js";
-import { nameSchema, seqSchema, statementSchema, storedIdSchema } from "../events/fields.js";
+import { commonFields, nameSchema, seqSchema, statementSchema, storedIdSchema } from "../events/fields.js";
 import { receiptFields } from "./audit.js";
 import { readOptionsSchema } from "./options.js";
 import { statusSchema } from "./tethers.js";
@@ -35,7 +35,7 @@ export const summaryRowSchema = z.object({
 });
 
 const timeoutMs = z.int().min(1).max(86_400_000).optional().describe("For one call of a compressor. 60,000 if absent.");
-const actor = nameSchema.optional();
+const { actor } = commonFields;
 
 export const certifyOptionsSchema = z.strictObject({
   ...criteriaSchema.omit({ lead: true }).partial().shape,
@@ -87,7 +87,7 @@ export const consolidationSchema = z.object({
 
 export const contextOptionsSchema = readOptionsSchema.extend({
   budget: z.int().min(1).optional().describe("The most tokens. 4,000 if absent."),
-  channel: nameSchema.optional(),
+  channel: nameSchema.optional().describe("Only this channel."),
   after: seqSchema.optional().describe("Only messages after this seq."),
   before: seqSchema.optional().describe("Only messages before this seq."),
   recent: z.int().min(0).optional().describe("How many of the latest messages to give word for word in any case."),
@@ -113,9 +113,9 @@ export const contextResultSchema = z.object({
 });
 
 export const compressionListSchema = readOptionsSchema.extend({
-  status: statusSchema.optional(),
+  status: statusSchema.optional().describe("Only this status."),
   after: seqSchema.optional().describe("The seq of the last row of the page before."),
-  limit: z.int().min(1).optional(),
+  limit: z.int().min(1).optional().describe("The most rows."),
 });
 
 export type CertifyOptions = z.input<typeof certifyOptionsSchema>;

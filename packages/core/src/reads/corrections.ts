@@ -7,7 +7,7 @@ const { text, owner, kind, subject, due, progress } = recordSchema.shape;
 export const remarkSchema = linkEvent.schema.pick({ id: true, actor: true, note: true });
 
 export const correctionSchema = remarkSchema.extend({
-  text: text.optional(),
+  text: text.optional().describe("What it should say."),
   owner: owner.optional(),
   ...{ kind, subject, due, progress },
 });

@@ -16,11 +16,11 @@ export const fileImportOptionsSchema = importAudienceSchema.extend({
     .boolean()
     .optional()
     .describe("Store nothing. Say how it would be read, and in `duplicates` how much of it the space holds."),
-  format: nameSchema.optional().describe("Detected if absent."),
-  timezone: nameSchema.optional().describe("The zone of times that name none. UTC if absent."),
+  format: nameSchema.optional().describe("Such as json, csv, slack, whatsapp or vtt. Detected if absent."),
+  timezone: nameSchema.optional().describe("The zone of times that name none, such as Europe/Lisbon. UTC if absent."),
   dateOrder: z.enum(["dmy", "mdy", "ymd"]).optional().describe("How to read 03/04/25."),
   columns: z.string().optional().describe('Which column holds each field, such as "speaker=Who,text=What".'),
-  encoding: nameSchema.optional().describe("Detected if absent."),
+  encoding: nameSchema.optional().describe("Such as windows-1251. Detected if absent."),
   channel: nameSchema.optional().describe("The channel of messages that name none."),
   user: nameSchema.optional().describe("The speaker of the person in a chat with an assistant."),
   replace: z.boolean().optional().describe("Erase copies that were stored otherwise, and store this reading."),

@@ -30,21 +30,21 @@ export const readOptionsSchema = z.strictObject({
     .describe("How long to wait for `minSeq` (5,000 if absent), and in `check` and `why` for the Writer (15,000)."),
 });
 
-const limit = z.int().min(1).optional();
+const limit = z.int().min(1).optional().describe("The most rows.");
 const after = seqSchema.optional().describe("The seq of the last row of the page before.");
 const newestFirst = z.boolean().optional().describe("Against log order, so that `limit` keeps the newest.");
 
 export const messageFilterSchema = z.strictObject({
-  channel: nameSchema.optional(),
-  speaker: nameSchema.optional(),
-  kind: kindSchema.optional(),
+  channel: nameSchema.optional().describe("Only this channel."),
+  speaker: nameSchema.optional().describe("Only this speaker."),
+  kind: kindSchema.optional().describe("Only this kind of message."),
   metadata: metadataFilterSchema.optional(),
 });
 
 export const messagesOptionsSchema = readOptionsSchema.extend({
   ...messageFilterSchema.shape,
   thread: storedIdSchema.optional().describe("The id of any message of the thread."),
-  callId: nameSchema.optional(),
+  callId: nameSchema.optional().describe("Only this tool call and its result."),
   before: z
     .union([seqSchema, storedIdSchema], { error: "must be a seq or a message's id" })
     .optional()
@@ -54,13 +54,13 @@ export const messagesOptionsSchema = readOptionsSchema.extend({
 });
 
 export const stateOptionsSchema = readOptionsSchema.extend({
-  owner: nameSchema.optional(),
-  source: nameSchema.optional(),
-  layer: layerSchema.optional(),
-  kind: recordKindSchema.optional(),
+  owner: nameSchema.optional().describe('Only records about this person, or "GROUP".'),
+  source: nameSchema.optional().describe("Only what this person said."),
+  layer: layerSchema.optional().describe("Only this layer."),
+  kind: recordKindSchema.optional().describe("Only this kind."),
   subject: nameSchema.optional().describe("The thing that the records are about, in any letter case."),
   progress: progressSchema.optional().describe("Only commitments that have come this far."),
-  matter: nameSchema.optional(),
+  matter: nameSchema.optional().describe("Only records with this key."),
   related: storedIdSchema.optional().describe("Only this record, and those that it replaced or that replaced it."),
   doubted: z.boolean().optional().describe("Only records with `outdatedBy`."),
   history: z.boolean().optional().describe("Earlier versions too."),
@@ -71,8 +71,8 @@ export const stateOptionsSchema = readOptionsSchema.extend({
 });
 
 export const verdictsOptionsSchema = readOptionsSchema.extend({
-  subject: z.string().optional(),
-  status: statusSchema.optional(),
+  subject: z.string().optional().describe("Only this subject."),
+  status: statusSchema.optional().describe("Only this status."),
   search: nameSchema.optional().describe("Words that must all be in its claim, subject or id, in any letter case."),
   newestFirst,
   after,
@@ -99,7 +99,7 @@ export const eventsOptionsSchema = getOptionsSchema.extend({
 });
 
 export const spacesOptionsSchema = z.strictObject({
-  prefix: z.string().max(LIMITS.nameChars).optional(),
+  prefix: z.string().max(LIMITS.nameChars).optional().describe("Only names that start so."),
   after: nameSchema.optional().describe("The last name of the page before."),
   limit,
 });

@@ -68,7 +68,7 @@ export const retentionResultSchema = z.object({
 });
 
 const limitFields = {
-  requestsPerSecond: z.number().min(0.001).optional().describe("To these spaces together, on each node, by any key."),
+  requestsPerSecond: z.number().min(0.001).optional().describe("Requests a second to these spaces, on each node."),
   bytes: z.int().min(0).optional().describe("Of the bodies of their events, together."),
 };
 

@@ -2,46 +2,39 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { MinutebookError, type ViewName } from "@minutebook/core";
 import type { Book, Health } from "@minutebook/engine";
 import { notice } from "../terminal/output.js";
-import { stopSignal, whenAborted } from "../terminal/signals.js";
+import { stopSignal, untilAborted } from "../terminal/signals.js";
 
 const POLL_MS = 50;
 
 type Publisher = Awaited<ReturnType<Book["publish"]>>[number];
 type Published = ReturnType<Publisher["status"]>;
 
-export interface ProjectionOptions {
+export interface ProjectorOptions {
   to: string;
   views: readonly ViewName[];
   replay?: boolean;
   once?: boolean;
 }
 
-export interface ProjectionStatus extends Health {
+export interface ProjectorStatus extends Health {
   views: Published[];
 }
 
 /** One run of `minutebook project`. The Writer and the projections, if there are any, run because the book is open. */
-export class Projection {
+export class Projector {
   #running: { book: Book; publishers: Publisher[] } | undefined;
 
   /** Until a signal, or with `once` until all is published. */
-  async run(book: Book, { to, views, replay, once }: ProjectionOptions): Promise<Published[]> {
+  async run(book: Book, { to, views, replay, once }: ProjectorOptions): Promise<Published[]> {
     const publishers = await book.publish(to, views, replay);
     const published = (): Published[] => publishers.map((each) => each.status());
     this.#running = { book, publishers };
     try {
       if (!once) {
         const stop = stopSignal();
-        notice(
-          views.length > 0
-            ? `Publishing to ${published()
-                .map(({ topic }) => topic)
-                .join(", ")}.`
-            : "Following the log.",
-        );
-        // A book keeps no process alive.
-        const alive = setInterval(() => {}, 2 ** 30);
-        await whenAborted(stop).finally(() => clearInterval(alive));
+        const topics = published().map(({ topic }) => topic);
+        notice(topics.length > 0 ? `Publishing to ${topics.join(", ")}.` : "Following the log.");
+        await untilAborted(stop);
         return published();
       }
       for (const name of await book.spaces()) await book.space(name).settled();
@@ -57,7 +50,7 @@ export class Projection {
     }
   }
 
-  async status(): Promise<ProjectionStatus> {
+  async status(): Promise<ProjectorStatus> {
     if (!this.#running) return { ready: false, partitions: [], foreign: [], views: [] };
     const { book, publishers } = this.#running;
     const health = await book.health();
