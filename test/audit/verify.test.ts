@@ -11,6 +11,9 @@ import { fileOf, replaceBytes, rewriteLog, smallStore, withRows } from "./tamper
 
 const dropViews = (data) => rmSync(join(data, "views"), { recursive: true });
 
+const doctor = (file, key, from, to) =>
+  file.put(key, Buffer.from(file.peek(key).toString("latin1").replace(from, to), "latin1"));
+
 function reword(event) {
   const body = event.body.replace("glaze", "slate");
   Object.assign(event, { body, header: event.header.replace(bodyDigest(event.body), bodyDigest(body)) });
@@ -110,11 +113,11 @@ describe("verify", () => {
   });
 
   it.each([
-    ["text", 8, (file) => file.put([1, 12, 8], file.text([1, 12, 8]).replace("glaze", "slate"))],
-    ["header", 8, (file) => file.put([1, 12, 8], file.text([1, 12, 8]).replace("m8", "m0"))],
+    ["text", 8, (file) => doctor(file, [1, 12, 0], "Crate8 holds glaze", "Crate8 holds slate")],
+    ["header", 8, (file) => doctor(file, [1, 12, 0], '"m8"', '"m0"')],
     ["status", 11, (file) => file.put([1, 30, 11], Buffer.from(Uint32Array.of(11, 1, 0).buffer))],
     ["expiry", 12, (file) => file.remove([...file.scan([0, 6], [0, 6, Infinity])][0].key)],
-    ["entry", 3, (file) => file.put([1, 10, 3], "garbled")],
+    ["entry", 3, (file) => doctor(file, [1, 10, 0], "\0m3", "\0m0")],
   ])("locates a doctored %s in the views, which a rebuild mends", async (_, seq, edit) => {
     const { data } = await smallStore();
     await withRows(join(data, "views"), edit);

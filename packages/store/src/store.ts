@@ -15,7 +15,7 @@ import { open } from "node:fs/promises";
 import { constants } from "node:os";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { MinutebookError, messageOf } from "@minutebook/core";
+import { hasCode, MinutebookError, messageOf } from "@minutebook/core";
 import { DATA } from "./damage.js";
 import { type Durability, StoreFile, syncFile, syncFolder } from "./file.js";
 import { Gate } from "./gate.js";
@@ -44,6 +44,17 @@ export class Store {
   #generation = 0;
   #file: StoreFile;
   #closed = false;
+
+  /** A store of what can be made again. If it is damaged, it starts empty. */
+  static disposable(folder: string, newLabel: () => string): Store {
+    try {
+      return new Store(folder, { durability: "intact", newLabel });
+    } catch (error) {
+      if (!hasCode(error, "corrupt")) throw error;
+      rmSync(folder, { recursive: true, force: true });
+      return new Store(folder, { durability: "intact", newLabel });
+    }
+  }
 
   constructor(folder: string, options: StoreOptions) {
     this.#folder = folder;

@@ -4,44 +4,55 @@
  *       └───────────────────────────────────────────────────────────────┘
  *
  * 1. An append is acknowledged once the log has synced it and the ledger, in memory, has taken it. The views follow.
- * 2. A space's appends reach the log in the order of their calls, without waiting for each other's syncs.
- * 3. A loser of a race plans again. That finds its events to be duplicates, or says what the conflict is.
- * 4. The appends of one turn of the event loop ask once where the log ends. The ledger judges every commit, so a plan
- *    may be made on a slightly old view. A refusal is given on a fresh one alone.
+ * 2. The appends to a space in one turn of the event loop are a round. They take each step together.
+ * 3. They reach the log in the order of their calls, and a round does not wait for the sync of the one before.
+ * 4. The ledger judges every commit, so a plan may be made beside commits that have not landed. A refusal may not.
+ * 5. A loser of a race plans again. That finds its events to be duplicates, or says what the conflict is.
  */
+import { setImmediate as nextTurn } from "node:timers/promises";
 import {
   type Commit,
   MinutebookError,
   messageOf,
   newSecret,
   type Position,
-  present,
   type Receipt,
   toIso,
 } from "@minutebook/core";
-import { entryById, headerAt, type SpaceRows } from "@minutebook/views";
+import { NeedsStoredViews, type SpaceRows } from "@minutebook/views";
 import type { Replica } from "../replica.js";
-import { type Plan, planCommit, type Submission } from "./plan.js";
+import { type Plan, planCommit, receiptsOf, type Submission } from "./plan.js";
 
 const MAX_RACES = 50;
 
 /** The appends to one space that are under way. */
 interface Queue {
+  space: string;
   callers: number;
+  /** Resolves when all earlier rounds are on their way to the log. */
   turn: Promise<unknown>;
+  /** The round that a call may still join. */
+  gathering?: Call[];
   inFlight: Set<Promise<unknown>>;
   /** Shared by first commits, so that they do not race each other to open the space. */
   secret?: string;
-  /** Where the log ended earlier in this turn. */
-  recentEnd?: Promise<Position>;
+}
+
+interface Call {
+  submission: Submission;
+  resolve(outcome: Outcome): void;
+  reject(error: unknown): void;
 }
 
 /** `receipts` is undefined if the commit lost a race. */
 interface Outcome {
   receipts: Receipt[] | undefined;
   position: Position;
-  awaitsViews?: boolean;
+  awaitsViews: boolean;
 }
+
+type Planned = { call: Call } & ({ plan: Plan } | { outcome: Outcome } | { error: unknown });
+type Sent = { call: Call; plan: Plan; position: Position; awaitsViews: boolean };
 
 /** May refuse a commit just before it is appended. Returns whether the views must hold it before it is acknowledged. */
 type Admit = (space: string, submission: Submission, commit: Commit) => boolean;
@@ -50,131 +61,148 @@ export class Committer {
   readonly #replica: Replica;
   readonly #admit: Admit;
   readonly #queues = new Map<string, Queue>();
-  readonly #underWay = new Set<Promise<unknown>>();
+  readonly #whenDrained: (() => void)[] = [];
 
   constructor(replica: Replica, admit: Admit) {
     this.#replica = replica;
     this.#admit = admit;
   }
 
-  commit(space: string, submission: Submission): Promise<Receipt[]> {
-    return this.#join(space, (queue) => this.#commit(space, submission, queue));
-  }
-
-  /** Runs `work`, which appends to the log by itself, while this process's other appends to the space wait. */
-  exclusively<T>(space: string, work: () => Promise<T>): Promise<T> {
-    return this.#join(space, (queue) => {
-      const turn = queue.turn.then(() => Promise.allSettled(queue.inFlight)).then(work);
-      queue.turn = turn.catch(() => undefined);
-      return turn;
-    });
-  }
-
-  /** Resolves when every append that has begun has ended. */
-  async drain(): Promise<void> {
-    while (this.#underWay.size > 0) await Promise.allSettled(this.#underWay);
-  }
-
-  #join<T>(space: string, work: (queue: Queue) => Promise<T>): Promise<T> {
-    const queue = this.#queues.get(space) ?? { callers: 0, turn: Promise.resolve(), inFlight: new Set() };
-    this.#queues.set(space, queue);
-    queue.callers++;
-    const result = work(queue);
-    const leave = (): void => {
-      this.#underWay.delete(result);
-      if (--queue.callers === 0) this.#queues.delete(space);
-    };
-    this.#underWay.add(result);
-    result.then(leave, leave);
-    return result;
-  }
-
-  async #commit(name: string, submission: Submission, queue: Queue): Promise<Receipt[]> {
-    for (let races = 0; races < MAX_RACES; races++) {
-      const recentEnd = races === 0 ? this.#recentEnd(name, queue) : undefined;
-      const turn = queue.turn.then(() => this.#send(name, submission, queue, recentEnd));
-      queue.turn = turn.catch(() => undefined);
-      const { receipts, position, awaitsViews } = await (await turn).outcome;
-      if (!receipts) continue;
-      if (awaitsViews || !submission.acknowledgeEarly) await this.#replica.spaceAt(name, position).catch(unreadable);
-      return receipts;
+  async commit(space: string, submission: Submission): Promise<Receipt[]> {
+    this.#replica.indexer.expect(submission.proposals.length);
+    const queue = this.#join(space);
+    try {
+      for (let races = 0; races < MAX_RACES; races++) {
+        const { receipts, position, awaitsViews } = await new Promise<Outcome>((resolve, reject) => {
+          this.#roundOf(queue).push({ submission, resolve, reject });
+        });
+        if (!receipts) continue;
+        if (awaitsViews || !submission.acknowledgeEarly) await this.#replica.spaceAt(space, position).catch(unreadable);
+        return receipts;
+      }
+    } finally {
+      this.#leave(queue);
     }
     throw new MinutebookError("unavailable", `The append lost ${MAX_RACES} races with other writers. Try it again.`);
   }
 
-  /** Taken before an append's turn, so that those that wait share one question to the log, and one deadline. */
-  #recentEnd(name: string, queue: Queue): Promise<Position> {
-    if (!queue.recentEnd) {
-      queue.recentEnd = this.#replica.endOf(name);
-      queue.recentEnd.catch(() => undefined);
-      setImmediate(() => {
-        queue.recentEnd = undefined;
-      });
-    }
-    return queue.recentEnd;
+  /** Runs `work`, which appends to the log by itself, while this process's other appends to the space wait. */
+  exclusively<T>(space: string, work: () => Promise<T>): Promise<T> {
+    const queue = this.#join(space);
+    const turn = queue.turn.then(() => Promise.all(queue.inFlight)).then(work);
+    queue.turn = turn.catch(() => undefined);
+    queue.gathering = undefined;
+    return turn.finally(() => this.#leave(queue));
   }
 
-  /** Resolves once the commit is on its way, so that the next may follow it. */
-  async #send(
-    name: string,
-    submission: Submission,
-    queue: Queue,
-    recentEnd?: Promise<Position>,
-  ): Promise<{ outcome: Outcome | Promise<Outcome> }> {
-    const earlier = recentEnd ? [] : [...queue.inFlight];
-    const end = await (recentEnd ?? this.#replica.endOf(name));
-    const planned = await this.#replica.withLedger(name, end, (space, position) => {
-      try {
-        if (space.row.secret === undefined) queue.secret ??= newSecret();
-        const plan = planCommit(space, submission, space.row.secret ?? (queue.secret as string), toIso(Date.now()));
-        return { plan, position, receipts: plan.sealed ? undefined : receiptsOf(space, plan) };
-      } catch (error) {
-        if (!recentEnd && earlier.length === 0) throw error;
-        return undefined;
+  /** Resolves when every append that has begun has ended. */
+  async drain(): Promise<void> {
+    if (this.#queues.size > 0) await new Promise<void>((resolve) => this.#whenDrained.push(resolve));
+  }
+
+  #join(space: string): Queue {
+    const queue = this.#queues.get(space) ?? { space, callers: 0, turn: Promise.resolve(), inFlight: new Set() };
+    if (queue.callers++ === 0) this.#queues.set(space, queue);
+    return queue;
+  }
+
+  #leave(queue: Queue): void {
+    if (--queue.callers === 0) this.#queues.delete(queue.space);
+    if (this.#queues.size === 0) for (const resolve of this.#whenDrained.splice(0)) resolve();
+  }
+
+  #roundOf(queue: Queue): Call[] {
+    if (queue.gathering) return queue.gathering;
+    const calls: Call[] = [];
+    queue.gathering = calls;
+    // Asked before its turn, or rounds that wait for a log that is out of reach would add up their deadlines.
+    const end = nextTurn().then(() => {
+      if (queue.gathering === calls) queue.gathering = undefined;
+      return this.#replica.endOf(queue.space);
+    });
+    end.catch(() => undefined);
+    queue.turn = queue.turn.then(() => this.#send(queue, calls, end));
+    return calls;
+  }
+
+  /** Resolves once each call is answered or on its way to the log. */
+  async #send(queue: Queue, calls: Call[], asked: Promise<Position>): Promise<void> {
+    try {
+      const end = await asked;
+      while (calls.length > 0) {
+        const planned = await this.#replica.withLedger(queue.space, end, (ledger, at) => {
+          return planRound(queue, calls, ledger, at);
+        });
+        calls.splice(0, planned.length);
+        const sending = planned.map((each) => this.#carryOut(queue.space, each));
+        const landing: Promise<unknown> = this.#judge(queue.space, sending).then(() => queue.inFlight.delete(landing));
+        queue.inFlight.add(landing);
+        if (calls.length > 0) await Promise.all(queue.inFlight);
       }
-    });
-    if (!planned) {
-      // It may cite an event of an earlier call that has not landed yet.
-      await Promise.allSettled(earlier);
-      return this.#send(name, submission, queue);
+    } catch (error) {
+      for (const call of calls) call.reject(error);
     }
-    const { plan } = planned;
-    // With nothing new to append, `requires` is judged by the plan alone.
-    const needsFresh = plan.sealed
-      ? plan.isCostly && queue.inFlight.size > 0
-      : recentEnd && submission.requires?.length;
-    if (needsFresh) {
-      await Promise.allSettled(queue.inFlight);
-      return this.#send(name, submission, queue);
+  }
+
+  /** Answers a call that needs no commit, and appends that of any other. */
+  async #carryOut(space: string, planned: Planned): Promise<Sent | undefined> {
+    const { call } = planned;
+    if ("error" in planned) return void call.reject(planned.error);
+    if ("outcome" in planned) return void call.resolve(planned.outcome);
+    try {
+      const { commit, built } = planned.plan.sealed as NonNullable<Plan["sealed"]>;
+      const awaitsViews = this.#admit(space, call.submission, commit);
+      return { call, plan: planned.plan, awaitsViews, position: await this.#replica.append(commit, built) };
+    } catch (error) {
+      return void call.reject(error);
     }
-    if (!plan.sealed) return { outcome: planned };
-    const awaitsViews = this.#admit(name, submission, plan.sealed.commit);
-    const outcome = this.#replica.append(plan.sealed.commit, plan.sealed.built).then((position) => {
-      queue.recentEnd = undefined;
-      const judged = (space: SpaceRows): Outcome => ({ receipts: receiptsOf(space, plan), position, awaitsViews });
-      return this.#replica.withLedger(name, position, judged).catch(unreadable);
-    });
-    const forget = (): boolean => queue.inFlight.delete(outcome);
-    queue.inFlight.add(outcome);
-    outcome.then(forget, forget);
-    return { outcome };
+  }
+
+  async #judge(space: string, sending: Promise<Sent | undefined>[]): Promise<void> {
+    const sent = (await Promise.all(sending)).filter((each) => each !== undefined);
+    if (sent.length === 0) return;
+    const last = sent.reduce((a, b) => (b.position.offset > a.position.offset ? b : a));
+    try {
+      await this.#replica.withLedger(space, last.position, (ledger) => {
+        for (const { call, plan, position, awaitsViews } of sent) {
+          call.resolve({ receipts: receiptsOf(ledger, plan), position, awaitsViews });
+        }
+      });
+    } catch (cause) {
+      for (const { call } of sent) call.reject(notReadBack(cause));
+    }
   }
 }
 
-/** Undefined if the ledger did not take the commit. Digests are salted, so finding its first one proves that it did. */
-function receiptsOf({ view }: SpaceRows, { outcomes, sealed }: Plan): Receipt[] | undefined {
-  const [first] = sealed?.built.headers ?? [];
-  const entry = first && entryById(view, first.id);
-  if (first && (!entry || headerAt(view, entry.seq).digest !== first.digest)) return undefined;
-  let next = entry?.seq ?? 0;
-  return outcomes.map(({ id, status }) => ({
-    id,
-    seq: status === "accepted" ? next++ : present(entryById(view, id), "an id").seq,
-    status,
-  }));
+/** Plans the calls in order, up to the first whose answer may depend on commits that have not landed. */
+function planRound(queue: Queue, calls: readonly Call[], ledger: SpaceRows, position: Position): Planned[] {
+  const planned: Planned[] = [];
+  if (ledger.row.secret === undefined) queue.secret ??= newSecret();
+  const secret = ledger.row.secret ?? (queue.secret as string);
+  let isBesideOthers = queue.inFlight.size > 0;
+  for (const call of calls) {
+    try {
+      const plan = planCommit(ledger, call.submission, secret, toIso(Date.now()));
+      // With nothing new to append, `requires` is judged by the plan alone.
+      if (isBesideOthers && (plan.sealed ? plan.isCostly : call.submission.requires?.length)) break;
+      if (plan.sealed) planned.push({ call, plan });
+      else planned.push({ call, outcome: { receipts: receiptsOf(ledger, plan), position, awaitsViews: false } });
+      isBesideOthers ||= plan.sealed !== undefined;
+    } catch (error) {
+      if (error instanceof NeedsStoredViews) throw error;
+      // It may cite an event of an earlier call.
+      if (isBesideOthers) break;
+      planned.push({ call, error });
+    }
+  }
+  return planned;
+}
+
+function notReadBack(cause: unknown): MinutebookError {
+  const message = `The events are in the log, but could not be read back. Append again with the same ids. ${messageOf(cause)}`;
+  return new MinutebookError("unknown_outcome", message, { cause });
 }
 
 function unreadable(cause: unknown): never {
-  const message = `The events are in the log, but could not be read back. Append again with the same ids. ${messageOf(cause)}`;
-  throw new MinutebookError("unknown_outcome", message, { cause });
+  throw notReadBack(cause);
 }

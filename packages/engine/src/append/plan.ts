@@ -24,7 +24,17 @@ import {
   versionsFor,
 } from "@minutebook/core";
 import { isMark } from "@minutebook/recall";
-import { type Built, check, checkCost, Lens, ledgerOf, type SpaceRows } from "@minutebook/views";
+import {
+  type Built,
+  check,
+  checkCost,
+  entryById,
+  envelopeAt,
+  Lens,
+  ledgerOf,
+  type SpaceRows,
+  seqOf,
+} from "@minutebook/views";
 import { type Bounds, checkBound } from "../access/participant.js";
 
 /** An event to append. One with a `contentKey` takes its id from that, under the space's secret. */
@@ -58,7 +68,6 @@ export function planCommit(space: SpaceRows, submission: Submission, secret: str
   checkBound(space, submission, proposals, requires);
   const { outcomes, batch, places } = sortOut(new Lens(space), proposals, secret);
   const fresh = [...batch.values()];
-  const ledger = ledgerOf(space.view, space.row);
   // A caller acts once its append succeeds, so a repeat too is refused when its verdict has fallen.
   const refusal = refusalOf(space, submission, requires, fresh.length === 0 && proposals.length > 0);
   if (refusal) throw refusal;
@@ -84,16 +93,22 @@ export function planCommit(space: SpaceRows, submission: Submission, secret: str
     );
   }
   // `sortOut` has just looked for each of the new ids.
-  const { entryById } = ledger;
-  ledger.entryById = (id) => (batch.has(id) ? undefined : entryById(id));
-  const decision = accept(head, headers, ledger);
+  const decision = accept(head, headers, ledgerOf(space.view, space.row, batch));
   if (decision.accepted) {
     const isCostly = checkCost(space, fresh, { head, events: sealed }, decision.entries);
-    const built = { head: parsed.head, headers: parsed.headers, drafts: fresh, bytes };
+    const built = { head, bytes, plannedAt: space.row.head, parsed: { headers, drafts: fresh } };
     return { outcomes, sealed: { commit, built }, isCostly };
   }
   const { index } = decision.rejection;
   throw rejectionError({ ...decision.rejection, index: index === undefined ? undefined : places[index] });
+}
+
+/** Undefined if the ledger did not take the commit. Its digests are salted, so finding its first header proves that it did. */
+export function receiptsOf({ view }: SpaceRows, { outcomes, sealed }: Plan): Receipt[] | undefined {
+  const first = sealed && entryById(view, outcomes.find(({ status }) => status === "accepted")?.id ?? "");
+  if (sealed && (!first || envelopeAt(view, first.seq).header !== sealed.commit.events[0]?.header)) return undefined;
+  let next = first?.seq ?? 0;
+  return outcomes.map(({ id, status }) => ({ id, seq: status === "accepted" ? next++ : seqOf(view, id), status }));
 }
 
 /** A participant must not act on the old word after hearing the new, whoever they are writing for. */

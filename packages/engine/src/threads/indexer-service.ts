@@ -1,18 +1,17 @@
-import { type Commit, commitOfText, GAP, type Header, type Position } from "@minutebook/core";
+import { type Commit, commitOfText, GAP, type Position } from "@minutebook/core";
 import { type FoldInput, Views } from "@minutebook/views";
 import type { Service } from "./protocol.js";
 
 /**
- * A commit that this process has built goes as one text, which crosses to a thread much faster than objects, and needs
- * no second check. `GAP` is known by its identity, which a message does not keep, so it goes as nothing.
+ * A commit that this process has built goes as one text, which crosses to a thread much faster than objects. `GAP` is
+ * known by its identity, which a message does not keep, so it goes as nothing.
  */
-export type SentEntry = [position: Position, commit?: Commit | string, bytes?: number];
+export type SentEntry = [position: Position, commit?: Commit | string, bytes?: number, plannedAt?: number];
 
-function inputOf([position, sent = GAP, bytes = 0]: SentEntry): FoldInput {
+function inputOf([position, sent = GAP, bytes = 0, plannedAt = -1]: SentEntry): FoldInput {
   if (typeof sent !== "string") return { position, commit: sent };
   const commit = commitOfText(sent);
-  const headers = commit.events.map(({ header }): Header => JSON.parse(header));
-  return { position, commit, built: { head: JSON.parse(commit.head), headers, bytes } };
+  return { position, commit, built: { head: JSON.parse(commit.head), bytes, plannedAt } };
 }
 
 export function start({ folder, log }: { folder: string; log: string }): Service {

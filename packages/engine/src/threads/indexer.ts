@@ -3,10 +3,12 @@ import type { FoldInput, Views } from "@minutebook/views";
 import type { SentEntry } from "./indexer-service.js";
 import { Thread } from "./thread.js";
 
-/** Folding so many events takes about as long as starting a thread. */
-const WORTH_A_THREAD = 4000;
+/** Until the code is warm, folding so many events takes about as long as starting a thread. */
+const WORTH_A_THREAD = 2000;
+/** While the thread starts, fewer than this are folded in place. */
+const WORTH_WAITING = 500;
 /** What a transaction and its sync cost, in events. */
-const TRANSACTION = 4;
+const TRANSACTION = 2;
 
 /**
  * Writes the views. A process starts by doing that itself, and moves it to a thread once it has done enough to pay for
@@ -21,19 +23,29 @@ export class Indexer {
     this.#views = views;
   }
 
+  get isOnThread(): boolean {
+    return this.#thread?.isReady ?? false;
+  }
+
+  /** Told of events before they are appended, so that the thread loads meanwhile. With no number, it starts anyway. */
+  expect(events = WORTH_A_THREAD): void {
+    this.#workLeft -= events;
+    if (this.#workLeft > 0 || (this.#thread && !this.#thread.hasEnded)) return;
+    // One that has ended is not replaced at every fold.
+    this.#workLeft = WORTH_A_THREAD;
+    const { folder, log } = this.#views;
+    this.#thread = new Thread({ service: "indexer", settings: { folder, log } });
+  }
+
   /** As `Views.fold`. */
   async fold(partition: number, after: number, entries: readonly FoldInput[]): Promise<string[]> {
-    const work = entries.reduce((sum, { commit }) => sum + commit.events.length, TRANSACTION);
-    this.#workLeft -= work;
-    if (this.#workLeft < 0) this.#start();
+    const eventsOf = (some: readonly FoldInput[]): number =>
+      some.reduce((sum, { commit }) => sum + commit.events.length, 0);
+    this.expect(TRANSACTION + eventsOf(entries.filter(({ built }) => !built)));
     const thread = this.#thread;
-    if (thread && (thread.isReady || work >= WORTH_A_THREAD)) {
-      const sent = entries.map(
-        ({ position, commit, built }): SentEntry =>
-          built ? [position, textOfCommit(commit), built.bytes] : [position, commit === GAP ? undefined : commit],
-      );
+    if (thread && (thread.isReady || eventsOf(entries) >= WORTH_WAITING)) {
       try {
-        return await thread.call("fold", partition, after, sent);
+        return await thread.call("fold", partition, after, entries.map(toSend));
       } catch (error) {
         if (!thread.hasEnded) throw error;
       }
@@ -41,26 +53,18 @@ export class Indexer {
     return this.#views.fold(partition, after, entries);
   }
 
-  /** At the next fold. */
-  moveToThread(): void {
-    if (this.#workLeft < Infinity) this.#workLeft = 0;
-  }
-
   /** For a thread that acknowledges nobody's appends. */
   stayInPlace(): void {
     this.#workLeft = Infinity;
-  }
-
-  #start(): void {
-    if (this.#thread && !this.#thread.hasEnded) return;
-    // One that has ended is not replaced at every fold.
-    this.#workLeft = WORTH_A_THREAD;
-    const { folder, log } = this.#views;
-    this.#thread = new Thread({ service: "indexer", settings: { folder, log } });
   }
 
   async close(): Promise<void> {
     this.stayInPlace();
     await this.#thread?.close();
   }
+}
+
+function toSend({ position, commit, built }: FoldInput): SentEntry {
+  if (built) return [position, textOfCommit(commit), built.bytes, built.plannedAt];
+  return [position, commit === GAP ? undefined : commit];
 }

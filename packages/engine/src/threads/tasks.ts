@@ -90,7 +90,7 @@ export class Tasks {
   async run(method: string, task?: SpaceTask | BookTask): Promise<unknown> {
     if (this.#closed) throw new MinutebookError("unavailable", "The book is closed. Open it again.");
     // The task may hold the views' lock, which this thread must then not wait for.
-    this.#replica.indexer.moveToThread();
+    this.#replica.indexer.expect();
     if (!this.#thread || this.#thread.hasEnded) this.#thread = this.#start();
     const thread = this.#thread;
     try {

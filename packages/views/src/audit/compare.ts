@@ -3,11 +3,12 @@ import { canonicalJson, quote, tryJson } from "@minutebook/core";
 import type { Key, Row } from "@minutebook/store";
 import { commitSpans } from "../feed/commits.js";
 import { allExpiries } from "../ledger/expiries.js";
-import { entries, envelopes, type SpaceRow, seqById } from "../ledger/tables.js";
+import { type SpaceRow, seqById } from "../ledger/tables.js";
 import { sightings } from "../people/tables.js";
-import { firstDifferingSeq } from "../runtime/series.js";
+import { differingRow } from "../runtime/pages.js";
+import { differingPair } from "../runtime/series.js";
+import { layoutOf } from "../runtime/table.js";
 import { grounds, liftedAt, narrowedScopes, ranges } from "../tether/tables.js";
-import { messageFacts } from "../verbatim/tables.js";
 import { missingBodies } from "./cleanup-tables.js";
 import type { FrozenViews } from "./frozen.js";
 import type { Replay } from "./replay.js";
@@ -15,18 +16,7 @@ import { treeNodes } from "./tables.js";
 
 const ROWS_A_TURN = 5000;
 const KEYED_BY_SEQ = new Set(
-  [
-    entries,
-    envelopes,
-    sightings,
-    grounds,
-    liftedAt,
-    narrowedScopes,
-    ranges,
-    messageFacts,
-    missingBodies,
-    treeNodes,
-  ].map(({ id }) => id),
+  [sightings, grounds, liftedAt, narrowedScopes, ranges, missingBodies, treeNodes].map(({ id }) => id),
 );
 
 /** One row that the live views lack, should not have, or have with another value. */
@@ -119,10 +109,11 @@ function compareKeys(a: Key, b: Key): number {
   return a.length - b.length;
 }
 
-function seqOfRow([table, first]: Key, held: Buffer | undefined, due: Buffer | undefined): number | undefined {
-  if (KEYED_BY_SEQ.has(Number(table))) return Number(first) || undefined;
+function seqOfRow([table, ...key]: Key, held: Buffer | undefined, due: Buffer | undefined): number | undefined {
+  if (KEYED_BY_SEQ.has(Number(table))) return Number(key[0]) || undefined;
   if (table === seqById.id) return Number(String(due ?? held)) || undefined;
-  return firstDifferingSeq(Number(table), held, due);
+  const layout = layoutOf(Number(table));
+  return layout && (layout === "pages" ? differingRow(key, held, due) : differingPair(held, due));
 }
 
 function describe([table, ...key]: Key): string {

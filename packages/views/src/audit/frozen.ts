@@ -2,6 +2,7 @@ import type { Envelope, Position } from "@minutebook/core";
 import type { Key, Snapshot } from "@minutebook/store";
 import { type CommitSpan, commitSpans } from "../feed/commits.js";
 import { envelopes, foldedTo, type SpaceRow, spaces } from "../ledger/tables.js";
+import { rowOf } from "../runtime/rows.js";
 import type { Table } from "../runtime/table.js";
 
 /** The live views at one moment, while the log grows. They are under suspicion, so a garbled row reads as absent. */
@@ -40,10 +41,9 @@ export class FrozenViews {
     return this.#get(space.number, envelopes, [seq]);
   }
 
-  #get<K extends Key, V>(space: number, { id, codec }: Table<K, V>, key: K): V | undefined {
-    const bytes = this.snapshot.peek([space, id, ...key]);
+  #get<K extends Key, V>(space: number, table: Table<K, V>, key: K): V | undefined {
     try {
-      return bytes && codec.decode(bytes);
+      return rowOf(this.snapshot, space, table, key);
     } catch (error) {
       if (error instanceof SyntaxError) return undefined;
       throw error;

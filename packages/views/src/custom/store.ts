@@ -1,8 +1,7 @@
-import { rmSync } from "node:fs";
-import { bodyDigest, hasCode, PROJECTION_LIMITS, type ProjectionDefinition } from "@minutebook/core";
+import { bodyDigest, PROJECTION_LIMITS, type ProjectionDefinition } from "@minutebook/core";
 import { type Snapshot, Store, type StoreFile } from "@minutebook/store";
 import { drop, fill, type Progress, progressOf } from "../runtime/projection.js";
-import { Overlay, StoredView } from "../runtime/rows.js";
+import { StoredView } from "../runtime/rows.js";
 import type { SpaceRows } from "../runtime/space.js";
 import { table } from "../runtime/table.js";
 import { asProjection, type Readers } from "./projection.js";
@@ -38,14 +37,7 @@ export class ProjectionStore {
 
   constructor(folder: string, logIdentity: string) {
     this.#label = JSON.stringify({ log: logIdentity, layout: LAYOUT });
-    const open = (): Store => new Store(folder, { durability: "intact", newLabel: () => this.#label });
-    try {
-      this.#store = open();
-    } catch (error) {
-      if (!hasCode(error, "corrupt")) throw error;
-      rmSync(folder, { recursive: true, force: true });
-      this.#store = open();
-    }
+    this.#store = Store.disposable(folder, () => this.#label);
     if (this.#store.label() !== this.#label) this.clear();
   }
 
@@ -102,21 +94,19 @@ function keyOf({ definition: { name, version }, space, readers }: Instance): Slo
 function claimSlot(file: StoreFile, key: SlotKey): number {
   const [space, name, version] = key;
   const shared = new StoredView(file, 0);
-  const changes = new Overlay(shared);
   let number = shared.get(slots, key)?.number;
   if (number === undefined) {
     number = (shared.get(slotCount, []) ?? 0) + 1;
-    changes.put(slotCount, [], number);
+    shared.set(slotCount, [], number);
     const others = [...shared.scan(slots, [space, name], [space, name, Infinity])];
     for (const [at, [other, slot]] of others.sort(([, a], [, b]) => b.foldedAtMs - a.foldedAtMs).entries()) {
       const isOutdated = other[2] !== version && Date.now() - slot.foldedAtMs > OTHER_VERSION_KEPT_MS;
       if (!isOutdated && at + 1 < PROJECTION_LIMITS.readers) continue;
       drop(name, new StoredView(file, slot.number));
-      changes.remove(slots, other);
+      shared.set(slots, other, undefined);
     }
   }
-  changes.put(slots, key, { number, foldedAtMs: Date.now() });
-  changes.writeTo(shared);
+  shared.set(slots, key, { number, foldedAtMs: Date.now() });
   return number;
 }
 

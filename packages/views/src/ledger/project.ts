@@ -1,4 +1,4 @@
-import type { Entry, HeaderOf } from "@minutebook/core";
+import { type Entry, EVENT_TYPES, type HeaderOf } from "@minutebook/core";
 import type { LedgerPart } from "../runtime/projection.js";
 import type { Changes } from "../runtime/table.js";
 import { laneReads, projectPassRun } from "./passes.js";
@@ -18,7 +18,8 @@ import {
 /** Keeps what the accept rule reads: ids, entries, and how far Writers have come. */
 export const ledgerProjection: LedgerPart = {
   name: "ledger",
-  version: 6,
+  // An entry stores its type by its place in this list.
+  version: `7 ${EVENT_TYPES}`,
   fold({ entry, header }, changes) {
     changes.put(entries, [entry.seq], entry);
     changes.put(seqById, [entry.id], entry.seq);

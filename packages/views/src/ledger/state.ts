@@ -5,15 +5,22 @@ import { failedPassRuns, passAt, passCursors, passEnd } from "./passes.js";
 import { entryById, headerAt } from "./read.js";
 import { attempts, entries, failedRuns, laneCursors, type SpaceRow, seqById } from "./tables.js";
 
-/** A space at its head, as the accept rule sees it. */
-export function ledgerOf(view: View, { head, recordedAtMs, secretId }: SpaceRow): LedgerState {
+/** A space at its head, as the accept rule sees it. `unused` holds ids that are known not to be there. */
+export function ledgerOf(
+  view: View,
+  { head, recordedAtMs, secretId }: SpaceRow,
+  unused?: { has(id: string): boolean },
+): LedgerState {
   // A commit may cite one event thousands of times, and an entry with many audiences is large.
   const known = new Map<string, Entry | undefined>();
   return {
     head,
     recordedAtMs,
     secretId,
-    entryById: (id) => (known.has(id) ? known : known.set(id, entryById(view, id))).get(id),
+    entryById(id) {
+      if (unused?.has(id)) return undefined;
+      return (known.has(id) ? known : known.set(id, entryById(view, id))).get(id);
+    },
     entryAt: (seq) => (seq <= head ? view.get(entries, [seq]) : undefined),
     statusOf: ({ seq }) => statusOf(standingAt(view, seq, head)),
     attempts: () => attempts.count(view, [], head),

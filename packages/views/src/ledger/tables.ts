@@ -1,6 +1,7 @@
 import type { Entry, Envelope, ErrorCode, EventType } from "@minutebook/core";
 import { Series } from "../runtime/series.js";
-import { table } from "../runtime/table.js";
+import { pagedTable, table, type View } from "../runtime/table.js";
+import { entryCodec } from "./entry-codec.js";
 
 export interface SpaceRow {
   /** Prefixes the keys of the space's rows. */
@@ -30,6 +31,8 @@ export interface FoldedTo {
 export const spaces = table<[name: string], SpaceRow>(7);
 export const counters = table<[name: "spaces" | "tick" | "bytes"], number>(2);
 export const foldedTo = table<[partition: number], FoldedTo>(8);
+/** How far the views have come in a partition. */
+export const offsetIn = (shared: View, partition: number): number => shared.get(foldedTo, [partition])?.offset ?? 0;
 /** Spaces in the order in which they last grew, so that a follower need not look at the quiet ones. */
 export const recentSpaces = table<[tick: number], string>(4);
 export const rejections = table<[partition: number, offset: number], { space?: string; reason: string }>(5);
@@ -38,34 +41,10 @@ export const halts = table<[partition: number, offset: number], string>(193);
 /** Present once a partition has been folded to its end. */
 export const wholePartitions = table<[partition: number], true>(9);
 
-export const entries = table<[seq: number], Entry>(10, {
-  encode({ seq, id, type, rules, recordedAtMs, timeMs, scope, chain = 0, lane = "", erasedAt = 0, statedBy }) {
-    const fields = [seq, id, type, rules, recordedAtMs, timeMs, scope, chain, lane, erasedAt];
-    return JSON.stringify(statedBy ? [...fields, ...statedBy] : fields);
-  },
-  decode(bytes) {
-    type Fields = [number, string, EventType, number, number, number, string[], number, string, number, ...number[]];
-    const fields = JSON.parse(bytes.toString()) as Fields;
-    const [seq, id, type, rules, recordedAtMs, timeMs, scope, chain, lane, erasedAt, ...statedBy] = fields;
-    const entry: Entry = {
-      seq,
-      id,
-      type,
-      rules,
-      recordedAtMs,
-      timeMs,
-      scope,
-      chain: chain || undefined,
-      lane: lane || undefined,
-    };
-    if (erasedAt) entry.erasedAt = erasedAt;
-    if (statedBy.length > 0) entry.statedBy = statedBy;
-    return entry;
-  },
-});
+export const entries = pagedTable<Entry>(10, entryCodec);
 export const seqById = table<[id: string], number>(11);
 /** A copy of each accepted event, since not every log can be read at random. */
-export const envelopes = table<[seq: number], Envelope>(12, {
+export const envelopes = pagedTable<Envelope>(12, {
   encode: ({ header, body }) => `${header}\n${body ?? ""}`,
   decode(bytes) {
     const cut = bytes.indexOf(10);

@@ -11,6 +11,7 @@ import {
   type Header,
   type LogEntry,
   messageOf,
+  type ParsedCommit,
   type Position,
   parseCommit,
   quote,
@@ -27,6 +28,7 @@ import {
   envelopes,
   foldedTo,
   halts,
+  offsetIn,
   recentSpaces,
   rejections,
   type SpaceRow,
@@ -35,20 +37,20 @@ import {
 import { INDEXES, LEDGER_PARTS } from "./built-in.js";
 import { type Accepted, advance, isStoreFault, type Progress, type Projection, readable } from "./projection.js";
 import { Overlay, StoredView } from "./rows.js";
-import { isSeries } from "./series.js";
 import { NEW_SPACE, NO_SPACE, type SpaceRows } from "./space.js";
 import type { Changes } from "./table.js";
 
 const MANY_EVENTS = 200;
 const REMEDY = 'Run "minutebook rebuild"; if it fails again, upgrade Minutebook or report it';
 
-/** What the writer of a commit already knows of it, so that the ledger need not parse it again. */
+/** What this process knows of a commit that it has built. Such a commit has passed `parseCommit`, and is not checked again. */
 export interface Built {
-  /** These two are from `parseCommit`. */
   head: CommitHead;
-  headers: Header[];
-  drafts?: readonly Draft[];
   bytes: number;
+  /** The head of the space when its plan was accepted. While that is the head, its ids need not be looked for again. */
+  plannedAt: number;
+  /** Spares the ledger in memory the parsing. */
+  parsed?: { headers: Header[]; drafts: readonly Draft[] };
 }
 
 export interface FoldInput extends LogEntry {
@@ -105,6 +107,10 @@ function blaming(space: string, offset: number, work: () => void): void {
   }
 }
 
+function reopen({ events }: Commit, { head, parsed }: Built): ParsedCommit {
+  return { kind: "commit", head, headers: parsed?.headers ?? events.map(({ header }) => JSON.parse(header)) };
+}
+
 /** Judges commits, and gathers in memory what they change. */
 export class Fold {
   readonly halts: string[] = [];
@@ -135,11 +141,11 @@ export class Fold {
   take(entry: FoldInput): void {
     const { position, commit, built } = entry;
     // Another process may have folded it while this one waited for the lock.
-    if (position.offset <= (this.#shared.get(foldedTo, [position.partition])?.offset ?? 0)) return;
+    if (position.offset <= offsetIn(this.#shared, position.partition)) return;
     this.#last.set(position.partition, entry);
     if (commit === GAP) return;
     this.#bytes += built?.bytes ?? commitBytes(commit);
-    const parsed = built ? { kind: "commit" as const, head: built.head, headers: built.headers } : parseCommit(commit);
+    const parsed = built ? reopen(commit, built) : parseCommit(commit);
     if (parsed.kind === "commit") {
       const { head, headers } = parsed;
       const fault = this.#faults.find(({ space, offset }) => space === head.space && offset === position.offset);
@@ -175,7 +181,8 @@ export class Fold {
   #judge({ position, commit, built }: FoldInput, head: CommitHead, headers: readonly Header[]): void {
     const row = this.#rowOf(head.space);
     if (row.halted) return;
-    const decision = accept(head, headers, ledgerOf(this.#changesOf(row.number || NO_SPACE), row));
+    const unused = built?.plannedAt === row.head ? new Set(headers.map(({ id }) => id)) : undefined;
+    const decision = accept(head, headers, ledgerOf(this.#changesOf(row.number || NO_SPACE), row, unused));
     if (!decision.accepted) {
       const { field, reason } = decision.rejection;
       this.#reject(position, head.space, field === undefined || field === "requires" ? reason : `${field} ${reason}`);
@@ -203,7 +210,8 @@ export class Fold {
       bodyBytes += Buffer.byteLength(body ?? "");
       if (header.type === "erasure") removal.erase(entry, header);
       // What is stored comes from the stored text alone, as it does on every other node.
-      const event = body !== null && built?.drafts && this.#isLedgerAlone ? built.drafts[at] : readable(header, body);
+      const event =
+        body !== null && built?.parsed && this.#isLedgerAlone ? built.parsed.drafts[at] : readable(header, body);
       const each = { entry, header, event };
       changes.put(envelopes, [entry.seq], event ? envelope : { header: envelope.header, body: null });
       this.#enter(each, number, changes);
@@ -230,7 +238,7 @@ export class Fold {
     this.#grown.add(head.space);
     // Rows that are held for a whole transaction cost the garbage collector as much as writing them. Series change again.
     if (accepted.length >= MANY_EVENTS && !this.#isLedgerAlone)
-      changes.writeTo(new StoredView(this.#file, number), isSeries);
+      changes.writeTo(new StoredView(this.#file, number), "all but series");
   }
 
   #enter(accepted: Accepted, space: number, changes: Changes): void {

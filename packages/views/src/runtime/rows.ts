@@ -1,4 +1,5 @@
 import type { Key, KeyPart, StoreFile } from "@minutebook/store";
+import { readPaged, writePaged } from "./pages.js";
 import type { Changes, Table, View } from "./table.js";
 
 /** The rows of one space in the file. Space 0 holds the tables that span all spaces. */
@@ -11,9 +12,14 @@ export class StoredView implements View {
     this.space = space;
   }
 
-  get<K extends Key, V>({ id, codec }: Table<K, V>, key: NoInfer<K>): V | undefined {
-    const bytes = this.file.peek(pathOf(this.space, id, key));
-    return bytes && codec.decode(bytes);
+  get<K extends Key, V>(table: Table<K, V>, key: NoInfer<K>): V | undefined {
+    return rowOf(this.file, this.space, table, key);
+  }
+
+  /** Puts a row, or removes it if there is no value. Only inside a write transaction. */
+  set<K extends Key, V>({ id, codec }: Table<K, V>, key: NoInfer<K>, value: NoInfer<V> | undefined): void {
+    if (value === undefined) this.file.remove(pathOf(this.space, id, key));
+    else this.file.put(pathOf(this.space, id, key), codec.encode(value));
   }
 
   /** A table's rows in key order. Projections cannot scan: they see a `View`. */
@@ -21,6 +27,10 @@ export class StoredView implements View {
     for (const { key, value } of this.file.scan([this.space, id, ...from], [this.space, id, ...to])) {
       yield [key.slice(2) as Key as K, codec.decode(value)];
     }
+  }
+
+  isEmpty({ id }: { id: number }): boolean {
+    return this.file.scan([this.space, id], [this.space, id, Infinity]).next().done === true;
   }
 
   /** Of a table that is keyed by one text, in the order of its UTF-8 bytes. */
@@ -33,39 +43,57 @@ export class StoredView implements View {
   }
 }
 
+export function rowOf<K extends Key, V>(
+  file: Pick<StoreFile, "peek">,
+  space: number,
+  { id, codec, layout }: Table<K, V>,
+  key: NoInfer<K>,
+): V | undefined {
+  const bytes = layout === "pages" ? readPaged(file, space, id, key[0] as number) : file.peek(pathOf(space, id, key));
+  return bytes && codec.decode(bytes);
+}
+
 /** After so many rows of a table, one look at whether the file has any costs less than looking for each. */
 const WORTH_ASKING = 32;
 
 interface Slot {
-  key: Key;
+  /** Absent for a key of one part, which is the slot's name. */
+  key: Key | undefined;
   value: unknown;
   changed: boolean;
+}
+
+interface TableSlots {
+  table: Table<Key, unknown>;
+  slots: Map<KeyPart, Slot>;
+  isEmptyBelow: boolean | undefined;
 }
 
 /** Holds changes in memory, so that a row that changes a thousand times in one transaction is written once. */
 export class Overlay implements Changes {
   readonly #base: View;
-  readonly #tables = new Map<Table<Key, unknown>, Map<KeyPart, Slot>>();
-  readonly #empty = new Map<Table<Key, unknown>, boolean>();
+  readonly #tables = new Map<number, TableSlots>();
 
   constructor(base: View) {
     this.#base = base;
   }
 
   get<K extends Key, V>(table: Table<K, V>, key: NoInfer<K>): V | undefined {
-    const slots = this.#slotsOf(table);
+    const held = this.#slotsOf(table);
     const name = slotName(key);
-    let slot = slots.get(name);
-    if (!slot) {
-      if (slots.size >= WORTH_ASKING && this.#isEmptyBelow(table)) return undefined;
-      slot = { key, value: this.#base.get(table, key), changed: false };
-      slots.set(name, slot);
+    const slot = held.slots.get(name);
+    if (slot) return slot.value as V | undefined;
+    if (held.slots.size >= WORTH_ASKING) {
+      held.isEmptyBelow ??= this.#base instanceof StoredView && this.#base.isEmpty(table);
+      if (held.isEmptyBelow) return undefined;
     }
-    return slot.value as V | undefined;
+    const value = this.#base.get(table, key);
+    held.slots.set(name, { key: key.length === 1 ? undefined : key, value, changed: false });
+    return value;
   }
 
   own<K extends Key, V>(table: Table<K, V>, key: NoInfer<K>): V | undefined {
-    const slot = this.#slotsOf(table).get(slotName(key));
+    const slot = this.#slotsOf(table).slots.get(slotName(key));
     return slot?.changed ? (slot.value as V | undefined) : undefined;
   }
 
@@ -77,50 +105,35 @@ export class Overlay implements Changes {
     this.#change(table, key, undefined);
   }
 
-  /** Writes the changes, but for the tables that it is to keep, and lets go of them. Only inside a write transaction. */
-  writeTo({ file, space }: StoredView, keeps?: (table: Table<Key, unknown>) => boolean): void {
-    for (const [table, slots] of this.#tables) {
-      if (keeps?.(table)) continue;
-      const { id, codec } = table;
-      for (const { key, value, changed } of slots.values()) {
-        if (!changed) continue;
-        const path = pathOf(space, id, key);
-        if (value === undefined) file.remove(path);
-        else file.put(path, codec.encode(value));
-      }
-      this.#empty.delete(table);
-      this.#tables.delete(table);
+  /** Writes the changes and lets go of them. Only inside a write transaction. */
+  writeTo(target: StoredView, part?: "all but series"): void {
+    for (const [id, { table, slots }] of this.#tables) {
+      if (part && table.layout === "series") continue;
+      if (table.layout === "pages") writePaged(target.file, [target.space, id], encodedRows(table, slots));
+      else for (const [name, { key, value, changed }] of slots) if (changed) target.set(table, key ?? [name], value);
+      this.#tables.delete(id);
     }
-  }
-
-  #isEmptyBelow(table: Table<Key, unknown>): boolean {
-    let isEmpty = this.#empty.get(table);
-    if (isEmpty === undefined) {
-      isEmpty = this.#base instanceof StoredView && this.#base.scan(table).next().done === true;
-      this.#empty.set(table, isEmpty);
-    }
-    return isEmpty;
   }
 
   #change(table: Table<Key, unknown>, key: Key, value: unknown): void {
-    const slots = this.#slotsOf(table);
-    const name = slotName(key);
-    const slot = slots.get(name);
-    if (!slot) slots.set(name, { key, value, changed: true });
-    else {
-      slot.value = value;
-      slot.changed = true;
-    }
+    this.#slotsOf(table).slots.set(slotName(key), { key: key.length === 1 ? undefined : key, value, changed: true });
   }
 
-  #slotsOf(table: Table<Key, unknown>): Map<KeyPart, Slot> {
-    let slots = this.#tables.get(table);
-    if (!slots) {
-      slots = new Map();
-      this.#tables.set(table, slots);
+  #slotsOf(table: Table<Key, unknown>): TableSlots {
+    let held = this.#tables.get(table.id);
+    if (!held) {
+      held = { table, slots: new Map(), isEmptyBelow: undefined };
+      this.#tables.set(table.id, held);
     }
-    return slots;
+    return held;
   }
+}
+
+function* encodedRows(
+  { codec }: Table<Key, unknown>,
+  slots: TableSlots["slots"],
+): Generator<[number, Buffer | string]> {
+  for (const [seq, { value, changed }] of slots) if (changed) yield [seq as number, codec.encode(value)];
 }
 
 function pathOf(space: number, table: number, key: Key): Key {

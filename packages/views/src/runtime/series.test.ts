@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { expect, it } from "vitest";
-import { Overlay } from "./rows.js";
+import { Overlay, StoredView } from "./rows.js";
 import { Series } from "./series.js";
 
 const series = new Series(250);
@@ -8,13 +8,8 @@ const series = new Series(250);
 /** Rows kept as bytes, so that every pair passes through the codecs. */
 function byteView() {
   const rows = new Map();
-  const name = (table, key) => JSON.stringify([0, table.id, ...key]);
-  const file = { put: (key, bytes) => rows.set(JSON.stringify(key), Buffer.from(bytes)) };
-  return {
-    file,
-    space: 0,
-    get: (table, key) => (rows.has(name(table, key)) ? table.codec.decode(rows.get(name(table, key))) : undefined),
-  };
+  const put = (key, bytes) => rows.set(JSON.stringify(key), Buffer.from(bytes));
+  return new StoredView({ put, peek: (key) => rows.get(JSON.stringify(key)) }, 0);
 }
 
 it("reads at any position as a plain list does, across blocks and transactions", () => {

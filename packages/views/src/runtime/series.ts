@@ -14,7 +14,6 @@ import { type Changes, type Codec, type Table, table, type View } from "./table.
 /** Two blocks fit one LMDB page. */
 const BLOCK_PAIRS = 224;
 const SPARE_PAIRS = 4;
-const NO_PAIRS = new Uint32Array(0);
 
 export interface Pair {
   seq: number;
@@ -29,22 +28,14 @@ export interface Window {
   through: number;
 }
 
-/** A series at one position, for many lookups. It keeps each block that it has read. */
-export interface SeriesReader {
-  length: number;
-  /** How many pairs have a seq of at most this. */
-  rank(seq: number): number;
-  /** Undefined outside the series. */
-  seqAt(index: number): number | undefined;
-  valueAt(index: number): number | undefined;
-}
-
 interface Tail {
   blocks: number;
   /** Has at least one word to spare. */
   words: Uint32Array;
   pairs: number;
 }
+
+const EMPTY: Tail = { blocks: 0, words: new Uint32Array(0), pairs: 0 };
 
 const SLAB_WORDS = 16_384;
 let slab = new ArrayBuffer(0);
@@ -84,15 +75,8 @@ const tailCodec: Codec<Tail> = {
   },
 };
 
-const seriesTables = new Set<number>();
-
-export function isSeries({ id }: { id: number }): boolean {
-  return seriesTables.has(id);
-}
-
-/** The earliest seq at which two stored rows of a series differ. Undefined for a table of another kind. */
-export function firstDifferingSeq(id: number, a: Buffer | undefined, b: Buffer | undefined): number | undefined {
-  if (!seriesTables.has(id)) return undefined;
+/** The earliest seq at which two stored rows of a series differ. */
+export function differingPair(a: Buffer | undefined, b: Buffer | undefined): number | undefined {
   for (let at = 0; ; at += 8) {
     const pairs = [a, b].flatMap((row) => (row && at + 8 <= row.length ? [row.subarray(at, at + 8)] : []));
     const [one, other] = pairs;
@@ -108,10 +92,9 @@ export class Series<K extends Key> {
 
   /** Takes the table ids `id` and `id + 1`. */
   constructor(id: number) {
-    this.#tails = table(id, tailCodec);
-    this.#blocks = table(id + 1, blockCodec);
+    this.#tails = table(id, tailCodec, "series");
+    this.#blocks = table(id + 1, blockCodec, "series");
     this.tables = [id, id + 1];
-    seriesTables.add(id).add(id + 1);
   }
 
   /** `seq` is never less than that of the pair before. */
@@ -125,10 +108,10 @@ export class Series<K extends Key> {
       own.words[own.pairs++ * 2 + 1] = value;
       return;
     }
-    let { blocks, words, pairs } = own ?? changes.get(this.#tails, key) ?? { blocks: 0, words: NO_PAIRS, pairs: 0 };
+    let { blocks, words, pairs } = own ?? changes.get(this.#tails, key) ?? EMPTY;
     if (pairs === BLOCK_PAIRS) {
       changes.put(this.#blocks, [...key, blocks++], words.subarray(0, BLOCK_PAIRS * 2));
-      words = NO_PAIRS;
+      words = EMPTY.words;
       pairs = 0;
     }
     if (pairs * 2 + 3 > words.length) {
@@ -158,7 +141,7 @@ export class Series<K extends Key> {
 
   /** How many pairs there were at a position. */
   count(view: View, key: K, position: number): number {
-    return this.#open(view, key)?.rank(position) ?? 0;
+    return this.reader(view, key, position).length;
   }
 
   /** The newest pair at a position. */
@@ -167,92 +150,90 @@ export class Series<K extends Key> {
     if (!tail) return undefined;
     const seq = tail.words[tail.pairs * 2 - 2] as number;
     if (seq <= position) return { seq, value: tail.words[tail.pairs * 2 - 1] as number };
-    const cursor = this.#open(view, key);
-    const count = cursor?.rank(position);
-    return count ? cursor?.pair(count - 1) : undefined;
+    const reader = this.reader(view, key, position);
+    return reader.length > 0 ? reader.pair(reader.length - 1) : undefined;
   }
 
   *forwards(view: View, key: K, { after = 0, through }: Window): Generator<Pair> {
-    const cursor = this.#open(view, key);
-    if (!cursor) return;
-    for (let end = cursor.rank(through), at = after ? cursor.rank(after) : 0; at < end; at++) yield cursor.pair(at);
+    const reader = this.reader(view, key, through);
+    for (let at = reader.rank(after); at < reader.length; at++) yield reader.pair(at);
   }
 
   *backwards(view: View, key: K, { after = 0, through }: Window): Generator<Pair> {
-    const cursor = this.#open(view, key);
-    if (!cursor) return;
-    for (let end = after ? cursor.rank(after) : 0, at = cursor.rank(through); at > end; at--) yield cursor.pair(at - 1);
+    const reader = this.reader(view, key, through);
+    for (let end = reader.rank(after), at = reader.length; at > end; at--) yield reader.pair(at - 1);
   }
 
   /** All pairs at a position, as runs of seq, value, seq, value…, for loops that must not allocate. */
   runs(view: View, key: K, position: number): Uint32Array[] {
-    const cursor = this.#open(view, key);
+    const reader = this.reader(view, key, position);
     const runs: Uint32Array[] = [];
-    for (let left = cursor?.rank(position) ?? 0; cursor && left > 0; left -= BLOCK_PAIRS) {
-      runs.push(cursor.block(runs.length).subarray(0, Math.min(left, BLOCK_PAIRS) * 2));
+    for (let left = reader.length; left > 0; left -= BLOCK_PAIRS) {
+      runs.push(reader.block(runs.length).subarray(0, Math.min(left, BLOCK_PAIRS) * 2));
     }
     return runs;
   }
 
   reader(view: View, key: K, position: number): SeriesReader {
-    const cursor = this.#open(view, key, new Map());
-    const length = cursor?.rank(position) ?? 0;
-    const pairAt = (index: number): Pair | undefined =>
-      index >= 0 && index < length ? cursor?.pair(index) : undefined;
-    return {
-      length,
-      rank: (seq) => Math.min(length, cursor?.rank(seq) ?? 0),
-      seqAt: (index) => pairAt(index)?.seq,
-      valueAt: (index) => pairAt(index)?.value,
-    };
-  }
-
-  #open(view: View, key: K, kept?: Map<number, Uint32Array>): Cursor | undefined {
-    const tail = view.get(this.#tails, key);
-    const load = (index: number): Uint32Array => {
-      const block = kept?.get(index) ?? present(view.get(this.#blocks, [...key, index]), "a block of an index");
-      kept?.set(index, block);
-      return block;
-    };
-    return tail && new Cursor(tail, load);
+    const load = (index: number): Uint32Array =>
+      present(view.get(this.#blocks, [...key, index]), "a block of an index");
+    return new SeriesReader(view.get(this.#tails, key) ?? EMPTY, load, position);
   }
 }
 
-class Cursor {
+/** A series at one position. It keeps each block that it has read. */
+export class SeriesReader {
+  readonly length: number;
   readonly #tail: Tail;
   readonly #load: (index: number) => Uint32Array;
-  #loadedIndex = -1;
-  #loaded: Uint32Array = NO_PAIRS;
+  #loaded: Map<number, Uint32Array> | undefined;
 
-  constructor(tail: Tail, load: (index: number) => Uint32Array) {
+  constructor(tail: Tail, load: (index: number) => Uint32Array, position: number) {
     this.#tail = tail;
     this.#load = load;
+    this.length = this.#search(position, tail.blocks * BLOCK_PAIRS + tail.pairs);
+  }
+
+  /** How many pairs have a seq of at most this. */
+  rank(seq: number): number {
+    return seq > 0 ? this.#search(seq, this.length) : 0;
+  }
+
+  /** Undefined outside the series. */
+  seqAt(index: number): number | undefined {
+    return index >= 0 && index < this.length ? this.#word(index, 0) : undefined;
+  }
+
+  valueAt(index: number): number | undefined {
+    return index >= 0 && index < this.length ? this.#word(index, 1) : undefined;
+  }
+
+  pair(index: number): Pair {
+    return { seq: this.#word(index, 0), value: this.#word(index, 1) };
   }
 
   block(index: number): Uint32Array {
     if (index === this.#tail.blocks) return this.#tail.words;
-    if (index !== this.#loadedIndex) this.#loaded = this.#load(index);
-    this.#loadedIndex = index;
-    return this.#loaded;
+    this.#loaded ??= new Map();
+    let block = this.#loaded.get(index);
+    if (!block) {
+      block = this.#load(index);
+      this.#loaded.set(index, block);
+    }
+    return block;
   }
 
-  pair(index: number): Pair {
-    const words = this.block(Math.floor(index / BLOCK_PAIRS));
-    const at = (index % BLOCK_PAIRS) * 2;
-    return { seq: words[at] as number, value: words[at + 1] as number };
+  #word(index: number, half: 0 | 1): number {
+    return this.block(Math.floor(index / BLOCK_PAIRS))[(index % BLOCK_PAIRS) * 2 + half] as number;
   }
 
-  /** How many pairs have a seq of at most `position`. */
-  rank(position: number): number {
-    const { blocks, words, pairs } = this.#tail;
+  #search(seq: number, length: number): number {
     // Most reads are at the head, and end in the tail.
-    const inTail = (words[0] as number) <= position;
-    let low = inTail ? blocks * BLOCK_PAIRS : 0;
-    let high = blocks * BLOCK_PAIRS + (inTail ? pairs : 0);
-    while (low < high) {
+    const tailStart = this.#tail.blocks * BLOCK_PAIRS;
+    let low = length > tailStart && this.#word(tailStart, 0) <= seq ? tailStart : 0;
+    for (let high = length; low < high; ) {
       const middle = (low + high) >>> 1;
-      if ((this.block(Math.floor(middle / BLOCK_PAIRS))[(middle % BLOCK_PAIRS) * 2] as number) <= position)
-        low = middle + 1;
+      if (this.#word(middle, 0) <= seq) low = middle + 1;
       else high = middle;
     }
     return low;

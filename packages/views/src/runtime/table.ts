@@ -10,6 +10,8 @@ export interface Codec<V> {
 export interface Table<K extends Key, V> {
   readonly id: number;
   readonly codec: Codec<V>;
+  /** How its rows are stored, if not one under each key: see pages.ts and series.ts. */
+  readonly layout: "pages" | "series" | undefined;
   /** Carries the key's type; never set. */
   readonly key?: K;
 }
@@ -29,11 +31,22 @@ export interface Changes extends View {
   remove<K extends Key, V>(table: Table<K, V>, key: NoInfer<K>): void;
 }
 
-const taken = new Set<number>();
+const layouts = new Map<number, Table<Key, unknown>["layout"]>();
+
+const json: Codec<unknown> = { encode: JSON.stringify, decode: (bytes) => JSON.parse(bytes.toString()) };
 
 /** Declares a table. Its rows are JSON unless a codec is given. */
-export function table<K extends Key, V>(id: number, codec?: Codec<V>): Table<K, V> {
-  if (taken.has(id)) throw new Error(`Two tables have the id ${id}.`);
-  taken.add(id);
-  return { id, codec: codec ?? { encode: JSON.stringify, decode: (bytes) => JSON.parse(bytes.toString()) as V } };
+export function table<K extends Key, V>(id: number, codec?: Codec<V>, layout?: Table<K, V>["layout"]): Table<K, V> {
+  if (layouts.has(id)) throw new Error(`Two tables have the id ${id}.`);
+  layouts.set(id, layout);
+  return { id, codec: codec ?? (json as Codec<V>), layout };
+}
+
+/** Declares a table that has a row for most events. Its rows cannot be scanned or removed. */
+export function pagedTable<V>(id: number, codec?: Codec<V>): Table<[seq: number], V> {
+  return table(id, codec, "pages");
+}
+
+export function layoutOf(id: number): Table<Key, unknown>["layout"] {
+  return layouts.get(id);
 }

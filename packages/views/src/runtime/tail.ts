@@ -13,7 +13,7 @@
 import { commitBytes, GAP, spaceOfCommit } from "@minutebook/core";
 import type { StoreFile } from "@minutebook/store";
 import { missingCount } from "../audit/cleanup-tables.js";
-import { foldedTo } from "../ledger/tables.js";
+import { offsetIn } from "../ledger/tables.js";
 import { INDEXES } from "./built-in.js";
 import { Fold, type FoldInput } from "./fold.js";
 import type { StoredView } from "./rows.js";
@@ -28,8 +28,8 @@ const COMMIT_BYTES = 500;
 
 const INDEX_TABLES = new Set(INDEXES.flatMap(({ tables }) => tables));
 
-/** Thrown by a ledger in memory when it is asked for a row of an index, which only the stored views have. */
-export class NeedsIndexes extends Error {}
+/** Thrown for a row of an index, and for a space that is in trouble that only the stored fold deals with. */
+export class NeedsStoredViews extends Error {}
 
 interface Held {
   entry: FoldInput;
@@ -65,12 +65,7 @@ export class Tail {
   /** Lets go of what the stored views now hold, and of everything if they have gone back. */
   refresh(): this {
     this.#shared = this.#lookUp();
-    return this.recheck();
-  }
-
-  /** `refresh`, by whichever state of the views this thread is reading already. That is enough to be consistent. */
-  recheck(): this {
-    const stored = this.#shared.get(foldedTo, [this.#partition])?.offset ?? 0;
+    const stored = offsetIn(this.#shared, this.#partition);
     if (stored === this.stored) return this;
     const [held, before] = [stored < this.stored ? [] : this.#held, this.#bySpace];
     [this.stored, this.end, this.#held, this.bytes, this.#bySpace] = [stored, stored, [], 0, new Map()];
@@ -96,6 +91,11 @@ export class Tail {
     }
   }
 
+  /** Whether there is enough for a transaction that is worth its fixed cost. */
+  get isBusy(): boolean {
+    return this.bytes > FULL_BYTES / 8;
+  }
+
   isFull(space?: string): boolean {
     const isLarge = space === undefined || (this.#bySpace.get(space)?.bytes ?? 0) > FEW_BYTES;
     return this.bytes > (isLarge ? FULL_BYTES : MOST_BYTES);
@@ -117,18 +117,15 @@ export class Tail {
     return Math.max(this.stored, last(space), last());
   }
 
-  /**
-   * A space's ledger at `end`. It must follow `recheck`, and be used, with no `await` between. Undefined if the space
-   * is in trouble that only the stored fold deals with.
-   */
-  ledger(name: string): SpaceRows | undefined {
+  /** A space's ledger at `end`. It must follow `refresh`, and be used, with no `await` between. */
+  ledger(name: string): SpaceRows {
     const own = this.#bySpace.get(name);
     const space = own ? this.#folded(name, own) : spaceIn(this.#shared, name);
-    if (!space || space.view.get(missingCount, []) !== undefined) return undefined;
+    if (space.view.get(missingCount, []) !== undefined) throw new NeedsStoredViews();
     return unlessHalted(space);
   }
 
-  #folded(name: string, own: SpaceTail): SpaceRows | undefined {
+  #folded(name: string, own: SpaceTail): SpaceRows {
     const { file } = this.#shared;
     if (own.ledger?.file !== file)
       own.ledger = { fold: new Fold(file, [], "ledger alone"), file, through: 0, storedBytes: 0 };
@@ -138,13 +135,15 @@ export class Tail {
       for (const entry of entries.slice(next)) {
         ledger.fold.take(entry);
         ledger.through = entry.position.offset;
+        // What is kept until the indexer is done must be copied by the garbage collector.
+        entry.built &&= { ...entry.built, parsed: undefined };
       }
       const { row, view } = ledger.fold.space(name);
       return { name, row, view: ledgerView(view, file) };
     } catch {
       // Its changes are half made. The stored fold meets the same fault, and sets the space aside.
       own.ledger = undefined;
-      return undefined;
+      throw new NeedsStoredViews();
     }
   }
 
@@ -161,14 +160,13 @@ export class Tail {
   }
 }
 
-/** A reader may alter a row that it gets, as it may one from the disk. So these are copied. */
+/** Its rows are the fold's own, and must not be altered. */
 function ledgerView(rows: View, file: StoreFile): View {
   return {
     file,
     get(table, key) {
-      if (INDEX_TABLES.has(table.id)) throw new NeedsIndexes();
-      const row = rows.get(table, key);
-      return typeof row === "object" ? table.codec.decode(Buffer.from(table.codec.encode(row))) : row;
+      if (INDEX_TABLES.has(table.id)) throw new NeedsStoredViews();
+      return rows.get(table, key);
     },
   };
 }

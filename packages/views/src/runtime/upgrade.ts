@@ -2,7 +2,7 @@ import { spaces } from "../ledger/tables.js";
 import { INDEXES } from "./built-in.js";
 import { withGap } from "./fold.js";
 import { drop, fill, progress } from "./projection.js";
-import { Overlay, StoredView } from "./rows.js";
+import { StoredView } from "./rows.js";
 import { spaceIn } from "./space.js";
 
 const STEP_EVENTS = 20_000;
@@ -22,8 +22,6 @@ export function refillIndexes(shared: StoredView, name: string): boolean {
     if (reached.error === undefined && reached.seq < row.head) return true;
     gaps = withGap(gaps, name, projection, reached);
   }
-  const changes = new Overlay(shared);
-  changes.put(spaces, [name], { ...row, gaps });
-  changes.writeTo(shared);
+  shared.set(spaces, [name], { ...row, gaps });
   return false;
 }

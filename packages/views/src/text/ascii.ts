@@ -1,56 +1,58 @@
-// The fast path for ASCII. It finds a word's term by a hash of its characters, without first cutting the word out.
+// The fast path for ASCII. A short word is read as a number, which finds its term without cutting the word out.
 import { englishTerm } from "./english.js";
 
-const SLOTS = 2 ** 16;
-/** A word takes its slot from whichever had it. */
-const words = new Array<string>(SLOTS).fill("");
-const terms = new Array<string>(SLOTS).fill("");
-
+const WORD = /\d+(?:\.\d+)+|[a-z0-9]+(?:'[a-z]+)*/iy;
 const [APOSTROPHE, DOT] = [0x27, 0x2e];
-const isDigit = (unit: number): boolean => unit >= 0x30 && unit <= 0x39;
-const isLetter = (unit: number): boolean => unit >= 0x61 && unit <= 0x7a;
 
-/** Adds the terms of lower-case ASCII text. A word is `\d+(\.\d+)+` or `[a-z0-9]+('[a-z]+)*`, cut at `longest`. */
+/** From 1 to 36 for a digit or a letter of either case, and 0 for any other character. */
+const VALUES = Uint8Array.from({ length: 128 }, (_, unit) => Number.parseInt(String.fromCharCode(unit), 36) + 1);
+const [BASE, LAST_DIGIT] = [37, 10];
+/** The most characters whose number is exact. */
+const SHORT = 10;
+
+const SLOTS = 2 ** 15;
+/** A short word takes its slot from whichever had it. */
+const numbers = new Float64Array(SLOTS);
+const terms = new Array<string>(SLOTS).fill("");
+const otherTerms = new Map<string, string>();
+
+/** Adds the terms of ASCII text. A word is cut at `longest`. */
 export function pushAsciiTerms(text: string, longest: number, found: string[]): void {
-  for (let start = 0; start < text.length; ) {
-    const end = endOfWord(text, start);
-    const term = end > start ? termAt(text, start, Math.min(end, start + longest)) : "";
-    if (term) found.push(term);
-    start = Math.max(end, start + 1);
+  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+    let [number, hash, unit, last] = [0, 0, 0, 0];
+    for (end = start; end < text.length; end++) {
+      unit = text.charCodeAt(end);
+      const value = VALUES[unit] as number;
+      if (value === 0) break;
+      number = number * BASE + value;
+      hash = Math.imul(hash + value, 0x9e3779b1);
+      last = value;
+    }
+    if (end === start) continue;
+    let term: string;
+    if (end - start > SHORT || unit === APOSTROPHE || (unit === DOT && last <= LAST_DIGIT)) {
+      WORD.lastIndex = start;
+      WORD.test(text);
+      term = termOf(text.slice(start, Math.min(WORD.lastIndex, start + longest)));
+      end = WORD.lastIndex - 1;
+    } else {
+      const slot = hash >>> 17;
+      if (numbers[slot] !== number) terms[slot] = englishTerm(text.slice(start, end).toLowerCase());
+      numbers[slot] = number;
+      term = terms[slot] as string;
+    }
+    if (term !== "") found.push(term);
   }
 }
 
-function endOfWord(text: string, start: number): number {
-  let at = start;
-  while (isDigit(unitAt(text, at))) at++;
-  if (at > start && unitAt(text, at) === DOT && isDigit(unitAt(text, at + 1))) {
-    while (isDigit(unitAt(text, at)) || (unitAt(text, at) === DOT && isDigit(unitAt(text, at + 1)))) at++;
-    return at;
+function termOf(word: string): string {
+  let term = otherTerms.get(word);
+  if (term === undefined) {
+    // A long slice of a message keeps the whole message alive, so the map holds a copy.
+    const copy = Buffer.from(word, "latin1").toString("latin1");
+    term = englishTerm(copy.toLowerCase());
+    if (otherTerms.size >= SLOTS) otherTerms.clear();
+    otherTerms.set(copy, term);
   }
-  for (let unit = unitAt(text, at); isLetter(unit) || isDigit(unit); ) unit = unitAt(text, ++at);
-  while (at > start && unitAt(text, at) === APOSTROPHE && isLetter(unitAt(text, at + 1))) {
-    for (at++; isLetter(unitAt(text, at)); ) at++;
-  }
-  return at;
-}
-
-/** Reading past the end would make the engine give up its optimised code. */
-function unitAt(text: string, at: number): number {
-  return at < text.length ? text.charCodeAt(at) : 0;
-}
-
-function termAt(text: string, start: number, end: number): string {
-  let hash = 0;
-  for (let at = start; at < end; at++) hash = Math.imul(hash + text.charCodeAt(at), 0x9e3779b1);
-  const slot = hash >>> 16;
-  const known = words[slot] as string;
-  let same = known.length === end - start;
-  for (let at = start; same && at < end; at++) same = known.charCodeAt(at - start) === text.charCodeAt(at);
-  if (!same) {
-    // A slice of a message keeps the whole message alive, so the slot holds a copy.
-    const word = Buffer.from(text.slice(start, end), "latin1").toString("latin1");
-    words[slot] = word;
-    terms[slot] = englishTerm(word);
-  }
-  return terms[slot] as string;
+  return term;
 }

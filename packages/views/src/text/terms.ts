@@ -10,7 +10,7 @@ const TERM_UNITS = 64;
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
   if (!NOT_ASCII.test(text)) {
-    pushAsciiTerms(text.toLowerCase(), TERM_UNITS, terms);
+    pushAsciiTerms(text, TERM_UNITS, terms);
     return terms;
   }
   for (const [token, unspaced, emoji] of fold(text).matchAll(TOKEN)) {

@@ -1,6 +1,6 @@
 import type { MessageKind } from "@minutebook/core";
 import { Series } from "../runtime/series.js";
-import { table } from "../runtime/table.js";
+import { pagedTable } from "../runtime/table.js";
 
 /** What filters and ranking need of a message, without its text. */
 export interface MessageFacts {
@@ -10,7 +10,7 @@ export interface MessageFacts {
   replyTo?: string;
 }
 
-export const messageFacts = table<[seq: number], MessageFacts>(70);
+export const messageFacts = pagedTable<MessageFacts>(70);
 export const messagesBySpeaker = new Series<[speaker: string]>(71);
 export const messagesByChannel = new Series<[channel: string]>(73);
 export const messagesByCall = new Series<[callId: string]>(75);
