@@ -30,7 +30,7 @@ it("keeps the stored schemas of a format as they are", () => {
   ).toEqual({
     format: 2,
     rules: 2,
-    commit: "3e393f7e8149",
+    commit: "02724c86ed79",
     headers: {
       alias: "46921960d98c",
       certificate: "9388fc4749a5",

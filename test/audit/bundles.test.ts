@@ -88,6 +88,20 @@ describe("a bundle", () => {
     expect(commitsOf(await bytesOf(copy.space)).startsWith(commitsOf(bytes))).toBe(true);
   });
 
+  it("of a large store is made and verified on the thread for tasks, and not finished after an erasure", async () => {
+    const [from, to] = [await exported(), await newBook()];
+    for (let n = 0; n < 16; n++) await from.space.say("Bo", `${n} ${"x".repeat(450_000)}`, { id: `long${n}` });
+    const [exporting, restoring] = [from, to].map(({ book }) => vi.spyOn(book.guest().services.tasks, "run"));
+    const tasksOf = (spy) => spy.mock.calls.map(([, task]) => task?.operation);
+    expect(await to.book.restore(from.space.export())).toMatchObject({ restored: 28 });
+    expect(tasksOf(exporting)).toEqual(["bundleHead", "bundlePage", "bundlePage"]);
+    expect(tasksOf(restoring)).toEqual(["bytesToRestore"]);
+    const begun = from.space.export();
+    await begun.next();
+    await from.space.erase({ ids: ["m1"] });
+    await expect(all(begun)).rejects.toThrow(/Event 1 has lost its body/);
+  });
+
   it("goes on after an interrupted restore, and refuses a space with another history", async () => {
     const { space } = await exported();
     await space.erase({ ids: ["m1"] });

@@ -4,9 +4,9 @@ import { bodyDigest } from "@minutebook/core";
 import { verifyProof, verifyStore } from "@minutebook/engine";
 import { EmbeddedLog } from "@minutebook/log";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { CHECKS } from "../../packages/engine/src/audit/checks.js";
-import { ids, message, newBook } from "../support/books.js";
+import { all, ids, message, newBook, refusal } from "../support/books.js";
 import { scratch } from "../support/needs.js";
+import { newServer } from "../support/servers.js";
 import { fileOf, replaceBytes, rewriteLog, smallStore, withRows } from "./tamper.js";
 
 const dropViews = (data) => rmSync(join(data, "views"), { recursive: true });
@@ -141,16 +141,41 @@ describe("verify", () => {
       expect(await space.verify({ checkpoint })).toMatchObject({ ok: true, spaces: [{ erased: 3 }] });
     }
   });
-
-  it("runs the checks of other parts on the replay", async () => {
-    const { data } = await smallStore();
-    CHECKS.push((lens) => [{ seq: lens.position, message: "Unsound." }]);
-    onTestFinished(() => CHECKS.pop() && undefined);
-    expect((await verifyStore({ data })).faults).toMatchObject([{ kind: "check", seq: 12, id: "v2" }]);
-  });
 });
 
 describe("a checkpoint", () => {
+  const unsigned = refusal("corrupt", /not signed, since a verification at .* failed/);
+
+  it("is refused over HTTP, as is an export, from a failed verification until one passes", async () => {
+    const { data } = await smallStore();
+    await withRows(join(data, "views"), (file) => file.put([1, 11, "m3"], "4"));
+    const { book, client } = await newServer({}, { data });
+    await book.space("other").say("Bo", "Hello");
+    const team = client.space("team");
+    expect((await team.verify()).ok).toBe(false);
+    await expect(team.checkpoint()).rejects.toMatchObject(unsigned);
+    await expect(all(team.export())).rejects.toMatchObject(unsigned);
+    expect(await client.space("other").checkpoint()).toMatchObject({ size: 1 });
+    await book.rebuild();
+    await expect(team.checkpoint()).rejects.toMatchObject(unsigned);
+    expect((await verifyStore({ data })).ok).toBe(true);
+    expect(await team.checkpoint()).toMatchObject({ size: 12 });
+  });
+
+  it("is refused for a rewritten history, also once that agrees with itself, until the operator accepts it", async () => {
+    const { data, checkpoint } = await smallStore();
+    await rewriteLog(data, (commits) => reword(commits[1].events[1]));
+    dropViews(data);
+    const { space } = await newBook({ data });
+    const ofRewritten = await space.checkpoint();
+    expect((await space.verify({ checkpoint })).ok).toBe(false);
+    expect([(await space.verify()).ok, (await space.verify({ checkpoint: ofRewritten })).ok]).toEqual([true, true]);
+    const error = await space.checkpoint().catch((each) => each);
+    expect(error).toMatchObject(unsigned);
+    rmSync(join(data, /delete (\S+)/.exec(error.message)[1]));
+    expect((await space.checkpoint()).root).toBe(ofRewritten.root);
+  });
+
   it("is held to the pinned key, not to its own", async () => {
     const { data, checkpoint } = await smallStore();
     expect(statSync(join(data, "signing-key.pem")).mode & 0o777).toBe(0o600);

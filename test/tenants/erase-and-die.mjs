@@ -3,10 +3,11 @@
 import { open } from "../../dist/index.js";
 
 const book = await open({ data: process.argv[2], embedder: "none", writer: "none" });
-const { eraser } = book.guest().services;
-const log = eraser.log.bind(eraser);
-eraser.log = async (...erasure) => {
-  await log(...erasure);
+const { committer } = book.guest().services;
+const commit = committer.commit.bind(committer);
+committer.commit = async (space, submission) => {
+  const receipts = await commit(space, submission);
+  if (submission.proposals[0].draft.type !== "erasure") return receipts;
   await book.space("acme/a").say("u-ana", "I am back.", { id: "since" });
   process.kill(process.pid, "SIGKILL");
 };

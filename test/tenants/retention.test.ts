@@ -30,7 +30,10 @@ it("erases what the plan said, and nothing until a period is set", async () => {
   await team.recall("door");
   const checkpoint = await team.checkpoint();
   daysPass(11);
-  expect([await book.retention.plan(), (await book.retention.apply()).spaces]).toEqual([{ spaces: [] }, []]);
+  expect([await book.retention.plan(), (await book.retention.apply()).spaces]).toEqual([
+    { spaces: [], failed: [] },
+    [],
+  ]);
 
   const supposed = await book.retention.plan({ prefix: "acme", days: 30 });
   const [plan] = supposed.spaces;

@@ -10,7 +10,7 @@ import {
   type ViewName,
   validate,
 } from "@minutebook/core";
-import { Guest, OPERATOR } from "./access/guest.js";
+import { Guest } from "./access/guest.js";
 import { Keys } from "./access/keys.js";
 import { backup } from "./audit/backup.js";
 import type { BundleSource } from "./audit/bundle.js";
@@ -21,6 +21,7 @@ import { Engine } from "./engine.js";
 import { changesOf } from "./feed/feeds.js";
 import { checkOpenOptions, type OpenOptions } from "./options.js";
 import type { Space } from "./space.js";
+import { OPERATOR } from "./tenants/handle.js";
 import type { TenantMethods } from "./tenants/methods.js";
 import { keepUp } from "./tenants/upkeep.js";
 import { Vitals } from "./vitals.js";

@@ -5,7 +5,6 @@ import { ChatClient, DEFAULT_MODEL } from "@minutebook/models";
 import { LocalWriter, type Writer } from "@minutebook/writer";
 import { append } from "./append/append.js";
 import { Committer } from "./append/committer.js";
-import { clearCaches } from "./audit/caches.js";
 import { Eraser } from "./audit/eraser.js";
 import { Expiry } from "./background/expiry.js";
 import { Scheduler } from "./background/scheduler.js";
@@ -21,10 +20,8 @@ import { Projections } from "./projections/projections.js";
 import { read, readStatus } from "./read.js";
 import type { Replica } from "./replica.js";
 import { SystemSpace } from "./system-space.js";
-import { jobsOf } from "./tenants/erasure-jobs.js";
 import { refuseIfHeld, settingsOf } from "./tenants/settings.js";
 import { Storage } from "./tenants/storage.js";
-import { Sweeper } from "./tenants/sweeper.js";
 import { Tasks } from "./threads/tasks.js";
 import { timeoutOf, writerOf } from "./writing/choice.js";
 import { WriterJob } from "./writing/job.js";
@@ -41,8 +38,6 @@ export class Engine implements BookServices<keyof Parts> {
   readonly eraser: Eraser;
   readonly settings: Parts["settings"];
   readonly storage: Storage;
-  readonly sweeper: Sweeper;
-  readonly erasureJobs: Parts["erasureJobs"];
   readonly writing: Parts["writing"];
   readonly embedding: Embedding | undefined;
   readonly chat: ChatClient | undefined;
@@ -57,13 +52,18 @@ export class Engine implements BookServices<keyof Parts> {
   #closing: Promise<void> | undefined;
 
   /** An engine for tasks is the second on its store in this process. It only does what it is asked. */
-  static async open(options: OpenOptions, purpose?: "for tasks"): Promise<Engine> {
+  static async open(
+    options: OpenOptions,
+    purpose?: "for tasks",
+    onLog?: (log: Replica["log"]) => void,
+  ): Promise<Engine> {
     checkEmbedder(options);
     const chat = options.chat === undefined ? undefined : new ChatClient(options.chat);
     const writer = writerOf(options, chat);
     const data = resolve(options.data ?? ".minutebook");
     const replica = await openReplica(data, options);
     try {
+      onLog?.(replica.log);
       if (purpose) replica.indexer.stayInPlace();
       await replica.start((done, total) => options.onProgress?.({ task: "Folding the log", done, total }));
       const engine = new Engine(data, options, replica, new Tasks(replica, data, options, !!purpose), chat, writer);
@@ -98,7 +98,6 @@ export class Engine implements BookServices<keyof Parts> {
     this.committer = new Committer(replica, (...commit) => this.storage.admit(...commit));
     this.settings = new SystemSpace(this, "settings", settingsOf);
     this.storage = new Storage(replica.views, this.settings);
-    this.erasureJobs = new SystemSpace(this, "erasures", jobsOf);
     this.growth = new Growth(replica, this.stopping);
     this.expiry = new Expiry(replica, this.committer, (error) => report(options, "expiry", error));
     this.projections = new Projections(replica, data, options.projections ?? [], (notice) => this.notify(notice));
@@ -107,13 +106,12 @@ export class Engine implements BookServices<keyof Parts> {
       const onError = (space: string, error: unknown): void => report(options, "projections", error, space);
       this.projecting = new Scheduler(replica, this.projections, { concurrency: 1, onError });
     }
-    this.eraser = new Eraser(replica, this.committer, {
+    this.eraser = new Eraser(this, {
       admit: (spaces) => refuseIfHeld(this.settings, spaces),
       delegate: () => (tasks.isStoreLarge ? tasks.run("finishErasures") : undefined),
-      clearCaches: (spaces) => clearCaches(data, replica, spaces).then(() => this.projections.erase(spaces)),
+      clearProjections: (spaces) => this.projections.erase(spaces),
       onError: (error) => this.notify(`An erasure is unfinished, and will be tried again. ${messageOf(error)}`),
     });
-    this.sweeper = new Sweeper(this);
     if (options.embedder !== "none") {
       this.embedding = new Embedding(replica, options.embedder ?? DEFAULT_MODEL, {
         folder: join(data, "vectors"),

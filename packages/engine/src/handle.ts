@@ -12,11 +12,8 @@ import type { Growth } from "./feed/growth.js";
 import type { OpenOptions } from "./options.js";
 import type { Projections } from "./projections/projections.js";
 import type { Replica } from "./replica.js";
-import type { SystemSpace } from "./system-space.js";
-import type { ErasureJob } from "./tenants/erasure-jobs.js";
 import type { SettingsSpace } from "./tenants/settings.js";
 import type { Storage } from "./tenants/storage.js";
-import type { Sweeper } from "./tenants/sweeper.js";
 import type { Tasks } from "./threads/tasks.js";
 import type { WriterJob } from "./writing/job.js";
 
@@ -41,8 +38,6 @@ export interface Parts {
   readonly eraser: Eraser;
   readonly settings: SettingsSpace;
   readonly storage: Storage;
-  readonly sweeper: Sweeper;
-  readonly erasureJobs: SystemSpace<ErasureJob[]>;
   readonly writing: { name: string; job: WriterJob; scheduler: Scheduler } | undefined;
   readonly embedding: Embedding | undefined;
   readonly chat: ChatClient | undefined;

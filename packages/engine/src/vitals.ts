@@ -46,7 +46,7 @@ export class Vitals {
     for (const space of [...this.#behind]) {
       const status = await spaceStatus(engine.handle(space)).catch(() => undefined);
       if (!status) {
-        total.unreadableSpaces++;
+        if (!engine.replica.views.evenIfHalted(space).row.halted?.isPurged) total.unreadableSpaces++;
         continue;
       }
       const writer = engine.writing ? status.writer.lag : 0;

@@ -34,7 +34,7 @@ export function shards(site) {
       await expect(newNode(log, { partitions: [3] })).rejects.toThrow(/no partition 3/);
     });
 
-    it("holds a tenant's settings on both, and says what an erasure did not reach", async () => {
+    it("holds a tenant's settings on both, and reaches its spaces on both from either", async () => {
       const log = site.address(newName());
       const [a, b] = [await newNode(log, { partitions: [1] }), await newNode(log, { partitions: [2] })];
       const [first, second, theirs] = spacesOf(a.book);
@@ -44,11 +44,15 @@ export function shards(site) {
       const hold = await b.book.retention.hold({ prefix: "space-", reason: "Case 17" });
       await expect(a.book.erase(request)).rejects.toMatchObject({ code: "conflict" });
       await a.book.retention.release(hold.id);
-      await expect(a.book.erase({ ...request, spaces: [theirs] })).rejects.toThrow(/does not hold/);
-      expect(await a.book.erase(request)).toMatchObject({ searched: 2, spaces: [{}, {}], elsewhere: [2] });
-      expect(await b.book.erase(request)).toMatchObject({ spaces: [{ space: theirs }], elsewhere: [1] });
+      const reached = ({ spaces }) => spaces.map(({ space }) => space).sort();
+      expect(reached(await a.book.exportPerson({ speaker: "Ana", spaces: [theirs] }))).toEqual([theirs]);
+      expect(reached(await a.book.erase(request))).toEqual([first, second, theirs].sort());
+      expect(await b.book.space(theirs).messages()).toEqual([]);
       expect([filesWith(a.data, "xylophone"), filesWith(b.data, "xylophone")]).toEqual([[], []]);
-      await a.book.quotas.set({ space: theirs, bytes: 0 });
+      await b.book.space(theirs).say("Bo", "marimba");
+      const plan = await a.book.retention.plan({ prefix: "space-", days: 1, at: "2999-01-01" });
+      expect([reached(plan), filesWith(a.data, "marimba")]).toEqual([[theirs], []]);
+      expect(await a.book.quotas.set({ space: theirs, bytes: 0 })).toMatchObject([{ partial: true }]);
       await eventually(() => expect(b.book.space(theirs).say("Bo", "hi")).rejects.toMatchObject({ retryAfter: 300 }));
     });
 

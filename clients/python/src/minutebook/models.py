@@ -610,6 +610,7 @@ class Quota(Model):
     bytes: int | None = None
     set_at: str
     used_bytes: int
+    partial: Open[Literal[True]] | None = None
 
 class SpaceUsage(Model):
     space: str
@@ -1433,12 +1434,14 @@ class PlanErasureResult(Model):
     withdrawn: list[str]
     mentions: list[PlanErasureMentions]
     log_forgets: bool
+    halted: str | None = None
 
 class EraseResult(Model):
     as_of: int
     withdrawn: list[str]
     mentions: list[PlanErasureMentions]
     log_forgets: bool
+    halted: str | None = None
     erasures: list[str]
     erased: list[str]
 
@@ -1624,13 +1627,13 @@ class BookPlanErasureSpaces(Model):
     withdrawn: list[str]
     mentions: list[PlanErasureMentions]
     log_forgets: bool
+    halted: str | None = None
     space: str
 
 class BookPlanErasureResult(Model):
     speaker: str
     searched: int
     namesakes: list[str]
-    elsewhere: list[int] | None = None
     spaces: list[BookPlanErasureSpaces]
 
 class BookEraseSpaces(Model):
@@ -1638,6 +1641,7 @@ class BookEraseSpaces(Model):
     withdrawn: list[str]
     mentions: list[PlanErasureMentions]
     log_forgets: bool
+    halted: str | None = None
     erasures: list[str]
     erased: list[str]
     space: str
@@ -1646,7 +1650,6 @@ class BookEraseResult(Model):
     speaker: str
     searched: int
     namesakes: list[str]
-    elsewhere: list[int] | None = None
     spaces: list[BookEraseSpaces]
 
 class BookExportPersonOptions(TypedDict, total=False):
@@ -1665,7 +1668,6 @@ class BookExportPersonResult(Model):
     speaker: str
     searched: int
     namesakes: list[str]
-    elsewhere: list[int] | None = None
     spaces: list[BookExportPersonSpaces]
 
 class BookUsageOptions(TypedDict, total=False):
@@ -1730,24 +1732,23 @@ class RetentionPlanSpaces(Model):
     newer: list[Item]
     withdrawn: list[str]
 
+class RetentionPlanFailed(Model):
+    space: str
+    error: str
+
 class RetentionPlanResult(Model):
     spaces: list[RetentionPlanSpaces]
-    elsewhere: list[int] | None = None
+    failed: list[RetentionPlanFailed]
 
 class RetentionApplySpaces(Model):
     space: str
     erased: int
 
-class RetentionApplyFailed(Model):
-    space: str
-    error: str
-
 class RetentionApplyResult(Model):
     spaces: list[RetentionApplySpaces]
     held: list[str]
-    failed: list[RetentionApplyFailed]
+    failed: list[RetentionPlanFailed]
     log_forgets: bool
-    elsewhere: list[int] | None = None
 
 class QuotasSetOptions(TypedDict, total=False):
     space: str | None

@@ -12,7 +12,7 @@ import { texts, toggle } from "../flags.js";
 import { isMany, MANY, selectionOf } from "../reach.js";
 import { type Session, UsageError } from "../session.js";
 import { showErasure, showLeft, showPlan } from "../show/audit.js";
-import { showElsewhere, showPerson } from "../show/tenants.js";
+import { showPerson } from "../show/tenants.js";
 import type { Lines } from "../show/words.js";
 import { confirmErasure } from "../terminal/confirm.js";
 import { printAside } from "../terminal/output.js";
@@ -50,9 +50,10 @@ export const erase = command(SPACE_OPERATIONS.erase, {
 async function eraseFromOne(session: Session, space: Space, request: ErasureRequest, caution: Caution): Promise<void> {
   if (caution !== "none") {
     const plan = await space.planErasure(request);
-    const lines = plan.events.length > 0 ? showPlan(plan) : await showNothing(space, request, plan.mentions);
+    const lines =
+      plan.events.length > 0 || plan.halted ? showPlan(plan) : await showNothing(space, request, plan.mentions);
     if (caution === "only show") return session.print(plan, () => lines);
-    if (plan.events.length > 0) await confirmErasure(lines);
+    if (plan.events.length > 0 || plan.halted) await confirmErasure(lines);
   }
   const result = await space.erase(request);
   if (session.settings.json) printAside(showLeft([], result.logForgets));
@@ -68,7 +69,7 @@ async function eraseFromMany(session: Session, book: Book, request: BookErasureR
     if (plan.spaces.some(({ events }) => events.length > 0)) await confirmErasure(lines);
   }
   const result = await book.erase(request);
-  if (session.settings.json) printAside([showLeft([], result.spaces[0]?.logForgets ?? true), showElsewhere(result)]);
+  if (session.settings.json) printAside(showLeft([], result.spaces[0]?.logForgets ?? true));
   await session.print(result, () => showPerson(result, showErasure));
 }
 

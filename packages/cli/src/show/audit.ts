@@ -106,11 +106,12 @@ function showFault({ space, seq, through, id, message }: Fault, isFirst: boolean
   return [place.filter(Boolean).join(" of "), message].filter(Boolean).join(". ");
 }
 
-export function showPlan({ names, events, withdrawn, mentions, logForgets }: ErasurePlan): Lines {
+export function showPlan({ names, events, withdrawn, mentions, logForgets, halted }: ErasurePlan): Lines {
   const counts = new Map<string, number>();
   for (const { type } of events) counts.set(type, (counts.get(type) ?? 0) + 1);
   const kinds = [...counts].map(([type, number]) => `${type} ${number.toLocaleString("en")}`).join(", ");
   return [
+    halted && [halted, "If you erase it instead, it is closed for good."],
     names.length > 1 && `Taken to be one person: ${names.join(", ")}.`,
     section(`${count(events.length, "event")} will be erased for good (${kinds}):`, [
       events.slice(0, SHOWN).map(showItem),
@@ -121,8 +122,9 @@ export function showPlan({ names, events, withdrawn, mentions, logForgets }: Era
   ];
 }
 
-export function showErasure({ erased, withdrawn, mentions, logForgets }: ErasureResult): Lines {
+export function showErasure({ erased, withdrawn, mentions, logForgets, halted }: ErasureResult): Lines {
   return [
+    halted && "The space was halted, and is now closed for good. Its subscribers are not told.",
     `Erased ${count(erased.length, "event")}. Backups, exports and consumers' copies keep theirs.`,
     withdrawn.length > 0 && `Withdrew ${count(withdrawn.length, "verdict")}: ${some(withdrawn)}.`,
     showLeft(mentions, logForgets),

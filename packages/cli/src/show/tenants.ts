@@ -30,10 +30,6 @@ export function parseBytes(text: string): number | undefined {
   return number === undefined ? undefined : Math.round(Number(number) * 1000 ** power);
 }
 
-export function showElsewhere({ elsewhere }: { elsewhere?: number[] }): Lines {
-  return elsewhere && `This node does not hold the partitions ${elsewhere.join(", ")}. Repeat this on one that does.`;
-}
-
 /** What each space holds of a person, and then what was not looked at. */
 export function showPerson<Part extends { space: string }>(
   found: Omit<BookErasurePlan, "spaces"> & { spaces: Part[] },
@@ -44,7 +40,6 @@ export function showPerson<Part extends { space: string }>(
     `Looked for ${quote(speaker)} in ${count(searched, "space")}, and found something in ${spaces.length}.`,
     ...spaces.flatMap((part) => section(`${part.space}:`, show(part))),
     namesakes.length > 0 && `Left alone, since someone else bears that name there: ${some(namesakes)}.`,
-    showElsewhere(found),
   ];
 }
 
@@ -59,10 +54,10 @@ export function showUsage({ space, events, bytes, writerLag, embedderLag, failed
 }
 
 export function showQuotas(quotas: readonly Quota[]): Lines {
-  const lines = quotas.map(({ requestsPerSecond, bytes, usedBytes, ...reach }) => {
+  const lines = quotas.map(({ requestsPerSecond, bytes, usedBytes, partial, ...reach }) => {
     const room = bytes === undefined ? "" : ` of ${showBytes(bytes)}`;
     const rate = requestsPerSecond === undefined ? "" : `, ${requestsPerSecond} requests a second`;
-    return `${showReach(reach)}: ${showBytes(usedBytes)}${room} in use${rate}`;
+    return `${showReach(reach)}: ${showBytes(usedBytes)}${room} in use${partial ? " on this node" : ""}${rate}`;
   });
   return orElse(lines, "No quota is set.");
 }
@@ -84,14 +79,18 @@ export function showDue(plan: RetentionPlan): Lines {
       withdrawn.length > 0 && `${count(withdrawn.length, "verdict")} will be withdrawn: ${some(withdrawn)}.`,
     ]);
   });
-  return [orElse(lines, "Nothing is due."), showElsewhere(plan)];
+  return orElse([lines, plan.failed.map(showFailure)], "Nothing is due.");
 }
 
 export function showApplied(result: RetentionResult): Lines {
   const lines = [
     result.spaces.map(({ space, erased }) => `${space}: erased ${count(erased, "event")}.`),
     result.held.map((space) => `${space}: kept by a hold.`),
-    result.failed.map(({ space, error }) => `${space}: FAILED. ${error}`),
+    result.failed.map(showFailure),
   ];
-  return [orElse(lines, "Nothing is due."), showLeft([], result.logForgets), showElsewhere(result)];
+  return [orElse(lines, "Nothing is due."), showLeft([], result.logForgets)];
+}
+
+function showFailure({ space, error }: RetentionResult["failed"][number]): string {
+  return `${space}: FAILED. ${error}`;
 }

@@ -16,6 +16,15 @@ export const commitHeadSchema = z.strictObject({
     .regex(/^[\w-]{43}$/)
     .optional()
     .describe("Present when the writer believed the space to be new. The first accepted commit fixes it."),
+  purge: z
+    .strictObject({
+      at: z.string(),
+      key: z.string().optional(),
+      actor: z.string().optional(),
+      note: z.string().optional(),
+    })
+    .optional()
+    .describe("The erasure of a halted space. No rule judges it: every body of the space goes, and it is closed."),
 });
 
 export type CommitHead = z.infer<typeof commitHeadSchema>;

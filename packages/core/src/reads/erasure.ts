@@ -46,6 +46,10 @@ export const erasurePlanSchema = z.object({
   withdrawn: z.array(z.string()).describe("Verdicts that stand now, and then will not."),
   mentions: z.array(mentionSchema).describe("What stays, for the operator to decide on."),
   logForgets: z.boolean().describe("False if this log cannot remove a body, so that only the views lose it."),
+  halted: z
+    .string()
+    .optional()
+    .describe("Why the space is halted. It goes whole, and takes no more events. Its unread ones have seq 0."),
 });
 
 export const erasureResultSchema = erasurePlanSchema.omit({ events: true, names: true }).extend({

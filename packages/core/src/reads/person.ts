@@ -5,7 +5,6 @@ import { nameSchema } from "../events/fields.js";
 import { LIMITS } from "../limits.js";
 import { erasurePlanSchema, erasureRequestSchema, erasureResultSchema } from "./erasure.js";
 import { eventRowSchema } from "./rows.js";
-import { elsewhereSchema } from "./tenants.js";
 
 export const personRequestSchema = z
   .strictObject({
@@ -26,7 +25,6 @@ const searchFields = {
   speaker: z.string().describe("The identity that the name was taken to mean."),
   searched: z.int().describe("How many spaces were looked at. Only those that hold something are listed."),
   namesakes: z.array(space).describe("Spaces that were left alone, since someone else bears the name there."),
-  elsewhere: elsewhereSchema,
 };
 
 export const bookErasurePlanSchema = z.object({

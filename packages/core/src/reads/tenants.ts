@@ -22,10 +22,9 @@ export const reachSchema = z
 const days = z.number().min(1e-5).max(365_000);
 const setAt = z.string().describe("When it was set.");
 
-export const elsewhereSchema = z
-  .array(z.int())
-  .optional()
-  .describe("The partitions that this node does not hold. Ask a node that does, too.");
+const failed = z
+  .array(z.object({ space: z.string(), error: z.string() }))
+  .describe("Spaces that could not be dealt with.");
 
 export const periodInputSchema = z
   .strictObject({ ...reachFields, days: days.describe("How long a body is kept after it was recorded.") })
@@ -56,15 +55,14 @@ export const retentionPlanSchema = z.object({
       withdrawn: z.array(z.string()).describe("Verdicts that stand now, and then would not."),
     }),
   ),
-  elsewhere: elsewhereSchema,
+  failed,
 });
 
 export const retentionResultSchema = z.object({
   spaces: z.array(z.object({ space: z.string(), erased: z.int() })),
   held: z.array(z.string()).describe("Spaces in which a hold kept what was due."),
-  failed: z.array(z.object({ space: z.string(), error: z.string() })),
+  failed,
   logForgets: z.boolean().describe("False if this log cannot remove a body, so that only the views lose it."),
-  elsewhere: elsewhereSchema,
 });
 
 const limitFields = {
@@ -84,6 +82,7 @@ export const quotaSchema = z.object({
   ...limitFields,
   setAt,
   usedBytes: z.int().describe("In the spaces that this node holds."),
+  partial: z.literal(true).optional().describe("Other nodes may hold more of them. Each counts and limits its own."),
 });
 
 export const usageOptionsSchema = spacesOptionsSchema

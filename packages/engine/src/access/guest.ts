@@ -14,15 +14,13 @@ import {
 import { collect, statisticsOf } from "@minutebook/views";
 import type { BundleSource } from "../audit/bundle.js";
 import { restore } from "../audit/restore.js";
+import { visit } from "../cluster/visit.js";
 import type { Engine } from "../engine.js";
 import { bookFeed, type FeedPages, spaceFeed } from "../feed/feeds.js";
 import type { FullHandle } from "../handle.js";
 import { Space } from "../space.js";
 import type { BookHandle } from "../tenants/handle.js";
 import { type TenantMethods, tenantMethods } from "../tenants/methods.js";
-
-/** Whoever can open the store. */
-export const OPERATOR: Grant = { role: "admin", spaces: [], prefixes: [""] };
 
 /** A book as one grant opens it: its spaces alone, as its participant. Roles are for the caller to check. */
 export class Guest implements BookHandle {
@@ -68,7 +66,11 @@ export class Guest implements BookHandle {
   }
 
   restore(bundle: BundleSource, options: VerifyOptions): Promise<Restoration> {
-    return restore(this.services, bundle, options, (name) => this.handle(name));
+    return restore(this, bundle, options);
+  }
+
+  visit<T>(wants: (space: string) => boolean, work: (book: BookHandle) => Promise<T>): Promise<T> {
+    return visit(this.services, wants, (engine) => work(new Guest(engine, this.grant)));
   }
 
   served(name: string): FullHandle {

@@ -1,86 +1,79 @@
 import { randomUUID } from "node:crypto";
+import { read } from "node:fs";
 import { type FileHandle, open, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { promisify } from "node:util";
 import {
   type BundleHead,
   bundleHeadSchema,
   type Commit,
   commitHeadSchema,
-  decodeCommit,
+  commitOfText,
   LIMITS,
   MinutebookError,
   messageOf,
+  tryJson,
   validate,
 } from "@minutebook/core";
 
 const CHUNK_BYTES = 1 << 20;
 const NEWLINE = 10;
 const RETURN = 13;
+const readAt = promisify(read);
 
 /** The path of a bundle, or its bytes. */
 export type BundleSource = string | AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
-/** A bundle that can be read more than once, since it is verified whole before any of it is restored. */
-export class Bundle {
-  readonly head: BundleHead;
-  readonly #file: FileHandle;
+/** An open bundle. It can be read more than once, and by any thread, since it is verified whole before it is restored. */
+export interface Bundle {
+  fd: number;
+  bytes: number;
+  head: BundleHead;
+}
 
-  static async open(source: BundleSource): Promise<Bundle> {
-    const file = typeof source === "string" ? await openFile(source) : await spool(source);
-    try {
-      const { value: first } = await linesOf(file).next();
-      const json = parseLine(first);
-      if (typeof json?.kind !== "string" || !json.kind.startsWith("minutebook-bundle-")) {
-        throw new MinutebookError("invalid", 'This is not a bundle. "minutebook export" writes one.');
-      }
-      if (first?.at(-1) === RETURN) {
-        const message =
-          "The bundle's line endings were changed to CRLF. Its bytes are hashed: copy it again as binary.";
-        throw new MinutebookError("invalid", message);
-      }
-      return new Bundle(file, validate(bundleHeadSchema, json, "The first line of the bundle"));
-    } catch (error) {
-      await file.close();
-      throw error;
+export async function withBundle<T>(source: BundleSource, use: (bundle: Bundle) => Promise<T>): Promise<T> {
+  const file = typeof source === "string" ? await openFile(source) : await spool(source);
+  try {
+    const { value: first } = await linesOf(file.fd).next();
+    const json = Object(tryJson(String(first)));
+    if (!String(json.kind).startsWith("minutebook-bundle-"))
+      throw new MinutebookError("invalid", 'This is not a bundle. "minutebook export" writes one.');
+    if (first?.at(-1) === RETURN) {
+      const message = "The bundle's line endings were changed to CRLF. Its bytes are hashed: copy it again as binary.";
+      throw new MinutebookError("invalid", message);
     }
-  }
-
-  private constructor(file: FileHandle, head: BundleHead) {
-    this.#file = file;
-    this.head = head;
-  }
-
-  /** Each commit, with the line on which it begins. Never fails: damage makes a commit that the ledger refuses. */
-  async *commits(): AsyncGenerator<{ line: number; commit: Commit }> {
-    let [line, wanted, bytes] = [0, 0, 0];
-    let held: Buffer[] = [];
-    const take = (): { line: number; commit: Commit } => {
-      const joined = Buffer.concat(held.flatMap((each) => [each, Buffer.of(NEWLINE)])).subarray(0, -1);
-      const first = line - held.length + 1;
-      [held, bytes] = [[], 0];
-      return { line: first, commit: decodeCommit(joined) };
-    };
-    for await (const each of linesOf(this.#file)) {
-      if (++line === 1) continue;
-      if (held.length === 0)
-        wanted = 1 + 2 * (commitHeadSchema.shape.events.safeParse(parseLine(each)?.events).data ?? 0);
-      bytes += each.length;
-      if (held.push(each) === wanted || bytes > LIMITS.commitBytes) yield take();
-    }
-    if (held.length > 0) yield take();
-  }
-
-  close(): Promise<void> {
-    return this.#file.close();
+    const head = validate(bundleHeadSchema, json, "The first line of the bundle");
+    return await use({ fd: file.fd, bytes: (await file.stat()).size, head });
+  } finally {
+    await file.close();
   }
 }
 
+/** Each commit, with the line on which it begins. Never fails: damage makes a commit that the ledger refuses. */
+export async function* commitsOf({ fd }: Bundle): AsyncGenerator<{ line: number; commit: Commit }> {
+  let [line, wanted, bytes] = [0, 0, 0];
+  const held: string[] = [];
+  const take = (): { line: number; commit: Commit } => {
+    bytes = 0;
+    return { line: line - held.length + 1, commit: commitOfText(held.splice(0).join("\n")) };
+  };
+  for await (const each of linesOf(fd)) {
+    if (++line === 1) continue;
+    const text = each.toString();
+    if (held.length === 0)
+      wanted = 1 + 2 * (commitHeadSchema.shape.events.safeParse(Object(tryJson(text)).events).data ?? 0);
+    bytes += each.length;
+    if (held.push(text) === wanted || bytes > LIMITS.commitBytes) yield take();
+  }
+  if (held.length > 0) yield take();
+}
+
 /** A line that is longer than any commit comes in pieces, so that memory stays bounded. */
-async function* linesOf(file: FileHandle): AsyncGenerator<Buffer, undefined> {
+async function* linesOf(fd: number): AsyncGenerator<Buffer, undefined> {
   let rest = Buffer.alloc(0);
   for (let position = 0; ; ) {
-    const { buffer, bytesRead } = await file.read(Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, position);
+    const { buffer, bytesRead } = await readAt(fd, Buffer.allocUnsafe(CHUNK_BYTES), 0, CHUNK_BYTES, position);
     position += bytesRead;
     rest = Buffer.concat([rest, buffer.subarray(0, bytesRead)]);
     for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
@@ -92,14 +85,6 @@ async function* linesOf(file: FileHandle): AsyncGenerator<Buffer, undefined> {
       rest = Buffer.alloc(0);
     }
     if (bytesRead === 0) return undefined;
-  }
-}
-
-function parseLine(line: Buffer | undefined): Record<string, unknown> | undefined {
-  try {
-    return Object(JSON.parse(String(line)));
-  } catch {
-    return undefined;
   }
 }
 

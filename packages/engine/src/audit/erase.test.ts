@@ -25,14 +25,14 @@ const BOS = [
   message("b2", "Bo", "The kiln is hot.", at(5)),
 ];
 const CHAT = [
-  message("a1", NAME, `My locker code is ${WORD}, by the kiln.`, { ...at(0), speakerName: "Quillon Vex" }),
+  message("a1", NAME, `My nickname is ${WORD}, by the kiln.`, { ...at(0), speakerName: "Quillon Vex" }),
   BOS[0],
-  message("a2", NAME, `My locker code is ${WORD}2, by the kiln.`, { ...at(0), supersedes: "a1" }),
+  message("a2", NAME, `My nickname is ${WORD}2, by the kiln.`, { ...at(0), supersedes: "a1" }),
   BOS[1],
 ];
 const DERIVED = [
   { type: "alias", id: "al", speaker: NAME, name: "Nixxy" },
-  record("r1", NAME, `Locker code ${WORD}`, ["a2"]),
+  record("r1", NAME, `Nickname ${WORD}`, ["a2"]),
   record("r2", "Nixxy", "Books the kiln", ["b1"], { source: "Bo" }),
   record("r3", "Bo", "Booked the kiln", ["b1"]),
   verdict("v1", ["r1"], { claim: `The code ${WORD} works`, subject: WORD }),

@@ -4,6 +4,7 @@ import {
   type ErasureRequest,
   type ErasureResult,
   erasureRequestSchema,
+  MinutebookError,
   type Person,
   validate,
 } from "@minutebook/core";
@@ -25,9 +26,10 @@ import {
 } from "@minutebook/views";
 import type { SpaceHandle } from "../handle.js";
 import { entryOf } from "../read.js";
-import { fittingIds, type Sparing } from "./erasure-log.js";
+import { type Erasure, fittingIds, logErasure } from "./erasure-log.js";
+import { eventsInLog, haltOf, logPurge } from "./purge.js";
 
-type Handle = SpaceHandle<"eraser" | "replica">;
+type Handle = SpaceHandle<"eraser" | "replica" | "committer">;
 
 interface Survey {
   lens: Lens;
@@ -36,66 +38,107 @@ interface Survey {
   toErase: Entry[];
   /** How many of the first must be logged before the rest, or with it. */
   leading: number;
-  sparing: Sparing | undefined;
+  sparing: Erasure["sparing"];
   outcome: Pick<ErasurePlan, "withdrawn" | "mentions" | "logForgets">;
 }
 
 /** What `erase` would do now. */
 export async function planErasure(handle: Handle, input: ErasureRequest): Promise<ErasurePlan> {
-  const { lens, person, toErase, outcome } = await survey(handle, validate(erasureRequestSchema, input, "The erasure"));
+  const { request, halted } = await prepare(handle, input);
+  if (halted) return planPurge(handle, halted);
+  const { lens, person, toErase, outcome } = await survey(handle, request);
   const events = toErase.toSorted((a, b) => a.seq - b.seq).map((entry) => itemOf(lens, entry));
   return { asOf: lens.position, names: person?.names ?? [], events, ...outcome };
 }
 
 export async function erase(handle: Handle, input: ErasureRequest): Promise<ErasureResult> {
-  const { after, outcome } = await logErasures(handle, validate(erasureRequestSchema, input, "The erasure"));
+  const { request, halted } = await prepare(handle, input);
+  if (halted) return purge(handle, request, halted);
+  const { after, outcome } = await logRequest(handle, request);
   await handle.services.eraser.finish();
   return resultOf(handle, after, outcome);
 }
 
+async function prepare(
+  { services, space }: Handle,
+  input: unknown,
+): Promise<{ request: ErasureRequest; halted?: string }> {
+  const request = validate(erasureRequestSchema, input, "The erasure");
+  const halted = await haltOf(services.replica, space, request.all);
+  if (services.eraser.isOwed(space)) await services.eraser.finish();
+  return { request, halted };
+}
+
 /** Logs a request, the last of it under `id`, and leaves the cleanup. Its erasures come `after` the seq returned. */
-export async function logErasures(
+export async function logRequest(
   handle: Handle,
   request: ErasureRequest,
   id?: string,
 ): Promise<{ after: number; outcome: Survey["outcome"] }> {
   const { services, space, key } = handle;
-  const { all } = request;
-  let after = Infinity;
-  for (;;) {
-    const { person, toErase, leading, sparing, outcome } = await survey(handle, request);
+  for (let after: number | undefined; ; ) {
+    const { lens, person, toErase, leading, sparing, outcome } = await survey(handle, request);
+    after ??= lens.position;
     const ids = toErase.map((entry) => entry.id);
-    if (ids.length === 0) return { after, outcome };
+    // Another node may have logged the request under that id.
+    if (ids.length === 0 || (id !== undefined && lens.find(id))) return { after, outcome };
     await services.eraser.admit([space]);
     const speaking = outcome.mentions.filter(
       ({ how, type }) => type === "message" && ["names", "quotes"].includes(how),
     );
     const isLast = fittingIds(ids).length >= leading;
     const fields = isLast
-      ? { id, ids, person, all, withheld: packSeqs(speaking.map(({ seq }) => seq)) }
+      ? { id, ids, person, all: request.all, withheld: packSeqs(speaking.map(({ seq }) => seq)) }
       : { ids: ids.slice(0, leading).filter((each) => !request.ids?.includes(each)) };
     // These two stay in the log, and "Ana asked for it" is the natural thing to write.
     const [actor, note] = [request.actor, request.note].map((text) => text && withoutNames(text, person?.names ?? []));
-    const receipt = await services.eraser.log(space, { type: "erasure", ...fields, actor, note }, key, sparing);
-    if (receipt) after = Math.min(after, receipt.seq - 1);
-    if (receipt && isLast) return { after, outcome };
+    const isLogged = await logErasure(services, {
+      space,
+      draft: { type: "erasure", ...fields, actor, note },
+      key,
+      sparing,
+    });
+    if (isLogged && isLast) return { after, outcome };
   }
 }
 
 /** What the erasures after a seq have taken. */
 export async function resultOf(handle: Handle, after: number, outcome: Survey["outcome"]): Promise<ErasureResult> {
   const { view, row } = await handle.fresh();
-  const logged = eventsByType.forwards(view, ["erasure"], { after: Math.min(after, row.head), through: row.head });
+  const logged = eventsByType.forwards(view, ["erasure"], { after, through: row.head });
   const headers = Array.from(logged, ({ seq }) => headerAt(view, seq));
   const erasures = new Set(headers.map(({ id }) => id));
   const erased = headers.flatMap((header) => (header.type === "erasure" ? header.ids : []));
   return { asOf: row.head, erasures: [...erasures], erased: erased.filter((id) => !erasures.has(id)), ...outcome };
 }
 
+async function planPurge({ services: { replica }, space }: Handle, halted: string): Promise<ErasurePlan> {
+  const logged = await eventsInLog(replica.log, space);
+  // The space is sound, and a newer node erases it in the ordinary way.
+  if (logged.some(({ isOfNewerRelease }) => isOfNewerRelease)) throw new MinutebookError("unavailable", halted);
+  const rows = replica.views.evenIfHalted(space);
+  const lens = new Lens(rows);
+  const events = logged.flatMap(({ id, type, digest }) => {
+    const entry = lens.find(id);
+    if (!digest || entry?.erasedAt !== undefined || rows.row.halted?.isPurged) return [];
+    return entry ? itemOf(lens, entry) : { id, type, seq: 0 };
+  });
+  const logForgets = replica.log.forget !== undefined;
+  return { asOf: lens.position, names: [], events, withdrawn: [], mentions: [], logForgets, halted };
+}
+
+async function purge(handle: Handle, request: ErasureRequest, halted: string): Promise<ErasureResult> {
+  const { services, space, key } = handle;
+  const { replica, eraser } = services;
+  const { events, names, ...outcome } = await planPurge(handle, halted);
+  await eraser.admit([space]);
+  if (!replica.views.evenIfHalted(space).row.halted?.isPurged) await logPurge(replica.log, space, request, key);
+  await eraser.finish();
+  return { ...outcome, erasures: [], erased: events.map(({ id }) => id) };
+}
+
 async function survey(handle: Handle, { speaker, ids = [], all, quotations, agents }: ErasureRequest): Promise<Survey> {
   const { services } = handle;
-  await handle.fresh();
-  if (services.eraser.isOwed(handle.space)) await services.eraser.finish();
   const look = async (): Promise<Lens> => new Lens(await handle.fresh());
   const before = await look();
   const { person, claimed = [] } = speaker === undefined ? {} : personNamed(before, speaker);

@@ -6,13 +6,15 @@
  * 2. No body leaves the log before an erasure in the log names it.
  * 3. The copies are made beside the live files, on a thread of their own. Only reads of the erased space wait for them.
  */
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { hasCode, MinutebookError, messageOf, type Receipt } from "@minutebook/core";
-import { Lens } from "@minutebook/views";
-import type { Committer } from "../append/committer.js";
+import { hasCode, MinutebookError, messageOf } from "@minutebook/core";
+import { type Cleanup, erasedSeqs, Lens, SCRATCH_FOLDER, Vectors } from "@minutebook/views";
 import type { Replica } from "../replica.js";
-import { type ErasureDraft, logErasure, restOf, type Sparing } from "./erasure-log.js";
+import { type LogParts, logErasures, restOf } from "./erasure-log.js";
 import { Lease } from "./lease.js";
+import { eventsInLog } from "./purge.js";
 
 const RETRY_MS = 5000;
 const POLL_MS = 25;
@@ -22,58 +24,43 @@ export interface EraserHooks {
   admit(spaces: readonly string[]): Promise<void>;
   /** Has another thread finish the erasures, unless the store is too small for that to matter. */
   delegate(): Promise<void> | undefined;
-  /** Removes, from whatever is kept outside the log and the views, all that came from the erased events of a space. */
-  clearCaches(spaces: readonly string[]): Promise<void>;
+  /** Drops the rows that users' projections have for these spaces. */
+  clearProjections(spaces: readonly string[]): Promise<void>;
   onError(error: unknown): void;
 }
 
 export class Eraser {
+  readonly admit: EraserHooks["admit"];
+  readonly #book: LogParts & { data: string };
   readonly #replica: Replica;
-  readonly #committer: Committer;
   readonly #hooks: EraserHooks;
   readonly #lease: Lease;
   #running: Promise<void> | undefined;
-  #batch: Promise<unknown> = Promise.resolve();
-  #batches = 0;
   #retry: NodeJS.Timeout | undefined;
   #stopped = false;
 
-  constructor(replica: Replica, committer: Committer, hooks: EraserHooks) {
-    this.#replica = replica;
-    this.#committer = committer;
+  constructor(book: LogParts & { data: string }, hooks: EraserHooks) {
+    this.admit = hooks.admit;
+    this.#book = book;
+    this.#replica = book.replica;
     this.#hooks = hooks;
-    this.#lease = new Lease(replica.views);
-    replica.onAdvance(() => void this.attend());
+    this.#lease = new Lease(book.replica.views);
+    book.replica.onAdvance(() => void this.attend());
   }
 
-  /** Logs one erasure, with as many of the ids as fit. Undefined if a rival erased one of them first. */
-  log(space: string, draft: ErasureDraft, key?: string, sparing?: Sparing): Promise<Receipt | undefined> {
-    return logErasure(this.#replica, this.#committer, { space, draft, key, sparing });
-  }
-
-  admit(spaces: readonly string[]): Promise<void> {
-    return this.#hooks.admit(spaces);
-  }
-
-  /** Runs `work`, which logs erasures, while this folder's cleanup waits. One copy of the store then finishes them all. */
+  /**
+   * Runs `work`, which logs erasures, while this folder's cleanup waits. One copy of the store then finishes them all.
+   * So `work` must not wait for `finish`.
+   */
   async together<T>(work: () => Promise<T>): Promise<T> {
-    const turn = this.#batch.then(async () => {
+    await this.finish();
+    while (!this.#takeLease()) await sleep(POLL_MS);
+    try {
+      return await work();
+    } finally {
+      this.#lease.release();
       await this.finish();
-      while (!this.#stopped && !this.#lease.take()) await sleep(POLL_MS);
-      if (this.#stopped) throw closed();
-      return work();
-    });
-    this.#batches++;
-    this.#batch = turn.catch(() => undefined).then(() => this.#batches--);
-    await this.#batch;
-    await this.finish();
-    return turn;
-  }
-
-  /** `finish`, once the work that is being done `together` has been logged. */
-  async finishAfterBatches(): Promise<void> {
-    while (this.#batches > 0) await this.#batch;
-    await this.finish();
+    }
   }
 
   /** Whether another process is at work on this folder's erasures. */
@@ -87,7 +74,6 @@ export class Eraser {
       this.#running ??= this.#cleanUp()
         .catch(unfinished)
         .finally(() => {
-          this.#lease.release();
           this.#running = undefined;
         });
       await this.#running;
@@ -109,7 +95,7 @@ export class Eraser {
   /** `finish`, if one is pending. A failure is reported and tried again later: the text is out of reads already. */
   async attend(): Promise<void> {
     try {
-      if (!this.#retry && !this.#stopped && this.isOwed()) await this.finishAfterBatches();
+      if (!this.#retry && !this.#stopped && this.isOwed()) await this.finish();
     } catch (error) {
       if (this.#stopped || this.#retry) return;
       this.#hooks.onError(error);
@@ -126,58 +112,63 @@ export class Eraser {
     this.#lease.release();
   }
 
+  #takeLease(): boolean {
+    if (this.#stopped) throw new MinutebookError("unavailable", "The book is closed. Opening it finishes the erasure.");
+    return this.#lease.take();
+  }
+
   async #cleanUp(): Promise<void> {
-    const { log, views } = this.#replica;
     for (;;) {
       await this.#replica.catchUp();
-      const cleanup = views.pendingCleanup();
+      const cleanup = this.#replica.views.pendingCleanup();
       if (!cleanup) return;
-      if (this.#stopped) throw closed();
       const delegated = this.#hooks.delegate();
-      if (delegated) {
-        this.#lease.release();
-        return delegated.then(() => this.#replica.announce());
-      }
-      if (!this.#lease.take()) {
-        await sleep(POLL_MS);
-        continue;
-      }
-      let complete = true;
-      for (const space of cleanup.spaces) if (await this.#sweep(space)) complete = false;
-      const plan = complete ? views.planCleanup(cleanup) : undefined;
-      if (!plan) continue;
-      await this.#hooks.clearCaches(cleanup.spaces);
-      if (plan.digests.size > 0) await log.forget?.(plan.digests, cleanup.spaces);
-      await views.finishCleanup(plan, (partition, after) => log.read(partition, after));
+      if (delegated) return delegated.then(() => this.#replica.announce());
+      if (this.#takeLease()) await this.#carryOut(cleanup).finally(() => this.#lease.release());
+      else await sleep(POLL_MS);
     }
+  }
+
+  /** It stops early if there was more to log, or others have logged more. The next round then has it all. */
+  async #carryOut(cleanup: Cleanup): Promise<void> {
+    const { log, views } = this.#replica;
+    let isWhole = true;
+    for (const space of cleanup.spaces) if (await this.#logRest(space)) isWhole = false;
+    const plan = isWhole ? views.planCleanup(cleanup) : undefined;
+    if (!plan) return;
+    const erased = new Map<string, Set<number>>();
+    for (const space of cleanup.spaces) {
+      const rows = views.evenIfHalted(space);
+      // The views of a halted space lack its later events.
+      const purged = rows.row.halted?.isPurged ? await eventsInLog(log, space) : undefined;
+      for (const { digest } of purged ?? []) if (digest) plan.digests.add(digest);
+      erased.set(space, purged ? new Set(purged.map((_, at) => at + 1)) : erasedSeqs(rows));
+    }
+    await this.#clearCaches(erased);
+    if (plan.digests.size > 0) await log.forget?.(plan.digests, cleanup.spaces);
+    await views.finishCleanup(plan, (partition, after) => log.read(partition, after));
   }
 
   /** Logs what the erasures of a space have yet to name. False if there is nothing. */
-  async #sweep(space: string): Promise<boolean> {
-    let lens: Lens;
-    try {
-      lens = new Lens(await this.#replica.fresh(space));
-    } catch (error) {
+  async #logRest(space: string): Promise<boolean> {
+    const rows = await this.#replica.fresh(space).catch((error: unknown) => {
       // Nothing can be appended to a damaged space, and it must not hold up the others. Its repair brings the cleanup back.
-      if (hasCode(error, "corrupt") || this.#replica.views.evenIfHalted(space).row.halted) return false;
-      throw error;
-    }
-    const rest = restOf(lens);
-    if (!rest) return false;
-    for (let { ids } = rest.draft; ids.length > 0; ) {
-      if (this.#stopped) throw closed();
-      const receipt = await this.log(space, { ...rest.draft, ids }, rest.key, rest.sparing);
-      if (!receipt) break;
-      const now = new Lens(await this.#replica.fresh(space));
-      const next = ids.findIndex((id) => now.find(id)?.erasedAt === undefined);
-      ids = next < 0 ? [] : ids.slice(next);
-    }
-    return true;
+      if (!hasCode(error, "corrupt") && !this.#replica.views.evenIfHalted(space).row.halted) throw error;
+    });
+    const rest = rows && restOf(new Lens(rows));
+    if (rest) await logErasures(this.#book, rest);
+    return rest !== undefined;
   }
-}
 
-function closed(): MinutebookError {
-  return new MinutebookError("unavailable", "The book is closed. Opening it finishes the erasure.");
+  /** The files beside the log and the views, whichever embedder is in use. */
+  async #clearCaches(erased: Map<string, Set<number>>): Promise<void> {
+    const { data } = this.#book;
+    rmSync(join(data, SCRATCH_FOLDER), { recursive: true, force: true });
+    await this.#hooks.clearProjections([...erased.keys()]);
+    if (!existsSync(join(data, "vectors"))) return;
+    const vectors = new Vectors(join(data, "vectors"), this.#replica.log.identity);
+    await vectors.erase(erased).finally(() => vectors.close());
+  }
 }
 
 function unfinished(cause: unknown): never {

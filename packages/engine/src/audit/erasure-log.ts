@@ -1,5 +1,5 @@
 // What an erasure appends: the request, the redacted copies of receipts, and then whatever the request had no room for.
-import { type DraftOf, hasCode, LIMITS, type Receipt } from "@minutebook/core";
+import { type DraftOf, hasCode, LIMITS } from "@minutebook/core";
 import { batchesOf } from "@minutebook/formats";
 import {
   erasureClosure,
@@ -16,55 +16,65 @@ import type { Committer } from "../append/committer.js";
 import { withId } from "../append/plan.js";
 import type { Replica } from "../replica.js";
 
-/** Half a commit, which leaves room for the body. */
-const IDS_BYTES = LIMITS.commitBytes / 2;
+/** Half a commit leaves room for the body. */
+const MOST = { ids: 5000, bytes: LIMITS.commitBytes / 2 };
 
-export type ErasureDraft = DraftOf<"erasure">;
-
-/** How to keep the rest of the receipts that an erasure takes. */
-export interface Sparing extends Pick<Redaction, "betrays"> {
-  /** The ids of those that are to go whole. */
-  whole?: ReadonlySet<string>;
+export interface LogParts {
+  replica: Replica;
+  committer: Committer;
 }
 
 export interface Erasure {
   space: string;
-  draft: ErasureDraft;
+  draft: DraftOf<"erasure">;
   key?: string;
-  sparing?: Sparing;
+  /** How to keep the rest of the receipts that it takes, but for those that are to go `whole`. */
+  sparing?: Pick<Redaction, "betrays"> & { whole: ReadonlySet<string> };
 }
 
 export function fittingIds(ids: readonly string[]): string[] {
   let bytes = 0;
-  return ids.slice(0, LIMITS.listItems).filter((id) => {
+  return ids.slice(0, MOST.ids).filter((id) => {
     bytes += Buffer.byteLength(JSON.stringify(id)) + 1;
-    return bytes <= IDS_BYTES;
+    return bytes <= MOST.bytes;
   });
 }
 
-/** Logs one erasure, with as many of the ids as fit. Undefined if a rival erased one of them first. */
-export async function logErasure(
-  replica: Replica,
-  committer: Committer,
-  erasure: Erasure,
-): Promise<Receipt | undefined> {
+/** Logs one erasure, with as many of the ids as fit. False if a rival erased one of them first. */
+export async function logErasure({ replica, committer }: LogParts, erasure: Erasure): Promise<boolean> {
   const { space, draft, key } = erasure;
   const ids = fittingIds(draft.ids);
   try {
     for await (const batch of batchesOf(copiesFor(new Lens(await replica.fresh(space)), ids, erasure)))
       await committer.commit(space, { proposals: batch.map(withId), key });
-    return (await committer.commit(space, { proposals: [withId({ ...draft, ids })], key }))[0];
+    await committer.commit(space, { proposals: [withId({ ...draft, ids })], key });
+    return true;
   } catch (error) {
-    if (hasCode(error, "conflict")) return undefined;
+    if (hasCode(error, "conflict")) return false;
     throw error;
   }
+}
+
+/** Logs as many erasures as the ids need, for as long as it `mayGoOn`. Returns how many ids they name. */
+export async function logErasures(book: LogParts, erasure: Erasure, mayGoOn = async () => true): Promise<number> {
+  let [{ ids }, named] = [erasure.draft, 0];
+  while (ids.length > 0 && (await mayGoOn())) {
+    if (await logErasure(book, { ...erasure, draft: { ...erasure.draft, ids } })) {
+      const { length } = fittingIds(ids);
+      [ids, named] = [ids.slice(length), named + length];
+    } else {
+      const lens = new Lens(await book.replica.fresh(erasure.space));
+      ids = ids.filter((id) => lens.find(id)?.erasedAt === undefined);
+    }
+  }
+  return named;
 }
 
 function* copiesFor(lens: Lens, ids: readonly string[], { draft, sparing }: Erasure): Generator<DraftOf<"receipt">[]> {
   const going = new Set(draft.ids);
   const isGone = (id: string): boolean => going.has(id) || lens.find(id)?.erasedAt !== undefined;
   for (const id of ids) {
-    const entry = sparing && !sparing.whole?.has(id) ? lens.find(id) : undefined;
+    const entry = sparing && !sparing.whole.has(id) ? lens.find(id) : undefined;
     const receipt = entry && lens.eventOf("receipt", entry);
     const copy = sparing && receipt && redacted(lens, receipt, { isGone, betrays: sparing.betrays });
     if (copy) yield [copy];

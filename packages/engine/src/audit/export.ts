@@ -1,43 +1,61 @@
-import { type BundleHead, encodeCommit, type LogEntry, MinutebookError, quote } from "@minutebook/core";
-import type { Log } from "@minutebook/log";
-import { commitOffsets, digestOf, erasedSeqs, Lens } from "@minutebook/views";
+import { type BundleHead, MinutebookError, quote, textOfCommit } from "@minutebook/core";
+import { commitOffsets, digestOf, headAtOffset, Lens } from "@minutebook/views";
 import type { SpaceHandle } from "../handle.js";
+import { asTask, type TaskBook } from "../tenants/handle.js";
 import { checkpointAt } from "./proofs.js";
 
-const NEWLINE = Buffer.from("\n");
+const COMMITS_A_PAGE = 10_000;
 
 /** The accepted commits of a space as the log holds them, less the erased bodies, after a line that signs for them. */
-export async function* exportSpace(handle: SpaceHandle<"eraser" | "replica">): AsyncGenerator<Buffer> {
-  const { services, space: name } = handle;
+export async function* exportSpace(handle: SpaceHandle<"eraser" | "replica" | "tasks">): AsyncGenerator<Buffer> {
+  const { services, space } = handle;
+  services.replica.shard.partitionOf(space);
   await services.eraser.attend();
-  const space = await handle.fresh();
-  if (space.row.head === 0) throw new MinutebookError("not_found", `Space ${quote(name)} has no events to export.`);
-  const lens = new Lens(space);
-  // All that is needed of the views is read now, so that the reader may be slow.
-  const [offsets, erased, checkpoint] = [commitOffsets(space), erasedSeqs(space), checkpointAt(services, lens)];
-  const head: BundleHead = { kind: "minutebook-bundle-1", space: name, digest: await digestOf(lens), checkpoint };
+  const { head, offsets } = await asTask(handle, { bundleHead }, space);
   yield Buffer.from(`${JSON.stringify(head)}\n`);
-  let seq = 0;
-  for await (const { commit } of entriesAt(services.replica.log, name, offsets)) {
-    const events = commit.events.map(({ header, body }) => {
-      if (erased.has(++seq)) return { header, body: null };
-      if (body !== null) return { header, body };
-      const message = `The body of event ${seq} has left the log, through an erasure since the export began or through damage. Export again.`;
-      throw new MinutebookError("unavailable", message);
-    });
-    yield Buffer.concat([encodeCommit({ head: commit.head, events }), NEWLINE]);
+  for (let done = 0; done < offsets.length; ) {
+    const page = { space, size: head.checkpoint.size, offsets: offsets.slice(done, done + COMMITS_A_PAGE) };
+    const commits = await asTask(handle, { bundlePage }, page);
+    done += commits.length;
+    yield Buffer.from(`${commits.join("\n")}\n`);
   }
 }
 
-async function* entriesAt(log: Log, space: string, offsets: readonly number[]): AsyncGenerator<LogEntry> {
-  let page = new Map<number, LogEntry>();
-  for (const offset of offsets) {
-    if (!page.has(offset)) {
-      const entries = await log.read(log.partitionOf(space), offset - 1);
-      page = new Map(entries.map((entry) => [entry.position.offset, entry]));
-    }
-    const entry = page.get(offset);
-    if (!entry) throw new MinutebookError("corrupt", `The log has lost commit ${offset}. Run "minutebook verify".`);
-    yield entry;
-  }
+export async function bundleHead(
+  { services }: TaskBook,
+  space: string,
+): Promise<{ head: BundleHead; offsets: number[] }> {
+  const rows = await services.replica.fresh(space);
+  if (rows.row.head === 0) throw new MinutebookError("not_found", `Space ${quote(space)} has no events to export.`);
+  const lens = new Lens(rows);
+  const [offsets, checkpoint] = [commitOffsets(rows), checkpointAt(services, lens)];
+  return { head: { kind: "minutebook-bundle-1", space, digest: await digestOf(lens), checkpoint }, offsets };
+}
+
+/** The first of the commits at `offsets`, as many as one read of the log gives, as they stood at seq `size`. */
+export async function bundlePage(
+  { services: { replica } }: TaskBook,
+  { space, size, offsets }: { space: string; size: number; offsets: number[] },
+): Promise<string[]> {
+  const [first = 0] = offsets;
+  const read = await replica.log.read(replica.log.partitionOf(space), first - 1);
+  const found = new Map(read.map(({ position, commit }) => [position.offset, commit]));
+  const rows = await replica.fresh(space);
+  const lens = new Lens(rows);
+  let seq = headAtOffset(rows, first - 1);
+  const last = Math.max(first, read.at(-1)?.position.offset ?? 0);
+  return offsets
+    .filter((offset) => offset <= last)
+    .map((offset) => {
+      const commit = found.get(offset);
+      if (!commit) throw new MinutebookError("corrupt", `The log has lost commit ${offset}. Run "minutebook verify".`);
+      const events = commit.events.map(({ header, body }) => {
+        const { erasedAt } = lens.entry(++seq);
+        if (erasedAt !== undefined && erasedAt <= size) return { header, body: null };
+        if (body !== null && erasedAt === undefined) return { header, body };
+        const message = `Event ${seq} has lost its body, through an erasure since the export began or through damage. Export again.`;
+        throw new MinutebookError("unavailable", message);
+      });
+      return textOfCommit({ head: commit.head, events });
+    });
 }

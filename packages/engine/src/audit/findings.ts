@@ -7,37 +7,39 @@ import {
   signatureFault,
   type Verification,
 } from "@minutebook/core";
-import { erasedSeqs, firstMissing, Lens, type Replay, type SpaceView, subtreesOf } from "@minutebook/views";
-import { CHECKS } from "./checks.js";
+import {
+  erasedSeqs,
+  eventsByType,
+  firstMissing,
+  Lens,
+  type Replay,
+  type SpaceView,
+  subtreesOf,
+} from "@minutebook/views";
 
 const RANKS: readonly Fault["kind"][] = ["log", "checkpoint", "views", "check"];
 
 /** What a replay shows by itself. `whole` is false if it stopped before the end, where an erasure may lie. */
 export async function faultsOfReplay(replay: Replay, whole: boolean): Promise<Fault[]> {
   const faults: Fault[] = [];
-  for (const name of replay.names()) {
-    const space = replay.space(name);
-    const { halted, head, gaps } = space.row;
-    const missing = whole && !halted ? firstMissing(space) : undefined;
-    if (halted) {
-      faults.push({ kind: "log", space: name, seq: halted.seq ?? head + 1, id: halted.id, message: halted.message });
-    } else if (missing) {
-      faults.push({
-        kind: "log",
-        ...eventAt(space, missing.seq),
-        message: "Its body is gone, and no erasure names it.",
-      });
-    } else if (gaps) {
-      for (const { seq, message } of gaps) faults.push({ kind: "views", ...eventAt(space, seq + 1), message });
-    } else if (whole) {
-      for (const check of CHECKS) {
-        for await (const { seq, message } of check(new Lens(space))) {
-          faults.push({ kind: "check", ...eventAt(space, seq), message });
-        }
-      }
-    }
-  }
+  for (const name of replay.names()) for await (const fault of faultsIn(replay.space(name), whole)) faults.push(fault);
   return faults;
+}
+
+async function* faultsIn(space: SpaceView, whole: boolean): AsyncGenerator<Fault> {
+  const { halted, head, gaps } = space.row;
+  const missing = whole && firstMissing(space);
+  if (halted?.isPurged) return;
+  if (halted)
+    yield { kind: "log", space: space.name, seq: halted.seq ?? head + 1, id: halted.id, message: halted.message };
+  else if (missing)
+    yield { kind: "log", ...eventAt(space, missing.seq), message: "Its body is gone, and no erasure names it." };
+  else if (gaps) for (const { seq, message } of gaps) yield { kind: "views", ...eventAt(space, seq + 1), message };
+  else if (whole && eventsByType.count(space.view, ["certificate"], head) > 0) {
+    const { auditCompression } = await import("../compression/audit.js");
+    for await (const { seq, message } of auditCompression(new Lens(space)))
+      yield { kind: "check", ...eventAt(space, seq), message };
+  }
 }
 
 export function checkpointFault(replay: Replay, checkpoint: Checkpoint, pinned: string): Fault | undefined {
@@ -73,7 +75,8 @@ export function conclude(
   const spaces = replay.names().map((name) => {
     const space = replay.space(name);
     const root = rangeHash(subtreesOf(space.view), 0, space.row.head).toString("hex");
-    return { space: name, events: space.row.head, erased: erasedSeqs(space).size, root };
+    const { head, halted } = space.row;
+    return { space: name, events: head, erased: halted?.isPurged ? head : erasedSeqs(space).size, root };
   });
   const result: Verification = { ok: faults.length === 0, faults, spaces, rows, rejected: replay.rejected() };
   if (!checkpoint || !result.ok) return result;

@@ -20,12 +20,10 @@ export class Lease {
     );
   }
 
-  /** False if a rival has it. */
+  /** False if anyone has it, this book too. */
   take(): boolean {
-    if (this.isRivals()) return false;
-    const own = { id: this.#id, pid: process.pid, atMs: Date.now() };
-    if (this.#views.updateLeaseHolder((holder) => (this.isRivals(holder) ? holder : own)) !== own) return false;
-    this.#renewing ??= setInterval(() => quietly(() => this.take()), RENEW_MS).unref();
+    if (this.#renewing || this.isRivals() || !this.#write()) return false;
+    this.#renewing = setInterval(() => quietly(() => this.#write()), RENEW_MS).unref();
     return true;
   }
 
@@ -34,6 +32,11 @@ export class Lease {
     clearInterval(this.#renewing);
     this.#renewing = undefined;
     quietly(() => this.#views.updateLeaseHolder((holder) => (holder?.id === this.#id ? undefined : holder)));
+  }
+
+  #write(): boolean {
+    const own = { id: this.#id, pid: process.pid, atMs: Date.now() };
+    return this.#views.updateLeaseHolder((holder) => (this.isRivals(holder) ? holder : own)) === own;
   }
 }
 

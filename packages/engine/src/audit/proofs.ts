@@ -21,6 +21,7 @@ import { envelopeAt, type Lens, subtreesOf } from "@minutebook/views";
 import { z } from "zod";
 import type { BookServices, SpaceHandle } from "../handle.js";
 import { entryOf } from "../read.js";
+import { refuseIfFailed } from "./failures.js";
 import { keyPathOf, pinnedKey, signingKeyAt } from "./signing-key.js";
 
 export async function checkpoint(handle: SpaceHandle, input: CheckpointOptions): Promise<Checkpoint> {
@@ -28,6 +29,7 @@ export async function checkpoint(handle: SpaceHandle, input: CheckpointOptions):
 }
 
 export function checkpointAt({ data, options }: BookServices, { space, position, view }: Lens): Checkpoint {
+  refuseIfFailed(data, space);
   const key = signingKeyAt(keyPathOf(data, options));
   return signCheckpoint(space, position, subtreesOf(view), key, toIso(Date.now()));
 }

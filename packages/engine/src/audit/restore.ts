@@ -10,48 +10,54 @@ import {
   spaceNameSchema,
   type VerifyOptions,
   validate,
+  verifyOptionsSchema,
 } from "@minutebook/core";
 import { digestOf, envelopeAt, Lens, type SpaceView, subtreesOf } from "@minutebook/views";
-import type { BookServices } from "../handle.js";
 import type { Replica } from "../replica.js";
-import { Bundle, type BundleSource } from "./bundle.js";
+import { asTask, type BookHandle } from "../tenants/handle.js";
+import { type Bundle, type BundleSource, commitsOf, withBundle } from "./bundle.js";
 import { examineBundle } from "./verify-bundle.js";
 
 /** Appended in one turn, which the embedded log makes one transaction. */
 const GROUP_BYTES = 64_000_000;
+/** A larger bundle takes longer to verify than a thread does to start. */
+const SMALL_BYTES = 1_000_000;
 
-/** Verifies a bundle, then appends its commits as they are. `admit` throws if the caller may not open its space. */
-export async function restore(
-  services: BookServices<"committer" | "replica" | "eraser" | "storage">,
-  source: BundleSource,
-  options: VerifyOptions,
-  admit: (space: string) => void,
-): Promise<Restoration> {
-  const bundle = await Bundle.open(source);
-  try {
+/** Verifies a bundle, then appends its commits as they are. */
+export function restore(book: BookHandle, source: BundleSource, options: VerifyOptions): Promise<Restoration> {
+  const { replica, storage, committer, eraser } = book.services;
+  return withBundle(source, async (bundle) => {
     const { space: name, checkpoint, digest } = bundle.head;
-    admit(validate(spaceNameSchema, name, "The space of the bundle"));
-    const [fault] = (await examineBundle(bundle, options)).faults;
-    if (fault) {
-      const where = fault.seq === undefined ? "" : ` at event ${fault.seq}`;
-      throw new MinutebookError("corrupt", `Nothing was restored: the bundle fails${where}. ${fault.message}`);
-    }
-    const held = services.replica.views.evenIfHalted(name).row.bodyBytes;
-    let bytes = 0;
-    for await (const { commit } of bundle.commits()) bytes += bodyBytesOf(commit);
-    if (bytes > held) services.storage.admitBytes(name, bytes - held);
-    const restored = await services.committer.exclusively(name, () => appendRest(services.replica, bundle));
-    await services.eraser.attend();
-    const space = await services.replica.fresh(name);
+    book.handle(validate(spaceNameSchema, name, "The space of the bundle"));
+    const input = { bundle, options: validate(verifyOptionsSchema, options, "Options") };
+    const bytes = await asTask(book, { bytesToRestore }, input, bundle.bytes > SMALL_BYTES);
+    const held = replica.views.evenIfHalted(name).row.bodyBytes;
+    if (bytes > held) storage.admitBytes(name, bytes - held);
+    const restored = await committer.exclusively(name, () => appendRest(replica, bundle));
+    await eraser.attend();
+    const space = await replica.fresh(name);
     const head = checkpoint.size;
     const isSame = !departure(checkpoint, subtreesOf(space.view), space.row.head);
     if (isSame && (await digestOf(new Lens(space, { asOf: head }))) === digest)
       return { space: name, head, restored, digest };
     const message = `Another process wrote to space ${quote(name)} during the restore, so it differs from the bundle. Stop that process, and restore into another store.`;
     throw new MinutebookError("conflict", message);
-  } finally {
-    await bundle.close();
+  });
+}
+
+/** What a quota would count of a bundle. Throws unless it verifies. */
+export async function bytesToRestore(
+  _: unknown,
+  { bundle, options }: { bundle: Bundle; options: VerifyOptions },
+): Promise<number> {
+  const [fault] = (await examineBundle(bundle, options)).faults;
+  if (fault) {
+    const where = fault.seq === undefined ? "" : ` at event ${fault.seq}`;
+    throw new MinutebookError("corrupt", `Nothing was restored: the bundle fails${where}. ${fault.message}`);
   }
+  let bytes = 0;
+  for await (const { commit } of commitsOf(bundle)) bytes += bodyBytesOf(commit);
+  return bytes;
 }
 
 /** The space must be empty, or hold the bundle's beginning: an interrupted restore goes on where it stopped. */
@@ -69,7 +75,7 @@ async function appendRest(replica: Replica, bundle: Bundle): Promise<number> {
     [group, bytes] = [[], 0];
     return Promise.all(commits.map((commit) => log.append(name, commit)));
   };
-  for await (const { commit } of bundle.commits()) {
+  for await (const { commit } of commitsOf(bundle)) {
     if (seq < held.row.head) {
       for (const { header } of commit.events) {
         if (++seq > held.row.head || envelopeAt(held.view, seq).header !== header) throw occupied(held);

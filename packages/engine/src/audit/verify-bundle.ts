@@ -15,8 +15,8 @@ import {
   validate,
   verifyOptionsSchema,
 } from "@minutebook/core";
-import { commitOffsets, digestOf, Lens, Replay, type SpaceView, subtreesOf } from "@minutebook/views";
-import { Bundle, type BundleSource } from "./bundle.js";
+import { commitOffsets, digestOf, Lens, type Replay, replayOf, type SpaceView, subtreesOf } from "@minutebook/views";
+import { type Bundle, type BundleSource, commitsOf, withBundle } from "./bundle.js";
 import { checkpointFault, conclude, eventAt, faultsOfReplay } from "./findings.js";
 import { pinnedKey } from "./signing-key.js";
 
@@ -34,26 +34,20 @@ interface Refused {
  * @example
  * const { ok, faults } = await verifyBundle("launch.bundle", { checkpoint: kept, publicKey });
  */
-export async function verifyBundle(source: BundleSource, options: VerifyOptions = {}): Promise<Verification> {
-  const bundle = await Bundle.open(source);
-  try {
-    return await examineBundle(bundle, options);
-  } finally {
-    await bundle.close();
-  }
+export function verifyBundle(source: BundleSource, options: VerifyOptions = {}): Promise<Verification> {
+  return withBundle(source, (bundle) => examineBundle(bundle, options));
 }
 
 export async function examineBundle(bundle: Bundle, input: VerifyOptions): Promise<Verification> {
   const { checkpoint: kept, publicKey } = validate(verifyOptionsSchema, input, "Options");
   const { space: name, digest, checkpoint: own } = bundle.head;
   const pinned = kept || publicKey !== undefined ? pinnedKey(publicKey) : undefined;
-  const replay = new Replay(tmpdir());
+  const { replay, fed: refused } = await replayOf(tmpdir(), (replay) => replayBundle(bundle, replay));
   try {
-    const refused = await replayBundle(bundle, replay);
     const space = replay.space(name);
     const faults = await faultsOfReplay(replay, refused === undefined && space.row.head >= own.size);
-    if (refused && !faults.some(({ seq }) => seq === refused.fault.seq) && !space.row.halted)
-      faults.push(refused.fault);
+    // The commit at which a space halts is refused too.
+    if (refused && !faults.some(({ seq }) => seq === refused.fault.seq || space.row.halted)) faults.push(refused.fault);
     // A bundle of a restored store is signed by that store; a kept checkpoint then vouches for its beginning.
     const departures = [
       checkpointFault(replay, own, kept ? own.publicKey : (pinned ?? own.publicKey)),
@@ -95,7 +89,7 @@ async function replayBundle(bundle: Bundle, replay: Replay): Promise<Refused | u
     [entries, bytes] = [[], 0];
     return undefined;
   };
-  for await (const { line, commit } of bundle.commits()) {
+  for await (const { line, commit } of commitsOf(bundle)) {
     entries.push({ position: { partition: 0, offset: line }, commit });
     bytes += commitBytes(commit);
     const refused = bytes >= FOLD_BYTES ? fold() : undefined;

@@ -4,7 +4,7 @@ import { Engine } from "../engine.js";
 import { openReplica } from "../folder.js";
 import { checkOpenOptions, type OpenOptions } from "../options.js";
 import type { Replica } from "../replica.js";
-import { pinnedCheckpoint, runAudit } from "./verify.js";
+import { runAudit } from "./verify.js";
 
 export interface VerifyStoreOptions
   extends VerifyOptions,
@@ -41,8 +41,7 @@ export async function verifyStore(input: VerifyStoreOptions = {}): Promise<Verif
     return { ok: false, faults: [{ kind: "log", message: error.message }], spaces: [], rows: 0, rejected: 0 };
   }
   try {
-    const against = pinnedCheckpoint({ checkpoint, publicKey }, space, data, options);
-    const result = await runAudit({ replica, data, space, against, prepare });
+    const result = await runAudit({ replica, data, options, space, prepare }, { checkpoint, publicKey });
     if (!result.ok || refusal === undefined) return result;
     if (!hasCode(refusal, "corrupt")) throw refusal;
     return { ...result, ok: false, checkpoint: undefined, faults: [{ kind: "log", message: refusal.message }] };

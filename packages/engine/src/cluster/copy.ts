@@ -12,14 +12,14 @@ import {
   bodyDigest,
   type Commit,
   commitVersionSchema,
+  isReserved,
   type LogEntry,
   MinutebookError,
   quote,
-  RESERVED_PREFIX,
   validate,
 } from "@minutebook/core";
 import { allPartitions, type Log, openRemoteLog, pagesOf } from "@minutebook/log";
-import { digestOf, fingerprintOf, firstMissing, Lens, Replay } from "@minutebook/views";
+import { digestOf, fingerprintOf, firstMissing, Lens, type Replay, replayOf } from "@minutebook/views";
 import { z } from "zod";
 import { openLog } from "../folder.js";
 import { notifierOf, type OpenOptions } from "../options.js";
@@ -70,13 +70,13 @@ export async function copy(options: CopyOptions): Promise<CopyResult> {
     return log;
   };
   const progress = (task: string) => (done: number, total: number) => onProgress?.({ task, done, total });
-  const foldWhole = async (log: Log, task: string, earlier?: Replay): Promise<Folded> => {
-    const folded = { log, ends: await endsOf(log), replay: new Replay(tmpdir(), earlier) };
-    opened.push(folded.replay);
-    await earlier?.close();
-    for await (const page of pagesTo(folded, progress(task))) folded.replay.fold(page);
-    // A body that was folded before its erasure was known leaves traces, which a second fold does not make.
-    return folded.replay.holdsErased() ? foldWhole(log, task, folded.replay) : folded;
+  const foldWhole = async (log: Log, task: string): Promise<Folded> => {
+    const ends = await endsOf(log);
+    const { replay } = await replayOf(tmpdir(), async (replay) => {
+      for await (const page of pagesTo({ log, ends }, progress(task))) replay.fold(page);
+    });
+    opened.push(replay);
+    return { log, ends, replay };
   };
   try {
     const source = await foldWhole(await attach(from, true), "Reading the source");
@@ -138,18 +138,20 @@ function spaceOf({ head }: Commit): string {
   return commitVersionSchema.parse(JSON.parse(head)).space;
 }
 
-function withoutErased({ head, events }: Commit, replay: Replay): Commit {
-  const kept = events.map(({ header, body }) => ({
+function withoutErased(commit: Commit, replay: Replay): Commit {
+  const { isPurged } = replay.space(spaceOf(commit)).row.halted ?? {};
+  const events = commit.events.map(({ header, body }) => ({
     header,
-    body: body && replay.isErased(bodyDigest(body)) ? null : body,
+    body: body && (isPurged || replay.isErased(bodyDigest(body))) ? null : body,
   }));
-  return { head, events: kept };
+  return { head: commit.head, events };
 }
 
 async function compare(source: Replay, target: Replay): Promise<Pick<CopyResult, "spaces" | "halted">> {
   const result: Pick<CopyResult, "spaces" | "halted"> = { spaces: [], halted: [] };
   for (const name of source.names()) {
     const [ours, theirs] = [source.space(name), target.space(name)];
+    if (ours.row.halted?.isPurged) continue;
     if (ours.row.halted || firstMissing(ours)) {
       result.halted.push(name);
       continue;
@@ -159,7 +161,7 @@ async function compare(source: Replay, target: Replay): Promise<Pick<CopyResult,
       const fault = `Space ${quote(name)} differs in the copy, which ends at seq ${theirs.row.head}, against ${ours.row.head}`;
       throw new MinutebookError("conflict", `${fault}. Stop whatever writes to either log, and copy again.`);
     }
-    if (!name.startsWith(RESERVED_PREFIX)) result.spaces.push({ name, head: ours.row.head, digest });
+    if (!isReserved(name)) result.spaces.push({ name, head: ours.row.head, digest });
   }
   return result;
 }

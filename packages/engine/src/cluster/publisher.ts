@@ -10,9 +10,9 @@ import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type ViewName } from "@minutebook/core";
 import { openRowTopic, type Row, type RowTopic } from "@minutebook/log";
 import { z } from "zod";
-import { OPERATOR } from "../access/guest.js";
 import { BookTrack } from "../feed/book-track.js";
 import type { BookServices } from "../handle.js";
+import { OPERATOR } from "../tenants/handle.js";
 import { readMemo, writeMemo } from "./memo.js";
 
 type Services = BookServices<"replica" | "growth" | "eraser">;

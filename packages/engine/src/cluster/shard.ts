@@ -35,10 +35,9 @@ export class Shard {
     return node === undefined ? { partition, here: false } : { partition, here: false, node };
   }
 
-  /** To be spread into the result of work over many spaces. */
-  elsewhere(): { elsewhere?: number[] } {
-    const elsewhere = allPartitions(this.#log).filter((partition) => !this.partitions.includes(partition));
-    return elsewhere.length > 0 ? { elsewhere } : {};
+  /** Whether it is the whole log. */
+  get isWhole(): boolean {
+    return this.partitions.length === this.#log.partitions;
   }
 
   /** Throws if the space is held elsewhere. */

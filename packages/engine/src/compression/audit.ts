@@ -2,14 +2,13 @@ import { setImmediate } from "node:timers/promises";
 import { auditCertificate, isViolation, Scorer } from "@minutebook/certify";
 import { canonicalJson, FACT_TYPES, type StoredEventOf } from "@minutebook/core";
 import { attemptsAt, eventsByType, type Lens, messageRow } from "@minutebook/views";
-import type { Unsound } from "../audit/unsound.js";
 import { SCORER } from "./compressors.js";
 import { memoryOf } from "./memories.js";
 
 type Certificate = StoredEventOf<"certificate">;
 
 /** Works out each decision again from its losses, and each summary's losses from its text. No compressor is run. */
-export async function* auditCompression(lens: Lens): AsyncGenerator<Unsound> {
+export async function* auditCompression(lens: Lens): AsyncGenerator<{ seq: number; message: string }> {
   const certificates = new Map<string, Certificate>();
   for (const { seq } of eventsByType.forwards(lens.view, ["certificate"], { through: lens.position })) {
     const certificate = lens.eventOf("certificate", lens.entry(seq));

@@ -24,7 +24,7 @@ export interface ChatImportOptions extends Pick<FileImportOptions, "dryRun" | "r
 export type ChatImportResult = Omit<FileImportResult, "chats">;
 
 export async function importFile(
-  handle: SpaceHandle<"eraser">,
+  handle: SpaceHandle<"eraser" | "replica" | "committer">,
   path: InputFile,
   options: FileImportOptions,
 ): Promise<FileImportResult> {
@@ -42,7 +42,7 @@ export async function importFile(
 
 /** Each chat is stored by itself, so that its messages get the same ids whatever it is imported with. */
 export async function importChats(
-  handle: SpaceHandle<"eraser">,
+  handle: SpaceHandle<"eraser" | "replica" | "committer">,
   chats: readonly Chat[],
   { dryRun, replace, force, separate, onStored }: ChatImportOptions,
 ): Promise<ChatImportResult> {

@@ -2,8 +2,9 @@
 // take words back from those who should not have had them is to erase the copy, and store another.
 import { type Entry, MinutebookError, quote, some } from "@minutebook/core";
 import type { Chat } from "@minutebook/formats";
-import { erasureClosure, Lens, runOf, verdictsFallingWith } from "@minutebook/views";
+import { erasureClosure, type Lens, runOf, verdictsFallingWith } from "@minutebook/views";
 import { importMessages } from "../append/import.js";
+import { logErasures } from "../audit/erasure-log.js";
 import type { SpaceHandle } from "../handle.js";
 import type { Held, Line } from "./copies.js";
 import { differencesOf } from "./edits.js";
@@ -63,16 +64,16 @@ export function refuseLosses(lens: Lens, chat: Chat, { outdated }: Replacement):
   throw new MinutebookError("conflict", message, { field: "replace" });
 }
 
-export async function eraseOutdated(handle: SpaceHandle<"eraser">, { outdated, unwanted }: Replacement): Promise<void> {
+export async function eraseOutdated(
+  handle: SpaceHandle<"eraser" | "replica" | "committer">,
+  { outdated, unwanted }: Replacement,
+): Promise<void> {
   const { services, space, key } = handle;
   if (outdated.length + unwanted.length > 0) await services.eraser.admit([space]);
   // With those ids used up, a later import does not bring the messages back.
   const blanks = unwanted.map((id) => ({ id, kind: "system" as const, speaker: "system", text: "" }));
   await importMessages(handle, blanks, {});
-  for (let ids = [...unwanted, ...outdated.map(({ id }) => id)]; ids.length > 0; ) {
-    await services.eraser.log(space, { type: "erasure", ids, note: "Replaced by an import." }, key);
-    const lens = new Lens(await handle.fresh());
-    ids = ids.filter((id) => lens.find(id)?.erasedAt === undefined);
-  }
+  const ids = [...unwanted, ...outdated.map(({ id }) => id)];
+  await logErasures(services, { space, draft: { type: "erasure", ids, note: "Replaced by an import." }, key });
   await services.eraser.finish();
 }

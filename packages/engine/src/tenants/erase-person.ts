@@ -5,45 +5,65 @@
  * 2. Whoever finds a note goes on with its job. A space whose erasure bears the note's id is done, so what the person
  *    has said there since is not taken.
  */
-
 import {
-  type BookErasurePlan,
   type BookErasureRequest,
   type BookErasureResult,
   bookErasureRequestSchema,
+  type ErasureRequest,
   hasCode,
   quote,
   validate,
 } from "@minutebook/core";
 import { entryById } from "@minutebook/views";
-import { logErasures, resultOf } from "../audit/erase.js";
-import type { ErasureJob } from "./erasure-jobs.js";
-import { findPerson } from "./find-person.js";
-import type { BookHandle, Services } from "./handle.js";
+import { logRequest, resultOf } from "../audit/erase.js";
+import { logErasure } from "../audit/erasure-log.js";
+import { SystemSpace } from "../system-space.js";
+import { type BookHandle, inSpaces, type Services } from "./handle.js";
+import { findPerson } from "./person.js";
 
 /** So many names of any length fit one message. */
 const SPACES_A_NOTE = 300;
 
-export async function planPersonErasure(book: BookHandle, input: BookErasureRequest): Promise<BookErasurePlan> {
-  return findPerson(book, validate(bookErasureRequestSchema, input, "The erasure"));
+/** The erasure of some spaces of one partition. Any node that holds it can finish the job from its note. */
+interface Job {
+  id: string;
+  request: ErasureRequest;
+  spaces: string[];
+  key?: string;
+}
+
+function notesOf(services: Services): SystemSpace<Job[]> {
+  return new SystemSpace(services, "erasures", (entries) =>
+    entries.map(({ id, fields, text, key }) => ({ id, request: fields, spaces: JSON.parse(text), key })),
+  );
 }
 
 export async function erasePerson(book: BookHandle, input: BookErasureRequest): Promise<BookErasureResult> {
-  const { services } = book;
-  const plan = await planPersonErasure(book, input);
+  const request = validate(bookErasureRequestSchema, input, "The erasure");
+  const result = await inSpaces(book, request, (all, names) => eraseFrom(all, names, request));
+  // After a visit, this node has its own copies still to clear.
+  await book.services.eraser.finish();
+  return result;
+}
+
+async function eraseFrom(book: BookHandle, searched: string[], input: BookErasureRequest): Promise<BookErasureResult> {
+  const { services, grant } = book;
+  const { eraser, replica } = services;
+  const plan = await findPerson(book, searched, input);
   const { quotations, agents, actor, note } = input;
   const request = { speaker: plan.speaker, quotations, agents, actor, note };
   const names = plan.spaces.filter(({ events }) => events.length > 0).map(({ space }) => space);
-  const key = book.grant.id;
-  await services.eraser.together(async () => {
-    await services.eraser.admit(names);
-    const jobs: ErasureJob[] = [];
-    for (let at = 0; at < names.length; at += SPACES_A_NOTE) {
-      const spaces = names.slice(at, at + SPACES_A_NOTE);
-      const [id] = await services.erasureJobs.add([{ fields: request, text: JSON.stringify(spaces) }], key);
-      jobs.push({ id: id as string, request, spaces, key });
+  await eraser.together(async () => {
+    await eraser.admit(names);
+    const jobs: Job[] = [];
+    for (const partition of replica.shard.partitions) {
+      for (const left = names.filter((name) => replica.log.partitionOf(name) === partition); left.length > 0; ) {
+        const spaces = left.splice(0, SPACES_A_NOTE);
+        const [id] = await services.perBook(notesOf).add([{ fields: request, text: JSON.stringify(spaces) }], grant.id);
+        jobs.push({ id: id as string, request, spaces, key: grant.id });
+      }
     }
-    for (const job of jobs) await carryOut(services, job);
+    await carryOut(services, jobs);
   });
   const spaces: BookErasureResult["spaces"] = [];
   for (const { space, asOf, withdrawn, mentions, logForgets } of plan.spaces)
@@ -53,29 +73,29 @@ export async function erasePerson(book: BookHandle, input: BookErasureRequest): 
 
 /** Goes on with the jobs whose spaces this node holds, unless another process on this folder is at work. */
 export async function resumeErasures(services: Services): Promise<void> {
-  const { eraser, erasureJobs, replica } = services;
-  const isHere = ({ spaces }: ErasureJob): boolean => spaces.every((space) => replica.shard.locate(space).here);
-  if (!erasureJobs.local().some(isHere) || eraser.hasRival()) return;
-  await eraser.together(async () => {
-    const failures: unknown[] = [];
-    for (const job of (await erasureJobs.fresh()).filter(isHere))
-      await carryOut(services, job).catch((error: unknown) => failures.push(error));
-    if (failures.length > 0) throw failures[0];
-  });
+  const { eraser, replica } = services;
+  const notes = services.perBook(notesOf);
+  const isHere = ({ spaces }: Job): boolean => spaces.every((space) => replica.shard.locate(space).here);
+  if (!notes.local().some(isHere) || eraser.hasRival()) return;
+  await eraser.together(async () => carryOut(services, (await notes.fresh()).filter(isHere)));
 }
 
-/** A space that fails holds up no other, and keeps the job open. */
-async function carryOut(services: Services, { id, request, spaces, key }: ErasureJob): Promise<void> {
-  const failures: unknown[] = [];
-  for (const space of spaces) {
-    try {
-      if (!entryById((await services.replica.fresh(space)).view, id))
-        await logErasures(services.handle(space, { key }), request, id);
-    } catch (error) {
-      if (!hasCode(error, "invalid")) failures.push(error);
-      else services.notify(`An erasure has passed over space ${quote(space)}. ${error.message}`);
+/** A space that fails holds up no other, and keeps its job open. */
+async function carryOut(services: Services, jobs: readonly Job[]): Promise<void> {
+  const failures = new Map<string, unknown>();
+  for (const { id, request, spaces, key } of jobs) {
+    for (const space of spaces) {
+      try {
+        if (!entryById((await services.replica.fresh(space)).view, id))
+          await logRequest(services.handle(space, { key }), request, id);
+      } catch (error) {
+        // The name has come to mean several people there, or the space has been erased whole.
+        if (!hasCode(error, "invalid") && !hasCode(error, "not_found")) failures.set(id, error);
+        else services.notify(`An erasure has passed over space ${quote(space)}. ${error.message}`);
+      }
     }
+    const draft = { type: "erasure" as const, ids: [id] };
+    if (!failures.has(id)) await logErasure(services, { space: services.perBook(notesOf).name, draft, key });
   }
-  if (failures.length > 0) throw failures[0];
-  await services.eraser.log(services.erasureJobs.name, { type: "erasure", ids: [id] }, key);
+  if (failures.size > 0) throw [...failures.values()][0];
 }

@@ -1,111 +1,185 @@
+/*
+ * Erases what has outlived its period.
+ *
+ * 1. Age is counted from the time of recording, which no caller chooses and which only grows with seq.
+ * 2. Each sweep copies the store. So one starts only when something is overdue by its grace, and then takes all that is
+ *    due in every space: that is about one copy a day, however many spaces there are.
+ * 3. The period and the holds are read again before each batch.
+ */
+import { setImmediate } from "node:timers/promises";
 import {
   coversSpace,
-  type Grant,
-  type Hold,
-  holdInputSchema,
-  type MethodsOf,
-  MinutebookError,
-  oneReachSchema,
-  opens,
-  periodInputSchema,
-  quote,
-  type RETENTION_OPERATIONS,
+  type Entry,
+  isReserved,
+  messageOf,
   type Reach,
   type RetentionPlan,
   type RetentionPlanOptions,
   type RetentionResult,
-  type RetentionRules,
-  reaches,
   reachSchema,
   retentionPlanOptionsSchema,
   toIso,
   validate,
 } from "@minutebook/core";
-import { erasureClosure, itemOf, Lens, verdictsFallingWith } from "@minutebook/views";
-import type { BookHandle, Services } from "./handle.js";
-import { ByReach, isHeld, putSetting } from "./settings.js";
-import { cutoffOf } from "./sweeper.js";
+import { copiesOf, erasureClosure, firstMissing, itemOf, Lens, verdictsFallingWith } from "@minutebook/views";
+import { logErasures } from "../audit/erasure-log.js";
+import { haltOf } from "../audit/purge.js";
+import { type BookHandle, inSpaces, type Services } from "./handle.js";
+import { ByReach, isHeld } from "./settings.js";
 
-export function ruleMethods({
-  services,
-  grant,
-}: BookHandle): Omit<MethodsOf<typeof RETENTION_OPERATIONS>, "plan" | "apply"> {
-  const { settings } = services;
-  const list = async (): Promise<RetentionRules> => {
-    const { periods, holds } = await settings.fresh();
-    const isWithin = (each: Reach): boolean => reaches(grant, each);
-    return structuredClone({ periods: periods.all.filter(isWithin), holds: holds.filter(isWithin) });
-  };
-  return {
-    list,
-    async set(period) {
-      await putSetting(settings, grant, "period", validate(periodInputSchema, period, "The period"));
-      return list();
-    },
-    async remove(reach) {
-      await putSetting(settings, grant, "period", { ...validate(oneReachSchema, reach, "Options"), removed: true });
-      return list();
-    },
-    async hold(input) {
-      const id = await putSetting(settings, grant, "hold", validate(holdInputSchema, input, "The hold"));
-      return (await list()).holds.find((hold) => hold.id === id) as Hold;
-    },
-    async release(id) {
-      if (!(await list()).holds.some((hold) => hold.id === id))
-        throw new MinutebookError("not_found", `No hold has the id ${quote(String(id))}. List those in force.`);
-      await settings.revoke(id, grant.id);
-      return list();
-    },
-  };
+const DAY_MS = 86_400_000;
+const EVENTS_A_TURN = 2000;
+/** The other types say how the space works, and go only if they have a note. */
+const WORDED: ReadonlySet<string> = new Set(["message", "alias", "record", "verdict", "summary", "receipt"]);
+
+function cutoffOf(days: number, nowMs: number): number {
+  return nowMs - Math.round(days * DAY_MS);
 }
 
-export async function applyRetention(
-  { services, grant }: BookHandle,
-  input: Reach,
-  nowMs: number,
-): Promise<RetentionResult> {
-  const reach = validate(reachSchema, input, "Options");
-  const result = await services.sweeper.sweep(await spacesIn(services, grant, reach), nowMs, grant.id);
-  return { ...result, ...elsewhereOf(services, reach) };
+export function graceMsOf(days: number): number {
+  return Math.min(1, days / 10) * DAY_MS;
 }
 
 export async function planRetention(
-  { services, grant }: BookHandle,
+  book: BookHandle,
   input: RetentionPlanOptions,
   nowMs: number,
 ): Promise<RetentionPlan> {
   const { days: supposed, at, ...reach } = validate(retentionPlanOptionsSchema, input, "Options");
-  const settings = await services.settings.fresh();
+  const settings = await book.services.settings.fresh();
   const periods = new ByReach<Reach & { days: number }>();
   const proposal = supposed && { ...(reach.space === undefined && { prefix: "" }), ...reach, days: supposed };
   for (const period of [...settings.periods.all, ...(proposal ? [proposal] : [])]) periods.set(period, period);
-  const spaces: RetentionPlan["spaces"] = [];
-  for (const space of await spacesIn(services, grant, reach)) {
-    const days = periods.over(space)[0]?.days;
-    if (days === undefined || services.replica.views.evenIfHalted(space).row.halted) continue;
-    const beforeMs = cutoffOf(days, at === undefined ? nowMs : Date.parse(at));
-    const due = await services.sweeper.dueIn(space, beforeMs);
-    if (due.length === 0) continue;
-    const lens = new Lens(services.replica.views.space(space));
-    const going = erasureClosure(lens, due);
-    const events: Record<string, number> = {};
-    for (const { type } of going) events[type] = (events[type] ?? 0) + 1;
-    const newer = going.filter(({ recordedAtMs }) => recordedAtMs >= beforeMs).map((entry) => itemOf(lens, entry));
-    const withdrawn = verdictsFallingWith(lens, going);
-    spaces.push({ space, days, held: isHeld(settings, space), before: toIso(beforeMs), events, newer, withdrawn });
-  }
-  return { spaces, ...elsewhereOf(services, reach) };
+  return inReach(book, reach, async ({ services }, spaces) => {
+    const plan: RetentionPlan = { spaces: [], failed: [] };
+    await forEachPeriod(services, spaces, periods, plan, async (space, days) => {
+      const beforeMs = cutoffOf(days, at === undefined ? nowMs : Date.parse(at));
+      const due = await dueIn(services, space, beforeMs);
+      if (due.length === 0) return;
+      const lens = new Lens(services.replica.views.space(space));
+      const going = erasureClosure(lens, due);
+      const events: Record<string, number> = {};
+      for (const { type } of going) events[type] = (events[type] ?? 0) + 1;
+      const newer = going.filter(({ recordedAtMs }) => recordedAtMs >= beforeMs).map((entry) => itemOf(lens, entry));
+      const withdrawn = verdictsFallingWith(lens, going);
+      plan.spaces.push({
+        space,
+        days,
+        held: isHeld(settings, space),
+        before: toIso(beforeMs),
+        events,
+        newer,
+        withdrawn,
+      });
+    });
+    return plan;
+  });
 }
 
-async function spacesIn({ replica }: Services, grant: Grant, reach: Reach): Promise<string[]> {
+export async function applyRetention(book: BookHandle, input: Reach, nowMs: number): Promise<RetentionResult> {
+  const result = await inReach(book, validate(reachSchema, input, "Options"), (all, spaces) =>
+    sweep(all, spaces, nowMs),
+  );
+  // After a visit, this node has its own copies still to clear.
+  await book.services.eraser.finish();
+  return result;
+}
+
+export function sweep({ services, grant }: BookHandle, spaces: string[], nowMs: number): Promise<RetentionResult> {
+  const { replica, settings, eraser } = services;
+  const result: RetentionResult = { spaces: [], held: [], failed: [], logForgets: replica.log.forget !== undefined };
+  return eraser.together(async () => {
+    await forEachPeriod(services, spaces, (await settings.fresh()).periods, result, async (space, days) => {
+      const due = await dueIn(services, space, cutoffOf(days, nowMs));
+      if (due.length === 0) return;
+      const lens = new Lens(await replica.fresh(space));
+      const ids = erasureClosure(lens, due).map(({ id }) => id);
+      const draft = { type: "erasure" as const, ids, note: `Retention of ${days} days.` };
+      const sparing = { whole: new Set(due.map((seq) => lens.entry(seq).id)), betrays: () => false };
+      const erased = await logErasures(services, { space, draft, key: grant.id, sparing }, async () => {
+        const now = await settings.fresh();
+        if (isHeld(now, space)) result.held.push(space);
+        return !isHeld(now, space) && now.periods.over(space)[0]?.days === days;
+      });
+      if (erased > 0) result.spaces.push({ space, erased });
+    });
+    return result;
+  });
+}
+
+/** The spaces of this node that have a period, if one of them has something overdue and is not held. */
+export async function spacesToSweep(
+  services: Services,
+): Promise<Pick<RetentionResult, "failed"> & { spaces: string[] }> {
+  const settings = services.settings.local();
+  const names = settings.periods.all.length > 0 ? [...services.replica.views.spaceNames()] : [];
+  const spaces = names.filter((name) => !isReserved(name) && !isHeld(settings, name));
+  const found = { spaces: [] as string[], failed: [] };
+  await forEachPeriod(services, spaces, settings.periods, found, async (space, days) => {
+    const overdueMs = cutoffOf(days, Date.now()) - graceMsOf(days);
+    if (found.spaces.length === 0 && (await dueIn(services, space, overdueMs, 1)).length > 0) found.spaces = spaces;
+  });
+  return found;
+}
+
+function inReach<T>(
+  book: BookHandle,
+  reach: Reach,
+  work: (book: BookHandle, spaces: string[]) => Promise<T>,
+): Promise<T> {
   const { space, prefix = "" } = reach;
-  if (space !== undefined && !opens(grant, space))
-    throw new MinutebookError("forbidden", `This key does not open the space ${quote(space)}. Use one that does.`);
-  if (space !== undefined) return [(await replica.fresh(space)).name];
-  await replica.catchUp();
-  return [...replica.views.spaceNames(prefix)].filter((name) => coversSpace({ prefix }, name) && opens(grant, name));
+  return inSpaces(book, space === undefined ? { prefix } : { spaces: [space] }, (all, names) =>
+    work(
+      all,
+      names.filter((name) => coversSpace(reach, name)),
+    ),
+  );
 }
 
-function elsewhereOf({ replica }: Services, { space }: Reach): { elsewhere?: number[] } {
-  return space === undefined ? replica.shard.elsewhere() : {};
+/** A space that fails holds up no other, and is reported. */
+async function forEachPeriod(
+  { replica }: Services,
+  spaces: readonly string[],
+  periods: ByReach<Reach & { days: number }>,
+  { failed }: Pick<RetentionResult, "failed">,
+  work: (space: string, days: number) => Promise<void>,
+): Promise<void> {
+  for (const space of spaces) {
+    const days = periods.over(space)[0]?.days;
+    if (days === undefined) continue;
+    try {
+      const rows = replica.views.evenIfHalted(space);
+      if (rows.row.halted || firstMissing(rows)) await haltOf(replica, space);
+      await work(space, days);
+    } catch (error) {
+      failed.push({ space, error: messageOf(error) });
+    }
+  }
+}
+
+/** By space, the seq through which nothing is left to erase. */
+const progress = (): { cleanThrough: Map<string, number>; looks: number } => ({ cleanThrough: new Map(), looks: 0 });
+
+/** The seqs of up to `limit` bodies that were recorded before a time, as far as this node has followed the log. */
+async function dueIn(services: Services, space: string, beforeMs: number, limit = Infinity): Promise<number[]> {
+  const known = services.perBook(progress);
+  const look = (): Lens => new Lens(services.replica.views.space(space));
+  const due: number[] = [];
+  let lens = look();
+  for (let seq = (known.cleanThrough.get(space) ?? 0) + 1; due.length < limit; seq++) {
+    if (++known.looks % EVENTS_A_TURN === 0) lens = await setImmediate().then(look);
+    const entry = seq <= lens.position ? lens.entry(seq) : undefined;
+    if (!entry || entry.recordedAtMs >= beforeMs) break;
+    due.push(...bodiesOf(lens, entry));
+    if (due.length === 0) known.cleanThrough.set(space, seq);
+  }
+  return due;
+}
+
+/** The redacted copies of a receipt are as old as the receipt. */
+function bodiesOf(lens: Lens, entry: Entry): number[] {
+  const { id, seq, type, erasedAt } = entry;
+  const copies = type === "receipt" ? copiesOf(lens, id).map((copy) => copy.seq) : [];
+  if (erasedAt !== undefined || type === "erasure") return copies;
+  return WORDED.has(type) || "note" in (lens.event(entry) ?? {}) ? [seq, ...copies] : copies;
 }

@@ -1,15 +1,5 @@
 // Periods, holds and quotas: the entries of one reserved space, and so the same on every node.
-import {
-  coversSpace,
-  type Grant,
-  type Hold,
-  MinutebookError,
-  type Period,
-  type Quota,
-  quote,
-  type Reach,
-  reaches,
-} from "@minutebook/core";
+import { coversSpace, type Hold, MinutebookError, type Period, type Quota, quote, type Reach } from "@minutebook/core";
 import type { SystemEntry, SystemSpace } from "../system-space.js";
 
 export type Limits = Omit<Quota, "usedBytes">;
@@ -64,21 +54,6 @@ export function settingsOf(entries: readonly SystemEntry[]): Settings {
     if (setting === "hold" && !isRevoked) settings.holds.push({ id, ...terms, setAt } as Hold);
   }
   return settings;
-}
-
-export async function putSetting(
-  settings: SettingsSpace,
-  grant: Grant,
-  setting: "period" | "quota" | "hold",
-  terms: Reach & { removed?: true },
-): Promise<string> {
-  if (!reaches(grant, terms))
-    throw new MinutebookError("forbidden", `This key does not open all of ${showReach(terms)}. Use one that does.`);
-  // A mistyped name must not pass for a period that is gone.
-  if (terms.removed && !(await settings.fresh())[setting === "period" ? "periods" : "quotas"].get(terms))
-    throw new MinutebookError("not_found", `No ${setting} is set on ${showReach(terms)}. List those that are.`);
-  const [id] = await settings.add([{ fields: { setting, ...terms } }], grant.id);
-  return id as string;
 }
 
 export function isHeld({ holds }: Settings, space: string): boolean {

@@ -36,7 +36,7 @@ export function start(settings: OpenOptions, emit: (event: string, detail: unkno
     inBook: async ({ operation, grant, input, nowMs }: BookTask) =>
       BOOK_TASKS[operation as keyof typeof BOOK_TASKS](new Guest(await engine(), grant), input as never, nowMs),
     rebuild: async () => (await engine()).rebuild(),
-    finishErasures: async () => (await engine()).eraser.finishAfterBatches(),
+    finishErasures: async () => (await engine()).eraser.finish(),
     close: async () => (await opening?.catch(() => undefined))?.close(),
   };
 }

@@ -77,11 +77,8 @@ export class Tasks {
     return LONG[operation] === "store" || this.#replica.views.evenIfHalted(space).row.head > SMALL.spaceEvents;
   }
 
-  isLongInBook({ input }: BookTask): boolean {
-    const { spaces, space } = Object(input) as { spaces?: unknown; space?: unknown };
-    // Only this thread knows the peers, to say which of them holds a space.
-    const isHere = (name: unknown): boolean => typeof name !== "string" || this.#replica.shard.locate(name).here;
-    return this.isStoreLarge && canBeSent(input) && [spaces, space].flat().every(isHere);
+  isLongInBook({ input }: BookTask, isLongAnyway: boolean): boolean {
+    return (this.isStoreLarge || (isLongAnyway && !this.#inPlace)) && canBeSent(input);
   }
 
   run(method: "inBook", task: BookTask): Promise<unknown>;

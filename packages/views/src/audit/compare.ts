@@ -41,7 +41,9 @@ export async function compareViews(live: FrozenViews, replay: Replay, names: rea
     if (!known || (found.seq ?? Infinity) < (known.seq ?? Infinity)) first.set(found.space, found);
   };
   let rows = 0;
-  for (const space of names) {
+  // How far the fold of a purged space had come may differ from node to node.
+  const open = names.filter((name) => !replay.space(name).row.halted?.isPurged);
+  for (const space of open) {
     const [held, due] = [live.row(space), replay.space(space)];
     if (summaryOf(held) !== summaryOf(due.row)) {
       const seq = held?.head === due.row.head ? undefined : Math.min(held?.head ?? 0, due.row.head) + 1;
@@ -53,7 +55,7 @@ export async function compareViews(live: FrozenViews, replay: Replay, names: rea
       if (++rows % ROWS_A_TURN === 0) await setImmediate();
     }
   }
-  for (const difference of sharedDifferences(live, replay, new Set(names))) note(difference);
+  for (const difference of sharedDifferences(live, replay, new Set(open))) note(difference);
   return { rows, differences: [...first.values()] };
 }
 

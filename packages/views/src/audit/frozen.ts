@@ -25,20 +25,13 @@ export class FrozenViews {
     return Array.from(this.snapshot.scan([0, spaces.id], [0, spaces.id, Infinity]), ({ key }) => String(key[2]));
   }
 
-  /** The accepted commits of a partition, in order. */
-  *spans(partition: number): Generator<CommitSpan & Position> {
-    for (const { key } of this.snapshot.scan(
-      [0, commitSpans.id, partition],
-      [0, commitSpans.id, partition, Infinity],
-    )) {
-      const offset = Number(key[3]);
-      const span = this.#get(0, commitSpans, [partition, offset]);
-      if (span) yield { ...span, partition, offset };
-    }
+  /** The events that they took from the commit at a position. */
+  span({ partition, offset }: Position): CommitSpan | undefined {
+    return this.#get(0, commitSpans, [partition, offset]);
   }
 
-  envelope(space: SpaceRow, seq: number): Envelope | undefined {
-    return this.#get(space.number, envelopes, [seq]);
+  envelope(space: SpaceRow | undefined, seq: number): Envelope | undefined {
+    return space && this.#get(space.number, envelopes, [seq]);
   }
 
   #get<K extends Key, V>(space: number, table: Table<K, V>, key: K): V | undefined {

@@ -14,6 +14,6 @@ export { eventsOfPerson, personNamed } from "./person.js";
 export { quotationsOf } from "./quotations.js";
 export { listReceipts, policyOf, receiptsSince } from "./receipts.js";
 export { copiesOf, type Redaction, redacted } from "./redaction.js";
-export { Replay } from "./replay.js";
+export { type Replay, replayOf, SCRATCH_FOLDER } from "./replay.js";
 export { subtreesOf } from "./tree.js";
 export { isKeptFromWriters, packSeqs, unpackSeqs } from "./withheld.js";

@@ -1,6 +1,15 @@
-import { type Entry, type Envelope, type Header, type HeaderOf, type Position, sourcesOf } from "@minutebook/core";
-import { entryAt, entryById, seqOf } from "../ledger/read.js";
-import { entries, envelopes } from "../ledger/tables.js";
+import {
+  type CommitHead,
+  type Entry,
+  type Envelope,
+  type Header,
+  type HeaderOf,
+  type Position,
+  quote,
+  sourcesOf,
+} from "@minutebook/core";
+import { entryAt, entryById, envelopeAt, seqOf } from "../ledger/read.js";
+import { entries, envelopes, type SpaceRow, spaces } from "../ledger/tables.js";
 import type { Changes } from "../runtime/table.js";
 import {
   bodiesToForget,
@@ -35,23 +44,22 @@ export class Removal {
   }
 
   /** Takes the text out at once. What else was made from it goes in the cleanup. */
-  erase({ seq: erasedAt }: Entry, { ids }: HeaderOf<"erasure">): void {
-    for (const id of ids) {
-      const seq = seqOf(this.#changes, id);
-      const { header } = this.#changes.get(envelopes, [seq]) as Envelope;
-      const { digest } = JSON.parse(header) as Header;
-      this.#changes.put(entries, [seq], { ...entryAt(this.#changes, seq), erasedAt });
-      if (this.#shared.get(erasedBodies, [digest])) continue;
+  erase({ seq }: Entry, { ids }: HeaderOf<"erasure">): void {
+    for (const id of ids) this.#remove(seqOf(this.#changes, id), seq);
+  }
+
+  /** For the commit that erases a halted space, and for any that lands after it. */
+  purge(row: SpaceRow, { purge }: CommitHead, headers: readonly Header[]): void {
+    if (purge && !row.halted?.isPurged) {
+      for (let seq = 1; seq <= row.head; seq++)
+        if (!entryAt(this.#changes, seq).erasedAt) this.#remove(seq, row.head + 1);
+      const message = `Space ${quote(this.#space)} was halted, and then erased whole at ${purge.at}. Use another name.`;
+      this.#shared.put(spaces, [this.#space], { ...row, halted: { code: "not_found", message, isPurged: true } });
+    }
+    // The cleanup searches the log for the space's other bodies. The next fold then knows that it has.
+    for (const { digest } of headers.filter((each) => !this.#shared.get(erasedBodies, [each.digest]))) {
       this.#shared.put(erasedBodies, [digest], true);
-      const wasMissing = this.#changes.get(missingBodies, [seq]) !== undefined;
-      if (wasMissing) {
-        this.#changes.remove(missingBodies, [seq]);
-        this.#countMissing(-1);
-      } else {
-        this.#changes.put(envelopes, [seq], { header, body: null });
-        this.#shared.put(bodiesToForget, [digest], true);
-      }
-      this.#needCleanup(!wasMissing);
+      this.#needCleanup(false);
     }
   }
 
@@ -62,6 +70,23 @@ export class Removal {
     this.#shared.put(rejectedBodies, [this.#space, partition, offset], held);
     const named = headers.flatMap((each) => [each.id, ...(each.type === "erasure" ? each.ids : sourcesOf(each))]);
     if (named.some((id) => entryById(this.#changes, id)?.erasedAt !== undefined)) this.#needCleanup(false);
+  }
+
+  #remove(seq: number, erasedAt: number): void {
+    const { header } = envelopeAt(this.#changes, seq);
+    const { digest } = JSON.parse(header) as Header;
+    this.#changes.put(entries, [seq], { ...entryAt(this.#changes, seq), erasedAt });
+    if (this.#shared.get(erasedBodies, [digest])) return;
+    this.#shared.put(erasedBodies, [digest], true);
+    const wasMissing = this.#changes.get(missingBodies, [seq]) !== undefined;
+    if (wasMissing) {
+      this.#changes.remove(missingBodies, [seq]);
+      this.#countMissing(-1);
+    } else {
+      this.#changes.put(envelopes, [seq], { header, body: null });
+      this.#shared.put(bodiesToForget, [digest], true);
+    }
+    this.#needCleanup(!wasMissing);
   }
 
   #needCleanup(refold: boolean): void {

@@ -7,21 +7,46 @@ import { rejections, spaces } from "../ledger/tables.js";
 import { fold } from "../runtime/fold.js";
 import { StoredView } from "../runtime/rows.js";
 import { type SpaceView, spaceIn } from "../runtime/space.js";
-import { carryErased, erasedIn } from "./cleanup.js";
-import { erasedBodies, pendingCleanups } from "./cleanup-tables.js";
+import { carryErased, cleanupIn, erasedIn } from "./cleanup.js";
+import { cleanupCount, erasedBodies } from "./cleanup-tables.js";
+
+/** In a data folder. Only a system that cannot unlink an open file ever leaves something there. */
+export const SCRATCH_FOLDER = "scratch";
+
+/**
+ * A replay of what `feed` folds into it, for the caller to close. A log that compacts late, or cannot forget, is fed
+ * twice: a body that was folded before its erasure was known leaves traces, which the second fold does not make.
+ */
+export async function replayOf<Fed>(
+  parent: string,
+  feed: (replay: Replay) => Promise<Fed>,
+  erased?: string[],
+): Promise<{ replay: Replay; fed: Fed }> {
+  const replay = new Replay(parent);
+  let learnt: string[];
+  try {
+    carryErased(erased ?? [], replay.shared.file);
+    const fed = await feed(replay);
+    if (erased || !cleanupIn(replay.shared, () => "")?.refold) return { replay, fed };
+    learnt = erasedIn(replay.shared);
+  } catch (error) {
+    await replay.close();
+    throw error;
+  }
+  await replay.close();
+  return replayOf(parent, feed, learnt);
+}
 
 /** Scratch views. Their file is unlinked as soon as it is open, so not even a crash leaves words behind. */
 export class Replay {
   readonly shared: StoredView;
   readonly #folder: string;
 
-  /** `after` is an earlier replay of the same log, whose erased bodies this one will not take in. */
-  constructor(parent: string, after?: Replay) {
+  constructor(parent: string) {
     this.#folder = join(parent, `minutebook-replay-${randomUUID()}`);
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     this.shared = new StoredView(new StoreFile(this.#folder, "none"), 0);
     if (process.platform !== "win32") rmSync(this.#folder, { recursive: true });
-    if (after) carryErased(erasedIn(after.shared), this.shared.file);
   }
 
   fold(entries: readonly LogEntry[]): void {
@@ -51,9 +76,9 @@ export class Replay {
     return this.shared.get(erasedBodies, [digest]) ?? false;
   }
 
-  /** Whether it has made rows from a body that a later erasure names, so that it must be done again. */
-  holdsErased(): boolean {
-    return [...this.shared.scan(pendingCleanups)].some(([, { refold }]) => refold);
+  /** Rises with each erasure that it folds. */
+  cleanups(): number {
+    return this.shared.get(cleanupCount, []) ?? 0;
   }
 
   async close(): Promise<void> {

@@ -15,7 +15,7 @@ export interface SpaceRow {
   /** Its key in `recentSpaces`. */
   tick: number;
   /** Why the fold stopped for this space. */
-  halted?: { code: ErrorCode; message: string; seq?: number; id?: string };
+  halted?: { code: ErrorCode; message: string; seq?: number; id?: string; isPurged?: true };
   /** The projections that have halted, and the tables that are therefore behind. */
   gaps?: { projection: string; seq: number; tables: readonly number[]; message: string }[];
 }

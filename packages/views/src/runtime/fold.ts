@@ -180,6 +180,11 @@ export class Fold {
 
   #judge({ position, commit, built }: FoldInput, head: CommitHead, headers: readonly Header[]): void {
     const row = this.#rowOf(head.space);
+    if (head.purge || row.halted?.isPurged) {
+      this.#removal(head.space, row.number || NO_SPACE).purge(row, head, headers);
+      this.#grown.add(head.space);
+      return;
+    }
     if (row.halted) return;
     const unused = built?.plannedAt === row.head ? new Set(headers.map(({ id }) => id)) : undefined;
     const decision = accept(head, headers, ledgerOf(this.#changesOf(row.number || NO_SPACE), row, unused));

@@ -143,7 +143,8 @@ export class Views extends ViewsFolder {
 
   /** Names in the order of their UTF-8 bytes. */
   *spaceNames(prefix = "", after?: string): Generator<string> {
-    for (const [name] of this.shared().scanByPrefix(spaces, prefix, after)) yield name;
+    for (const [name, row] of this.shared().scanByPrefix(spaces, prefix, after))
+      if (!row.halted?.isPurged) yield name;
   }
 
   /** The spaces that have grown since a bookmark; all of them without one, or after a rebuild. */
