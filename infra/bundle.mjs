@@ -3,7 +3,7 @@ import { execSync } from "node:child_process";
 import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 import { bundleConsole } from "./console.mjs";
-import { keepReached } from "./declarations.mjs";
+import { commentOperations, keepReached } from "./declarations.mjs";
 
 const ENTRY_POINTS = {
   index: "packages/engine/src/index.ts",
@@ -35,6 +35,7 @@ chmodSync("dist/cli.js", 0o755);
 await bundleConsole("dist/console");
 
 execSync("npx --no-install tsc -p tsconfig.types.json --outDir dist/all-types", { stdio: "inherit" });
+commentOperations("packages/core/src/operations", "dist/all-types/core/src/operations");
 const entries = Object.values(manifest.exports).flatMap(({ types }) => types?.replace("./dist/types/", "") ?? []);
 keepReached("dist/all-types", "dist/types", entries);
 rmSync("dist/all-types", { recursive: true });

@@ -1,6 +1,6 @@
 // Cuts the compiler's declarations down to what the entry points reach, so that the package describes no internals.
 // It reads tsc's own layout, in which every top-level statement starts a line: TypeScript 7 has no API to parse with.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 
 const STATEMENT = /^(?:\/\*\*(?:(?!\*\/)[\s\S])*\*\/\n)?[a-z].*\n(?:[\s}\])>].*\n)*/gm;
@@ -81,6 +81,26 @@ export function keepReached(from, to, entries) {
     if (kept.length === 0) continue;
     mkdirSync(dirname(join(to, file)), { recursive: true });
     writeFileSync(join(to, file), `${kept.join("")}export {};\n`);
+  }
+}
+
+/**
+ * Makes each operation's summary the comment of its method, so that an editor shows it.
+ *
+ * @param {string} sources the folder of the operations
+ * @param {string} declarations the folder that tsc wrote for it
+ */
+export function commentOperations(sources, declarations) {
+  for (const name of readdirSync(sources).filter((each) => !each.includes(".test."))) {
+    const defined = readFileSync(join(sources, name), "utf8").matchAll(/: operation\(.*?summary:\s+"(.*?)",/gs);
+    const summaries = Array.from(defined, ([, summary]) => summary);
+    const file = join(declarations, name.replace(/\.ts$/, ".d.ts"));
+    const commented = readFileSync(file, "utf8").replace(
+      /^ {4}(?:\/\*\* (.*) \*\/\s+)?(?=\w+: (?:import\(.*?\)\.)?Operation<)/gm,
+      (_, tags) => `    /** ${summaries.shift()}.${tags ? ` ${tags}` : ""} */\n    `,
+    );
+    if (summaries.length > 0) throw new Error(`${file} does not declare each operation of ${name}.`);
+    writeFileSync(file, commented);
   }
 }
 

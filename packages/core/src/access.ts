@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { nameSchema, timeSchema } from "./events/fields.js";
 import { LIMITS } from "./limits.js";
-import type { Sight } from "./reads/sight.js";
+import type { Sight } from "./operations/options.js";
 
 /** Spaces whose names start so are the engine's own. */
 export const RESERVED_PREFIX = "minutebook:";

@@ -1,7 +1,7 @@
 import type { z } from "zod";
 import type { SpaceMethods } from "../operations/index.js";
+import type { Sight } from "../operations/options.js";
 import type { SpaceBase } from "../operations/space.js";
-import type { Sight } from "../reads/index.js";
 
 /** For whom a model works. The application or the key fixes it: a model can be talked into any argument. */
 export interface Agent {

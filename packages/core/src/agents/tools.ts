@@ -3,17 +3,12 @@ import { nameSchema, statementSchema, storedIdSchema } from "../events/fields.js
 import { messageSchema } from "../events/messages.js";
 import { showRef } from "../events/refs.js";
 import { invalidationSchema, verdictSchema } from "../events/verdicts.js";
-import {
-  type BriefResult,
-  briefOptionsSchema,
-  type Cause,
-  confirmOptionsSchema,
-  correctionSchema,
-  type Receipt,
-  readOptionsSchema,
-  recallOptionsSchema,
-  stateOptionsSchema,
-} from "../reads/index.js";
+import { readOptionsSchema } from "../operations/options.js";
+import { type BriefResult, briefOptionsSchema, recallOptionsSchema } from "../operations/recall.js";
+import { stateOptionsSchema } from "../operations/rows.js";
+import type { Cause } from "../operations/tethers.js";
+import { confirmOptionsSchema, correctionSchema } from "../operations/writer.js";
+import type { Receipt } from "../operations/writes.js";
 import { oneLine } from "../text.js";
 import { tool } from "./tool.js";
 

@@ -1,114 +1,133 @@
 import { z } from "zod";
-import { type Checkpoint, checkpointSchema } from "../merkle/checkpoint.js";
-import { type Proof, proofSchema } from "../merkle/proof.js";
-import * as api from "../reads/index.js";
+import { policyEvent, readReceiptSchema } from "../events/audit.js";
+import { nameSchema, storedIdSchema } from "../events/fields.js";
+import { premiseSchema } from "../events/refs.js";
+import { itemSchema } from "./erasure.js";
 import { operation } from "./operation.js";
+import { pageFields, positionSchema, readOptionsSchema, sightSchema } from "./options.js";
+import { causeSchema, checkResultSchema, statusSchema } from "./tethers.js";
+
+export const receiptsOptionsSchema = readOptionsSchema.pick({ asOf: true }).extend({
+  ...pageFields,
+  id: storedIdSchema.optional().describe("Only this receipt."),
+  reader: nameSchema.optional().describe("Only this reader's."),
+  served: storedIdSchema.optional().describe("Only reads that served this event."),
+  withdrawn: z.boolean().optional().describe("Only reads that served as good something that no longer stands."),
+});
+
+export const readReceiptRowSchema = z.object({
+  id: z.string(),
+  seq: z.int(),
+  recordedAt: z.string(),
+  key: z.string().optional(),
+  ...readReceiptSchema.pick({ read: true, asOf: true, served: true, reader: true }).shape,
+  ...readReceiptSchema.pick({ question: true, options: true, context: true }).partial().shape,
+  erased: z.literal(true).optional().describe("Its reader, question, options and context have been erased."),
+  redacted: z.literal(true).optional().describe("What it repeated of an erased event or person has been taken out."),
+  withdrawn: z
+    .array(z.object({ id: z.string(), since: z.int(), cause: causeSchema.optional() }))
+    .describe("What stood when it was served, and no longer does."),
+  verdicts: z.array(z.string()).describe("The verdicts that were based on it."),
+});
+
+export const policyInputSchema = policyEvent.schema.pick({ receipts: true, summaries: true });
+
+/** What is left out stays as it is. */
+export const policyChangeSchema = policyInputSchema.partial();
+
+export const diffOptionsSchema = sightSchema.extend({
+  from: positionSchema.describe("The earlier seq, or time of recording."),
+  to: positionSchema.optional().describe("The later one. The head if absent."),
+});
+
+const items = z.array(itemSchema);
+
+export const diffSchema = z.object({
+  from: z.int(),
+  to: z.int(),
+  said: items.describe("New messages."),
+  learned: items.describe("Records of new matters, and aliases."),
+  changed: z.array(z.object({ before: itemSchema, after: itemSchema })).describe("Edits and updates now in force."),
+  decided: items.describe("New verdicts."),
+  withdrawn: z.array(itemSchema.extend({ causes: z.array(causeSchema) })).describe("Fell, and had not returned."),
+  restored: items.describe("Did not stand at `from`, and did at `to`."),
+  certified: items.describe("Certificates, refusals and summaries."),
+  erased: items.describe("What erasures in the range named."),
+  notices: items.describe("Invalidations, reinstatements, versions, dependencies and changes of policy."),
+});
+
+export const lifeOptionsSchema = readOptionsSchema.pick({ asOf: true, viewer: true, audience: true });
+export const marksOptionsSchema = lifeOptionsSchema.extend(pageFields);
+
+export const markSchema = z.object({
+  seq: z.int(),
+  kind: z
+    .enum(["erasure", "certificate", "withdrawal", "update"])
+    .describe("What the event did. If it did several of these, the first."),
+  time: z.string().optional().describe("When it was said, if a statement did it."),
+  record: z.string().optional().describe("The record that did it, if one did."),
+});
+
+const lifeStepSchema = z.object({
+  seq: z.int(),
+  recordedAt: z.string(),
+  what: z
+    .enum(["support", "based_on", "recorded", "version", "served", "required", "cited"])
+    .or(z.enum(["valid", "pending", "superseded", "withdrawn", "erased"]))
+    .describe("How `event` bears on the item, or the standing that it gave the item."),
+  event: itemSchema,
+  cause: causeSchema.optional(),
+});
+
+export const lifeSchema = z.object({
+  ...checkResultSchema.pick({ id: true, asOf: true }).shape,
+  item: itemSchema,
+  status: statusSchema.optional().describe("Absent for an event that has none."),
+  premises: z.array(premiseSchema.extend({ status: statusSchema })).describe("What it rests on outside the space."),
+  steps: z.array(lifeStepSchema).describe("In log order."),
+});
 
 export const AUDIT_OPERATIONS = {
-  /** What was said, learned, changed, withdrawn and certified between two positions or times. */
-  diff: operation<(options: api.DiffOptions) => Promise<api.Diff>>({
-    route: "GET /diff",
-    role: "auditor",
+  diff: operation("GET /diff", "auditor", {
     summary: "What was said, learned, changed, withdrawn and certified between two positions or times",
-    input: api.diffOptionsSchema,
-    output: api.diffSchema,
+    input: diffOptionsSchema,
+    output: diffSchema,
   }),
-  /** The positions at which something was updated, withdrawn, certified or erased: where to look with `asOf`. */
-  marks: operation<(options?: api.MarksOptions) => Promise<api.Mark[]>>({
-    route: "GET /marks",
-    role: "reader",
+  marks: operation("GET /marks", "reader", {
     summary: "The positions at which something was updated, withdrawn, certified or erased",
-    input: api.marksOptionsSchema,
-    output: z.array(api.markSchema),
+    input: marksOptionsSchema,
+    output: z.array(markSchema),
   }),
-  /** The whole life of an event: what is behind it, who was given it, what was built on it, and its fall. */
-  life: operation<(id: string, options?: api.LifeOptions) => Promise<api.Life>>({
-    route: "GET /life/{id}",
-    role: "auditor",
+  life: operation("GET /life/{id}", "auditor", {
     summary: "The whole life of an event, from the messages behind it to its fall",
     args: ["id"],
-    input: api.lifeOptionsSchema,
-    output: api.lifeSchema,
+    input: lifeOptionsSchema,
+    output: lifeSchema,
   }),
-  /** The logged reads, each with what it served and what of that has fallen since. */
-  receipts: operation<(options?: api.ReceiptsOptions) => Promise<api.ReadReceipt[]>>({
-    route: "GET /receipts",
-    role: "auditor",
+  receipts: operation("GET /receipts", "auditor", {
     summary: "The logged reads, with what they served and what of that has fallen since",
-    input: api.receiptsOptionsSchema,
-    output: z.array(api.readReceiptRowSchema),
+    input: receiptsOptionsSchema,
+    output: z.array(readReceiptRowSchema),
   }),
-  /** Whether every recall, brief, check and context leaves a receipt. */
-  policy: operation<() => Promise<api.Policy>>({
-    route: "GET /policy",
-    role: "reader",
+  policy: operation("GET /policy", "reader", {
     summary: "Whether every recall, brief, check and context leaves a receipt",
-    output: api.policyInputSchema,
+    output: policyInputSchema,
   }),
-  /** Sets that, for every node. The change is itself an event of the log. */
-  setPolicy: operation<(policy: Partial<api.Policy>) => Promise<api.Policy>>({
-    route: "POST /policy",
-    role: "admin",
+  setPolicy: operation("POST /policy", "admin", {
     summary: "Set whether reads leave receipts, and whether the space summarises itself",
-    input: api.policyChangeSchema,
-    output: api.policyInputSchema,
+    input: policyChangeSchema,
+    output: policyInputSchema,
     writes: "idempotent",
   }),
-  /** A signed head of the Merkle tree. Keep it where the store's operator cannot change it. */
-  checkpoint: operation<(options?: api.CheckpointOptions) => Promise<Checkpoint>>({
-    route: "GET /checkpoint",
-    role: "auditor",
-    summary: "A head of the Merkle tree, signed by this node",
-    input: api.checkpointOptionsSchema,
-    output: checkpointSchema,
-  }),
-  /** Proves that an event is in the log, or that the log has only grown since a seq. `verifyProof` checks it. */
-  prove: operation<(options: api.ProveOptions) => Promise<Proof>>({
-    route: "GET /proof",
-    role: "auditor",
-    summary: "An inclusion proof of an event, or a consistency proof from an earlier seq",
-    input: api.proveOptionsSchema,
-    output: proofSchema,
-  }),
-  /** Replays the log, and checks every body, every row of the views and a checkpoint against it. */
-  verify: operation<(options?: api.VerifyOptions) => Promise<api.Verification>>({
-    route: "POST /verify",
-    role: "auditor",
-    summary: "Replay the log, and check every body, this node's views and a checkpoint against it",
-    input: api.verifyOptionsSchema,
-    output: api.verificationSchema,
-    longRunning: true,
-  }),
-  /** The bytes of a bundle, which `verifyBundle` checks and `Book.restore` takes. It holds the space's secret. */
-  export: operation<() => AsyncIterable<Uint8Array>>({
-    route: "GET /export",
-    role: "auditor",
-    summary: "The space as one bundle that verifies with no store. It holds the space's secret",
-    output: z.string(),
-  }),
-  /** What `erase` would remove and withdraw, and what it would leave for you to decide on. Changes nothing. */
-  planErasure: operation<(request: api.ErasureRequest) => Promise<api.ErasurePlan>>({
-    route: "POST /erasure-plan",
-    role: "admin",
-    summary: "What an erasure would remove, withdraw and leave. Changes nothing",
-    input: api.erasureRequestSchema,
-    output: api.erasurePlanSchema,
-    longRunning: true,
-  }),
-  /**
-   * Removes events, a person or everything from every position of history, for good. Proofs still verify.
-   *
-   * @example
-   * const { mentions } = await team.erase({ speaker: "Ana", note: "ticket 4411" });
-   */
-  erase: operation<(request: api.ErasureRequest) => Promise<api.ErasureResult>>({
-    route: "POST /erase",
-    role: "admin",
-    summary: "Remove events, a person or everything from every position of history, for good",
-    input: api.erasureRequestSchema,
-    output: api.erasureResultSchema,
-    // A second attempt would also take what has been said since the first.
-    writes: "once",
-    longRunning: true,
-  }),
 };
+
+export type ReceiptsOptions = z.input<typeof receiptsOptionsSchema>;
+export type ReadReceipt = z.infer<typeof readReceiptRowSchema>;
+export type Policy = z.infer<typeof policyInputSchema>;
+export type DiffOptions = z.input<typeof diffOptionsSchema>;
+export type Diff = z.infer<typeof diffSchema>;
+export type MarksOptions = z.input<typeof marksOptionsSchema>;
+export type Mark = z.infer<typeof markSchema>;
+export type LifeStep = z.infer<typeof lifeStepSchema>;
+export type Life = z.infer<typeof lifeSchema>;
+export type LifeOptions = z.input<typeof lifeOptionsSchema>;

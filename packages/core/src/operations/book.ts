@@ -1,83 +1,108 @@
 import { z } from "zod";
+import { apiKeySchema, keyInputSchema, rotateOptionsSchema } from "../access.js";
+import { statementSchema } from "../events/fields.js";
+import { bookRecallOptionsSchema, bookRecallResultSchema } from "./book-recall.js";
+import { type BookChangesOptions, bookFeedQuerySchema, type Change, changeSchema, type FeedName } from "./feeds.js";
+import { type Restoration, restorationSchema, type VerifyOptions, verifyOptionsSchema } from "./integrity.js";
+import { operation, signature } from "./operation.js";
+import { spacesOptionsSchema } from "./options.js";
 import {
-  type ApiKey,
-  apiKeySchema,
-  type Grant,
-  type KeyInput,
-  keyInputSchema,
-  type RotateOptions,
-  rotateOptionsSchema,
-} from "../access.js";
-import * as api from "../reads/index.js";
-import { operation } from "./operation.js";
+  bookErasurePlanSchema,
+  bookErasureRequestSchema,
+  bookErasureResultSchema,
+  personExportSchema,
+  personRequestSchema,
+} from "./person.js";
+import { spaceUsageSchema, usageOptionsSchema } from "./tenants.js";
+
+export const nodeLagSchema = z.object({
+  views: z.int().describe("Commits of the log that the views lack."),
+  writer: z.int().describe("Speech messages that the Writer has not read."),
+  embedder: z.int().describe("Events that the embedder has not passed."),
+  failedWindows: z.int(),
+  unreadableSpaces: z.int(),
+});
+
+type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+/** The library has each of these too. */
+export const MANY_SPACE_OPERATIONS = {
+  /** @example const { context } = await book.recall("When is the launch?", { spaces: ["team", "ana"], viewer: "Ana" }) */
+  recall: operation("POST /v1/recall", "reader", {
+    summary: "One ranking and one context over several spaces",
+    args: ["question"],
+    input: bookRecallOptionsSchema.extend({ question: statementSchema }),
+    output: bookRecallResultSchema,
+  }),
+  planErasure: operation("POST /v1/erasure-plan", "admin", {
+    summary: "What erasing a person from many spaces would remove, withdraw and leave",
+    input: bookErasureRequestSchema,
+    output: bookErasurePlanSchema,
+    longRunning: true,
+  }),
+  /** @example const { spaces } = await book.erase({ speaker: "Ana", prefix: "acme/", note: "ticket 4411" }) */
+  erase: operation("POST /v1/erase", "admin", {
+    summary: "Erase a person from many spaces, for good. If any space would refuse, none is changed",
+    input: bookErasureRequestSchema,
+    output: bookErasureResultSchema,
+    writes: "once",
+    longRunning: true,
+  }),
+  exportPerson: operation("POST /v1/export-person", "auditor", {
+    summary: "All that many spaces hold by or about a person",
+    input: personRequestSchema,
+    output: personExportSchema,
+    longRunning: true,
+  }),
+  /** @example const largest = await book.usage({ prefix: "acme/", sort: "bytes", limit: 10 }) */
+  usage: operation("GET /v1/usage", "auditor", {
+    summary: "The size, lag and failures of each space",
+    input: usageOptionsSchema,
+    output: z.array(spaceUsageSchema),
+  }),
+};
 
 export const BOOK_OPERATIONS = {
-  /** The names of the spaces that hold events and that the key opens, sorted. */
-  spaces: operation<(options?: api.SpacesOptions) => Promise<string[]>>({
-    route: "GET /v1/spaces",
-    role: "reader",
-    summary: "The names of the spaces that hold events and that the key opens",
-    input: api.spacesOptionsSchema,
+  spaces: operation("GET /v1/spaces", "reader", {
+    summary: "The sorted names of the spaces that hold events and that the key opens",
+    input: spacesOptionsSchema,
     output: z.array(z.string()),
   }),
-  /** One feed of a view of the spaces that the key opens. Its rows are keyed by `space` and `id`. */
-  changes: operation<
-    <V extends api.FeedName>(options: api.BookChangesOptions<V>) => AsyncIterableIterator<api.Change<V>>
-  >({
-    route: "GET /v1/changes",
-    role: "reader",
+  changes: operation("GET /v1/changes", "reader", {
     summary: "One feed of a view of all the spaces that the key opens",
-    input: api.bookFeedQuerySchema,
-    output: api.changeSchema,
+    input: bookFeedQuerySchema,
+    output: changeSchema,
+    signature: signature<<V extends FeedName>(options: BookChangesOptions<V>) => AsyncIterableIterator<Change<V>>>(),
   }),
-  /** What this client's key may do. */
-  access: operation<() => Promise<Grant>>({
-    route: "GET /v1/access",
-    role: "reader",
+  access: operation("GET /v1/access", "reader", {
     summary: "What the caller may do",
     output: apiKeySchema
       .pick({ id: true, role: true, spaces: true, prefixes: true, participant: true, expiresAt: true })
       .partial({ id: true }),
   }),
-  /** How far the node's views and workers are behind, over all its spaces. */
-  lag: operation<() => Promise<api.NodeLag>>({
-    route: "GET /v1/lag",
-    role: "auditor",
+  lag: operation("GET /v1/lag", "auditor", {
     everySpace: true,
     summary: "How far this node's views and workers are behind, over all its spaces",
-    output: api.nodeLagSchema,
+    output: nodeLagSchema,
   }),
-  /** Has the server discard its views and fold them again from the log. */
-  rebuild: operation<() => Promise<void>>({
-    route: "POST /v1/rebuild",
-    role: "admin",
+  rebuild: operation("POST /v1/rebuild", "admin", {
     everySpace: true,
     summary: "Discard this node's views and fold them again from the log",
     output: z.void(),
     writes: "once",
     longRunning: true,
   }),
-  /** Has the server verify the bytes of a bundle, and append them to its space. */
-  restore: operation<
-    (
-      bundle: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-      options?: Pick<api.VerifyOptions, "publicKey">,
-    ) => Promise<api.Restoration>
-  >({
-    route: "POST /v1/restore",
-    role: "admin",
+  restore: operation("POST /v1/restore", "admin", {
     summary: "Verify a bundle and append it to its space, which the key must open",
     args: ["bundle"],
     upload: "bytes",
-    input: api.verifyOptionsSchema.pick({ publicKey: true }),
-    output: api.restorationSchema,
+    input: verifyOptionsSchema.pick({ publicKey: true }),
+    output: restorationSchema,
     writes: "once",
     longRunning: true,
+    signature: signature<(bundle: Chunks, options?: Pick<VerifyOptions, "publicKey">) => Promise<Restoration>>(),
   }),
-  /** Has the server copy its log to a new folder under its `--backups`. */
-  backup: operation<() => Promise<{ folder: string }>>({
-    route: "POST /v1/backup",
-    role: "admin",
+  backup: operation("POST /v1/backup", "admin", {
     everySpace: true,
     summary: "Copy the embedded log to a new folder under the server's --backups",
     output: z.object({ folder: z.string() }),
@@ -87,39 +112,27 @@ export const BOOK_OPERATIONS = {
 };
 
 export const KEY_OPERATIONS = {
-  /** Oldest first, revoked ones too. */
-  list: operation<() => Promise<ApiKey[]>>({
-    route: "GET /v1/keys",
-    role: "admin",
+  list: operation("GET /v1/keys", "admin", {
     everySpace: true,
-    summary: "The API keys, without their secrets",
+    summary: "The API keys without their secrets, oldest first, revoked ones too",
     output: z.array(apiKeySchema),
   }),
-  /** Makes a key. Only a hash of `secret` is stored, so this is the one time that it is shown. */
-  create: operation<(input: KeyInput) => Promise<ApiKey & { secret: string }>>({
-    route: "POST /v1/keys",
-    role: "admin",
+  create: operation("POST /v1/keys", "admin", {
     everySpace: true,
     summary: "Make an API key. Its secret is shown this once",
     input: keyInputSchema,
     output: apiKeySchema.extend({ secret: z.string() }),
     writes: "once",
   }),
-  /** Makes a successor with the same terms and lifetime. The old key works on for the overlap, and then expires. */
-  rotate: operation<(id: string, options?: RotateOptions) => Promise<ApiKey & { secret: string }>>({
-    route: "POST /v1/keys/{id}/rotate",
-    role: "admin",
+  rotate: operation("POST /v1/keys/{id}/rotate", "admin", {
     everySpace: true,
-    summary: "Replace an API key. The old one works on for an overlap",
+    summary: "Replace an API key by one with the same terms. The old one works on for an overlap",
     args: ["id"],
     input: rotateOptionsSchema,
     output: apiKeySchema.extend({ secret: z.string() }),
     writes: "once",
   }),
-  /** For good. Revoking twice does no harm. */
-  revoke: operation<(id: string) => Promise<ApiKey>>({
-    route: "DELETE /v1/keys/{id}",
-    role: "admin",
+  revoke: operation("DELETE /v1/keys/{id}", "admin", {
     everySpace: true,
     summary: "Revoke an API key, on every node and for good",
     args: ["id"],

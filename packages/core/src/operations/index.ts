@@ -1,24 +1,38 @@
 import { AUDIT_OPERATIONS } from "./audit.js";
 import { COMPRESSION_OPERATIONS } from "./compression.js";
+import { ERASURE_OPERATIONS } from "./erasure.js";
+import { INTEGRITY_OPERATIONS } from "./integrity.js";
 import type { MethodsOf } from "./operation.js";
-import { READ_OPERATIONS } from "./reads.js";
+import { PROJECTION_OPERATIONS } from "./projections.js";
+import { RECALL_OPERATIONS } from "./recall.js";
+import { READ_OPERATIONS } from "./rows.js";
 import { TETHER_OPERATIONS } from "./tethers.js";
+import { WRITER_OPERATIONS } from "./writer.js";
 import { WRITE_OPERATIONS } from "./writes.js";
-
 export const SPACE_PATH = "/v1/spaces/{space}";
+
+type SpaceOperations = typeof WRITE_OPERATIONS &
+  typeof RECALL_OPERATIONS &
+  typeof READ_OPERATIONS &
+  typeof PROJECTION_OPERATIONS &
+  typeof WRITER_OPERATIONS &
+  typeof TETHER_OPERATIONS &
+  typeof COMPRESSION_OPERATIONS &
+  typeof AUDIT_OPERATIONS &
+  typeof INTEGRITY_OPERATIONS &
+  typeof ERASURE_OPERATIONS;
 
 export const SPACE_OPERATIONS: SpaceOperations = {
   ...WRITE_OPERATIONS,
+  ...RECALL_OPERATIONS,
   ...READ_OPERATIONS,
+  ...PROJECTION_OPERATIONS,
+  ...WRITER_OPERATIONS,
   ...TETHER_OPERATIONS,
   ...COMPRESSION_OPERATIONS,
   ...AUDIT_OPERATIONS,
+  ...INTEGRITY_OPERATIONS,
+  ...ERASURE_OPERATIONS,
 };
-
-type SpaceOperations = typeof WRITE_OPERATIONS &
-  typeof READ_OPERATIONS &
-  typeof TETHER_OPERATIONS &
-  typeof COMPRESSION_OPERATIONS &
-  typeof AUDIT_OPERATIONS;
 
 export type SpaceMethods = MethodsOf<SpaceOperations>;

@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import type { Role } from "../access.js";
+import type { Target } from "../events/refs.js";
 
 /** What a client must know in order to wait for a request, and to repeat it. */
 export interface RetryRules {
@@ -11,30 +12,59 @@ export interface RetryRules {
   costly?: true;
 }
 
-/** One thing that can be asked of Minutebook. Its method, route, OpenAPI entry and client methods all come from this. */
+/** One thing that can be asked of Minutebook. Its method, route, OpenAPI entry, clients and flags all come from this. */
 export interface Operation<Method = unknown> extends RetryRules {
   /** The path may hold `{id}`. That of a space's operation is under `/v1/spaces/{space}`. */
   route: `${"GET" | "POST" | "DELETE"} /${string}`;
   role: Role | "anyone";
   /** It concerns the whole node, so the key must open every space. */
   everySpace?: true;
+  /** The build also makes it the method's comment. */
   summary: string;
-  /** The method's arguments before its options, each by its name in `input` or in the path. */
+  /** The method's argument before its options, by its name in `input` or in the path. */
   args?: readonly string[];
   /** The JSON body of a POST; the query of any other. */
   input?: z.ZodType;
   /** The first argument is the body of this POST, as bytes or JSON Lines, so `input` is its query. */
   upload?: "bytes" | "lines";
-  output: z.ZodType<Method extends (...args: never) => Promise<infer Result> ? Result : unknown>;
+  output: z.ZodType;
   /** The response is an object with the result in this field. */
   resultField?: string;
-  /** Never set: it only carries the type. */
+  /** It only carries the method's type. Give it where that does not follow from the rest, as for a stream. */
   readonly signature?: Method;
 }
 
-/** The method's signature is written out, so that an editor shows the names of its parameters and types. */
-export function operation<Method>(definition: Operation<Method>): Operation<Method> {
-  return definition;
+/** A method's first parameter, by the name in `args`. */
+interface Arguments {
+  id: [id: string];
+  record: [id: string];
+  verdict: [id: string];
+  question: [question: string];
+  target: [target: Target];
+  lock: [lock: unknown];
+  advisories: [advisories: unknown];
+}
+
+type Options<Fields> = keyof Fields extends never ? [] : object extends Fields ? [options?: Fields] : [options: Fields];
+
+type MethodOf<Arg, Input, Output> = (
+  ...args: Arg extends keyof Arguments ? [...Arguments[Arg], ...Options<Omit<Input, Arg>>] : Options<Input>
+) => Promise<Output>;
+
+export function operation<Output, Input = unknown, Arg extends string = "", Method = MethodOf<Arg, Input, Output>>(
+  route: Operation["route"],
+  role: Operation["role"],
+  rest: Omit<Operation<Method>, "route" | "role"> & {
+    args?: readonly [Arg];
+    input?: z.ZodType<unknown, Input>;
+    output: z.ZodType<Output>;
+  },
+): Operation<NoInfer<Method>> {
+  return { route, role, ...rest };
+}
+
+export function signature<Method>(): Method | undefined {
+  return undefined;
 }
 
 export type MethodsOf<Operations extends Record<string, { signature?: unknown }>> = {

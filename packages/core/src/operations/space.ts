@@ -1,17 +1,11 @@
 import type { Target } from "../events/refs.js";
 import type { EventInput } from "../events/types.js";
 import type { InvalidationInput, Reason, VerdictInput } from "../events/verdicts.js";
-import type {
-  AppendOptions,
-  ProjectionDefinition,
-  ProjectionOptions,
-  ProjectionReader,
-  ProjectionRow,
-  Receipt,
-  Remark,
-} from "../reads/index.js";
+import type { SpaceMethods } from "./index.js";
 import type { Handlers } from "./operation.js";
-import type { ImportedMessage } from "./writes.js";
+import type { ProjectionDefinition, ProjectionOptions, ProjectionReader, ProjectionRow } from "./projections.js";
+import type { Remark } from "./writer.js";
+import type { AppendOptions, ImportedMessage, Receipt } from "./writes.js";
 
 /** What a space has beside its operations: its name, and a short way to append each common event. */
 export abstract class SpaceBase {
@@ -73,8 +67,7 @@ export abstract class SpaceBase {
 }
 
 async function appendOne(space: SpaceBase, event: EventInput, options?: AppendOptions): Promise<Receipt> {
-  const { append } = space as unknown as { append(events: EventInput[], options?: AppendOptions): Promise<Receipt[]> };
-  return (await append.call(space, [event], options))[0] as Receipt;
+  return (await (space as unknown as SpaceMethods).append([event], options))[0] as Receipt;
 }
 
 /** The class of the library's spaces, or of the client's: each handler becomes a method. */

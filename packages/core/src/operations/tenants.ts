@@ -1,173 +1,196 @@
-// The operations of a book that reach over many spaces. The library has each of them too.
-import { z } from "zod";
-import type { Reach } from "../access.js";
-import { statementSchema } from "../events/fields.js";
-import * as api from "../reads/index.js";
-import { operation } from "./operation.js";
+// What an operator sets for a tenant's spaces, and sees of them.
 
-export const MANY_SPACE_OPERATIONS = {
-  /**
-   * One ranking and one `context` over the named spaces. Each item has its `space`.
-   *
-   * @example
-   * const { context } = await book.recall("When is the launch?", { spaces: ["team", "ana"], viewer: "Ana" });
-   */
-  recall: operation<(question: string, options: api.BookRecallOptions) => Promise<api.BookRecallResult>>({
-    route: "POST /v1/recall",
-    role: "reader",
-    summary: "One ranking and one context over several spaces",
-    args: ["question"],
-    input: api.bookRecallOptionsSchema.extend({ question: statementSchema }),
-    output: api.bookRecallResultSchema,
-  }),
-  /** What `erase` would do in each space. Changes nothing. */
-  planErasure: operation<(request: api.BookErasureRequest) => Promise<api.BookErasurePlan>>({
-    route: "POST /v1/erasure-plan",
-    role: "admin",
-    summary: "What erasing a person from many spaces would remove, withdraw and leave",
-    input: api.bookErasureRequestSchema,
-    output: api.bookErasurePlanSchema,
-    longRunning: true,
-  }),
-  /**
-   * Erases a person from many spaces, for good. If any space would refuse, none is changed.
-   *
-   * @example
-   * const { spaces } = await book.erase({ speaker: "Ana", prefix: "acme/", note: "ticket 4411" });
-   */
-  erase: operation<(request: api.BookErasureRequest) => Promise<api.BookErasureResult>>({
-    route: "POST /v1/erase",
-    role: "admin",
-    summary: "Erase a person from many spaces, for good",
-    input: api.bookErasureRequestSchema,
-    output: api.bookErasureResultSchema,
-    writes: "once",
-    longRunning: true,
-  }),
-  /** All that many spaces hold by or about a person: what `erase` would take, and what it would list. */
-  exportPerson: operation<(request: api.PersonRequest) => Promise<api.PersonExport>>({
-    route: "POST /v1/export-person",
-    role: "auditor",
-    summary: "All that many spaces hold by or about a person",
-    input: api.personRequestSchema,
-    output: api.personExportSchema,
-    longRunning: true,
-  }),
-  /**
-   * The size, lag and failures of each space.
-   *
-   * @example
-   * const largest = await book.usage({ prefix: "acme/", sort: "bytes", limit: 10 });
-   */
-  usage: operation<(options?: api.UsageOptions) => Promise<api.SpaceUsage[]>>({
-    route: "GET /v1/usage",
-    role: "auditor",
-    summary: "The size, lag and failures of each space that the key opens",
-    input: api.usageOptionsSchema,
-    output: z.array(api.spaceUsageSchema),
-  }),
+import { z } from "zod";
+import { prefixSchema, spaceNameSchema } from "../access.js";
+import { nameSchema, timeSchema } from "../events/fields.js";
+import { LIMITS } from "../limits.js";
+import { itemSchema } from "./erasure.js";
+import { operation } from "./operation.js";
+import { spacesOptionsSchema } from "./options.js";
+
+const reachFields = {
+  space: spaceNameSchema.optional(),
+  prefix: prefixSchema.optional().describe('As for a key: "acme" is `acme` and `acme/…`, and "" is every space.'),
 };
 
+const hasOne = ({ space, prefix }: { space?: string; prefix?: string }): boolean =>
+  (space === undefined) !== (prefix === undefined);
+
+const ONE = 'must have exactly one of "space" and "prefix"';
+
+export const reachSchema = z
+  .strictObject(reachFields)
+  .refine(({ space, prefix }) => space === undefined || prefix === undefined, 'cannot have both "space" and "prefix"');
+
+const days = z.number().min(1e-5).max(365_000);
+const setAt = z.string().describe("When it was set.");
+
+const failed = z
+  .array(z.object({ space: z.string(), error: z.string() }))
+  .describe("Spaces that could not be dealt with.");
+
+export const periodInputSchema = z
+  .strictObject({ ...reachFields, days: days.describe("How long a body is kept after it was recorded.") })
+  .refine(hasOne, ONE);
+
+export const periodSchema = z.object({ ...reachFields, days, setAt });
+
+export const oneReachSchema = z.strictObject(reachFields).refine(hasOne, ONE);
+
+const reason = z.string().min(1).max(LIMITS.statementChars).describe("Such as a case number. It stays in the log.");
+export const holdInputSchema = z.strictObject({ ...reachFields, reason }).refine(hasOne, ONE);
+
+export const holdSchema = z.object({ id: z.string(), ...reachFields, reason, setAt });
+
+export const retentionRulesSchema = z.object({ periods: z.array(periodSchema), holds: z.array(holdSchema) });
+
+export const retentionPlanOptionsSchema = reachSchema.safeExtend({
+  days: days.optional().describe("Suppose that this period were set."),
+  at: timeSchema.optional().describe("What will have fallen by then. Now if absent."),
+});
+
+export const retentionPlanSchema = z.object({
+  spaces: z.array(
+    z.object({
+      space: z.string(),
+      days,
+      held: z.boolean().describe("A hold keeps all this, until it is released."),
+      before: z.string().describe("What was recorded before this time is due."),
+      events: z.record(z.string(), z.int()).describe("How many of each type would lose their bodies."),
+      newer: z.array(itemSchema).describe("Those of them that are not due, but go with something that is."),
+      withdrawn: z.array(z.string()).describe("Verdicts that stand now, and then would not."),
+    }),
+  ),
+  failed,
+});
+
+export const retentionResultSchema = z.object({
+  spaces: z.array(z.object({ space: z.string(), erased: z.int() })),
+  held: z.array(z.string()).describe("Spaces in which a hold kept what was due."),
+  failed,
+  logForgets: z.boolean().describe("False if this log cannot remove a body, so that only the views lose it."),
+});
+
+const limitFields = {
+  requestsPerSecond: z.number().min(0.001).optional().describe("Requests a second to these spaces, on each node."),
+  bytes: z.int().min(0).optional().describe("Of the bodies of their events, together."),
+};
+
+export const quotaInputSchema = z
+  .strictObject({ ...reachFields, ...limitFields })
+  .refine(hasOne, ONE)
+  .refine(
+    ({ requestsPerSecond, bytes }) => requestsPerSecond !== undefined || bytes !== undefined,
+    'must have "requestsPerSecond", "bytes" or both',
+  );
+
+export const quotaSchema = z.object({
+  ...reachFields,
+  ...limitFields,
+  setAt,
+  usedBytes: z.int().describe("In the spaces that this node holds."),
+  partial: z.literal(true).optional().describe("Other nodes may hold more of them. Each counts and limits its own."),
+});
+
+export const usageOptionsSchema = spacesOptionsSchema
+  .extend({
+    sort: z.enum(["name", "bytes", "lag", "failures"]).optional().describe("The greatest first. By name if absent."),
+    after: nameSchema.optional().describe("By name: the last space of the page before."),
+  })
+  .refine(({ sort = "name", after }) => sort === "name" || after === undefined, {
+    path: ["after"],
+    message: 'goes only with the order of names; raise "limit" instead',
+  });
+
+export const spaceUsageSchema = z.object({
+  space: z.string(),
+  events: z.int(),
+  bytes: z.int().describe("Of the bodies that are not erased. Quotas count these."),
+  lastRecordedAt: z.string().optional(),
+  writerLag: z.int().describe("Speech messages that no Writer has read."),
+  embedderLag: z.int().describe("Events that this node's embedder has not passed."),
+  failedWindows: z.int(),
+  errors: z
+    .array(z.string())
+    .describe("Why it or a projection is halted, and how its Writer and embedder last failed."),
+});
+
 export const RETENTION_OPERATIONS = {
-  /** The periods and holds that are in force. */
-  list: operation<() => Promise<api.RetentionRules>>({
-    route: "GET /v1/retention",
-    role: "auditor",
-    summary: "The periods and holds within the key's reach",
-    output: api.retentionRulesSchema,
+  list: operation("GET /v1/retention", "auditor", {
+    summary: "The periods and holds that are in force",
+    output: retentionRulesSchema,
   }),
-  /** What would fall, now or `at` a later time, under the periods in force or under `days`. Changes nothing. */
-  plan: operation<(options?: api.RetentionPlanOptions) => Promise<api.RetentionPlan>>({
-    route: "GET /v1/retention/plan",
-    role: "auditor",
-    summary: "What retention would erase and withdraw",
-    input: api.retentionPlanOptionsSchema,
-    output: api.retentionPlanSchema,
+  plan: operation("GET /v1/retention/plan", "auditor", {
+    summary: "What retention would erase and withdraw. Changes nothing",
+    input: retentionPlanOptionsSchema,
+    output: retentionPlanSchema,
     longRunning: true,
   }),
-  /**
-   * From now on, bodies are erased once they are older than this. The narrowest period over a space counts.
-   *
-   * @example
-   * await book.retention.set({ prefix: "acme/", days: 90 });
-   */
-  set: operation<(period: api.PeriodInput) => Promise<api.RetentionRules>>({
-    route: "POST /v1/retention",
-    role: "admin",
-    summary: "Set the period after which the bodies of a space or a prefix are erased",
-    input: api.periodInputSchema,
-    output: api.retentionRulesSchema,
+  /** @example await book.retention.set({ prefix: "acme/", days: 90 }) */
+  set: operation("POST /v1/retention", "admin", {
+    summary: "Erase the bodies of a space or a prefix after a period. The narrowest one over a space counts",
+    input: periodInputSchema,
+    output: retentionRulesSchema,
     writes: "idempotent",
   }),
-  /** Takes away the period that was set on this very space or prefix. */
-  remove: operation<(reach: Reach) => Promise<api.RetentionRules>>({
-    route: "DELETE /v1/retention",
-    role: "admin",
-    summary: "Take away the period of a space or a prefix",
-    input: api.oneReachSchema,
-    output: api.retentionRulesSchema,
+  remove: operation("DELETE /v1/retention", "admin", {
+    summary: "Take away the period that was set on this very space or prefix",
+    input: oneReachSchema,
+    output: retentionRulesSchema,
     writes: "once",
   }),
-  /** Until it is released, nothing is erased there, by retention or on request. */
-  hold: operation<(hold: api.HoldInput) => Promise<api.Hold>>({
-    route: "POST /v1/holds",
-    role: "admin",
-    summary: "Stop all erasure in a space or a prefix",
-    input: api.holdInputSchema,
-    output: api.holdSchema,
+  hold: operation("POST /v1/holds", "admin", {
+    summary: "Stop all erasure in a space or a prefix, by retention or on request, until it is released",
+    input: holdInputSchema,
+    output: holdSchema,
     writes: "once",
   }),
-  /** Ends one hold. Others over the same spaces stay. */
-  release: operation<(id: string) => Promise<api.RetentionRules>>({
-    route: "DELETE /v1/holds/{id}",
-    role: "admin",
-    summary: "End a hold",
+  release: operation("DELETE /v1/holds/{id}", "admin", {
+    summary: "End a hold. Others over the same spaces stay",
     args: ["id"],
-    output: api.retentionRulesSchema,
+    output: retentionRulesSchema,
     writes: "once",
   }),
-  /** Erases what is due now. A book that stays open does so by itself. */
-  apply: operation<(reach?: Reach) => Promise<api.RetentionResult>>({
-    route: "POST /v1/retention/apply",
-    role: "admin",
-    summary: "Erase what is due now",
-    input: api.reachSchema,
-    output: api.retentionResultSchema,
+  apply: operation("POST /v1/retention/apply", "admin", {
+    summary: "Erase what is due now. A book that stays open does so by itself",
+    input: reachSchema,
+    output: retentionResultSchema,
     writes: "idempotent",
     longRunning: true,
   }),
 };
 
 export const QUOTA_OPERATIONS = {
-  /** Each with the bytes in use. */
-  list: operation<() => Promise<api.Quota[]>>({
-    route: "GET /v1/quotas",
-    role: "auditor",
-    summary: "The quotas within the key's reach, each with the bytes in use",
-    output: z.array(api.quotaSchema),
+  list: operation("GET /v1/quotas", "auditor", {
+    summary: "The quotas, each with the bytes in use",
+    output: z.array(quotaSchema),
   }),
-  /**
-   * Limits a space, or the spaces of a prefix together. It replaces their earlier quota.
-   *
-   * @example
-   * await book.quotas.set({ prefix: "acme/", requestsPerSecond: 50, bytes: 1e9 });
-   */
-  set: operation<(quota: api.QuotaInput) => Promise<api.Quota[]>>({
-    route: "POST /v1/quotas",
-    role: "admin",
+  /** @example await book.quotas.set({ prefix: "acme/", requestsPerSecond: 50, bytes: 1e9 }) */
+  set: operation("POST /v1/quotas", "admin", {
     everySpace: true,
-    summary: "Limit the rate and the stored bytes of a space or a prefix",
-    input: api.quotaInputSchema,
-    output: z.array(api.quotaSchema),
+    summary: "Limit the rate and the stored bytes of a space or a prefix, in place of its earlier quota",
+    input: quotaInputSchema,
+    output: z.array(quotaSchema),
     writes: "idempotent",
   }),
-  remove: operation<(reach: Reach) => Promise<api.Quota[]>>({
-    route: "DELETE /v1/quotas",
-    role: "admin",
+  remove: operation("DELETE /v1/quotas", "admin", {
     everySpace: true,
     summary: "Take away the quota of a space or a prefix",
-    input: api.oneReachSchema,
-    output: z.array(api.quotaSchema),
+    input: oneReachSchema,
+    output: z.array(quotaSchema),
     writes: "once",
   }),
 };
+
+export type Period = z.infer<typeof periodSchema>;
+export type PeriodInput = z.input<typeof periodInputSchema>;
+export type Hold = z.infer<typeof holdSchema>;
+export type HoldInput = z.input<typeof holdInputSchema>;
+export type RetentionRules = z.infer<typeof retentionRulesSchema>;
+export type RetentionPlanOptions = z.input<typeof retentionPlanOptionsSchema>;
+export type RetentionPlan = z.infer<typeof retentionPlanSchema>;
+export type RetentionResult = z.infer<typeof retentionResultSchema>;
+export type Quota = z.infer<typeof quotaSchema>;
+export type QuotaInput = z.input<typeof quotaInputSchema>;
+export type UsageOptions = z.input<typeof usageOptionsSchema>;
+export type SpaceUsage = z.infer<typeof spaceUsageSchema>;

@@ -1,138 +1,172 @@
 import { z } from "zod";
-import { storedIdSchema } from "../events/fields.js";
-import type { MessageInput } from "../events/messages.js";
+import { nameSchema, storedIdSchema } from "../events/fields.js";
+import { type MessageInput, messageSchema } from "../events/messages.js";
+import { premiseSchema } from "../events/refs.js";
 import { type EventInput, eventInputSchema } from "../events/types.js";
-import * as api from "../reads/index.js";
-import { operation } from "./operation.js";
+import { LIMITS } from "../limits.js";
+import { operation, signature } from "./operation.js";
+import { readOptionsSchema, sightSchema } from "./options.js";
+
+export const appendOptionsSchema = z.strictObject({
+  requires: z
+    .array(z.union([storedIdSchema, z.strictObject({ id: storedIdSchema })], { error: "must be a verdict's id" }))
+    .max(LIMITS.listItems)
+    .optional()
+    .describe("Verdicts that must stand at this point of the log, or nothing is appended."),
+  waitMs: readOptionsSchema.shape.waitMs.describe("How long `requires` waits for the Writer. 15,000 if absent."),
+});
+
+export const appendReceiptSchema = z.object({
+  id: z.string(),
+  seq: z.int(),
+  status: z.enum(["accepted", "duplicate", "erased"]).describe("An id that was erased is never stored again."),
+});
+
+export const importResultSchema = z.object({
+  imported: z.int(),
+  duplicates: z.int(),
+  erased: z.int().optional().describe("How many of the duplicates were not stored because they had been erased."),
+  skipped: z.int(),
+  head: z.int(),
+});
+
+/** Who may see what is imported. */
+export const importAudienceSchema = z.strictObject({
+  public: z.boolean().optional().describe("Everyone may see it, whatever it says or implies."),
+  audience: sightSchema.shape.audience.describe("Who may see it beside each speaker, whatever it says or implies."),
+});
+
+export const fileImportOptionsSchema = importAudienceSchema.extend({
+  name: nameSchema.optional().describe("The file's name, for errors and as a hint of its format."),
+  dryRun: z
+    .boolean()
+    .optional()
+    .describe("Store nothing. Say how it would be read, and in `duplicates` how much of it the space holds."),
+  format: nameSchema.optional().describe("Such as json, csv, slack, whatsapp or vtt. Detected if absent."),
+  timezone: nameSchema.optional().describe("The zone of times that name none, such as Europe/Lisbon. UTC if absent."),
+  dateOrder: z.enum(["dmy", "mdy", "ymd"]).optional().describe("How to read 03/04/25."),
+  columns: z.string().optional().describe('Which column holds each field, such as "speaker=Who,text=What".'),
+  encoding: nameSchema.optional().describe("Such as windows-1251. Detected if absent."),
+  channel: nameSchema.optional().describe("The channel of messages that name none."),
+  user: nameSchema.optional().describe("The speaker of the person in a chat with an assistant."),
+  replace: z.boolean().optional().describe("Erase copies that were stored otherwise, and store this reading."),
+  force: z.boolean().optional().describe("Replace even what verdicts or hand-written records rest on."),
+  separate: z.boolean().optional().describe("It is another chat than a stored one that it resembles."),
+});
+
+const chatPreviewSchema = z.object({
+  name: z.string(),
+  format: z.string(),
+  encoding: z.string(),
+  notes: z.array(z.string()).describe("What was assumed in reading it."),
+  access: z.string().describe("Who may see it, in a sentence."),
+  messages: z.int(),
+  skipped: z.record(z.string(), z.int()).describe("How many were left out, by reason."),
+  speakers: z.array(z.string()),
+  channels: z.array(z.string()),
+  private: z.int(),
+  first: z.string().optional(),
+  last: z.string().optional(),
+  sample: z.array(messageSchema).describe("The first few messages."),
+});
+
+export const fileImportResultSchema = importResultSchema.extend({
+  chats: z.array(chatPreviewSchema).describe("How each chat in the file was read."),
+  notices: z.array(z.string()).describe("How it differs from what the space already held."),
+});
 
 /** A message whose `type` may be left out. */
 export type ImportedMessage = Omit<MessageInput, "type"> & { type?: "message" };
+
 export type ImportedMessages = Iterable<ImportedMessage> | AsyncIterable<ImportedMessage>;
 
-export interface ImportOptions extends api.ImportAudience {
+export interface ImportOptions extends ImportAudience {
   /** Called with the counts so far: after each commit by the library, and once at the end by the client. */
-  onProgress?(progress: api.ImportResult): void;
+  onProgress?(progress: ImportResult): void;
 }
 
+export const lockfileOptionsSchema = z.strictObject({
+  name: z.string().max(256).optional().describe("What errors call the file."),
+  omit: z
+    .array(z.enum(["dev", "optional", "peer"]))
+    .readonly()
+    .optional()
+    .describe("As with npm's own `--omit`."),
+});
+
+export const lockfileResultSchema = z.object({
+  root: premiseSchema.describe("The project itself."),
+  direct: z.array(premiseSchema).describe("What it asks for."),
+  packages: z.int(),
+  imported: z.int().describe("New `dependency` events."),
+  duplicates: z.int(),
+  head: z.int(),
+});
+
+export const advisoriesResultSchema = z.object({
+  applied: z.int().describe("Advisories that struck or lifted something."),
+  unchanged: z.int(),
+  stale: z.int().describe("Copies older than one that the space has seen."),
+  skipped: z.int().describe("Advisories that name no npm package."),
+  invalidations: z.array(z.string()).describe("The ids of the new events."),
+  reinstatements: z.array(z.string()),
+  head: z.int(),
+});
+
 export const WRITE_OPERATIONS = {
-  /**
-   * Appends events, all or nothing. They are durable and searchable when it resolves.
-   *
-   * @example
-   * await team.append([{ type: "message", id: "m1", speaker: "Ana", text: "Bo is allergic to peanuts." }]);
-   */
-  append: operation<(events: readonly EventInput[], options?: api.AppendOptions) => Promise<api.Receipt[]>>({
-    route: "POST /events",
-    role: "writer",
-    summary: "Append a batch, all or nothing; or a stream of JSON Lines, as a series of commits",
+  /** @example await team.append([{ type: "message", id: "m1", speaker: "Ana", text: "Bo is allergic to peanuts." }]) */
+  append: operation("POST /events", "writer", {
+    summary: "Append events, all or nothing. They are durable and searchable once it has answered",
     args: ["events"],
-    input: api.appendOptionsSchema.extend({ events: z.array(eventInputSchema) }),
-    output: z.array(api.appendReceiptSchema),
+    input: appendOptionsSchema.extend({ events: z.array(eventInputSchema) }),
+    output: z.array(appendReceiptSchema),
     resultField: "receipts",
     writes: "idempotent",
+    signature: signature<(events: readonly EventInput[], options?: AppendOptions) => Promise<Receipt[]>>(),
   }),
-  /** Stores one chat of any length. Messages with no id get stable ones, so importing twice stores once. */
-  import: operation<(messages: ImportedMessages, options?: ImportOptions) => Promise<api.ImportResult>>({
-    route: "POST /import",
-    role: "writer",
+  import: operation("POST /import", "writer", {
     summary: "Store one chat of any length. Messages with no id get stable ones, so importing twice stores once",
     args: ["messages"],
     upload: "lines",
-    input: api.importAudienceSchema,
-    output: api.importResultSchema,
+    input: importAudienceSchema,
+    output: importResultSchema,
     writes: "idempotent",
     longRunning: true,
+    signature: signature<(messages: ImportedMessages, options?: ImportOptions) => Promise<ImportResult>>(),
   }),
-  /** Has the server read a chat export, or a zip of one, as `minutebook import` does. */
-  importFile: operation<(file: Blob, options?: api.FileImportOptions) => Promise<api.FileImportResult>>({
-    route: "POST /import-file",
-    role: "writer",
-    summary: "Read a chat export or a zip of one, in any format that the command knows, and store each message once",
+  importFile: operation("POST /import-file", "writer", {
+    summary: "Read a chat export or a zip of one, as the command does, and store each message once",
     args: ["file"],
     upload: "bytes",
-    input: api.fileImportOptionsSchema,
-    output: api.fileImportResultSchema,
+    input: fileImportOptionsSchema,
+    output: fileImportResultSchema,
     writes: "idempotent",
     longRunning: true,
+    signature: signature<(file: Blob, options?: FileImportOptions) => Promise<FileImportResult>>(),
   }),
-  /** Stores the dependency graph of a parsed npm lock file as edges between premises. Importing twice stores once. */
-  importLockfile: operation<(lock: unknown, options?: api.LockfileOptions) => Promise<api.LockfileResult>>({
-    route: "POST /lockfile",
-    role: "writer",
-    summary: "Record the dependency graph of a package-lock.json as premises",
+  importLockfile: operation("POST /lockfile", "writer", {
+    summary: "Store the dependency graph of an npm lock file as premises. Importing twice stores once",
     args: ["lock"],
-    input: z.strictObject({ lock: z.unknown().describe("The file's JSON."), ...api.lockfileOptionsSchema.shape }),
-    output: api.lockfileResultSchema,
+    input: z.strictObject({ lock: z.unknown().describe("The file's JSON."), ...lockfileOptionsSchema.shape }),
+    output: lockfileResultSchema,
     writes: "idempotent",
   }),
-  /** Applies parsed OSV advisories: one, an array or `{ vulns }`. A newer copy of an advisory amends the older. */
-  importAdvisories: operation<(advisories: unknown) => Promise<api.AdvisoriesResult>>({
-    route: "POST /advisories",
-    role: "writer",
-    summary: "Invalidate the versions that OSV advisories name",
+  importAdvisories: operation("POST /advisories", "writer", {
+    summary: "Invalidate the versions that OSV advisories name. A newer copy of an advisory amends the older",
     args: ["advisories"],
     input: z.strictObject({ advisories: z.unknown().describe("One advisory, a list, or { vulns }.") }),
-    output: api.advisoriesResultSchema,
+    output: advisoriesResultSchema,
     writes: "idempotent",
-  }),
-  /** Has the Writer read again every window on which it failed. `failed` counts those that still have. */
-  retryFailed: operation<() => Promise<{ retried: number; failed: number }>>({
-    route: "POST /retry",
-    role: "admin",
-    summary: "Have the Writer read again every window on which it failed",
-    output: z.object({ retried: z.int(), failed: z.int() }),
-    writes: "idempotent",
-    longRunning: true,
-  }),
-  /**
-   * Puts a record right. No Writer undoes that, though a later statement may replace it.
-   *
-   * @example
-   * await team.correctRecord("rec-12-1", { owner: "Bo", due: "2026-03-06" });
-   */
-  correctRecord: operation<(id: string, correction: api.Correction) => Promise<api.Receipt>>({
-    route: "POST /correct-record",
-    role: "writer",
-    summary: "Put a record right. No Writer undoes that",
-    args: ["record"],
-    input: api.correctionSchema.extend({ record: storedIdSchema }),
-    output: api.appendReceiptSchema,
-    writes: "once",
-  }),
-  /** Withdraws a wrong record, which brings back what it replaced. No Writer draws it from the same words again. */
-  removeRecord: operation<(id: string, remark?: api.Remark) => Promise<api.Receipt>>({
-    route: "POST /remove-record",
-    role: "writer",
-    summary: "Withdraw a wrong record. No Writer draws it from the same words again",
-    args: ["record"],
-    input: api.remarkSchema.extend({ record: storedIdSchema }),
-    output: api.appendReceiptSchema,
-    writes: "once",
-  }),
-  /**
-   * Says that a verdict holds in spite of the later statements that have overtaken its supports, and checks it again.
-   *
-   * @example
-   * const { asOf } = await team.check("v1");
-   * await team.confirmVerdict("v1", { asOf });
-   */
-  confirmVerdict: operation<(id: string, options?: api.ConfirmOptions) => Promise<api.CheckResult>>({
-    route: "POST /confirm-verdict",
-    role: "writer",
-    summary: "Say that a verdict holds in spite of the later statements that have overtaken its supports",
-    args: ["verdict"],
-    input: api.confirmOptionsSchema.extend({ verdict: storedIdSchema }),
-    output: api.checkResultSchema,
-    writes: "once",
-  }),
-  /** Draws the records again with this book's Writer. Earlier Writers' records give way, and stay in history. */
-  derive: operation<(options?: api.DeriveOptions) => Promise<api.DeriveResult>>({
-    route: "POST /derive",
-    role: "admin",
-    summary: "Draw the records again with the server's Writer, keeping the old ones in history",
-    input: api.deriveOptionsSchema,
-    output: api.deriveResultSchema,
-    writes: "once",
-    longRunning: true,
   }),
 };
+
+export type AppendOptions = z.input<typeof appendOptionsSchema>;
+export type Receipt = z.infer<typeof appendReceiptSchema>;
+export type ImportResult = z.infer<typeof importResultSchema>;
+export type ImportAudience = z.input<typeof importAudienceSchema>;
+export type FileImportOptions = z.input<typeof fileImportOptionsSchema>;
+export type ChatPreview = z.infer<typeof chatPreviewSchema>;
+export type FileImportResult = z.infer<typeof fileImportResultSchema>;
+export type LockfileOptions = z.infer<typeof lockfileOptionsSchema>;
+export type LockfileResult = z.infer<typeof lockfileResultSchema>;
+export type AdvisoriesResult = z.infer<typeof advisoriesResultSchema>;

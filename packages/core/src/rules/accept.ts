@@ -16,11 +16,12 @@
  * 10. Passes are numbered without a gap, each alone in its commit. The latest alone takes runs, by rule 7 with cursors
  *     of its own, and over just what had been read when it began. Earlier failures in that stretch are not repeated.
  */
+
 import { MinutebookError } from "../errors.js";
 import { DEFINITIONS, type EventType, type Header } from "../events/types.js";
 import type { CommitHead } from "../format/commit.js";
 import { secretIdOf } from "../format/secret.js";
-import type { Status } from "../reads/tethers.js";
+import type { Status } from "../operations/tethers.js";
 import { quote } from "../text.js";
 import { type LedgerFacts, RuleContext } from "./context.js";
 import { type EntryOf, Refusal } from "./entry.js";

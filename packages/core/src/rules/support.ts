@@ -1,4 +1,4 @@
-import type { Status } from "../reads/tethers.js";
+import type { Status } from "../operations/tethers.js";
 
 /** A status, telling apart a message or record that is intact but no longer the current version of its chain. */
 export type Standing = Status | "superseded";

@@ -1,13 +1,15 @@
 import { z } from "zod";
-import { nameSchema } from "../events/fields.js";
+import { nameSchema, statementSchema } from "../events/fields.js";
 import { layerSchema } from "../events/records.js";
-import { receiptFields } from "./audit.js";
 import { summaryRowSchema } from "./compression.js";
-import { messageFilterSchema, readOptionsSchema } from "./options.js";
+import { operation, signature } from "./operation.js";
+import { messageFilterSchema, readOptionsSchema, receiptFields, receiptIdSchema, staleSchema } from "./options.js";
 import { messageRowSchema, recordRowSchema } from "./rows.js";
-import { staleSchema } from "./stale.js";
 import { causeSchema, verdictRowSchema } from "./tethers.js";
-import { chatUsageSchema } from "./usage.js";
+
+export const chatUsageSchema = z
+  .record(z.string(), z.object({ calls: z.int(), failures: z.int(), inputTokens: z.int(), outputTokens: z.int() }))
+  .describe("Calls of the chat model and their tokens, by stage.");
 
 /** The kinds of evidence that a message's score is the sum of. */
 export const signalSchema = z.enum(["words", "meaning", "neighbours", "people", "time", "records", "style"]);
@@ -75,7 +77,7 @@ export const recallResultSchema = z.object({
   embedder: z
     .enum(["current", "behind", "unavailable", "none"])
     .describe("Whether search by meaning covered every event, missed the newest, failed, or was not asked for."),
-  receipt: z.string().optional().describe("The id of its receipt, if one was logged."),
+  receipt: receiptIdSchema,
   plan: recallPlanSchema.optional().describe("With `explain`: how the question was read."),
   usage: chatUsageSchema.optional(),
   skipped: z
@@ -85,6 +87,79 @@ export const recallResultSchema = z.object({
   stale: staleSchema,
 });
 
+export const briefOptionsSchema = readOptionsSchema.extend({
+  ...receiptFields,
+  about: nameSchema.optional().describe('A person, a thing or "GROUP". The viewer if absent, else the group.'),
+  budget: z.int().min(1).optional().describe("The most tokens of `context`. 600 if absent."),
+  where: messageFilterSchema.optional().describe("Only records that such messages told."),
+});
+
+export const briefResultSchema = z.object({
+  asOf: z.int(),
+  context: z.string().describe("Prompt-ready text with citations. Empty if nothing is known."),
+  cited: z.array(z.string()).describe("The ids of the records and verdicts that `context` holds."),
+  receipt: receiptIdSchema,
+  stale: staleSchema,
+});
+
+const { k, asker, where, history, assist } = recallOptionsSchema.shape;
+
+export const answerOptionsSchema = readOptionsSchema.extend({
+  ...{ ...receiptFields, k, asker, where, history, assist },
+  budget: z.int().min(1).optional().describe("The most tokens of evidence from each search. 2,000 if absent."),
+  followUp: z.boolean().optional().describe("Whether the model may ask for one more search. True if absent."),
+});
+
+const citationSchema = z.object({
+  id: z.string(),
+  type: z.enum(["message", "record", "verdict"]),
+  quote: z.string().describe("Words of that event."),
+});
+
+export const answerResultSchema = z.object({
+  asOf: z.int(),
+  answer: z.string().nullable().describe("Null when it abstains."),
+  abstained: z
+    .enum(["nothing_found", "not_in_evidence", "unsupported"])
+    .optional()
+    .describe("Nothing was found; the model saw no answer in what was; or none of its citations passed the checks."),
+  citations: z.array(citationSchema).describe("Those that passed the checks. An answer has at least one."),
+  rejected: z.array(z.object({ id: z.string(), reason: z.enum(["not_shown", "misquoted", "withdrawn"]) })),
+  followUp: z.string().optional().describe("The further search that the model asked for."),
+  context: z.string().describe("The evidence that the model was shown."),
+  model: z.string(),
+  usage: chatUsageSchema,
+  skipped: recallResultSchema.shape.skipped,
+  receipts: z.array(z.string()).optional().describe("The ids of the searches' receipts, if any were logged."),
+  stale: staleSchema,
+});
+
+export const RECALL_OPERATIONS = {
+  /** @example const { context } = await team.recall("What can't Bo eat?", { budget: 500 }) */
+  recall: operation("POST /recall", "reader", {
+    summary: "The messages, records and verdicts that bear on a question, and a context to put in a prompt",
+    args: ["question"],
+    input: recallOptionsSchema.extend({ question: statementSchema }),
+    output: recallResultSchema,
+  }),
+  /** @example const { context } = await team.brief({ about: "Ana", viewer: "Ana" }) */
+  brief: operation("GET /brief", "reader", {
+    summary: "What to know about a person, a thing or the group, with no question asked",
+    input: briefOptionsSchema,
+    output: briefResultSchema,
+  }),
+  /** @example const { answer, citations } = await team.answer("What can't Bo eat?") */
+  answer: operation("POST /answer", "reader", {
+    summary: "Have the chat model answer a question from the evidence, with checked citations, or abstain",
+    args: ["question"],
+    input: answerOptionsSchema.extend({ question: statementSchema }),
+    output: answerResultSchema,
+    longRunning: true,
+    costly: true,
+    signature: signature<(question: string, options?: AnswerOptions) => Promise<AnswerResult>>(),
+  }),
+};
+
 export type Assist = z.infer<typeof assistSchema>;
 export type Signal = z.infer<typeof signalSchema>;
 export type RecallOptions = z.input<typeof recallOptionsSchema>;
@@ -92,3 +167,8 @@ export type RecalledMessage = z.infer<typeof recalledMessageSchema>;
 export type RecallRow = z.infer<typeof recallRowSchema>;
 export type RecallPlan = z.infer<typeof recallPlanSchema>;
 export type RecallResult = z.infer<typeof recallResultSchema>;
+export type BriefOptions = z.input<typeof briefOptionsSchema>;
+export type BriefResult = z.infer<typeof briefResultSchema>;
+export type AnswerOptions = z.input<typeof answerOptionsSchema> & { signal?: AbortSignal };
+export type AnswerResult = z.infer<typeof answerResultSchema>;
+export type Citation = z.infer<typeof citationSchema>;

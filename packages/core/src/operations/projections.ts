@@ -1,7 +1,15 @@
 import { z } from "zod";
 import type { StoredEvent } from "../events/stored.js";
 import { validate } from "../validate.js";
-import { feedNameSchema } from "./feeds.js";
+import {
+  type AnyFeedName,
+  type Change,
+  type ChangesOptions,
+  changeSchema,
+  feedNameSchema,
+  feedQuerySchema,
+} from "./feeds.js";
+import { operation, signature } from "./operation.js";
 import { readOptionsSchema } from "./options.js";
 
 export const PROJECTION_LIMITS = {
@@ -71,8 +79,6 @@ export const projectionRowSchema = z.object({
   row: z.unknown(),
 });
 
-export type ProjectionOptions = z.input<typeof projectionOptionsSchema>;
-
 export interface ProjectionRow<Row = unknown> {
   key: string;
   seq: number;
@@ -85,3 +91,21 @@ export interface ProjectionReader<Row = unknown> {
   /** A page of rows, in the order of their keys' UTF-8 bytes. */
   list(options?: Omit<ProjectionOptions, "key">): Promise<ProjectionRow<Row>[]>;
 }
+
+export const PROJECTION_OPERATIONS = {
+  /** @example for await (const { op, id, row } of team.changes({ view: "state" })) console.log(op, id, row?.text) */
+  changes: operation("GET /changes", "reader", {
+    summary: "A view's change feed: a snapshot, unless it is told where to go on, then each change as it happens",
+    input: feedQuerySchema,
+    output: changeSchema,
+    signature: signature<<V extends AnyFeedName>(options: ChangesOptions<V>) => AsyncIterableIterator<Change<V>>>(),
+  }),
+  projectionRows: operation("GET /projections/{id}", "reader", {
+    summary: "A row, or a page of the rows, of one of your own projections",
+    args: ["id"],
+    input: projectionOptionsSchema,
+    output: z.array(projectionRowSchema),
+  }),
+};
+
+export type ProjectionOptions = z.input<typeof projectionOptionsSchema>;

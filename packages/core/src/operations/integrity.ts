@@ -1,6 +1,8 @@
 import { z } from "zod";
 import { nameSchema, seqSchema, storedIdSchema } from "../events/fields.js";
 import { checkpointSchema } from "../merkle/checkpoint.js";
+import { proofSchema } from "../merkle/proof.js";
+import { operation, signature } from "./operation.js";
 import { readOptionsSchema } from "./options.js";
 
 export const checkpointOptionsSchema = readOptionsSchema.pick({ asOf: true });
@@ -55,6 +57,32 @@ export const restorationSchema = z.object({
   restored: z.int().describe("Events appended. Fewer than `head` if an earlier attempt had begun."),
   digest: z.string(),
 });
+
+export const INTEGRITY_OPERATIONS = {
+  checkpoint: operation("GET /checkpoint", "auditor", {
+    summary: "A signed head of the Merkle tree. Keep it where the store's operator cannot change it",
+    input: checkpointOptionsSchema,
+    output: checkpointSchema,
+  }),
+  /** @see verifyProof */
+  prove: operation("GET /proof", "auditor", {
+    summary: "Prove that an event is in the log, or that the log has only grown since a seq",
+    input: proveOptionsSchema,
+    output: proofSchema,
+  }),
+  verify: operation("POST /verify", "auditor", {
+    summary: "Replay the log, and check every body, this node's views and a checkpoint against it",
+    input: verifyOptionsSchema,
+    output: verificationSchema,
+    longRunning: true,
+  }),
+  /** @see verifyBundle and `Book.restore`, which take these bytes. */
+  export: operation("GET /export", "auditor", {
+    summary: "The space as one bundle that verifies with no store. It holds the space's secret",
+    output: z.string(),
+    signature: signature<() => AsyncIterable<Uint8Array>>(),
+  }),
+};
 
 export type CheckpointOptions = z.input<typeof checkpointOptionsSchema>;
 export type ProveOptions = z.input<typeof proveOptionsSchema>;

@@ -1,4 +1,5 @@
 // One person across many spaces: their erasure, and the export of what is held about them.
+
 import { z } from "zod";
 import { prefixSchema, spaceNameSchema } from "../access.js";
 import { nameSchema } from "../events/fields.js";

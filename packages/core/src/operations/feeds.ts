@@ -1,18 +1,17 @@
 import { z } from "zod";
+import { prefixSchema } from "../access.js";
 import { nameSchema, seqSchema } from "../events/fields.js";
 import type { StoredEvent } from "../events/stored.js";
-import { LIMITS } from "../limits.js";
 import { type CertificateRow, certificateRowSchema, type SummaryRow, summaryRowSchema } from "./compression.js";
+import { sightSchema } from "./options.js";
 import { type MessageRow, messageRowSchema, type RecordRow, recordRowSchema } from "./rows.js";
-import { sightSchema } from "./sight.js";
 import { type Cause, causeSchema, type VerdictRow, verdictRowSchema } from "./tethers.js";
 
 export const viewNameSchema = z.enum(["verbatim", "state", "tether", "certificates"]);
-export type ViewName = z.infer<typeof viewNameSchema>;
 
 /** The built-in feeds: one for each view, and that of the events themselves. */
 export const feedNameSchema = z.enum([...viewNameSchema.options, "events"]);
-export type FeedName = z.infer<typeof feedNameSchema>;
+
 /** A built-in feed, or the name of a projection. */
 export type AnyFeedName = FeedName | (string & {});
 
@@ -51,7 +50,7 @@ export const feedQuerySchema = z.strictObject({
 
 export const bookFeedQuerySchema = feedQuerySchema.extend({
   view: feedNameSchema,
-  prefix: z.string().max(LIMITS.nameChars).optional().describe("Only spaces whose names start so."),
+  prefix: prefixSchema.optional().describe("Only spaces whose names start so."),
 });
 
 export const changeSchema = z.object({
@@ -65,14 +64,12 @@ export const changeSchema = z.object({
   cause: causeSchema.optional().describe("Why the row was withdrawn or replaced."),
 });
 
-export type FeedQuery = z.infer<typeof feedQuerySchema>;
-export type BookFeedQuery = z.infer<typeof bookFeedQuerySchema>;
-
 export type ChangesOptions<V extends AnyFeedName = ViewName> = Omit<FeedQuery, "view"> & {
   view: V;
   /** Ends the feed. */
   signal?: AbortSignal;
 };
+
 export type BookChangesOptions<V extends FeedName = ViewName> = ChangesOptions<V> & { prefix?: string };
 
 interface RowChange<V extends AnyFeedName> {
@@ -90,3 +87,8 @@ export type Change<V extends AnyFeedName = ViewName> =
   | (RowChange<V> & { op: "upsert"; row: V extends FeedName ? ViewRows[V] : unknown })
   | (RowChange<V> & { op: "delete" | "erase"; row?: undefined })
   | (Partial<RowChange<V>> & { op: "snapshot_end"; cursor: string; view: V; id?: undefined; row?: undefined });
+
+export type ViewName = z.infer<typeof viewNameSchema>;
+export type FeedName = z.infer<typeof feedNameSchema>;
+export type FeedQuery = z.infer<typeof feedQuerySchema>;
+export type BookFeedQuery = z.infer<typeof bookFeedQuerySchema>;

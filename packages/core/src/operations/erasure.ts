@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { nameSchema, storedIdSchema } from "../events/fields.js";
 import { LIMITS } from "../limits.js";
+import { operation } from "./operation.js";
 
 /** So many ids of any length fit one commit, which makes the request atomic. */
 const REQUEST_IDS = 300;
@@ -56,6 +57,24 @@ export const erasureResultSchema = erasurePlanSchema.omit({ events: true, names:
   erasures: z.array(z.string()).describe("The ids of the erasure events. None if nothing was left to erase."),
   erased: z.array(z.string()).describe("The ids that they list."),
 });
+
+export const ERASURE_OPERATIONS = {
+  planErasure: operation("POST /erasure-plan", "admin", {
+    summary: "What an erasure would remove, withdraw and leave. Changes nothing",
+    input: erasureRequestSchema,
+    output: erasurePlanSchema,
+    longRunning: true,
+  }),
+  /** @example const { mentions } = await team.erase({ speaker: "Ana", note: "ticket 4411" }) */
+  erase: operation("POST /erase", "admin", {
+    summary: "Remove events, a person or everything from all of history, for good. Proofs still verify",
+    input: erasureRequestSchema,
+    output: erasureResultSchema,
+    // A second attempt would also take what has been said since the first.
+    writes: "once",
+    longRunning: true,
+  }),
+};
 
 export type ErasureRequest = z.input<typeof erasureRequestSchema>;
 export type Item = z.infer<typeof itemSchema>;
