@@ -11,7 +11,7 @@ export class Retrier {
   readonly requestMs: number;
   readonly #shown: string;
   readonly #closing = new AbortController();
-  readonly closed = this.#closing.signal;
+  readonly closed: AbortSignal = this.#closing.signal;
 
   constructor(shown: string, timeoutMs: number) {
     this.#shown = shown;
