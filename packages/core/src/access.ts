@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { nameSchema, timeSchema } from "./events/fields.js";
 import { LIMITS } from "./limits.js";
-import type { Sight } from "./operations/options.js";
 
 /** Spaces whose names start so are the engine's own. */
 export const RESERVED_PREFIX = "minutebook:";
@@ -65,7 +64,7 @@ export type ApiKey = z.infer<typeof apiKeySchema>;
 export type Grant = Pick<ApiKey, "role" | "spaces" | "prefixes" | "participant" | "expiresAt"> & {
   id?: string;
   /** Who gets all that it reads. */
-  audience?: Sight["audience"];
+  audience?: "everyone" | string[];
 };
 
 /** Every role reads, and an admin may do anything. */

@@ -9,7 +9,7 @@ from .models import *
 
 class AsyncSpaceRoutes(Resource):
     def events(self, **options: Unpack[EventsOptions]) -> AsyncGenerator[Event, None]:
-        "The log, oldest first."
+        "The log, oldest first, up to the head."
         return self._pages(list[Event], "/v1/spaces/{space}/events", options, "seq")
 
     async def import_(self, content: Iterable[Mapping[str, Any]], **options: Unpack[ImportOptions]) -> ImportResult:
@@ -17,39 +17,19 @@ class AsyncSpaceRoutes(Resource):
         return await self._call(ImportResult, "POST", "/v1/spaces/{space}/import", options, writes="idempotent", long_running=True, content=content)
 
     async def import_file(self, content: bytes, **options: Unpack[ImportFileOptions]) -> ImportFileResult:
-        "Read a chat export or a zip of one, in any format that the command knows, and store each message once."
+        "Read a chat export or a zip of one, as the command does, and store each message once."
         return await self._call(ImportFileResult, "POST", "/v1/spaces/{space}/import-file", options, writes="idempotent", long_running=True, content=content)
 
     async def import_lockfile(self, lock: Any, **options: Unpack[ImportLockfileOptions]) -> ImportLockfileResult:
-        "Record the dependency graph of a package-lock.json as premises."
+        "Store the dependency graph of an npm lock file as premises. Importing twice stores once."
         return await self._call(ImportLockfileResult, "POST", "/v1/spaces/{space}/lockfile", {**options, "lock": lock}, writes="idempotent")
 
     async def import_advisories(self, advisories: Any) -> ImportAdvisoriesResult:
-        "Invalidate the versions that OSV advisories name."
+        "Invalidate the versions that OSV advisories name. A newer copy of an advisory amends the older."
         return await self._call(ImportAdvisoriesResult, "POST", "/v1/spaces/{space}/advisories", {"advisories": advisories}, writes="idempotent")
 
-    async def retry_failed(self) -> RetryFailedResult:
-        "Have the Writer read again every window on which it failed."
-        return await self._call(RetryFailedResult, "POST", "/v1/spaces/{space}/retry", {}, writes="idempotent", long_running=True)
-
-    async def correct_record(self, record: str, **options: Unpack[CorrectRecordOptions]) -> Receipt:
-        "Put a record right. No Writer undoes that."
-        return await self._call(Receipt, "POST", "/v1/spaces/{space}/correct-record", {**options, "record": record}, writes="once")
-
-    async def remove_record(self, record: str, **options: Unpack[RemoveRecordOptions]) -> Receipt:
-        "Withdraw a wrong record. No Writer draws it from the same words again."
-        return await self._call(Receipt, "POST", "/v1/spaces/{space}/remove-record", {**options, "record": record}, writes="once")
-
-    async def confirm_verdict(self, verdict: str, **options: Unpack[ConfirmVerdictOptions]) -> ConfirmVerdictResult:
-        "Say that a verdict holds in spite of the later statements that have overtaken its supports."
-        return await self._call(ConfirmVerdictResult, "POST", "/v1/spaces/{space}/confirm-verdict", {**options, "verdict": verdict}, writes="once")
-
-    async def derive(self, **options: Unpack[DeriveOptions]) -> DeriveResult:
-        "Draw the records again with the server's Writer, keeping the old ones in history."
-        return await self._call(DeriveResult, "POST", "/v1/spaces/{space}/derive", options, writes="once", long_running=True)
-
     async def recall(self, question: str, **options: Unpack[RecallOptions]) -> RecallResult:
-        "The messages, records and verdicts that bear on a question."
+        "The messages, records and verdicts that bear on a question, and a context to put in a prompt."
         return await self._call(RecallResult, "POST", "/v1/spaces/{space}/recall", {**options, "question": question})
 
     async def brief(self, **options: Unpack[BriefOptions]) -> BriefResult:
@@ -57,7 +37,7 @@ class AsyncSpaceRoutes(Resource):
         return await self._call(BriefResult, "GET", "/v1/spaces/{space}/brief", options)
 
     async def answer(self, question: str, **options: Unpack[AnswerOptions]) -> AnswerResult:
-        "Have the server's chat model answer a question from the evidence, with checked citations."
+        "Have the chat model answer a question from the evidence, with checked citations, or abstain."
         return await self._call(AnswerResult, "POST", "/v1/spaces/{space}/answer", {**options, "question": question}, long_running=True, costly=True)
 
     async def get(self, id: str, **options: Unpack[ReadOptions]) -> Event:
@@ -65,11 +45,11 @@ class AsyncSpaceRoutes(Resource):
         return await self._call(Event, "GET", "/v1/spaces/{space}/events/{id}", {**options, "id": id})
 
     async def messages(self, **options: Unpack[MessagesOptions]) -> list[MessageRow]:
-        "A page of the transcript."
+        "A page of the transcript, oldest first: the latest messages, unless it is told where to start."
         return await self._call(list[MessageRow], "GET", "/v1/spaces/{space}/messages", options)
 
     def iter_messages(self, **options: Unpack[MessagesOptions]) -> AsyncGenerator[MessageRow, None]:
-        "A page of the transcript."
+        "A page of the transcript, oldest first: the latest messages, unless it is told where to start."
         return self._pages(list[MessageRow], "/v1/spaces/{space}/messages", options, "seq")
 
     async def state(self, **options: Unpack[StateOptions]) -> list[RecordRow]:
@@ -84,14 +64,6 @@ class AsyncSpaceRoutes(Resource):
         "Everyone who has spoken or is the owner of a record."
         return await self._call(list[ParticipantsRow], "GET", "/v1/spaces/{space}/participants", options)
 
-    async def projection_rows(self, id: str, **options: Unpack[ProjectionRowsOptions]) -> list[ProjectionRowsRow]:
-        "A row, or a page of the rows, of one of the server's projections."
-        return await self._call(list[ProjectionRowsRow], "GET", "/v1/spaces/{space}/projections/{id}", {**options, "id": id})
-
-    def iter_projection_rows(self, id: str, **options: Unpack[ProjectionRowsOptions]) -> AsyncGenerator[ProjectionRowsRow, None]:
-        "A row, or a page of the rows, of one of the server's projections."
-        return self._pages(list[ProjectionRowsRow], "/v1/spaces/{space}/projections/{id}", {**options, "id": id}, "key")
-
     async def digest(self, **options: Unpack[ParticipantsOptions]) -> str:
         "A digest of the views, equal on every node and after a rebuild."
         return (await self._call(DigestResult, "GET", "/v1/spaces/{space}/digest", options)).digest
@@ -100,9 +72,37 @@ class AsyncSpaceRoutes(Resource):
         "The last seq; 0 when the space is empty."
         return (await self._call(HeadResult, "GET", "/v1/spaces/{space}/head", {})).head
 
+    async def projection_rows(self, id: str, **options: Unpack[ProjectionRowsOptions]) -> list[ProjectionRowsRow]:
+        "A row, or a page of the rows, of one of your own projections."
+        return await self._call(list[ProjectionRowsRow], "GET", "/v1/spaces/{space}/projections/{id}", {**options, "id": id})
+
+    def iter_projection_rows(self, id: str, **options: Unpack[ProjectionRowsOptions]) -> AsyncGenerator[ProjectionRowsRow, None]:
+        "A row, or a page of the rows, of one of your own projections."
+        return self._pages(list[ProjectionRowsRow], "/v1/spaces/{space}/projections/{id}", {**options, "id": id}, "key")
+
     async def status(self) -> StatusResult:
         "How far behind the Writer and the embedder are, and where they have failed."
         return await self._call(StatusResult, "GET", "/v1/spaces/{space}/status", {})
+
+    async def retry_failed(self) -> RetryFailedResult:
+        "Have the Writer read again every window on which it failed."
+        return await self._call(RetryFailedResult, "POST", "/v1/spaces/{space}/retry", {}, writes="idempotent", long_running=True)
+
+    async def derive(self, **options: Unpack[DeriveOptions]) -> DeriveResult:
+        "Draw the records again with the Writer in use, keeping the old ones in history."
+        return await self._call(DeriveResult, "POST", "/v1/spaces/{space}/derive", options, writes="once", long_running=True)
+
+    async def correct_record(self, record: str, **options: Unpack[CorrectRecordOptions]) -> Receipt:
+        "Put a record right. No Writer undoes that, though a later statement may replace it."
+        return await self._call(Receipt, "POST", "/v1/spaces/{space}/correct-record", {**options, "record": record}, writes="once")
+
+    async def remove_record(self, record: str, **options: Unpack[RemoveRecordOptions]) -> Receipt:
+        "Withdraw a wrong record, which brings back what it replaced. No Writer draws it again."
+        return await self._call(Receipt, "POST", "/v1/spaces/{space}/remove-record", {**options, "record": record}, writes="once")
+
+    async def confirm_verdict(self, verdict: str, **options: Unpack[ConfirmVerdictOptions]) -> ConfirmVerdictResult:
+        "Say that a verdict holds in spite of the later statements that have overtaken its supports."
+        return await self._call(ConfirmVerdictResult, "POST", "/v1/spaces/{space}/confirm-verdict", {**options, "verdict": verdict}, writes="once")
 
     async def verdicts(self, **options: Unpack[VerdictsOptions]) -> list[VerdictRow]:
         "Verdicts, each with its status."
@@ -117,7 +117,7 @@ class AsyncSpaceRoutes(Resource):
         return await self._call(CheckResult, "GET", "/v1/spaces/{space}/check/{id}", {**options, "id": id})
 
     async def why(self, id: str, **options: Unpack[WhyOptions]) -> WhyResult:
-        "A check, with the text and status of each node on the way."
+        "What a verdict rests on, and each step of the path to what broke it."
         return await self._call(WhyResult, "GET", "/v1/spaces/{space}/why/{id}", {**options, "id": id})
 
     async def impact(self, target: EventRefInput | RefVersionInput | InvalidationTargetRangeInput, **options: Unpack[ImpactOptions]) -> ImpactResult:
@@ -137,7 +137,7 @@ class AsyncSpaceRoutes(Resource):
         return await self._call(CertificateRow, "POST", "/v1/spaces/{space}/certify", options, writes="once", long_running=True)
 
     async def borrow_certificate(self, from_: str, **options: Unpack[BorrowCertificateOptions]) -> CertificateRow:
-        "Adopt the certificate of another space, which the key must open too."
+        "Adopt the certificate of another space that the key opens. It is watched for drift here."
         return await self._call(CertificateRow, "POST", "/v1/spaces/{space}/borrow", {**options, "from": from_}, writes="once")
 
     async def override_refusal(self, compressor: str, reason: str, **options: Unpack[OverrideRefusalOptions]) -> CertificateRow:
@@ -201,11 +201,11 @@ class AsyncSpaceRoutes(Resource):
         return await self._call(SetPolicyResult, "POST", "/v1/spaces/{space}/policy", options, writes="idempotent")
 
     async def checkpoint(self, **options: Unpack[CheckpointOptions]) -> Checkpoint:
-        "A head of the Merkle tree, signed by this node."
+        "A signed head of the Merkle tree. Keep it where the store's operator cannot change it."
         return await self._call(Checkpoint, "GET", "/v1/spaces/{space}/checkpoint", options)
 
     async def prove(self, **options: Unpack[ProveOptions]) -> ProveResult:
-        "An inclusion proof of an event, or a consistency proof from an earlier seq."
+        "Prove that an event is in the log, or that the log has only grown since a seq."
         return await self._call(ProveResult, "GET", "/v1/spaces/{space}/proof", options)
 
     async def verify(self, **options: Unpack[VerifyOptions]) -> VerifyResult:
@@ -217,7 +217,7 @@ class AsyncSpaceRoutes(Resource):
         return await self._call(PlanErasureResult, "POST", "/v1/spaces/{space}/erasure-plan", options, long_running=True)
 
     async def erase(self, **options: Unpack[PlanErasureOptions]) -> EraseResult:
-        "Remove events, a person or everything from every position of history, for good."
+        "Remove events, a person or everything from all of history, for good. Proofs still verify."
         return await self._call(EraseResult, "POST", "/v1/spaces/{space}/erase", options, writes="once", long_running=True)
 
 class SpaceRoutes(Blocking):
@@ -226,11 +226,6 @@ class SpaceRoutes(Blocking):
     import_file = blocking(AsyncSpaceRoutes.import_file)
     import_lockfile = blocking(AsyncSpaceRoutes.import_lockfile)
     import_advisories = blocking(AsyncSpaceRoutes.import_advisories)
-    retry_failed = blocking(AsyncSpaceRoutes.retry_failed)
-    correct_record = blocking(AsyncSpaceRoutes.correct_record)
-    remove_record = blocking(AsyncSpaceRoutes.remove_record)
-    confirm_verdict = blocking(AsyncSpaceRoutes.confirm_verdict)
-    derive = blocking(AsyncSpaceRoutes.derive)
     recall = blocking(AsyncSpaceRoutes.recall)
     brief = blocking(AsyncSpaceRoutes.brief)
     answer = blocking(AsyncSpaceRoutes.answer)
@@ -240,11 +235,16 @@ class SpaceRoutes(Blocking):
     state = blocking(AsyncSpaceRoutes.state)
     iter_state = blocking_iterator(AsyncSpaceRoutes.iter_state)
     participants = blocking(AsyncSpaceRoutes.participants)
-    projection_rows = blocking(AsyncSpaceRoutes.projection_rows)
-    iter_projection_rows = blocking_iterator(AsyncSpaceRoutes.iter_projection_rows)
     digest = blocking(AsyncSpaceRoutes.digest)
     head = blocking(AsyncSpaceRoutes.head)
+    projection_rows = blocking(AsyncSpaceRoutes.projection_rows)
+    iter_projection_rows = blocking_iterator(AsyncSpaceRoutes.iter_projection_rows)
     status = blocking(AsyncSpaceRoutes.status)
+    retry_failed = blocking(AsyncSpaceRoutes.retry_failed)
+    derive = blocking(AsyncSpaceRoutes.derive)
+    correct_record = blocking(AsyncSpaceRoutes.correct_record)
+    remove_record = blocking(AsyncSpaceRoutes.remove_record)
+    confirm_verdict = blocking(AsyncSpaceRoutes.confirm_verdict)
     verdicts = blocking(AsyncSpaceRoutes.verdicts)
     iter_verdicts = blocking_iterator(AsyncSpaceRoutes.iter_verdicts)
     check = blocking(AsyncSpaceRoutes.check)
@@ -277,11 +277,11 @@ class SpaceRoutes(Blocking):
 
 class AsyncBookRoutes(Resource):
     async def spaces(self, **options: Unpack[BookSpacesOptions]) -> list[str]:
-        "The names of the spaces that hold events and that the key opens."
+        "The sorted names of the spaces that hold events and that the key opens."
         return await self._call(list[str], "GET", "/v1/spaces", options)
 
     def iter_spaces(self, **options: Unpack[BookSpacesOptions]) -> AsyncGenerator[str, None]:
-        "The names of the spaces that hold events and that the key opens."
+        "The sorted names of the spaces that hold events and that the key opens."
         return self._pages(list[str], "/v1/spaces", options, "space")
 
     async def access(self) -> BookAccessResult:
@@ -313,7 +313,7 @@ class AsyncBookRoutes(Resource):
         return await self._call(BookPlanErasureResult, "POST", "/v1/erasure-plan", {**options, "speaker": speaker}, long_running=True)
 
     async def erase(self, speaker: str, **options: Unpack[BookPlanErasureOptions]) -> BookEraseResult:
-        "Erase a person from many spaces, for good."
+        "Erase a person from many spaces, for good. If any space would refuse, none is changed."
         return await self._call(BookEraseResult, "POST", "/v1/erase", {**options, "speaker": speaker}, writes="once", long_running=True)
 
     async def export_person(self, speaker: str, **options: Unpack[BookExportPersonOptions]) -> BookExportPersonResult:
@@ -321,11 +321,11 @@ class AsyncBookRoutes(Resource):
         return await self._call(BookExportPersonResult, "POST", "/v1/export-person", {**options, "speaker": speaker}, long_running=True)
 
     async def usage(self, **options: Unpack[BookUsageOptions]) -> list[SpaceUsage]:
-        "The size, lag and failures of each space that the key opens."
+        "The size, lag and failures of each space."
         return await self._call(list[SpaceUsage], "GET", "/v1/usage", options)
 
     def iter_usage(self, **options: Unpack[BookUsageOptions]) -> AsyncGenerator[SpaceUsage, None]:
-        "The size, lag and failures of each space that the key opens."
+        "The size, lag and failures of each space."
         return self._pages(list[SpaceUsage], "/v1/usage", options, "space")
 
 class BookRoutes(Blocking):
@@ -345,7 +345,7 @@ class BookRoutes(Blocking):
 
 class AsyncKeysRoutes(Resource):
     async def list(self) -> builtins.list[ApiKey]:
-        "The API keys, without their secrets."
+        "The API keys without their secrets, oldest first, revoked ones too."
         return await self._call(builtins.list[ApiKey], "GET", "/v1/keys", {})
 
     async def create(self, role: Literal["reader", "writer", "auditor", "admin"], **options: Unpack[KeysCreateOptions]) -> KeysCreateResult:
@@ -353,7 +353,7 @@ class AsyncKeysRoutes(Resource):
         return await self._call(KeysCreateResult, "POST", "/v1/keys", {**options, "role": role}, writes="once")
 
     async def rotate(self, id: str, **options: Unpack[KeysRotateOptions]) -> KeysRotateResult:
-        "Replace an API key. The old one works on for an overlap."
+        "Replace an API key by one with the same terms. The old one works on for an overlap."
         return await self._call(KeysRotateResult, "POST", "/v1/keys/{id}/rotate", {**options, "id": id}, writes="once")
 
     async def revoke(self, id: str) -> ApiKey:
@@ -368,31 +368,31 @@ class KeysRoutes(Blocking):
 
 class AsyncRetentionRoutes(Resource):
     async def list(self) -> RetentionRules:
-        "The periods and holds within the key's reach."
+        "The periods and holds that are in force."
         return await self._call(RetentionRules, "GET", "/v1/retention", {})
 
     async def set(self, days: float, **options: Unpack[RetentionSetOptions]) -> RetentionRules:
-        "Set the period after which the bodies of a space or a prefix are erased."
+        "Erase the bodies of a space or a prefix after a period. The narrowest one over a space counts."
         return await self._call(RetentionRules, "POST", "/v1/retention", {**options, "days": days}, writes="idempotent")
 
     async def remove(self, **options: Unpack[RetentionSetOptions]) -> RetentionRules:
-        "Take away the period of a space or a prefix."
+        "Take away the period that was set on this very space or prefix."
         return await self._call(RetentionRules, "DELETE", "/v1/retention", options, writes="once")
 
     async def plan(self, **options: Unpack[RetentionPlanOptions]) -> RetentionPlanResult:
-        "What retention would erase and withdraw."
+        "What retention would erase and withdraw. Changes nothing."
         return await self._call(RetentionPlanResult, "GET", "/v1/retention/plan", options, long_running=True)
 
     async def hold(self, reason: str, **options: Unpack[RetentionSetOptions]) -> Hold:
-        "Stop all erasure in a space or a prefix."
+        "Stop all erasure in a space or a prefix, by retention or on request, until it is released."
         return await self._call(Hold, "POST", "/v1/holds", {**options, "reason": reason}, writes="once")
 
     async def release(self, id: str) -> RetentionRules:
-        "End a hold."
+        "End a hold. Others over the same spaces stay."
         return await self._call(RetentionRules, "DELETE", "/v1/holds/{id}", {"id": id}, writes="once")
 
     async def apply(self, **options: Unpack[RetentionSetOptions]) -> RetentionApplyResult:
-        "Erase what is due now."
+        "Erase what is due now. A book that stays open does so by itself."
         return await self._call(RetentionApplyResult, "POST", "/v1/retention/apply", options, writes="idempotent", long_running=True)
 
 class RetentionRoutes(Blocking):
@@ -406,11 +406,11 @@ class RetentionRoutes(Blocking):
 
 class AsyncQuotasRoutes(Resource):
     async def list(self) -> builtins.list[Quota]:
-        "The quotas within the key's reach, each with the bytes in use."
+        "The quotas, each with the bytes in use."
         return await self._call(builtins.list[Quota], "GET", "/v1/quotas", {})
 
     async def set(self, **options: Unpack[QuotasSetOptions]) -> builtins.list[Quota]:
-        "Limit the rate and the stored bytes of a space or a prefix."
+        "Limit the rate and the stored bytes of a space or a prefix, in place of its earlier quota."
         return await self._call(builtins.list[Quota], "POST", "/v1/quotas", options, writes="idempotent")
 
     async def remove(self, **options: Unpack[RetentionSetOptions]) -> builtins.list[Quota]:

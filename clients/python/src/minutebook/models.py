@@ -719,53 +719,6 @@ class ImportAdvisoriesResult(Model):
     reinstatements: list[str]
     head: int
 
-class RetryFailedResult(Model):
-    retried: int
-    failed: int
-
-class CorrectRecordOptions(TypedDict, total=False):
-    id: str | None
-    actor: str | None
-    note: str | None
-    text: str | None
-    owner: str | None
-    kind: Literal["fact", "preference", "instruction", "commitment", "decision", "norm"] | None
-    subject: str | None
-    due: str | None
-    progress: Literal["open", "done", "dropped"] | None
-
-class RemoveRecordOptions(TypedDict, total=False):
-    id: str | None
-    actor: str | None
-    note: str | None
-
-class ConfirmVerdictOptions(TypedDict, total=False):
-    actor: str | None
-    note: str | None
-    as_of: int | None
-
-class ConfirmVerdictResult(Model):
-    id: str
-    as_of: int
-    status: Open[Literal["valid", "withdrawn", "pending"]]
-    causes: list[Cause]
-    omitted_causes: int | None = None
-    receipt: str | None = None
-    stale: Open[Literal[True]] | None = None
-
-class DeriveOptions(TypedDict, total=False):
-    restart: bool | None
-    dry_run: bool | None
-
-class DeriveResult(Model):
-    pass_: int
-    writer: str
-    messages: int
-    written: int
-    retired: int
-    verdicts: list[str]
-    failed: int
-
 class RecallWhereInput(TypedDict, total=False):
     channel: str | None
     speaker: str | None
@@ -975,6 +928,12 @@ class ParticipantsRow(Model):
     aliases: list[str]
     spoke: bool
 
+class DigestResult(Model):
+    digest: str
+
+class HeadResult(Model):
+    head: int
+
 class ProjectionRowsOptions(TypedDict, total=False):
     as_of: int | str | None
     viewer: str | None
@@ -991,12 +950,6 @@ class ProjectionRowsRow(Model):
     key: str
     seq: int
     row: Any
-
-class DigestResult(Model):
-    digest: str
-
-class HeadResult(Model):
-    head: int
 
 class StatusWriterFailed(Model):
     id: str
@@ -1036,6 +989,53 @@ class StatusResult(Model):
     embedder: StatusEmbedder
     projections: list[StatusProjections] | None = None
     outdated_certificate: StatusOutdatedCertificate | None = None
+    stale: Open[Literal[True]] | None = None
+
+class RetryFailedResult(Model):
+    retried: int
+    failed: int
+
+class DeriveOptions(TypedDict, total=False):
+    restart: bool | None
+    dry_run: bool | None
+
+class DeriveResult(Model):
+    pass_: int
+    writer: str
+    messages: int
+    written: int
+    retired: int
+    verdicts: list[str]
+    failed: int
+
+class CorrectRecordOptions(TypedDict, total=False):
+    id: str | None
+    actor: str | None
+    note: str | None
+    text: str | None
+    owner: str | None
+    kind: Literal["fact", "preference", "instruction", "commitment", "decision", "norm"] | None
+    subject: str | None
+    due: str | None
+    progress: Literal["open", "done", "dropped"] | None
+
+class RemoveRecordOptions(TypedDict, total=False):
+    id: str | None
+    actor: str | None
+    note: str | None
+
+class ConfirmVerdictOptions(TypedDict, total=False):
+    actor: str | None
+    note: str | None
+    as_of: int | None
+
+class ConfirmVerdictResult(Model):
+    id: str
+    as_of: int
+    status: Open[Literal["valid", "withdrawn", "pending"]]
+    causes: list[Cause]
+    omitted_causes: int | None = None
+    receipt: str | None = None
     stale: Open[Literal[True]] | None = None
 
 class VerdictsOptions(TypedDict, total=False):

@@ -1,11 +1,11 @@
 // What an operator sets for a tenant's spaces, and sees of them.
 
 import { z } from "zod";
-import { prefixSchema, spaceNameSchema } from "../access.js";
+import { prefixSchema, type Reach, spaceNameSchema } from "../access.js";
 import { nameSchema, timeSchema } from "../events/fields.js";
 import { LIMITS } from "../limits.js";
 import { itemSchema } from "./erasure.js";
-import { operation } from "./operation.js";
+import { operation, signature } from "./operation.js";
 import { spacesOptionsSchema } from "./options.js";
 
 const reachFields = {
@@ -137,6 +137,7 @@ export const RETENTION_OPERATIONS = {
     summary: "Take away the period that was set on this very space or prefix",
     input: oneReachSchema,
     output: retentionRulesSchema,
+    signature: signature<(reach: Reach) => Promise<RetentionRules>>(),
     writes: "once",
   }),
   hold: operation("POST /v1/holds", "admin", {
@@ -178,6 +179,7 @@ export const QUOTA_OPERATIONS = {
     summary: "Take away the quota of a space or a prefix",
     input: oneReachSchema,
     output: z.array(quotaSchema),
+    signature: signature<(reach: Reach) => Promise<Quota[]>>(),
     writes: "once",
   }),
 };
