@@ -96,7 +96,7 @@ export function planCommit(space: SpaceRows, submission: Submission, secret: str
   const decision = accept(head, headers, ledgerOf(space.view, space.row, batch));
   if (decision.accepted) {
     const isCostly = checkCost(space, fresh, { head, events: sealed }, decision.entries);
-    const built = { head, bytes, plannedAt: space.row.head, parsed: { headers, drafts: fresh } };
+    const built = { head, bytes, plannedAt: space.row.head, parsed: { headers, drafts: fresh, decision } };
     return { outcomes, sealed: { commit, built }, isCostly };
   }
   const { index } = decision.rejection;

@@ -1,5 +1,5 @@
 import { type Commit, commitOfText, GAP, type Position } from "@minutebook/core";
-import { type FoldInput, Views } from "@minutebook/views";
+import { type FoldInput, Views } from "@minutebook/views/folding";
 import type { Service } from "./protocol.js";
 
 /**

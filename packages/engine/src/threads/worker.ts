@@ -1,6 +1,6 @@
 // Where every worker thread begins. Each service is loaded apart, since the indexer needs none of the engine.
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
-import { heedExit } from "@minutebook/views";
+import { heedExit } from "@minutebook/views/folding";
 import { type Reply, type Request, type Service, type Start, sendableError } from "./protocol.js";
 
 const port = parentPort as MessagePort;

@@ -4,6 +4,7 @@ import {
   type Commit,
   type CommitHead,
   commitBytes,
+  type Decision,
   type Draft,
   type Entry,
   type Envelope,
@@ -38,7 +39,7 @@ import { INDEXES, LEDGER_PARTS } from "./built-in.js";
 import { type Accepted, advance, isStoreFault, type Progress, type Projection, readable } from "./projection.js";
 import { Overlay, StoredView } from "./rows.js";
 import { NEW_SPACE, NO_SPACE, type SpaceRows } from "./space.js";
-import type { Changes } from "./table.js";
+import type { Changes, View } from "./table.js";
 
 const MANY_EVENTS = 200;
 const REMEDY = 'Run "minutebook rebuild"; if it fails again, upgrade Minutebook or report it';
@@ -50,7 +51,7 @@ export interface Built {
   /** The head of the space when its plan was accepted. While that is the head, its ids need not be looked for again. */
   plannedAt: number;
   /** Spares the ledger in memory the parsing. */
-  parsed?: { headers: Header[]; drafts: readonly Draft[] };
+  parsed?: { headers: Header[]; drafts: readonly Draft[]; decision: Decision };
 }
 
 export interface FoldInput extends LogEntry {
@@ -109,6 +110,11 @@ function blaming(space: string, offset: number, work: () => void): void {
 
 function reopen({ events }: Commit, { head, parsed }: Built): ParsedCommit {
   return { kind: "commit", head, headers: parsed?.headers ?? events.map(({ header }) => JSON.parse(header)) };
+}
+
+function decide(head: CommitHead, headers: readonly Header[], view: View, row: SpaceRow, built?: Built): Decision {
+  if (built?.plannedAt !== row.head) return accept(head, headers, ledgerOf(view, row));
+  return built.parsed?.decision ?? accept(head, headers, ledgerOf(view, row, new Set(headers.map(({ id }) => id))));
 }
 
 /** Judges commits, and gathers in memory what they change. */
@@ -186,8 +192,7 @@ export class Fold {
       return;
     }
     if (row.halted) return;
-    const unused = built?.plannedAt === row.head ? new Set(headers.map(({ id }) => id)) : undefined;
-    const decision = accept(head, headers, ledgerOf(this.#changesOf(row.number || NO_SPACE), row, unused));
+    const decision = decide(head, headers, this.#changesOf(row.number || NO_SPACE), row, built);
     if (!decision.accepted) {
       const { field, reason } = decision.rejection;
       this.#reject(position, head.space, field === undefined || field === "requires" ? reason : `${field} ${reason}`);
