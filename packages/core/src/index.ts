@@ -20,6 +20,7 @@ export * from "./format/envelope.js";
 export * from "./format/parse.js";
 export * from "./format/secret.js";
 export * from "./format/versions.js";
+export * from "./hot.js";
 export * from "./limits.js";
 export * from "./merkle/checkpoint.js";
 export * from "./merkle/proof.js";

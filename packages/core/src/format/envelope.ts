@@ -31,7 +31,7 @@ export function randomToken(): string {
   return entropy.toString("base64url", entropyUsed - 16, entropyUsed);
 }
 
-export function bodyDigest(body: string): string {
+export function bodyDigest(body: string | Uint8Array): string {
   // The one-shot function takes a third of the time, but came only in Node 20.12.
   return crypto.hash?.("sha256", body, "base64url") ?? createHash("sha256").update(body).digest("base64url");
 }

@@ -1,8 +1,10 @@
-import { type AppendOptions, appendOptionsSchema, parseEvents, type Receipt, validate } from "@minutebook/core";
+import { type AppendOptions, appendOptionsSchema, hot, parseEvents, type Receipt, validate } from "@minutebook/core";
 import type { SpaceHandle } from "../handle.js";
 import { awaitWriter, isWriterBehind } from "../writing/waiting.js";
 import { hasMark, withIdsForMarks } from "./marks.js";
 import { callersLens, refusalOf, withId } from "./plan.js";
+
+const hotOptions = hot(appendOptionsSchema);
 
 /** Validates a caller's batch and commits it whole. */
 export async function append(
@@ -15,7 +17,7 @@ export async function append(
   const drafts = parseEvents(events);
   // With nothing to wait for it joins the queue at once, so that closing the book finishes it.
   const proposals = (drafts.some(hasMark) ? await withIdsForMarks(handle, drafts) : drafts).map(withId);
-  const { requires: required = [], waitMs } = validate(appendOptionsSchema, options, "Options");
+  const { requires: required = [], waitMs } = validate(hotOptions(), options, "Options");
   const requires = [...new Set(required.map((each) => (typeof each === "string" ? each : each.id)))];
   if (requires.length > 0) await catchUpFor(handle, requires, waitMs);
   return handle.commit({ proposals, requires, participant, audience, acknowledgeEarly });

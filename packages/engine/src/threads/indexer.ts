@@ -64,7 +64,7 @@ export class Indexer {
   }
 }
 
-function toSend({ position, commit, built }: FoldInput): SentEntry {
-  if (built) return [position, textOfCommit(commit), built.bytes, built.plannedAt];
-  return [position, commit === GAP ? undefined : commit];
+function toSend({ position: { offset }, commit, built }: FoldInput): SentEntry {
+  if (built) return [offset, textOfCommit(commit), built.bytes, built.plannedAt];
+  return [offset, commit === GAP ? undefined : commit];
 }

@@ -29,8 +29,8 @@ export function appOf(routes: readonly Route[], service: Service): FastifyInstan
     clientErrorHandler: refuseMalformed,
   });
   // Bodies are read by each route's handler, after its checks.
-  app.removeAllContentTypeParsers();
-  app.addContentTypeParser("*", (_request, _body, done) => done(null));
+  for (const method of ["POST", "PUT", "PATCH", "DELETE", "OPTIONS", "QUERY"])
+    app.addHttpMethod(method, { hasBody: false, overrideExisting: true });
   app.setErrorHandler(fail);
   app.setNotFoundHandler((request, reply) => {
     const path = request.url.split("?")[0] ?? "";

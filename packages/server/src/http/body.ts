@@ -1,8 +1,8 @@
 import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
-import { MinutebookError } from "@minutebook/core";
-import type { Pool } from "./pool.js";
-import { HttpError, tooFast } from "./problem.js";
+import { inTime, MinutebookError } from "@minutebook/core";
+import type { Holding } from "./pool.js";
+import { HttpError, shuttingDown, tooFast } from "./problem.js";
 
 /** Room for a full commit whose sender escaped every character outside ASCII. */
 export const BODY_BYTES = 4_000_000;
@@ -31,69 +31,74 @@ export function hasBody({ headers }: IncomingMessage): boolean {
   return headers["transfer-encoding"] !== undefined || Number(headers["content-length"] ?? 0) > 0;
 }
 
-/** Counts the bytes that one request holds against its key's share of what all may hold together. */
-export class Holding {
-  readonly #pool: Pool;
-  readonly #key: string | undefined;
-  #bytes = 0;
-
-  constructor(pool: Pool, key: string | undefined) {
-    this.#pool = pool;
-    this.#key = key;
-  }
-
-  /** Whether there is room. */
-  set(bytes: number): boolean {
-    if (bytes <= this.#bytes) this.#pool.release(this.#key, this.#bytes - bytes);
-    else if (!this.#pool.take(this.#key, bytes - this.#bytes)) return false;
-    this.#bytes = bytes;
-    return true;
-  }
-}
-
-export function overloaded(): MinutebookError {
-  return tooFast(
+export function hold(holding: Holding, bytes: number): void {
+  if (holding(bytes)) return;
+  throw tooFast(
     "The server holds as many request bodies as it can for this key. Wait a second, and send fewer at once.",
   );
 }
 
-export function cutShort(): MinutebookError {
-  return new MinutebookError("invalid", "The connection closed before the body ended. Send it again.");
+/** The next chunk of a body, which is empty at its end. The socket is read only as chunks are taken. */
+export async function nextChunk(request: IncomingMessage): Promise<Buffer> {
+  for (;;) {
+    if (request.destroyed && !request.readableEnded)
+      throw new MinutebookError("invalid", "The connection closed before the body ended. Send it again.");
+    const chunk: Buffer | null = request.read();
+    if (chunk || request.complete) return chunk ?? Buffer.alloc(0);
+    await new Promise<void>((resolve) => {
+      const wake = (): void => {
+        request.off("readable", wake).off("close", wake);
+        resolve();
+      };
+      request.on("readable", wake).on("close", wake);
+    });
+  }
 }
 
-export function readBody(request: IncomingMessage, holding: Holding, timeoutMs: number): Promise<Buffer> {
-  return new Promise((resolve, reject) => {
-    if (Number(request.headers["content-length"]) > BODY_BYTES) return reject(tooLarge());
-    if (request.destroyed) return reject(cutShort());
-    const chunks: Buffer[] = [];
-    let bytes = 0;
-    const finish = (error?: Error): void => {
-      clearTimeout(timer);
-      request.off("data", take).off("end", finish).off("close", onClose);
-      if (error) reject(error);
-      else resolve(Buffer.concat(chunks));
-    };
-    const take = (chunk: Buffer): void => {
-      chunks.push(chunk);
-      bytes += chunk.length;
-      if (bytes > BODY_BYTES) finish(tooLarge());
-      else if (!holding.set(bytes)) finish(overloaded());
-    };
-    const onClose = (): void => finish(cutShort());
-    const timer = setTimeout(() => {
-      finish(
-        new HttpError("invalid", `The body did not arrive within ${timeoutMs} ms. Send it again.`, { status: 408 }),
-      );
-    }, timeoutMs);
-    request.on("data", take).on("end", finish).on("close", onClose);
-  });
+/** Waits for a chunk of a body that may be of any length, unless the sender stalls or the server shuts down. */
+export async function unlessIdle(next: Promise<Buffer>, idleMs: number, draining: AbortSignal): Promise<Buffer> {
+  const chunk = await inTime(next, idleMs, draining);
+  if (draining.aborted && chunk?.length !== 0) throw shuttingDown();
+  if (!chunk) throw new HttpError("invalid", `Nothing came for ${idleMs} ms. Send it again.`, { status: 408 });
+  return chunk;
+}
+
+/** A body of any length, a chunk at a time. */
+export async function* readBytes(
+  request: IncomingMessage,
+  idleMs: number,
+  draining: AbortSignal,
+): AsyncGenerator<Buffer> {
+  for (;;) {
+    const chunk = await unlessIdle(nextChunk(request), idleMs, draining);
+    if (chunk.length === 0) return;
+    yield chunk;
+  }
+}
+
+export async function readBody(request: IncomingMessage, holding: Holding, timeoutMs: number): Promise<Buffer> {
+  if (Number(request.headers["content-length"]) > BODY_BYTES) throw tooLarge();
+  const chunks: Buffer[] = [];
+  for (let bytes = 0, deadline = performance.now() + timeoutMs; !request.complete || request.readableLength > 0; ) {
+    // Most bodies came with their headers, and need no timer.
+    const next = nextChunk(request);
+    const chunk = await (request.complete ? next : inTime(next, deadline - performance.now()));
+    if (!chunk)
+      throw new HttpError("invalid", `The body did not arrive within ${timeoutMs} ms. Send it again.`, { status: 408 });
+    bytes += chunk.length;
+    if (bytes > BODY_BYTES) throw tooLarge();
+    hold(holding, bytes);
+    chunks.push(chunk);
+  }
+  return chunks.length === 1 ? (chunks[0] as Buffer) : Buffer.concat(chunks);
 }
 
 /** `JSON.parse` neither recurses nor sets a prototype, and the schemas bound the depth of what is kept. */
 export function parseJson(bytes: Buffer, what: string, index?: number): unknown {
-  if (!isUtf8(bytes)) throw new MinutebookError("invalid", `${what} is not UTF-8. Encode it so.`, { index });
+  const text = bytes.toString();
+  if (text.includes("\uFFFD") && !isUtf8(bytes))
+    throw new MinutebookError("invalid", `${what} is not UTF-8. Encode it so.`, { index });
   try {
-    const text = bytes.toString();
     return JSON.parse(text.startsWith("\uFEFF") ? text.slice(1) : text);
   } catch (cause) {
     const position = /position \d+/.exec(String(cause))?.[0];

@@ -12,8 +12,8 @@ const frames = new WeakMap<Page, Buffer>();
 /** Sends a feed as server-sent events. The next page is read only when the socket has taken the last. */
 export async function sendFeed(call: Call, space: string | undefined): Promise<void> {
   const { load, settings, metrics } = call.service;
-  const key = call.guest.grant.id;
-  if (!load.subscribers.take(key, 1)) {
+  const holding = load.subscribers.holding(call.guest.grant.id);
+  if (!holding(1)) {
     const fault = `This key has its share of this node's limit of ${settings.maxSubscribers} subscribers`;
     throw tooFast(`${fault}. Follow many spaces in one feed.`);
   }
@@ -26,7 +26,7 @@ export async function sendFeed(call: Call, space: string | undefined): Promise<v
     await pages.next();
     await stream(call, pages, signal);
   } finally {
-    load.subscribers.release(key, 1);
+    holding(0);
     metrics.subscribers.set(load.subscribers.used);
   }
 }

@@ -1,17 +1,17 @@
-import { type Grant, MinutebookError, validate } from "@minutebook/core";
+import { type Grant, hot, MinutebookError, validate } from "@minutebook/core";
 import type { Space } from "@minutebook/engine";
 import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import type { Service } from "../options.js";
 import {
   bodyType,
-  Holding,
   hasBody,
+  hold,
   JSON_TYPE,
   LINES_TYPE,
-  overloaded,
   parseJson,
   readBody,
+  readBytes,
   UPLOAD_BYTES,
 } from "./body.js";
 import { checkRole, type Gate } from "./gate.js";
@@ -19,9 +19,10 @@ import { readLines } from "./lines.js";
 import { shuttingDown } from "./problem.js";
 import { queryReader } from "./query.js";
 import type { Call, Route } from "./route.js";
-import { BYTES_TYPE, readBytes } from "./streams.js";
+import { BYTES_TYPE } from "./streams.js";
 
 const NOTHING = z.strictObject({});
+const UPLOAD_TYPES = { bytes: BYTES_TYPE, lines: LINES_TYPE };
 const NO_GRANT: Grant = { role: "reader", spaces: [], prefixes: [] };
 
 /** The key of each request that was admitted with one, for the log. */
@@ -34,8 +35,10 @@ export function handlerOf(
   gate: Gate,
 ): (request: FastifyRequest, reply: FastifyReply) => Promise<unknown> {
   const schema = route.envelope ?? route.input ?? NOTHING;
-  const readQuery = queryReader(route.method === "POST" && !route.upload ? NOTHING : schema);
-  const types = [JSON_TYPE, ...(route.lines ? [LINES_TYPE] : [])];
+  const isInQuery = route.method !== "POST" || route.upload !== undefined;
+  const readQuery = queryReader(isInQuery ? schema : NOTHING);
+  const hotSchema = hot(schema);
+  const types = route.upload ? [UPLOAD_TYPES[route.upload]] : [JSON_TYPE, ...(route.lines ? [LINES_TYPE] : [])];
 
   return async (request, reply) => {
     const { raw, headers } = request;
@@ -52,7 +55,7 @@ export function handlerOf(
     guest.onStale = () => void (reply.raw.headersSent || reply.raw.setHeader("minutebook-stale", "true"));
     guest.onServing = gate.meter();
     const space = params.space === undefined ? undefined : guest.space(params.space);
-    const holding = new Holding(service.load.bodyBytes, grant.id);
+    const holding = service.load.bodyBytes.holding(grant.id);
     const call: Call = {
       input: {},
       // A getter in this literal would make every request build a new kind of object.
@@ -67,35 +70,25 @@ export function handlerOf(
       checkKey: () => gate.identify(headers),
     };
     try {
-      if (route.method !== "POST" || route.upload) {
-        call.input = readQuery(query);
-        // A health check may add anything to defeat a cache.
-        if (route.role !== "anyone") validate(schema, call.input, "The query");
-        if (route.upload === "bytes" && bodyType(raw, [BYTES_TYPE])) {
-          if (!holding.set(UPLOAD_BYTES)) throw overloaded();
-          call.bytes = readBytes(raw, service.settings.bodyTimeoutMs, service.draining);
-        }
-        if (route.upload === "lines" && bodyType(raw, [LINES_TYPE]))
-          call.lines = readLines(raw, holding, service.draining, call.checkKey);
-      } else {
-        if (Object.keys(query).length > 0) {
-          throw new MinutebookError("invalid", "A POST takes its options in the body. Move them out of the query.");
-        }
-        const type = hasBody(raw) ? bodyType(raw, types) : undefined;
-        if (type === LINES_TYPE) call.lines = readLines(raw, holding, service.draining, call.checkKey);
-        else {
-          if (type)
-            call.input = parseJson(
-              await readBody(raw, holding, service.settings.bodyTimeoutMs),
-              "The body",
-            ) as Call["input"];
-          validate(schema, call.input, "The body");
-        }
+      if (isInQuery) call.input = readQuery(query);
+      else if (Object.keys(query).length > 0)
+        throw new MinutebookError("invalid", "A POST takes its options in the body. Move them out of the query.");
+      // A health check may add anything to defeat a cache.
+      if (isInQuery && route.role !== "anyone") validate(hotSchema(), call.input, "The query");
+
+      const type = route.upload || (!isInQuery && hasBody(raw)) ? bodyType(raw, types) : undefined;
+      const { bodyTimeoutMs } = service.settings;
+      if (type === JSON_TYPE) call.input = parseJson(await readBody(raw, holding, bodyTimeoutMs), "The body") as never;
+      else if (type === LINES_TYPE) call.lines = readLines(raw, holding, service.draining, call.checkKey);
+      else if (type === BYTES_TYPE) {
+        hold(holding, UPLOAD_BYTES);
+        call.bytes = readBytes(raw, bodyTimeoutMs, service.draining);
       }
+      if (!isInQuery && !call.lines) validate(hotSchema(), call.input, "The body");
       if (route.produces) reply.type(route.produces);
       return await route.handle(call);
     } finally {
-      holding.set(0);
+      holding(0);
     }
   };
 }

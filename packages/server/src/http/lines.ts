@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { inTime, MinutebookError } from "@minutebook/core";
-import { BODY_BYTES, cutShort, type Holding, overloaded, parseJson } from "./body.js";
-import { HttpError, shuttingDown } from "./problem.js";
+import { BODY_BYTES, hold, nextChunk, parseJson, unlessIdle } from "./body.js";
+import type { Holding } from "./pool.js";
 
 /** A sender that is silent for this long has paused, and what it has sent should not wait for more. */
 const PAUSE_MS = 20;
@@ -23,11 +23,9 @@ export async function* readLines(
   draining: AbortSignal,
   checkKey: () => Promise<unknown>,
 ): AsyncGenerator<Line | "pause"> {
-  // Destroying the request would take the socket with it, and the problem document could not be sent.
-  const chunks: AsyncIterator<Buffer> = request.iterator({ destroyOnReturn: false });
   let parts: Buffer[] = [];
   let [bytes, index] = [0, 0];
-  const hold = (part: Buffer): void => {
+  const keep = (part: Buffer): void => {
     parts.push(part);
     bytes += part.length;
     if (bytes <= BODY_BYTES) return;
@@ -41,27 +39,18 @@ export async function* readLines(
     return [{ value: parseJson(line, `Event ${index + 1}`, index++), bytes: line.length }];
   };
 
-  try {
-    for (;;) {
-      const next = chunks.next().catch(() => Promise.reject(cutShort()));
-      let result = await inTime(next, PAUSE_MS);
-      if (!result) yield "pause";
-      result ??= await inTime(next, IDLE_MS, draining);
-      if (result?.done) return yield* endLine();
-      if (draining.aborted) throw shuttingDown();
-      if (!result)
-        throw new HttpError("invalid", `Nothing came for ${IDLE_MS} ms. Open a new stream.`, { status: 408 });
-      await checkKey();
-      let chunk = result.value;
-      for (let cut = chunk.indexOf(NEWLINE); cut >= 0; cut = chunk.indexOf(NEWLINE)) {
-        hold(chunk.subarray(0, cut));
-        chunk = chunk.subarray(cut + 1);
-        yield* endLine();
-      }
-      hold(chunk);
-      if (!holding.set(bytes)) throw overloaded();
+  for (;;) {
+    const next = nextChunk(request);
+    if (!(await inTime(next, PAUSE_MS))) yield "pause";
+    let chunk = await unlessIdle(next, IDLE_MS, draining);
+    if (chunk.length === 0) return yield* endLine();
+    await checkKey();
+    for (let cut = chunk.indexOf(NEWLINE); cut >= 0; cut = chunk.indexOf(NEWLINE)) {
+      keep(chunk.subarray(0, cut));
+      chunk = chunk.subarray(cut + 1);
+      yield* endLine();
     }
-  } finally {
-    chunks.return?.().catch(() => {});
+    keep(chunk);
+    hold(holding, bytes);
   }
 }

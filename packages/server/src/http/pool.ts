@@ -1,36 +1,29 @@
+/** What one request holds of a pool. Call it with the new amount, and with 0 at the end. False if there is no room. */
+export type Holding = (amount: number) => boolean;
+
 /**
  * Something that all callers draw on. A key may hold no more than it leaves free, so one key takes half at most, and
  * there is room for the next. With no keys there is one caller, who may have it all.
  */
 export class Pool {
+  used = 0;
   readonly #size: number;
-  readonly #byKey = new Map<string | undefined, number>();
-  #used = 0;
+  readonly #byKey = new Map<string, number>();
 
   constructor(size: number) {
     this.#size = size;
   }
 
-  get used(): number {
-    return this.#used;
-  }
-
-  /** Whether there was room. Nothing is taken if not. */
-  take(key: string | undefined, amount: number): boolean {
-    const own = key === undefined ? 0 : (this.#byKey.get(key) ?? 0);
-    if (own + amount > this.#size - this.#used) return false;
-    this.#add(key, amount);
-    return true;
-  }
-
-  release(key: string | undefined, amount: number): void {
-    this.#add(key, -amount);
-  }
-
-  #add(key: string | undefined, amount: number): void {
-    this.#used += amount;
-    const own = (this.#byKey.get(key) ?? 0) + amount;
-    if (own > 0) this.#byKey.set(key, own);
-    else this.#byKey.delete(key);
+  holding(key: string | undefined): Holding {
+    let held = 0;
+    return (amount) => {
+      const added = amount - held;
+      const own = added + (key === undefined ? 0 : (this.#byKey.get(key) ?? 0));
+      if (added > 0 && own > this.#size - this.used) return false;
+      if (key !== undefined) this.#byKey.set(key, own);
+      this.used += added;
+      held = amount;
+      return true;
+    };
   }
 }

@@ -1,8 +1,5 @@
-import type { IncomingMessage } from "node:http";
 import { Readable } from "node:stream";
-import { inTime } from "@minutebook/core";
-import { cutShort, JSON_TYPE } from "./body.js";
-import { HttpError, shuttingDown } from "./problem.js";
+import { JSON_TYPE } from "./body.js";
 import type { Call } from "./route.js";
 
 export const BYTES_TYPE = "application/octet-stream";
@@ -39,29 +36,4 @@ export async function jsonArray(call: Call, items: AsyncIterable<unknown>): Prom
   const stream = await byteStream(call, chunks());
   call.reply.type(JSON_TYPE);
   return stream;
-}
-
-/** A body of any length, a chunk at a time. */
-export async function* readBytes(
-  request: IncomingMessage,
-  idleMs: number,
-  draining: AbortSignal,
-): AsyncGenerator<Uint8Array> {
-  // Destroying the request would take the socket with it, and the problem document could not be sent.
-  const chunks: AsyncIterator<Buffer> = request.iterator({ destroyOnReturn: false });
-  try {
-    for (;;) {
-      const result = await inTime(
-        chunks.next().catch(() => Promise.reject(cutShort())),
-        idleMs,
-        draining,
-      );
-      if (result?.done) return;
-      if (draining.aborted) throw shuttingDown();
-      if (!result) throw new HttpError("invalid", `Nothing came for ${idleMs} ms. Send it again.`, { status: 408 });
-      yield result.value;
-    }
-  } finally {
-    chunks.return?.().catch(() => {});
-  }
 }
