@@ -55,7 +55,10 @@ it.each(Object.keys(HALTS))("erases a space whole after %s, and then the person 
     expect.stringMatching(/halted|damaged/),
     expect.arrayContaining(["m1", "m3"]),
   ]);
+  const changes = (after) => all(book.changes({ view: "verbatim", after, follow: false }));
+  const { cursor } = (await changes(0)).at(-1);
   expect((await space.erase({ all: true })).erased).toEqual(ids(plan.events));
+  expect(await changes(cursor)).toContainEqual(expect.objectContaining({ space: "acme/a", id: "m1", op: "erase" }));
   expect(filesHolding(data, "Zyxqwv")).toEqual([]);
   expect((await book.erase(ana)).spaces).toMatchObject([{ space: "acme/b", erased: ["a"] }]);
   expect((await space.erase({ all: true })).erased).toEqual([]);

@@ -117,6 +117,7 @@ describe("verify", () => {
     ["header", 8, (file) => doctor(file, [1, 12, 0], '"m8"', '"m0"')],
     ["status", 11, (file) => file.put([1, 30, 11], Buffer.from(Uint32Array.of(11, 1, 0).buffer))],
     ["expiry", 12, (file) => file.remove([...file.scan([0, 6], [0, 6, Infinity])][0].key)],
+    ["extra row", 5, (file) => file.put([1, 11, "m99"], "5")],
     ["entry", 3, (file) => doctor(file, [1, 10, 0], "\0m3", "\0m0")],
   ])("locates a doctored %s in the views, which a rebuild mends", async (_, seq, edit) => {
     const { data } = await smallStore();

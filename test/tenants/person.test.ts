@@ -40,7 +40,7 @@ it("plans, erases with one copy of the store, and reports once, within the key's
   });
   expect(await book.space("acme/a").head()).toBe(4);
 
-  const cleanups = vi.spyOn(Views.prototype, "finishCleanup");
+  const cleanups = vi.spyOn(Views.prototype, "replaceInSteps");
   onTestFinished(() => cleanups.mockRestore());
   let isErasing = true;
   const reading = (async () => {

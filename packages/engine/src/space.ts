@@ -16,9 +16,8 @@ import { append } from "./append/append.js";
 import { importMessages } from "./append/import.js";
 import { erase, planErasure } from "./audit/erase.js";
 import { exportSpace } from "./audit/export.js";
-import { diff, life, marks } from "./audit/history.js";
-import { checkpoint, prove } from "./audit/proofs.js";
-import { BRIEF, policy, receipts, setPolicy, withReadReceipt } from "./audit/receipts.js";
+import { AUDIT_HANDLERS } from "./audit/handlers.js";
+import { BRIEF, withReadReceipt } from "./audit/receipts.js";
 import { verifySpace } from "./audit/verify.js";
 import { answer } from "./chat/answer.js";
 import { contextIn } from "./compression/context.js";
@@ -108,14 +107,7 @@ const inPlace: core.Handlers<FullHandle, Methods> = {
   certificates: reading(core.compressionListSchema, listCertificates),
   summaries: reading(core.compressionListSchema, listSummaries),
 
-  diff,
-  marks,
-  life,
-  receipts,
-  policy,
-  setPolicy,
-  checkpoint,
-  prove,
+  ...AUDIT_HANDLERS,
   verify: verifySpace,
   export: exportSpace,
   planErasure,

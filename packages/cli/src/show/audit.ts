@@ -124,7 +124,7 @@ export function showPlan({ names, events, withdrawn, mentions, logForgets, halte
 
 export function showErasure({ erased, withdrawn, mentions, logForgets, halted }: ErasureResult): Lines {
   return [
-    halted && "The space was halted, and is now closed for good. Its subscribers are not told.",
+    halted && "The space was halted, and is now closed for good.",
     `Erased ${count(erased.length, "event")}. Backups, exports and consumers' copies keep theirs.`,
     withdrawn.length > 0 && `Withdrew ${count(withdrawn.length, "verdict")}: ${some(withdrawn)}.`,
     showLeft(mentions, logForgets),

@@ -5,7 +5,7 @@ import { MinutebookError, messageOf, validate } from "@minutebook/core";
 import { syncFolder } from "@minutebook/store";
 import { z } from "zod";
 import type { BookServices } from "../handle.js";
-import { KEY_FILE } from "./signing-key.js";
+import { KEY_FILE } from "./signing.js";
 
 /** Copies the log, and the signing key if the store holds it, to a new data folder. Views and vectors are made again. */
 export async function backup(

@@ -313,7 +313,7 @@ describe("an erasure's other steps", () => {
 
   it.each([
     [EmbeddedLog.prototype, "forget"],
-    [Views.prototype, "finishCleanup"],
+    [Views.prototype, "replaceInSteps"],
   ])("hide the text at once if one fails, and are finished by the next opening (%#)", async (object, method) => {
     const { book, space, data } = await storeWithAna();
     const spy = stub(object, method, () => {

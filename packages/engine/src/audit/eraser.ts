@@ -10,7 +10,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode, MinutebookError, messageOf } from "@minutebook/core";
-import { type Cleanup, erasedSeqs, Lens, SCRATCH_FOLDER, Vectors } from "@minutebook/views";
+import { type Cleanup, cleanUp, erasedSeqs, Lens, pendingCleanup, SCRATCH_FOLDER, Vectors } from "@minutebook/views";
 import type { Replica } from "../replica.js";
 import { type LogParts, logErasures, restOf } from "./erasure-log.js";
 import { Lease } from "./lease.js";
@@ -82,7 +82,7 @@ export class Eraser {
 
   /** In one space, or in any. */
   isOwed(space?: string): boolean {
-    const owing = this.#replica.views.pendingCleanup()?.spaces ?? [];
+    const owing = pendingCleanup(this.#replica.views)?.spaces ?? [];
     return space === undefined ? owing.length > 0 : owing.includes(space);
   }
 
@@ -120,7 +120,7 @@ export class Eraser {
   async #cleanUp(): Promise<void> {
     for (;;) {
       await this.#replica.catchUp();
-      const cleanup = this.#replica.views.pendingCleanup();
+      const cleanup = pendingCleanup(this.#replica.views);
       if (!cleanup) return;
       const delegated = this.#hooks.delegate();
       if (delegated) return delegated.then(() => this.#replica.announce());
@@ -134,19 +134,9 @@ export class Eraser {
     const { log, views } = this.#replica;
     let isWhole = true;
     for (const space of cleanup.spaces) if (await this.#logRest(space)) isWhole = false;
-    const plan = isWhole ? views.planCleanup(cleanup) : undefined;
-    if (!plan) return;
-    const erased = new Map<string, Set<number>>();
-    for (const space of cleanup.spaces) {
-      const rows = views.evenIfHalted(space);
-      // The views of a halted space lack its later events.
-      const purged = rows.row.halted?.isPurged ? await eventsInLog(log, space) : undefined;
-      for (const { digest } of purged ?? []) if (digest) plan.digests.add(digest);
-      erased.set(space, purged ? new Set(purged.map((_, at) => at + 1)) : erasedSeqs(rows));
-    }
-    await this.#clearCaches(erased);
-    if (plan.digests.size > 0) await log.forget?.(plan.digests, cleanup.spaces);
-    await views.finishCleanup(plan, (partition, after) => log.read(partition, after));
+    if (!isWhole) return;
+    const forget = (digests: Set<string>): Promise<void> => this.#forget(cleanup.spaces, digests);
+    await cleanUp(views, cleanup, { forget, read: (partition, after) => log.read(partition, after) });
   }
 
   /** Logs what the erasures of a space have yet to name. False if there is nothing. */
@@ -160,14 +150,25 @@ export class Eraser {
     return rest !== undefined;
   }
 
-  /** The files beside the log and the views, whichever embedder is in use. */
-  async #clearCaches(erased: Map<string, Set<number>>): Promise<void> {
-    const { data } = this.#book;
+  /** Removes what came from erased events from all files but the views, whichever embedder is in use. */
+  async #forget(spaces: readonly string[], digests: Set<string>): Promise<void> {
+    const {
+      data,
+      replica: { log, views },
+    } = this.#book;
+    const erased = new Map<string, Set<number>>();
+    for (const space of spaces) {
+      const rows = views.evenIfHalted(space);
+      // The views of a halted space lack its later events.
+      const purged = rows.row.halted?.isPurged ? await eventsInLog(log, space) : undefined;
+      for (const { digest } of purged ?? []) if (digest) digests.add(digest);
+      erased.set(space, purged ? new Set(purged.map((_, at) => at + 1)) : erasedSeqs(rows));
+    }
     rmSync(join(data, SCRATCH_FOLDER), { recursive: true, force: true });
-    await this.#hooks.clearProjections([...erased.keys()]);
-    if (!existsSync(join(data, "vectors"))) return;
-    const vectors = new Vectors(join(data, "vectors"), this.#replica.log.identity);
-    await vectors.erase(erased).finally(() => vectors.close());
+    await this.#hooks.clearProjections(spaces);
+    const vectors = existsSync(join(data, "vectors")) ? new Vectors(join(data, "vectors"), log.identity) : undefined;
+    await vectors?.erase(erased).finally(() => vectors.close());
+    if (digests.size > 0) await log.forget?.(digests, spaces);
   }
 }
 

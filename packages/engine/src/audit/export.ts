@@ -2,7 +2,7 @@ import { type BundleHead, MinutebookError, quote, textOfCommit } from "@minutebo
 import { commitOffsets, digestOf, headAtOffset, Lens } from "@minutebook/views";
 import type { SpaceHandle } from "../handle.js";
 import { asTask, type TaskBook } from "../tenants/handle.js";
-import { checkpointAt } from "./proofs.js";
+import { checkpointAt } from "./signing.js";
 
 const COMMITS_A_PAGE = 10_000;
 

@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Views } from "@minutebook/views";
+import { leaseHolder, type Views } from "@minutebook/views";
 import { isAlive } from "../alive.js";
 
 const [RENEW_MS, STALE_MS] = [5000, 30_000];
@@ -14,29 +14,30 @@ export class Lease {
     this.#views = views;
   }
 
-  isRivals(holder = this.#views.leaseHolder()): boolean {
-    return (
-      holder !== undefined && holder.id !== this.#id && Math.abs(Date.now() - holder.atMs) < STALE_MS && isAlive(holder)
-    );
+  isRivals(shared = this.#views.shared()): boolean {
+    const holder = shared.get(leaseHolder, []);
+    return !!holder && holder.id !== this.#id && Math.abs(Date.now() - holder.atMs) < STALE_MS && isAlive(holder);
   }
 
   /** False if anyone has it, this book too. */
   take(): boolean {
-    if (this.#renewing || this.isRivals() || !this.#write()) return false;
-    this.#renewing = setInterval(() => quietly(() => this.#write()), RENEW_MS).unref();
+    if (this.#renewing || this.isRivals() || !this.#write("held")) return false;
+    this.#renewing = setInterval(() => quietly(() => this.#write("held")), RENEW_MS).unref();
     return true;
   }
 
   release(): void {
-    if (!this.#renewing) return;
+    if (this.#renewing) quietly(() => this.#write("free"));
     clearInterval(this.#renewing);
     this.#renewing = undefined;
-    quietly(() => this.#views.updateLeaseHolder((holder) => (holder?.id === this.#id ? undefined : holder)));
   }
 
-  #write(): boolean {
-    const own = { id: this.#id, pid: process.pid, atMs: Date.now() };
-    return this.#views.updateLeaseHolder((holder) => (this.isRivals(holder) ? holder : own)) === own;
+  #write(state: "held" | "free"): boolean | undefined {
+    return this.#views.write((shared) => {
+      if (this.isRivals(shared)) return false;
+      shared.set(leaseHolder, [], state === "held" ? { id: this.#id, pid: process.pid, atMs: Date.now() } : undefined);
+      return true;
+    });
   }
 }
 

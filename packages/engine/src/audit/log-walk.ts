@@ -98,7 +98,8 @@ export class LogWalk {
 
   #compare({ position, commit }: LogEntry): void {
     const span = this.#live.span(position);
-    const index = span && this.#wants(span.space) ? this.#firstChanged(span, commit) : -1;
+    const isCompared = span && this.#wants(span.space) && !this.#live.row(span.space)?.halted?.isPurged;
+    const index = isCompared ? this.#firstChanged(span, commit) : -1;
     if (!span || index < 0) return;
     const [found, where] = [commit.events[index], `commit ${position.offset} of partition ${position.partition}`];
     const message =

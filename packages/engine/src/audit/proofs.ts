@@ -1,7 +1,5 @@
 import {
   type Checkpoint,
-  type CheckpointOptions,
-  checkpointOptionsSchema,
   checkpointSchema,
   consistencyPath,
   inclusionPath,
@@ -10,32 +8,16 @@ import {
   type ProveOptions,
   proofFault,
   proofSchema,
-  proveOptionsSchema,
   rangeHash,
   signatureFault,
-  signCheckpoint,
-  toIso,
   validate,
 } from "@minutebook/core";
 import { envelopeAt, type Lens, subtreesOf } from "@minutebook/views";
 import { z } from "zod";
-import type { BookServices, SpaceHandle } from "../handle.js";
 import { entryOf } from "../read.js";
-import { refuseIfFailed } from "./failures.js";
-import { keyPathOf, pinnedKey, signingKeyAt } from "./signing-key.js";
+import { pinnedKey } from "./signing.js";
 
-export async function checkpoint(handle: SpaceHandle, input: CheckpointOptions): Promise<Checkpoint> {
-  return checkpointAt(handle.services, (await handle.read(checkpointOptionsSchema, input)).lens);
-}
-
-export function checkpointAt({ data, options }: BookServices, { space, position, view }: Lens): Checkpoint {
-  refuseIfFailed(data, space);
-  const key = signingKeyAt(keyPathOf(data, options));
-  return signCheckpoint(space, position, subtreesOf(view), key, toIso(Date.now()));
-}
-
-export async function prove(handle: SpaceHandle, input: ProveOptions): Promise<Proof> {
-  const { lens, options } = await handle.read(proveOptionsSchema, input);
+export function proofOf(lens: Lens, options: ProveOptions): Proof {
   const { space, position: size, view } = lens;
   const subtrees = subtreesOf(view);
   const root = hex(rangeHash(subtrees, 0, size));

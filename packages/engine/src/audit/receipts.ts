@@ -3,28 +3,23 @@ import {
   type CheckOptions,
   type CheckResult,
   type ContextResult,
-  canonicalJson,
   type Entry,
   hasCode,
   hasRole,
   MinutebookError,
-  type Policy,
-  policyChangeSchema,
+  READ_BOUNDS,
   type ReadReceipt,
   type RecallResult,
-  type ReceiptsOptions,
   readReceiptSchema,
-  receiptsOptionsSchema,
   validate,
 } from "@minutebook/core";
-import { entryById, type Lens, listReceipts, policyOf, type SpaceRows } from "@minutebook/views";
+import { entryById, type Lens, policyOf, receiptsSince, type SpaceRows } from "@minutebook/views";
 import type { z } from "zod";
 import { withId } from "../append/plan.js";
 import type { SpaceHandle } from "../handle.js";
-import { entryOf } from "../read.js";
-import { withinQuota } from "./receipt-quota.js";
 
 const ATTEMPTS = 5;
+const DAY_MS = 86_400_000;
 
 /** One kind of read, and what its receipt keeps. */
 export interface Reading<R> {
@@ -120,28 +115,40 @@ function isKept({ view, row }: SpaceRows, id: string): boolean {
   return (entryById(view, id)?.erasedAt ?? Infinity) > row.head;
 }
 
-export async function receipts(handle: SpaceHandle, input: ReceiptsOptions): Promise<ReadReceipt[]> {
-  const { lens, options } = await handle.read(receiptsOptionsSchema, input);
-  const [id, served] = [options.id, options.served].map((each) => each && entryOf(lens, each).id);
-  return listReceipts(lens, { ...options, id, served });
-}
-
-export async function policy(handle: SpaceHandle): Promise<Policy> {
-  return policyOf(await handle.fresh());
-}
-
-export async function setPolicy(handle: SpaceHandle, input: Partial<Policy>): Promise<Policy> {
-  const current = await policy(handle);
-  const changes = Object.entries(validate(policyChangeSchema, input, "The policy"));
-  const wanted = { ...current, ...Object.fromEntries(changes.filter(([, value]) => value !== undefined)) };
-  if (canonicalJson(wanted) !== canonicalJson(current)) {
-    const proposals = [withId({ type: "policy", ...wanted })];
-    await handle.commit({ proposals });
-  }
-  return wanted;
-}
-
 /** Other people's questions are for auditors, although the rest of the log is for any reader. */
 export function isWithheld({ role = "admin" }: SpaceHandle, { type }: Entry): boolean {
   return type === "receipt" && !hasRole({ role }, "auditor");
+}
+
+/** By key and space, the receipts that are on their way to the log. */
+const underWay = (): Map<string, number> => new Map();
+
+/** Runs `append` unless a key that may not write has had its receipts for the day, since each grows the log. */
+async function withinQuota<T>(handle: SpaceHandle, rows: SpaceRows, append: () => Promise<T>): Promise<T> {
+  const { services, space, key, role = "admin" } = handle;
+  if (key === undefined || hasRole({ role }, "writer")) return append();
+  const pending = services.perBook(underWay);
+  const name = JSON.stringify([key, space]);
+  const now = handle.current();
+  const { count, bytes } = receiptsSince(now, key, Date.now() - DAY_MS);
+  if (rows.row.head === 0) throw refused("this space is empty, and only a writer may start one");
+  if (policyOf(rows).receipts === "always") {
+    const limit = READ_BOUNDS.receiptBytesADay;
+    if (bytes >= limit) throw refused(`this key has had its limit of ${limit} bytes of receipts a day in this space`);
+  } else if (count + (pending.get(name) ?? 0) >= READ_BOUNDS.receiptsADay) {
+    throw refused(`this key has had its limit of ${READ_BOUNDS.receiptsADay} receipts a day in this space`);
+  }
+  pending.set(name, (pending.get(name) ?? 0) + 1);
+  try {
+    return await append();
+  } finally {
+    const left = (pending.get(name) ?? 0) - 1;
+    if (left > 0) pending.set(name, left);
+    else pending.delete(name);
+  }
+}
+
+function refused(why: string): MinutebookError {
+  const message = `No receipt can be logged: ${why}. Read without one, or use a key with the role writer.`;
+  return new MinutebookError("forbidden", message, { field: "receipt" });
 }

@@ -18,7 +18,7 @@ import {
 import { commitOffsets, digestOf, Lens, type Replay, replayOf, type SpaceView, subtreesOf } from "@minutebook/views";
 import { type Bundle, type BundleSource, commitsOf, withBundle } from "./bundle.js";
 import { checkpointFault, conclude, eventAt, faultsOfReplay } from "./findings.js";
-import { pinnedKey } from "./signing-key.js";
+import { pinnedKey } from "./signing.js";
 
 const FOLD_BYTES = 2_000_000;
 

@@ -16,12 +16,12 @@ import {
   validate,
   verifyOptionsSchema,
 } from "@minutebook/core";
-import { compareViews, type FrozenViews, replayOf, SCRATCH_FOLDER } from "@minutebook/views";
+import { compareViews, FrozenViews, pendingCleanup, replayOf, SCRATCH_FOLDER } from "@minutebook/views";
 import type { BookServices, SpaceHandle } from "../handle.js";
 import { noteVerification } from "./failures.js";
 import { checkpointFault, conclude, eventAt, faultsOfReplay } from "./findings.js";
 import { LogWalk } from "./log-walk.js";
-import { keyPathOf, pinnedKey } from "./signing-key.js";
+import { keyPathOf, pinnedKey } from "./signing.js";
 
 const ATTEMPTS = 3;
 
@@ -54,8 +54,8 @@ export async function runAudit(audit: Audit, input: VerifyOptions): Promise<Veri
   for (let attempt = 1; attempt <= ATTEMPTS; attempt++) {
     await audit.prepare();
     const build = views.build();
-    const isUnfinished = views.pendingCleanup()?.refold ?? false;
-    const live = views.freeze();
+    const isUnfinished = pendingCleanup(views)?.refold ?? false;
+    const live = new FrozenViews(views);
     try {
       const result = await examine(audit, against, live, isUnfinished);
       if (!result || (!result.ok && views.build() !== build)) continue;

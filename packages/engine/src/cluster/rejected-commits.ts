@@ -22,11 +22,10 @@ export class RejectedCommits {
 
   /** After a page of one partition has been folded. */
   handle(partition: number, after: number, entries: readonly LogEntry[]): void {
-    const byOffset = (): Map<number, LogEntry> => new Map(entries.map((entry) => [entry.position.offset, entry]));
     let page: Map<number, LogEntry> | undefined;
     let foreign = 0;
     for (const rejection of this.#views.rejected({ partition, offset: after })) {
-      page ??= byOffset();
+      page ??= new Map(entries.map((entry) => [entry.position.offset, entry]));
       const entry = rejection.partition === partition ? page.get(rejection.offset) : undefined;
       if (!entry) break;
       if (rejection.space !== undefined) this.#discard(entry);

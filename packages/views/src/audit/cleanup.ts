@@ -1,51 +1,54 @@
-import type { Position } from "@minutebook/core";
+// What erasures leave a node to do: the log must forget bodies, and the views must be folded again without them.
 import type { StoreFile } from "@minutebook/store";
 import { entryById, headerAt } from "../ledger/read.js";
 import { spaces } from "../ledger/tables.js";
-import { Overlay, StoredView } from "../runtime/rows.js";
-import type { SpaceView } from "../runtime/space.js";
-import {
-  bodiesToForget,
-  cleanupCount,
-  erasedBodies,
-  missingBodies,
-  missingCount,
-  pendingCleanups,
-  rejectedBodies,
-} from "./cleanup-tables.js";
+import type { ViewsFolder } from "../runtime/folder.js";
+import { StoredView } from "../runtime/rows.js";
+import { table } from "../runtime/table.js";
+import { endsIn, type LogReader, refold } from "./refold.js";
+import { bodiesToForget, cleanupCount, erasedBodies, pendingCleanups, rejectedBodies } from "./removal.js";
 
-/** What erasures have left this node to do. */
+/** Who is doing the cleanup, so that the other processes of a folder do not each make the same copies. */
+export const leaseHolder = table<[], { id: string; pid: number; atMs: number }>(223);
+
 export interface Cleanup {
   /** The generation of the views and their count of cleanups, when it was read. */
-  build: string;
-  count: number;
+  edition: string;
   spaces: string[];
   /** Whether the views must be folded anew. */
   refold: boolean;
 }
 
-export function cleanupIn(shared: StoredView, buildOf: () => string): Cleanup | undefined {
+export function pendingCleanup(views: ViewsFolder): Cleanup | undefined {
+  const shared = views.shared();
   const count = shared.get(cleanupCount, []);
   const pending = count === undefined ? [] : [...shared.scan(pendingCleanups)];
-  if (count === undefined || pending.length === 0) return undefined;
-  return {
-    build: buildOf(),
-    count,
-    spaces: pending.map(([[name]]) => name),
-    refold: pending.some(([, { refold }]) => refold),
-  };
+  if (pending.length === 0) return undefined;
+  const spaces = pending.map(([[name]]) => name);
+  return { edition: `${views.build()} ${count}`, spaces, refold: pending.some(([, { refold }]) => refold) };
 }
 
-/** All that a cleanup must remove, as it stood at one moment. */
-export interface CleanupPlan extends Cleanup {
-  /** The bodies that the log must forget. */
-  digests: Set<string>;
-  /** Every body that was erased by then. */
-  erased: string[];
-}
-
-export function planCleanup(shared: StoredView, cleanup: Cleanup): CleanupPlan {
-  return { ...cleanup, digests: digestsToForget(shared, cleanup), erased: erasedIn(shared) };
+/**
+ * Has the log `forget`, and then clears the cleanup. The views go on serving while their successors are folded. It does
+ * nothing if the cleanup is finished or has grown since it was read.
+ */
+export async function cleanUp(
+  views: ViewsFolder,
+  cleanup: Cleanup,
+  log: { read: LogReader; forget(digests: Set<string>): Promise<void> },
+): Promise<void> {
+  const isStill = (): boolean => pendingCleanup(views)?.edition === cleanup.edition;
+  const [build, shared, pending] = [views.build(), views.shared(), new Set(cleanup.spaces)];
+  if (!isStill()) return;
+  const erased = erasedIn(shared);
+  await log.forget(digestsToForget(shared, pending));
+  if (!cleanup.refold) views.write((now) => isStill() && clear(now, pending));
+  else if (views.build() === build) {
+    await views.replaceInSteps((live, next) => {
+      carryErased(erased, next);
+      return refold(next, log.read, () => endsIn(live));
+    });
+  }
 }
 
 export function erasedIn(shared: StoredView): string[] {
@@ -53,9 +56,8 @@ export function erasedIn(shared: StoredView): string[] {
 }
 
 /** The bodies that the log must forget: the erased ones, and those of the rejected commits of the same spaces. */
-function digestsToForget(shared: StoredView, cleanup: Cleanup): Set<string> {
+function digestsToForget(shared: StoredView, pending: ReadonlySet<string>): Set<string> {
   const digests = new Set(Array.from(shared.scan(bodiesToForget), ([[digest]]) => digest));
-  const pending = new Set(cleanup.spaces);
   for (const [[name], bodies] of shared.scan(rejectedBodies)) {
     if (!pending.has(name)) continue;
     const number = shared.get(spaces, [name])?.number ?? 0;
@@ -69,15 +71,11 @@ function digestsToForget(shared: StoredView, cleanup: Cleanup): Set<string> {
   return digests;
 }
 
-/** Only inside a write transaction. */
-export function finishCleanup(file: StoreFile, cleanup: Cleanup): void {
-  const shared = new StoredView(file, 0);
-  const changes = new Overlay(shared);
-  const pending = new Set(cleanup.spaces);
-  for (const name of pending) changes.remove(pendingCleanups, [name]);
-  for (const [key] of shared.scan(bodiesToForget)) changes.remove(bodiesToForget, key);
-  for (const [key] of shared.scan(rejectedBodies)) if (pending.has(key[0])) changes.remove(rejectedBodies, key);
-  changes.writeTo(shared);
+function clear(shared: StoredView, pending: ReadonlySet<string>): void {
+  for (const name of pending) shared.set(pendingCleanups, [name], undefined);
+  for (const [key] of [...shared.scan(bodiesToForget)]) shared.set(bodiesToForget, key, undefined);
+  for (const [key] of [...shared.scan(rejectedBodies)])
+    if (pending.has(key[0])) shared.set(rejectedBodies, key, undefined);
 }
 
 /**
@@ -86,14 +84,7 @@ export function finishCleanup(file: StoreFile, cleanup: Cleanup): void {
  */
 export function carryErased(erased: readonly string[], next: StoreFile): void {
   const target = new StoredView(next, 0);
-  const changes = new Overlay(target);
-  for (const digest of erased) changes.put(erasedBodies, [digest], true);
-  next.write(() => changes.writeTo(target));
-}
-
-/** The first event whose body is gone although no erasure so far names it. */
-export function firstMissing({ view }: SpaceView): (Position & { seq: number }) | undefined {
-  if (view.get(missingCount, []) === undefined) return undefined;
-  const [first] = view.scan(missingBodies);
-  return first && { seq: first[0][0], ...first[1] };
+  next.write(() => {
+    for (const digest of erased) target.set(erasedBodies, [digest], true);
+  });
 }

@@ -7,14 +7,18 @@
  * 2. An event goes with its source only if it was recorded before the source was erased. So the answer does not change
  *    as the log grows, and a node that replays a finished erasure finds nothing to add.
  */
-import { DEFINITIONS, type Entry, type Header, sourcesOf } from "@minutebook/core";
+import { DEFINITIONS, type Entry, type Header, sourcesOf, statusOf } from "@minutebook/core";
 import { headerAt, seqOf } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
+import { Overlay } from "../runtime/rows.js";
 import type { SpaceRows } from "../runtime/space.js";
 import type { View } from "../runtime/table.js";
-import { chainOf } from "../tether/standing.js";
-import { grounds, restsOn } from "../tether/tables.js";
+import { hasStatus } from "../tether/causes.js";
+import { settle } from "../tether/settle.js";
+import { chainOf, standingAt } from "../tether/standing.js";
+import { strike } from "../tether/strikes.js";
+import { grounds, restsOn, transitions } from "../tether/tables.js";
 
 /** The events still to erase, in log order: `asked`, and all that goes with them or with an earlier erasure. */
 export function erasureClosure(lens: Lens, asked: Iterable<number>): Entry[] {
@@ -74,4 +78,17 @@ function isDerived({ view, position }: Lens, { seq, type }: Entry, gone: Readonl
 
 function subjectsOf(header: Header): readonly string[] {
   return DEFINITIONS[header.type].about?.(header) ?? sourcesOf(header);
+}
+
+/** The verdicts that an erasure would withdraw, by the real rules, in memory. Use it in the lens's own turn. */
+export function verdictsFallingWith(lens: Lens, toErase: readonly Entry[]): string[] {
+  const changes = new Overlay(lens.view);
+  const at = lens.position + 1;
+  const struck = toErase.filter(hasStatus).map(({ seq }) => seq);
+  for (const seq of struck) strike(changes, at, seq);
+  settle(changes, at, struck);
+  const changed = transitions.forwards(changes, [], { after: lens.position, through: at });
+  return Array.from(changed, ({ value }) => lens.entry(value))
+    .filter(({ type, seq }) => type === "verdict" && statusOf(standingAt(changes, seq, at)) === "withdrawn")
+    .map(({ id }) => id);
 }

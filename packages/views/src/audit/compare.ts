@@ -1,16 +1,17 @@
 import { setImmediate } from "node:timers/promises";
 import { canonicalJson, quote, tryJson } from "@minutebook/core";
-import type { Key, Row } from "@minutebook/store";
+import type { Key } from "@minutebook/store";
 import { commitSpans } from "../feed/commits.js";
 import { allExpiries } from "../ledger/expiries.js";
 import { type SpaceRow, seqById } from "../ledger/tables.js";
 import { sightings } from "../people/tables.js";
 import { differingRow } from "../runtime/pages.js";
 import { differingPair } from "../runtime/series.js";
+import { NO_SPACE } from "../runtime/space.js";
 import { layoutOf } from "../runtime/table.js";
 import { grounds, liftedAt, narrowedScopes, ranges } from "../tether/tables.js";
-import { missingBodies } from "./cleanup-tables.js";
 import type { FrozenViews } from "./frozen.js";
+import { missingBodies } from "./removal.js";
 import type { Replay } from "./replay.js";
 import { treeNodes } from "./tables.js";
 
@@ -27,14 +28,15 @@ export interface Difference {
   what: string;
 }
 
-export interface Comparison {
-  rows: number;
-  /** For each space that differs, the difference at the earliest event. */
-  differences: Difference[];
-}
-
-/** Compares the rows themselves: a doctored index changes what recall finds, and leaves the digest as it was. */
-export async function compareViews(live: FrozenViews, replay: Replay, names: readonly string[]): Promise<Comparison> {
+/**
+ * Compares the rows themselves: a doctored index changes what recall finds, and leaves the digest as it was. Gives, for
+ * each space that differs, the difference at the earliest event.
+ */
+export async function compareViews(
+  live: FrozenViews,
+  replay: Replay,
+  names: readonly string[],
+): Promise<{ rows: number; differences: Difference[] }> {
   const first = new Map<string, Difference>();
   const note = (found: Difference): void => {
     const known = first.get(found.space);
@@ -49,10 +51,16 @@ export async function compareViews(live: FrozenViews, replay: Replay, names: rea
       const seq = held?.head === due.row.head ? undefined : Math.min(held?.head ?? 0, due.row.head) + 1;
       note({ space, seq, what: "the row that sums the space up" });
     }
-    const heldRows = held?.number ? live.snapshot.scan([held.number], [held.number, Infinity]) : [];
-    for (const [key, a, b] of paired(heldRows, due.view.file.scan([due.view.space], [due.view.space, Infinity]))) {
-      if (!a || !b || !a.equals(b)) note({ space, seq: seqOfRow(key, a, b), what: describe(key) });
+    const [number, { file, space: own }] = [held?.number || NO_SPACE, due.view];
+    for (const { key: path, value } of file.scan([own], [own, Infinity])) {
+      const key = path.slice(1);
+      const found = live.snapshot.peek([number, ...key]);
+      if (!found?.equals(value)) note({ space, seq: seqOfRow(key, found, value), what: describe(key) });
       if (++rows % ROWS_A_TURN === 0) await setImmediate();
+    }
+    for (const { key: path, value } of live.snapshot.scan([number], [number, Infinity])) {
+      const key = path.slice(1);
+      if (!file.peek([own, ...key])) note({ space, seq: seqOfRow(key, value, undefined), what: describe(key) });
     }
   }
   for (const difference of sharedDifferences(live, replay, new Set(open))) note(difference);
@@ -82,33 +90,6 @@ function* sharedDifferences(live: FrozenViews, replay: Replay, names: ReadonlySe
 
 function parsed(value: Buffer): { space?: string; after?: number } {
   return Object(tryJson(value.toString()));
-}
-
-/** Two spaces' rows side by side, by their keys less the number of the space. */
-function* paired(left: Iterable<Row>, right: Iterable<Row>): Generator<[Key, Buffer | undefined, Buffer | undefined]> {
-  const [lefts, rights] = [left[Symbol.iterator](), right[Symbol.iterator]()];
-  let [a, b]: (Row | undefined)[] = [lefts.next().value, rights.next().value];
-  while (a || b) {
-    const order = a && b ? compareKeys(a.key, b.key) : a ? -1 : 1;
-    yield [
-      ((order <= 0 ? a : b) as Row).key.slice(1),
-      order <= 0 ? a?.value : undefined,
-      order >= 0 ? b?.value : undefined,
-    ];
-    if (order <= 0) a = lefts.next().value;
-    if (order >= 0) b = rights.next().value;
-  }
-}
-
-/** The store's order, from the second part on: numbers before strings, and strings by their bytes. */
-function compareKeys(a: Key, b: Key): number {
-  for (let at = 1; at < a.length && at < b.length; at++) {
-    const [x, y] = [a[at], b[at]];
-    if (x === y) continue;
-    if (typeof x === "string" && typeof y === "string") return Buffer.compare(Buffer.from(x), Buffer.from(y));
-    return typeof x === "number" && typeof y === "number" ? x - y : typeof x === "number" ? -1 : 1;
-  }
-  return a.length - b.length;
 }
 
 function seqOfRow([table, ...key]: Key, held: Buffer | undefined, due: Buffer | undefined): number | undefined {

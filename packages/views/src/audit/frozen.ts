@@ -2,6 +2,7 @@ import type { Envelope, Position } from "@minutebook/core";
 import type { Key, Snapshot } from "@minutebook/store";
 import { type CommitSpan, commitSpans } from "../feed/commits.js";
 import { envelopes, foldedTo, type SpaceRow, spaces } from "../ledger/tables.js";
+import type { ViewsFolder } from "../runtime/folder.js";
 import { rowOf } from "../runtime/rows.js";
 import type { Table } from "../runtime/table.js";
 
@@ -9,8 +10,8 @@ import type { Table } from "../runtime/table.js";
 export class FrozenViews {
   readonly snapshot: Snapshot;
 
-  constructor(snapshot: Snapshot) {
-    this.snapshot = snapshot;
+  constructor(views: ViewsFolder) {
+    this.snapshot = views.shared().file.snapshot();
   }
 
   offset(partition: number): number {

@@ -8,18 +8,33 @@ import {
   quote,
   sourcesOf,
 } from "@minutebook/core";
+import { commitSpans } from "../feed/commits.js";
 import { entryAt, entryById, envelopeAt, seqOf } from "../ledger/read.js";
 import { entries, envelopes, type SpaceRow, spaces } from "../ledger/tables.js";
-import type { Changes } from "../runtime/table.js";
-import {
-  bodiesToForget,
-  cleanupCount,
-  erasedBodies,
-  missingBodies,
-  missingCount,
-  pendingCleanups,
-  rejectedBodies,
-} from "./cleanup-tables.js";
+import type { SpaceView } from "../runtime/space.js";
+import { type Changes, table } from "../runtime/table.js";
+
+// Tables that span all spaces. They say what this node has still to do, so two nodes may differ in them.
+
+/** The digest of every erased body. Carried into the next generation, whose fold then never takes them in. */
+export const erasedBodies = table<[digest: string], true>(160);
+/** Bodies that this node has seen in the log, and that the log must be told to forget. */
+export const bodiesToForget = table<[digest: string], true>(161);
+/** Spaces with an unfinished erasure. `refold` is set if rows were made from a body that is now erased. */
+export const pendingCleanups = table<[space: string], { refold: boolean }>(162);
+/** Rises with each cleanup, so that finishing the old ones never clears a new one. */
+export const cleanupCount = table<[], number>(163);
+/** The bodies of each rejected commit. No event holds them, so no erasure can name them. */
+export const rejectedBodies = table<
+  [space: string, partition: number, offset: number],
+  { id: string; digest: string }[]
+>(164);
+
+// Tables of one space.
+
+/** Events that came without a body, and that no erasure has named yet. */
+export const missingBodies = table<[seq: number], Position>(165);
+export const missingCount = table<[], number>(166);
 
 /** The fold's dealings with bodies that are gone or must go, for one space. */
 export class Removal {
@@ -49,12 +64,18 @@ export class Removal {
   }
 
   /** For the commit that erases a halted space, and for any that lands after it. */
-  purge(row: SpaceRow, { purge }: CommitHead, headers: readonly Header[]): void {
+  purge(row: SpaceRow, { purge }: CommitHead, headers: readonly Header[], { partition, offset }: Position): void {
     if (purge && !row.halted?.isPurged) {
       for (let seq = 1; seq <= row.head; seq++)
         if (!entryAt(this.#changes, seq).erasedAt) this.#remove(seq, row.head + 1);
       const message = `Space ${quote(this.#space)} was halted, and then erased whole at ${purge.at}. Use another name.`;
       this.#shared.put(spaces, [this.#space], { ...row, halted: { code: "not_found", message, isPurged: true } });
+      // It has no seq, but feeds must stop here to name what has gone.
+      this.#shared.put(commitSpans, [partition, offset], {
+        space: this.#space,
+        after: row.head,
+        through: row.head + 1,
+      });
     }
     // The cleanup searches the log for the space's other bodies. The next fold then knows that it has.
     for (const { digest } of headers.filter((each) => !this.#shared.get(erasedBodies, [each.digest]))) {
@@ -101,4 +122,11 @@ export class Removal {
     if (count > 0) this.#changes.put(missingCount, [], count);
     else this.#changes.remove(missingCount, []);
   }
+}
+
+/** The first event whose body is gone although no erasure so far names it. */
+export function firstMissing({ view }: SpaceView): (Position & { seq: number }) | undefined {
+  if (view.get(missingCount, []) === undefined) return undefined;
+  const [first] = view.scan(missingBodies);
+  return first && { seq: first[0][0], ...first[1] };
 }

@@ -7,8 +7,8 @@ import { rejections, spaces } from "../ledger/tables.js";
 import { fold } from "../runtime/fold.js";
 import { StoredView } from "../runtime/rows.js";
 import { type SpaceView, spaceIn } from "../runtime/space.js";
-import { carryErased, cleanupIn, erasedIn } from "./cleanup.js";
-import { cleanupCount, erasedBodies } from "./cleanup-tables.js";
+import { carryErased, erasedIn } from "./cleanup.js";
+import { cleanupCount, erasedBodies, pendingCleanups } from "./removal.js";
 
 /** In a data folder. Only a system that cannot unlink an open file ever leaves something there. */
 export const SCRATCH_FOLDER = "scratch";
@@ -22,17 +22,13 @@ export async function replayOf<Fed>(
   feed: (replay: Replay) => Promise<Fed>,
   erased?: string[],
 ): Promise<{ replay: Replay; fed: Fed }> {
-  const replay = new Replay(parent);
-  let learnt: string[];
-  try {
-    carryErased(erased ?? [], replay.shared.file);
-    const fed = await feed(replay);
-    if (erased || !cleanupIn(replay.shared, () => "")?.refold) return { replay, fed };
-    learnt = erasedIn(replay.shared);
-  } catch (error) {
+  const replay = new Replay(parent, erased);
+  const fed = await feed(replay).catch(async (error: unknown) => {
     await replay.close();
     throw error;
-  }
+  });
+  if (erased || ![...replay.shared.scan(pendingCleanups)].some(([, { refold }]) => refold)) return { replay, fed };
+  const learnt = erasedIn(replay.shared);
   await replay.close();
   return replayOf(parent, feed, learnt);
 }
@@ -42,11 +38,12 @@ export class Replay {
   readonly shared: StoredView;
   readonly #folder: string;
 
-  constructor(parent: string) {
+  constructor(parent: string, erased?: readonly string[]) {
     this.#folder = join(parent, `minutebook-replay-${randomUUID()}`);
     mkdirSync(this.#folder, { recursive: true, mode: 0o700 });
     this.shared = new StoredView(new StoreFile(this.#folder, "none"), 0);
     if (process.platform !== "win32") rmSync(this.#folder, { recursive: true });
+    if (erased) carryErased(erased, this.shared.file);
   }
 
   fold(entries: readonly LogEntry[]): void {

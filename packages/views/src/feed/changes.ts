@@ -67,6 +67,7 @@ export function* snapshotAt(
 
 /** What the event at `seq` did to the view, from the row after `afterItem`. */
 export function* changesAt(space: SpaceRows, query: ViewQuery, seq: number, afterItem: number): Generator<FeedStep> {
+  if (seq > space.row.head) return yield* purgeOf(space, query, afterItem);
   const { alsoTouched } = FEED_VIEWS[query.view];
   const before = new Lens(space, { asOf: seq - 1, ...sightOf(query) });
   const after = new Lens(space, { asOf: seq, ...sightOf(query) });
@@ -86,6 +87,15 @@ export function* changesAt(space: SpaceRows, query: ViewQuery, seq: number, afte
     const entry = after.entry(item);
     const delta = hasRow(entry, query) ? difference(before, after, entry, query) : undefined;
     yield { item: base + item, delta };
+  }
+}
+
+/** The erasure of a halted space comes after its last seq, and takes every row. */
+function* purgeOf(space: SpaceRows, query: ViewQuery, afterItem: number): Generator<FeedStep> {
+  const lens = new Lens(space, sightOf(query));
+  for (let item = afterItem + 1; item <= lens.position; item++) {
+    const delta = erasureOf(lens, lens.entry(item), query);
+    yield { item, delta: delta && { seq: lens.position + 1, id: delta.id, op: "erase" } };
   }
 }
 

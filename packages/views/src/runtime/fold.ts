@@ -187,7 +187,7 @@ export class Fold {
   #judge({ position, commit, built }: FoldInput, head: CommitHead, headers: readonly Header[]): void {
     const row = this.#rowOf(head.space);
     if (head.purge || row.halted?.isPurged) {
-      this.#removal(head.space, row.number || NO_SPACE).purge(row, head, headers);
+      this.#removal(head.space, row.number || NO_SPACE).purge(row, head, headers, position);
       this.#grown.add(head.space);
       return;
     }

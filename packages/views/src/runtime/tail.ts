@@ -12,7 +12,7 @@
  */
 import { commitBytes, GAP, spaceOfCommit } from "@minutebook/core";
 import type { StoreFile } from "@minutebook/store";
-import { missingCount } from "../audit/cleanup-tables.js";
+import { missingCount } from "../audit/removal.js";
 import { offsetIn } from "../ledger/tables.js";
 import { INDEXES } from "./built-in.js";
 import { Fold, type FoldInput } from "./fold.js";

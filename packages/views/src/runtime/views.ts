@@ -1,15 +1,5 @@
 import { MinutebookError, messageOf, type Position } from "@minutebook/core";
-import {
-  type Cleanup,
-  type CleanupPlan,
-  carryErased,
-  cleanupIn,
-  finishCleanup,
-  planCleanup,
-} from "../audit/cleanup.js";
-import { type LeaseHolder, leaseHolder } from "../audit/cleanup-tables.js";
-import { FrozenViews } from "../audit/frozen.js";
-import { endsIn, type LogReader, refold } from "../audit/refold.js";
+import { type LogReader, refold } from "../audit/refold.js";
 import { borrowersOf, lentCertificates, type Original } from "../certificates/loans.js";
 import { type CommitSpan, commitSpans } from "../feed/commits.js";
 import { overdueSpaces } from "../ledger/expiries.js";
@@ -87,45 +77,6 @@ export class Views extends ViewsFolder {
     this.write((shared) => offsetIn(shared, partition) >= offset && shared.set(wholePartitions, [partition], true));
   }
 
-  freeze(): FrozenViews {
-    return new FrozenViews(this.shared().file.snapshot());
-  }
-
-  /** What erasures have left to do. */
-  pendingCleanup(): Cleanup | undefined {
-    return cleanupIn(this.shared(), () => this.build());
-  }
-
-  /** Undefined if the cleanup is finished or has grown since it was read. */
-  planCleanup(cleanup: Cleanup): CleanupPlan | undefined {
-    const shared = this.shared();
-    return this.#isStill(cleanup) ? planCleanup(shared, cleanup) : undefined;
-  }
-
-  /** Once the log has forgotten. The views go on serving while their successors are folded. */
-  async finishCleanup(plan: CleanupPlan, read: LogReader): Promise<void> {
-    if (!plan.refold) this.write(({ file }) => this.#isStill(plan) && finishCleanup(file, plan));
-    else if (this.build() === plan.build) {
-      await this.replaceInSteps((live, next) => {
-        carryErased(plan.erased, next);
-        return refold(next, read, () => endsIn(live));
-      });
-    }
-  }
-
-  leaseHolder(): LeaseHolder | undefined {
-    return this.shared().get(leaseHolder, []);
-  }
-
-  /** Sets the holder of the lease to what `next` makes of the present one, under the lock, and returns it. */
-  updateLeaseHolder(next: (present: LeaseHolder | undefined) => LeaseHolder | undefined): LeaseHolder | undefined {
-    return this.write((shared) => {
-      const chosen = next(shared.get(leaseHolder, []));
-      shared.set(leaseHolder, [], chosen);
-      return chosen;
-    });
-  }
-
   /** A space with no events is empty, not an error. A halted one throws. */
   space(name: string): SpaceView {
     return unlessHalted(this.evenIfHalted(name));
@@ -143,8 +94,7 @@ export class Views extends ViewsFolder {
 
   /** Names in the order of their UTF-8 bytes. */
   *spaceNames(prefix = "", after?: string): Generator<string> {
-    for (const [name, row] of this.shared().scanByPrefix(spaces, prefix, after))
-      if (!row.halted?.isPurged) yield name;
+    for (const [name, row] of this.shared().scanByPrefix(spaces, prefix, after)) if (!row.halted?.isPurged) yield name;
   }
 
   /** The spaces that have grown since a bookmark; all of them without one, or after a rebuild. */
@@ -197,10 +147,5 @@ export class Views extends ViewsFolder {
       after && [after.partition, after.offset + 1],
     ))
       yield { partition, offset, ...rejection };
-  }
-
-  #isStill({ build, count }: Cleanup): boolean {
-    const now = this.pendingCleanup();
-    return now?.build === build && now.count === count;
   }
 }

@@ -1,18 +1,27 @@
 import { createPrivateKey, generateKeyPairSync, type KeyObject, randomUUID } from "node:crypto";
 import { existsSync, linkSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { MinutebookError, messageOf, publicKeyOf } from "@minutebook/core";
+import { type Checkpoint, MinutebookError, messageOf, publicKeyOf, signCheckpoint, toIso } from "@minutebook/core";
 import { syncFolder } from "@minutebook/store";
+import { type Lens, subtreesOf } from "@minutebook/views";
+import type { BookServices } from "../handle.js";
 import type { OpenOptions } from "../options.js";
+import { refuseIfFailed } from "./failures.js";
 
 export const KEY_FILE = "signing-key.pem";
+
+export function checkpointAt({ data, options }: BookServices, { space, position, view }: Lens): Checkpoint {
+  refuseIfFailed(data, space);
+  const key = signingKeyAt(keyPathOf(data, options));
+  return signCheckpoint(space, position, subtreesOf(view), key, toIso(Date.now()));
+}
 
 export function keyPathOf(data: string, { signingKey }: OpenOptions): string {
   return signingKey === undefined ? join(data, KEY_FILE) : resolve(signingKey);
 }
 
 /** The Ed25519 key at a path. The first use makes it, readable by its owner alone. */
-export function signingKeyAt(path: string): KeyObject {
+function signingKeyAt(path: string): KeyObject {
   try {
     if (!existsSync(path)) createKey(path);
     const key = createPrivateKey(readFileSync(path));
