@@ -19,7 +19,7 @@ import {
   remarkSchema,
   validate,
 } from "@minutebook/core";
-import { check, type Lens, maskRecord, recordRow, tellersOf, weighingOf } from "@minutebook/views";
+import { check, type Lens, maskRecord, newsFor, recordRow, tellersOf } from "@minutebook/views";
 import type { SpaceHandle } from "./handle.js";
 import { entryOf } from "./read.js";
 
@@ -97,10 +97,7 @@ export async function removeRecord(handle: SpaceHandle, id: string, input: Remar
 export async function confirmVerdict(handle: SpaceHandle, id: string, input: ConfirmOptions): Promise<CheckResult> {
   const { asOf, ...remark } = validate(confirmOptionsSchema, input, "Options");
   const { lens } = await handle.read(readOptionsSchema, { asOf }, "fail closed");
-  const weighing = weighingOf(lens, entryOfType(lens, id, "verdict").seq);
-  const news = weighing.supports.all
-    .flatMap((each) => weighing.unheeded(each))
-    .filter(({ scope }) => lens.admits(scope));
+  const news = newsFor(lens, entryOfType(lens, id, "verdict").seq);
   // One event for each audience, so that none is hidden by another. Messages outlast records that are derived again.
   const seen = new Map<string, Set<string>>();
   for (const { newer } of news) {

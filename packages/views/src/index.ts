@@ -48,20 +48,14 @@ export { check, hasStatus } from "./tether/causes.js";
 export { checkCost } from "./tether/cost.js";
 export { explain } from "./tether/explain.js";
 export { exposures } from "./tether/exposure.js";
-export { statingMessages, tellersOf } from "./tether/links.js";
-export { recheck } from "./tether/recheck.js";
+export { recheck } from "./tether/failures.js";
+export { newerStatements, statingMessages, tellersOf, tellingMessage } from "./tether/links.js";
+export { firstMessageUnder } from "./tether/news.js";
 export { chainOf } from "./tether/standing.js";
 export { noticeLiftedBy } from "./tether/strikes.js";
 export { impactOf, suppose } from "./tether/suppose.js";
 export { listVerdicts, verdictRow, withdrawnVerdicts } from "./tether/verdicts.js";
-export {
-  canBeOvertaken,
-  firstMessageUnder,
-  newerStatements,
-  standingFor,
-  tellingMessage,
-  weighingOf,
-} from "./tether/weighing.js";
+export { newsFor, standingFor } from "./tether/weighing.js";
 export * from "./text/index.js";
 export * from "./vectors/index.js";
 export { listMessages, messageRow, messageTest } from "./verbatim/messages.js";

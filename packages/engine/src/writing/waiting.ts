@@ -4,14 +4,7 @@
  * Messages that the caller may not see cannot change the answer, so they neither hold it up nor show through a delay.
  */
 import { type Entry, MinutebookError, quote } from "@minutebook/core";
-import {
-  canBeOvertaken,
-  failedRanges,
-  firstMessageUnder,
-  type LaneRange,
-  type Lens,
-  type SpaceView,
-} from "@minutebook/views";
+import { failedRanges, firstMessageUnder, type LaneRange, type Lens, type SpaceView } from "@minutebook/views";
 import type { SpaceHandle } from "../handle.js";
 import { hasUnread } from "./job.js";
 import { hasWriterElsewhere } from "./presence.js";
@@ -26,7 +19,7 @@ const RETRY_AFTER_MS = 30_000;
 
 /** Whether a message that no Writer has read may bear on one of these items. `lens` is the caller's, at the head. */
 export function isWriterBehind(handle: Handle, lens: Lens, items: readonly Entry[]): boolean {
-  if (!items.some((item) => canBeOvertaken(lens.view, item))) return false;
+  if (items.every((item) => firstMessageUnder(lens.view, item) === Infinity)) return false;
   const { services } = handle;
   const space = handle.current();
   const isBehind = hasUnread(space, lens.position, isSeenBy(lens)) || failuresAfter(space, lens, items).length > 0;
@@ -76,6 +69,6 @@ function isSeenBy(lens: Lens): (range: LaneRange) => boolean {
 function failuresAfter(space: SpaceView, lens: Lens, items: readonly Entry[]): Entry[] {
   const failed = [...failedRanges(space)].filter(({ pass }) => pass === undefined).filter(isSeenBy(lens));
   if (failed.length === 0) return [];
-  const first = items.reduce((least, item) => Math.min(least, firstMessageUnder(lens, item)), Infinity);
+  const first = items.reduce((least, item) => Math.min(least, firstMessageUnder(lens.view, item)), Infinity);
   return failed.filter(({ through }) => through >= first).map(({ run }) => lens.entry(run));
 }

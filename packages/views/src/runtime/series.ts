@@ -159,6 +159,11 @@ export class Series<K extends Key> {
     for (let at = reader.rank(after); at < reader.length; at++) yield reader.pair(at);
   }
 
+  /** The values of all pairs at a position. */
+  values(view: View, key: K, position: number): number[] {
+    return Array.from(this.forwards(view, key, { through: position }), ({ value }) => value);
+  }
+
   *backwards(view: View, key: K, { after = 0, through }: Window): Generator<Pair> {
     const reader = this.reader(view, key, through);
     for (let end = reader.rank(after), at = reader.length; at > end; at--) yield reader.pair(at - 1);

@@ -4,10 +4,9 @@ import { rosterOf } from "../people/roster.js";
 import { audiences } from "../people/tables.js";
 import type { Lens } from "../runtime/lens.js";
 import { collect, merge, pageAt } from "../runtime/page.js";
-import { standingRepeatOf } from "../tether/links.js";
+import { newerStatements, standingRepeatOf } from "../tether/links.js";
 import { chainOf, standingAt } from "../tether/standing.js";
 import { dependants, grounds } from "../tether/tables.js";
-import { newerStatements } from "../tether/weighing.js";
 import { linkedRecords, relatedRecords } from "./related.js";
 import {
   keyOfWords,

@@ -1,23 +1,13 @@
-import {
-  type Cause,
-  type CheckResult,
-  type Entry,
-  isWithin,
-  oneLine,
-  promptString,
-  READ_BOUNDS,
-  type Ref,
-  type Standing,
-  statusOf,
-} from "@minutebook/core";
-import { entryAt, headerAt } from "../ledger/read.js";
+import type { Cause, CheckResult, Entry, Ref, Status } from "@minutebook/core";
+import { isWithin, oneLine, promptString, READ_BOUNDS, statusOf } from "@minutebook/core";
+import { headerAt } from "../ledger/read.js";
 import type { Lens } from "../runtime/lens.js";
-import { momentAt, replaces, type Successor, successorsOf } from "./links.js";
+import { replaces, type Successor, tellingMessage } from "./links.js";
 import { shortestPaths, type Trail } from "./paths.js";
 import { chainHeadAt, isWaiting, refOf, type Supports, scopeAt, standingAt, supportsOf } from "./standing.js";
 import { strikesOn } from "./strikes.js";
 import { isPremise, type Node } from "./tables.js";
-import { readerOf, standingFor, tellingMessage, weighingOf } from "./weighing.js";
+import { newsFor, standingFor, weighingOf } from "./weighing.js";
 
 const QUOTED_CHARS = 200;
 
@@ -26,19 +16,9 @@ export function hasStatus({ type }: Entry): boolean {
 }
 
 /** The status of a message, record, verdict or alias. A lookup when it is valid. `until` plays no part. */
-export function check(lens: Lens, entry: Entry): CheckResult {
-  return resultOf(lens, entry, trailsOf(lens, entry.seq));
-}
-
-/** Causes, in nodes and seqs. */
-export interface Trails {
-  trails: Trail[];
-  /** How many more there are. */
-  omitted: number;
-}
-
-export function resultOf(lens: Lens, { id, seq }: Entry, { trails, omitted }: Trails): CheckResult {
+export function check(lens: Lens, { id, seq }: Entry): CheckResult {
   const status = statusOf(standingFor(lens, seq));
+  const { trails, omitted = 0 } = status === "withdrawn" ? trailsOf(lens, seq) : { trails: waitsOf(lens, seq, status) };
   const onPaths = new Set(trails.flatMap(({ path }) => path));
   const refs = new Map(Array.from(onPaths, (node) => [node, refOf(lens.view, node)]));
   const causes = trails.map((trail) => causeOf(lens, trail, refs));
@@ -61,35 +41,31 @@ export function blowsOn(lens: Lens, node: Node, most = Infinity): number[] {
     return [...new Set(messages)].slice(0, most);
   }
   const strikes = strikesOn(view, node, position, most + 1);
-  const erasedAt = strikes.length > 0 && !isPremise(node) ? entryAt(view, node).erasedAt : undefined;
+  const erasedAt = strikes.length > 0 && !isPremise(node) ? lens.entry(node).erasedAt : undefined;
   // What was erased along with its supports fell through them, and its path should lead there.
   const fellThrough = erasedAt !== undefined && fallenSupportsOf(lens, node).sets.length > 0;
   return (fellThrough ? strikes.filter((seq) => seq !== erasedAt) : strikes).slice(0, most);
 }
 
 function knownSuccessors(lens: Lens, node: Node): Successor[] {
-  const successors = isPremise(node) ? [] : successorsOf(momentAt(lens.view, lens.position), lens.entry(node));
+  const successors = weighingOf(lens).successorsOf(node);
   return successors.filter(({ withdraws, scope }) => withdraws && lens.admits(scope));
 }
 
 /** The fallen among a node's supports; none at all if some set stands. */
 export function fallenSupportsOf(lens: Lens, node: Node): Supports {
   const { view, position } = lens;
-  const weighing = !isPremise(node) && lens.entry(node).type === "verdict" ? weighingOf(lens, node) : undefined;
-  const reader = readerOf(lens);
+  const isVerdict = !isPremise(node) && lens.entry(node).type === "verdict";
   const hasFallen = (member: Node): boolean =>
-    (weighing?.statusOf(member, reader) ?? statusOf(standingAt(view, member, position))) === "withdrawn";
-  const supports = weighing?.supports ?? supportsOf(view, node, position);
+    (isVerdict ? weighingOf(lens).worth(node, member) : statusOf(standingAt(view, member, position))) === "withdrawn";
+  const supports = supportsOf(view, node, position);
   const [sets, late] = [supports.sets.map((set) => set.filter(hasFallen)), supports.late.filter(hasFallen)];
   const isBroken = late.length > 0 || sets.every((set) => set.length > 0);
   return isBroken ? { sets, late, all: supports.all.filter(hasFallen) } : { sets: [], late: [], all: [] };
 }
 
 /** Every event that strikes the node itself, then one shortest path for each broken set of supports. */
-export function trailsOf(lens: Lens, node: Node): Trails {
-  const standing = standingFor(lens, node);
-  if (standing === "valid") return { trails: [], omitted: 0 };
-  if (standing === "pending") return { trails: pendingTrails(lens, node), omitted: 0 };
+function trailsOf(lens: Lens, node: Node): { trails: Trail[]; omitted?: number } {
   const trails = blowsOn(lens, node).map((event): Trail => ({ event, path: [node] }));
   const { sets, late, all } = fallenSupportsOf(lens, node);
   const paths = shortestPaths(all, sets.length === 1, {
@@ -105,12 +81,14 @@ export function trailsOf(lens: Lens, node: Node): Trails {
     if (trail) trails.push({ ...trail, set });
     steps += trail?.path.length ?? 0;
   }
-  return { trails, omitted: 0 };
+  return { trails };
 }
 
-function pendingTrails({ view, position }: Lens, node: Node): Trail[] {
+/** The path to the nearest verdict that waits for its first support. */
+function waitsOf({ view, position }: Lens, node: Node, status: Status): Trail[] {
+  if (status !== "pending") return [];
   if (isWaiting(view, node, position)) return [{ event: node, path: [node] }];
-  const standing = (each: Node): Standing => statusOf(standingAt(view, each, position));
+  const standing = (each: Node): Status => statusOf(standingAt(view, each, position));
   const next = (each: Node): Node[] => {
     const { sets, late } = supportsOf(view, each, position);
     const [first = [], ...others] = sets.filter((set) => set.every((member) => standing(member) !== "withdrawn"));
@@ -142,11 +120,7 @@ function successorAtEnd(lens: Lens, path: readonly Node[]): Successor | undefine
   const { type } = lens.entry(last);
   if (type === "message" && standingAt(lens.view, last, lens.position) !== "valid") return undefined;
   const successors =
-    verdict === undefined
-      ? knownSuccessors(lens, last).filter(replaces)
-      : weighingOf(lens, verdict)
-          .unheeded(last)
-          .filter(({ scope }) => lens.admits(scope));
+    verdict === undefined ? knownSuccessors(lens, last).filter(replaces) : newsFor(lens, verdict, [last]);
   return successors.find((each) => mayBeTold(lens, first, each)) ?? successors[0];
 }
 

@@ -5,7 +5,8 @@ import { Overlay } from "../runtime/rows.js";
 import type { SpaceRows } from "../runtime/space.js";
 import type { Table, View } from "../runtime/table.js";
 import { type Sealed, settleInMemory } from "./suppose.js";
-import { edgeCount, narrowedScopes, ranges } from "./tables.js";
+import { narrowedScopes, ranges } from "./tables.js";
+import { edgeCount } from "./tally.js";
 
 /** A batch of no more refs than this costs at most a few passes over its space. */
 const FEW_REFS = 8;

@@ -1,8 +1,9 @@
 import { type Entry, type Explanation, READ_BOUNDS, statusOf } from "@minutebook/core";
+import { seqOf } from "../ledger/read.js";
 import type { Lens } from "../runtime/lens.js";
-import { resultOf, trailsOf } from "./causes.js";
+import { check } from "./causes.js";
 import { refOf, supportsOf } from "./standing.js";
-import { isPremise, type Node } from "./tables.js";
+import { isPremise, type Node, premiseNodes } from "./tables.js";
 import { standingFor } from "./weighing.js";
 
 const EXCERPT_CHARS = 200;
@@ -12,8 +13,10 @@ const MOST_NODES = 1000;
 /** `check`, with the nodes around the item. They come as a flat list, since a path may be too deep to nest. */
 export function explain(lens: Lens, entry: Entry, depth = 1): Explanation {
   const { view, position } = lens;
-  const causes = trailsOf(lens, entry.seq);
-  const onPaths = causes.trails.flatMap(({ path }) => path);
+  const result = check(lens, entry);
+  const onPaths = Array.from(new Set(result.causes.flatMap(({ path }) => path)), (ref) =>
+    "id" in ref ? seqOf(view, ref.id) : (view.get(premiseNodes, [ref.name, ref.version]) as Node),
+  );
   const shown = new Set([entry.seq, ...onPaths, ...supportsWithin(lens, entry.seq, depth)]);
   const indexes = new Map([...shown].map((node, index) => [node, index]));
   let room: number = READ_BOUNDS.causeSteps;
@@ -31,7 +34,7 @@ export function explain(lens: Lens, entry: Entry, depth = 1): Explanation {
     status: statusOf(standingFor(lens, node)),
     sets: setsOf(node).filter((set) => set.length > 0 || node === entry.seq),
   }));
-  return { ...resultOf(lens, entry, causes), nodes };
+  return { ...result, nodes };
 }
 
 /** Nearest first. */

@@ -2,7 +2,7 @@ import { type Entry, type Exposure, toIso } from "@minutebook/core";
 import { entryAt, headerAt, positionAt } from "../ledger/read.js";
 import { commitEnds, requiredBy } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
-import { type Fallen, fallenBehind } from "./fallen.js";
+import { type Fallen, fallenBehind } from "./failures.js";
 import { standingAt } from "./standing.js";
 import { currentVersions, isPremise, type Node, premises, replacements, STANDINGS, standings } from "./tables.js";
 
@@ -22,13 +22,8 @@ const earliest = (failures: Failure[]): Failure[] => failures.sort(byTime).slice
  */
 export function exposures(lens: Lens, verdicts: readonly Entry[]): Exposure[] {
   const withdrawn = verdicts.filter(({ seq }) => standingAt(lens.view, seq, lens.position) === "withdrawn");
-  const failures = failuresIn(
-    lens,
-    fallenBehind(
-      lens,
-      withdrawn.map(({ seq }) => seq),
-    ),
-  );
+  const seqs = withdrawn.map(({ seq }) => seq);
+  const failures = failuresIn(lens, fallenBehind(lens, seqs));
   return withdrawn.flatMap((verdict) => {
     const failure = failures.get(verdict.seq);
     return failure ? validStretches(lens, verdict.seq).flatMap((each) => exposureOf(lens, verdict, failure, each)) : [];

@@ -32,6 +32,11 @@ export interface Moment {
   headOf(chain: number): Entry | undefined;
 }
 
+/** The same, for certain readers. A lens is one. */
+export interface Viewpoint extends Moment {
+  admits(scope: Scope): boolean;
+}
+
 export function momentAt(view: View, position: number): Moment {
   const headOf = (chain: number): Entry | undefined => {
     const head = chainHeadAt(view, chain, position);
@@ -59,9 +64,15 @@ export function successorsOf(at: Moment, statement: Entry): Successor[] {
   const follows = ({ newer }: Successor): boolean =>
     (newer.timeMs - statement.timeMs || saidAt(newer) - statement.seq) > 0 &&
     !tellersOf(view, newer).includes(statement.seq);
-  return [...recordsByMessage.forwards(view, [statement.seq], { through: position })]
-    .flatMap(({ value }) => successorsOfRecord(at, versionAt(view, value, position)))
-    .filter(follows);
+  const records = recordsByMessage.values(view, [statement.seq], position);
+  return records.flatMap((record) => successorsOfRecord(at, versionAt(view, record, position))).filter(follows);
+}
+
+/** Those that the lens reaches, each with the message that told it. */
+export function newerStatements(lens: Viewpoint, statement: Entry): (Successor & { message: Entry })[] {
+  return successorsOf(lens, statement)
+    .filter(({ scope }) => lens.admits(scope))
+    .map((successor) => ({ ...successor, message: tellingMessage(lens, successor.newer) }));
 }
 
 function successorsOfRecord(at: Moment, older: Entry): Successor[] {
@@ -119,10 +130,15 @@ export function statingMessages(view: View, { seq, statedBy }: Entry): readonly 
 export function tellersOf(view: View, record: Entry): readonly number[] {
   if (record.statedBy) return record.statedBy;
   const supports = statingMessages(view, record).map((seq) => entryAt(view, seq));
-  return supports
-    .sort((a, b) => a.timeMs - b.timeMs || a.seq - b.seq)
-    .slice(-1)
-    .map(({ seq }) => seq);
+  const last = supports.sort((a, b) => a.timeMs - b.timeMs || a.seq - b.seq).at(-1);
+  return last ? [last.seq] : [];
+}
+
+/** The message to name for a record: the one that told it, or a repeat if that has fallen. */
+export function tellingMessage({ view, position }: Moment, record: Entry): Entry {
+  const told = tellersOf(view, record).at(-1) as number;
+  const hasFallen = standingAt(view, told, position) !== "valid";
+  return (hasFallen ? standingRepeatOf(view, record, position) : undefined) ?? entryAt(view, told);
 }
 
 /**

@@ -9,54 +9,19 @@
  * 2. Nothing recurses: chains may be of any depth.
  * 3. Settling an item looks only at the supports that are new or have changed, unless it is a contested verdict.
  */
-import {
-  type Entry,
-  isLaterVersion,
-  isWithin,
-  joinScopes,
-  type Scope,
-  type Standing,
-  type Status,
-  statusOfVerdict,
-} from "@minutebook/core";
+import { type Entry, isLaterVersion, joinScopes, type Scope, type Standing, statusOfVerdict } from "@minutebook/core";
 import TinyQueue from "tinyqueue";
 import { entryAt } from "../ledger/read.js";
 import type { Changes } from "../runtime/table.js";
-import { contest } from "./linking.js";
-import { linksOf, type Moment, momentAt, replaces, standingRepeatOf, successorsOf } from "./links.js";
+import { type Moment, replaces, standingRepeatOf, successorsOf } from "./links.js";
+import { contest, spread, weigh } from "./news.js";
 import { reviewPremises } from "./premises.js";
-import {
-  chainHeadAt,
-  chainOf,
-  familyOf,
-  isWaiting,
-  lateSupportsOf,
-  scopeAt,
-  standingAt,
-  supportsOf,
-  versionAt,
-} from "./standing.js";
+import { chainHeadAt, chainOf, familyOf, isWaiting, scopeAt, standingAt, supportsOf, versionAt } from "./standing.js";
 import { isStruck } from "./strikes.js";
-import {
-  chainHeads,
-  chainMembers,
-  contested,
-  dependants,
-  isPremise,
-  linksByFamily,
-  type Node,
-  narrowedScopes,
-  overturnsFrom,
-  privateNews,
-  recordsByMessage,
-  STANDINGS,
-  scopeChanges,
-  standings,
-  transitions,
-  verdictsByFamily,
-} from "./tables.js";
+import * as tables from "./tables.js";
+import { dependants, isPremise, type Node, transitions } from "./tables.js";
 import { recount, statusOfSupports } from "./tally.js";
-import { hasPrivateNews, Weighing } from "./weighing.js";
+import { hasPrivateNews } from "./weighing.js";
 
 export function settle(changes: Changes, seq: number, touched: readonly Node[]): void {
   new Settling(changes, seq).run(touched);
@@ -105,7 +70,7 @@ class Settling {
     for (const entry of marked) {
       const { seq, chain = seq } = entry;
       const supported = statusOfSupports(changes, seq) === "valid" || standingRepeatOf(changes, entry, now);
-      this.#intact.set(seq, !!supported && !this.#invalidated(seq));
+      this.#intact.set(seq, !!supported && !isStruck(changes, seq, now));
       if (!chains.get(chain)?.push(seq)) chains.set(chain, [seq]);
     }
     const affected = new Set<number>();
@@ -114,9 +79,12 @@ class Settling {
       const head = this.#elect(chain, before, reviewed);
       for (const seq of [before, ...reviewed, head]) affected.add(seq);
       const hasMoved = head !== before || this.#isIntact(head) === (this.#standing(head) === "withdrawn");
-      const isLinkedNow = (): boolean => linksByFamily.last(changes, [familyOf(changes, chain)], now)?.seq === now;
-      if (marked === this.#records && (hasMoved || isLinkedNow()))
-        for (const seq of this.#spreadNews(chain, head === now && this.#isIntact(before))) affected.add(seq);
+      const isLinkedNow = (): boolean =>
+        tables.linksByFamily.last(changes, [familyOf(changes, chain)], now)?.seq === now;
+      if (marked !== this.#records || !(hasMoved || isLinkedNow())) continue;
+      const { verdicts, heads } = spread(changes, now, chain, head === now && this.#isIntact(before));
+      for (const verdict of verdicts) this.#mark(verdict);
+      for (const seq of heads) affected.add(seq);
     }
     const headOf = (chain: number): Entry | undefined => {
       const head = chainHeadAt(changes, chain, now);
@@ -134,7 +102,7 @@ class Settling {
       const entry = this.#isIntact(seq) ? entryAt(this.#changes, seq) : undefined;
       if (entry && (!latest || isLaterVersion(entry, latest))) latest = entry;
     }
-    if (latest && latest.seq !== before) chainHeads.add(this.#changes, [chain], this.#seq, latest.seq);
+    if (latest && latest.seq !== before) tables.chainHeads.add(this.#changes, [chain], this.#seq, latest.seq);
     return latest?.seq ?? before;
   }
 
@@ -149,29 +117,10 @@ class Settling {
     if (isRecord && isCurrent && seq !== now) transitions.add(changes, [], now, seq);
   }
 
-  /**
-   * Contests the verdicts that a chain's new head or link may bear on, and returns the heads of the chains that it may
-   * have succeeded. A newly appended head restores only verdicts that cite its messages, which are contested already.
-   */
-  #spreadNews(chain: number, isNewHead: boolean): number[] {
-    const [changes, now] = [this.#changes, this.#seq];
-    const family = familyOf(changes, chain);
-    const links = linksOf(changes, family, now);
-    if (links.length === 0 && !changes.get(overturnsFrom, [family])) return [];
-    const succeeded = links.map(({ older }) => versionAt(changes, older, now).chain ?? older);
-    for (const each of new Set([family, ...succeeded.map((first) => familyOf(changes, first))])) {
-      for (const { value } of verdictsByFamily.forwards(changes, [each], { through: now })) {
-        if (isNewHead && this.#standing(value) === "withdrawn" && changes.get(contested, [value])) continue;
-        this.#mark(contest(changes, value));
-      }
-    }
-    return succeeded.map((first) => chainHeadAt(changes, first, now));
-  }
-
   /** The versions that may take the place of a fallen one. Edits go by arrival, so the nearest intact one will do. */
   #standIns(chain: number, fallen: number): number[] {
     if (entryAt(this.#changes, chain).type === "record") return chainOf(this.#changes, chain, this.#seq);
-    for (const { seq } of chainMembers.backwards(this.#changes, [chain], { through: fallen })) {
+    for (const { seq } of tables.chainMembers.backwards(this.#changes, [chain], { through: fallen })) {
       if (this.#isIntact(seq)) return [seq];
     }
     return [chain];
@@ -180,58 +129,35 @@ class Settling {
   #settleVerdict(entry: Entry): void {
     const [changes, now, { seq }] = [this.#changes, this.#seq, entry];
     const narrowed = entry.type === "verdict" && this.#narrow(entry);
-    const { supports, hasNews } = changes.get(contested, [seq])
-      ? this.#weigh(entry)
-      : { supports: statusOfSupports(changes, seq), hasNews: false };
+    const weighed = weigh(changes, now, entry);
     const status = statusOfVerdict({
-      invalidated: this.#invalidated(seq),
+      invalidated: isStruck(changes, seq, now),
       waiting: isWaiting(changes, seq, now),
-      supports,
+      supports: weighed?.status ?? statusOfSupports(changes, seq),
     });
-    const differsByReader = this.#notePrivateNews(seq, hasNews && status !== "withdrawn");
-    if (!this.#set(seq, status) && (narrowed || differsByReader)) transitions.add(changes, [], now, seq);
-  }
-
-  /** The status of a contested verdict's supports for its whole audience, and whether some readers may know more. */
-  #weigh(verdict: Entry): { supports: Status; hasNews: boolean } {
-    const [changes, now] = [this.#changes, this.#seq];
-    const weighing = new Weighing(momentAt(changes, now), verdict.seq);
-    const audience = scopeAt(changes, verdict, now);
-    const knows = (scope: Scope): boolean => isWithin(scope, audience);
-    const { all } = weighing.supports;
-    const hasNews = all.some(
-      (node) => hasPrivateNews(changes, node, now) || weighing.unheeded(node).some(({ scope }) => !knows(scope)),
-    );
-    if (!hasNews && all.every((node) => weighing.successorsOf(node).length === 0))
-      changes.remove(contested, [verdict.seq]);
-    return { supports: weighing.status({ knows, standing: (node) => this.#standing(node) }), hasNews };
-  }
-
-  /** Whether the verdict has private news, or had until now. If so, what rests on it is settled too. */
-  #notePrivateNews(verdict: number, hasNews: boolean): boolean {
-    const [changes, now] = [this.#changes, this.#seq];
-    const hadNews = hasPrivateNews(changes, verdict, now);
-    if (hasNews !== hadNews) privateNews.add(changes, [verdict], now, Number(hasNews));
-    if (!hasNews && !hadNews) return false;
-    for (const { value } of dependants.forwards(changes, [verdict], { through: now }))
-      this.#mark(contest(changes, value));
-    return true;
+    const hadNews = hasPrivateNews(changes, seq, now);
+    const hasNews = weighed?.hasNews === true && status !== "withdrawn";
+    if (hasNews !== hadNews) tables.privateNews.add(changes, [seq], now, Number(hasNews));
+    // It may have changed for some readers alone, and so may all that rests on it.
+    if (hasNews || hadNews)
+      for (const item of dependants.values(changes, [seq], now)) this.#mark(contest(changes, item));
+    if (!this.#set(seq, status) && (narrowed || hasNews || hadNews)) transitions.add(changes, [], now, seq);
   }
 
   /** Whether fewer may now see a verdict, for its new supports or for old ones that fewer may now see. */
   #narrow(entry: Entry): boolean {
     const [changes, seq] = [this.#changes, this.#seq];
-    const added =
-      entry.seq === seq ? supportsOf(changes, seq, seq).all : lateSupportsOf(changes, entry.seq, seq, seq - 1);
+    const late = Array.from(tables.restsOn.forwards(changes, [entry.seq], { after: seq - 1, through: seq }));
+    const added = entry.seq === seq ? supportsOf(changes, seq, seq).all : late.map(({ value }) => value);
     const scopes = added.flatMap((node) => (isPremise(node) ? [] : [scopeAt(changes, entryAt(changes, node), seq)]));
     const before = scopeAt(changes, entry, seq);
     const scope = joinScopes([before, ...scopes, ...(this.#narrowing.get(entry.seq) ?? [])]);
     if (scope.length === before.length) return false;
-    scopeChanges.add(changes, [entry.seq], seq);
-    changes.put(narrowedScopes, [entry.seq, seq], scope);
-    for (const { value } of dependants.forwards(changes, [entry.seq], { through: seq })) {
-      if (!this.#narrowing.get(value)?.push(scope)) this.#narrowing.set(value, [scope]);
-      this.#mark(value);
+    tables.scopeChanges.add(changes, [entry.seq], seq);
+    changes.put(tables.narrowedScopes, [entry.seq, seq], scope);
+    for (const item of dependants.values(changes, [entry.seq], seq)) {
+      if (!this.#narrowing.get(item)?.push(scope)) this.#narrowing.set(item, [scope]);
+      this.#mark(item);
     }
     return true;
   }
@@ -240,15 +166,14 @@ class Settling {
   #set(support: Node, standing: Standing): boolean {
     const before = this.#standing(support);
     if (before === standing) return false;
-    standings.add(this.#changes, [support], this.#seq, STANDINGS.indexOf(standing));
+    tables.standings.add(this.#changes, [support], this.#seq, tables.STANDINGS.indexOf(standing));
     if (!isPremise(support)) transitions.add(this.#changes, [], this.#seq, support);
     for (const { seq, value: item } of dependants.forwards(this.#changes, [support], { through: this.#seq })) {
       if (isPremise(item)) continue;
       recount(this.#changes, { item, support, isLate: seq !== item }, before, standing);
       this.#mark(item);
     }
-    for (const { value } of recordsByMessage.forwards(this.#changes, [support], { through: this.#seq }))
-      this.#mark(value);
+    for (const record of tables.recordsByMessage.values(this.#changes, [support], this.#seq)) this.#mark(record);
     return true;
   }
 
@@ -258,9 +183,5 @@ class Settling {
 
   #isIntact(seq: number): boolean {
     return this.#intact.get(seq) ?? this.#standing(seq) !== "withdrawn";
-  }
-
-  #invalidated(seq: number): boolean {
-    return isStruck(this.#changes, seq, this.#seq);
   }
 }

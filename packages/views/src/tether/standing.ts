@@ -1,33 +1,20 @@
 import { type Entry, present, type Ref, type Scope, type Standing } from "@minutebook/core";
 import { entryAt } from "../ledger/read.js";
 import type { View } from "../runtime/table.js";
-import {
-  chainHeads,
-  chainMembers,
-  chainMoves,
-  familyCuts,
-  grounds,
-  isPremise,
-  type Node,
-  narrowedScopes,
-  premises,
-  restsOn,
-  STANDINGS,
-  scopeChanges,
-  standings,
-} from "./tables.js";
+import * as tables from "./tables.js";
+import { isPremise, type Node } from "./tables.js";
 
 export function standingAt(view: View, node: Node, position: number): Standing {
-  return STANDINGS[standings.last(view, [node], position)?.value ?? 0] as Standing;
+  return tables.STANDINGS[tables.standings.last(view, [node], position)?.value ?? 0] as Standing;
 }
 
 export function scopeAt(view: View, { seq, type, scope }: Entry, position: number): Scope {
-  const change = type === "verdict" ? scopeChanges.last(view, [seq], position) : undefined;
-  return change ? present(view.get(narrowedScopes, [seq, change.seq]), "a scope") : scope;
+  const change = type === "verdict" ? tables.scopeChanges.last(view, [seq], position) : undefined;
+  return change ? present(view.get(tables.narrowedScopes, [seq, change.seq]), "a scope") : scope;
 }
 
 export function refOf(view: View, node: Node): Ref {
-  return isPremise(node) ? present(view.get(premises, [node]), "a premise") : { id: entryAt(view, node).id };
+  return isPremise(node) ? present(view.get(tables.premises, [node]), "a premise") : { id: entryAt(view, node).id };
 }
 
 export interface Supports {
@@ -38,24 +25,20 @@ export interface Supports {
 }
 
 export function supportsOf(view: View, node: Node, position: number): Supports {
-  const late = lateSupportsOf(view, node, position);
-  const sets = isPremise(node) ? [[]] : (view.get(grounds, [node])?.sets ?? []);
+  const late = tables.restsOn.values(view, [node], position);
+  const sets = isPremise(node) ? [[]] : (view.get(tables.grounds, [node])?.sets ?? []);
   return { sets, late, all: [...new Set([...(sets[0] ?? []), ...late, ...sets.slice(1).flat()])] };
-}
-
-export function lateSupportsOf(view: View, node: Node, position: number, after = 0): Node[] {
-  return Array.from(restsOn.forwards(view, [node], { after, through: position }), ({ value }) => value);
 }
 
 /** Whether it is a pending verdict whose first dependency has not arrived. */
 export function isWaiting(view: View, node: Node, position: number): boolean {
-  return view.get(grounds, [node])?.pending === true && restsOn.count(view, [node], position) === 0;
+  return view.get(tables.grounds, [node])?.pending === true && tables.restsOn.count(view, [node], position) === 0;
 }
 
 /** An entry, in the chain that it belongs to at a position. */
 export function versionAt(view: View, seq: number, position: number): Entry {
   const entry = entryAt(view, seq);
-  const moved = entry.type === "record" && entry.chain !== undefined && chainMoves.last(view, [seq], position);
+  const moved = entry.type === "record" && entry.chain !== undefined && tables.chainMoves.last(view, [seq], position);
   return moved ? { ...entry, chain: moved.value === seq ? undefined : moved.value } : entry;
 }
 
@@ -66,12 +49,15 @@ export function familyOf(view: View, seq: number): number {
 /** Every version of a chain, in log order. */
 export function chainOf(view: View, first: number, position: number): number[] {
   const family = familyOf(view, first);
-  const all = [family, ...Array.from(chainMembers.forwards(view, [family], { through: position }), ({ seq }) => seq)];
-  if (all.length === 1 || familyCuts.count(view, [family], position) === 0) return all;
+  const all = [
+    family,
+    ...Array.from(tables.chainMembers.forwards(view, [family], { through: position }), ({ seq }) => seq),
+  ];
+  if (all.length === 1 || tables.familyCuts.count(view, [family], position) === 0) return all;
   return all.filter((seq) => (versionAt(view, seq, position).chain ?? seq) === first);
 }
 
 /** The version in force in a chain. If none is intact, the last that was. */
 export function chainHeadAt(view: View, first: number, position: number): number {
-  return chainHeads.last(view, [first], position)?.value ?? first;
+  return tables.chainHeads.last(view, [first], position)?.value ?? first;
 }

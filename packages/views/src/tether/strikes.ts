@@ -1,44 +1,23 @@
-import { inRange, type Premise, present } from "@minutebook/core";
-import type { Changes, View } from "../runtime/table.js";
-import {
-  currentVersions,
-  invalidations,
-  isPremise,
-  liftedAt,
-  liveStrikes,
-  type Node,
-  premiseNodes,
-  premises,
-  rangeInvalidations,
-  ranges,
-  versionsOf,
-} from "./tables.js";
+import { type Premise, present } from "@minutebook/core";
+import { Series } from "../runtime/series.js";
+import { type Changes, table, type View } from "../runtime/table.js";
+import { currentVersions, isPremise, liftedAt, type Node, premiseNodes, premises } from "./tables.js";
 
-/** Notes at `seq` that an invalidation or erasure covers a node. */
-export function strike(changes: Changes, seq: number, node: Node, invalidation = seq): void {
+/** The invalidations that cover a node, live or not. A range that is older than the node is listed at its first mention. */
+const invalidations = new Series<[node: Node]>(40);
+/** How many of those are live at the head. */
+const liveStrikes = table<[node: Node], number>(124);
+
+/** Notes at `seq` that an invalidation or erasure covers a node. Returns whether it is the only live one. */
+export function strike(changes: Changes, seq: number, node: Node, invalidation = seq): boolean {
+  const others = changes.get(liveStrikes, [node]) ?? 0;
   invalidations.add(changes, [node], seq, invalidation);
-  changes.put(liveStrikes, [node], (changes.get(liveStrikes, [node]) ?? 0) + 1);
+  changes.put(liveStrikes, [node], others + 1);
+  return others === 0;
 }
 
 export function unstrike(changes: Changes, node: Node): void {
   changes.put(liveStrikes, [node], present(changes.get(liveStrikes, [node]), "an invalidation") - 1);
-}
-
-/** A range covers versions that are first seen after it. */
-export function strikeNewPremise(changes: Changes, seq: number, node: Node, name: string): void {
-  for (const { seq: invalidation } of rangeInvalidations.forwards(changes, [name], { through: seq })) {
-    if (isLive(changes, invalidation, seq) && covers(changes, invalidation, node))
-      strike(changes, seq, node, invalidation);
-  }
-}
-
-/** The known premises that a range invalidation covers. */
-export function coveredBy(view: View, invalidation: number, name: string, position: number): Node[] {
-  return knownVersions(view, name, position).filter((node) => covers(view, invalidation, node));
-}
-
-export function knownVersions(view: View, name: string, position: number): Node[] {
-  return Array.from(versionsOf.forwards(view, [name], { through: position }), ({ value }) => value);
 }
 
 /** Whether `strikesOn` would list anything. For the fold alone, since the count that it reads has no history. */
@@ -74,11 +53,6 @@ function replacementOf(view: View, node: Node, position: number): number | undef
   return current && current.value !== node ? current.seq : undefined;
 }
 
-function covers(view: View, invalidation: number, node: Node): boolean {
-  const { version } = present(view.get(premises, [node]), "a premise");
-  return inRange(version, present(view.get(ranges, [invalidation]), "a range"));
-}
-
-function isLive(view: View, invalidation: number, position: number): boolean {
+export function isLive(view: View, invalidation: number, position: number): boolean {
   return (view.get(liftedAt, [invalidation]) ?? Infinity) > position;
 }

@@ -1,3 +1,4 @@
+/* The rows that reads share. Those that only one step of the fold needs are declared beside it. */
 import type { Premise, Relation, Scope, Standing } from "@minutebook/core";
 import { Series } from "../runtime/series.js";
 import { table } from "../runtime/table.js";
@@ -24,49 +25,26 @@ export const grounds = table<[seq: number], { sets: Node[][]; pending?: true }>(
 export const restsOn = new Series<[node: Node]>(35);
 /** All edges, backwards. */
 export const dependants = new Series<[node: Node]>(37);
-export const edges = table<[from: Node, on: Node], true>(39);
-/** How many refs the graph has been given. */
-export const edgeCount = table<[], number>(127);
 
-export type Tally = Record<"withdrawn" | "pending", number>;
-
-// Counts at the head, for the fold alone. A row of zeros is left out.
-/** Of the supports that an item needs in any case. */
-export const neededTallies = table<[item: number], Tally>(120);
-/** Of the members of each set of an item with alternatives, and of those sets. */
-export const memberTallies = table<[item: number, set: number], Tally>(121);
-export const setTallies = table<[item: number], Tally>(122);
-/** The sets that hold a support, for an item with alternatives. */
-export const setsWith = table<[item: number, support: Node], number[]>(123);
-
-/** The invalidations that cover a node, live or not. A range that is older than the node is listed at its first mention. */
-export const invalidations = new Series<[node: Node]>(40);
-/** How many of those are live at the head. */
-export const liveStrikes = table<[node: Node], number>(124);
-export const rangeInvalidations = new Series<[name: string]>(42);
 export const ranges = table<[invalidation: number], string>(44);
 /** The seq of the first reinstatement of an invalidation. */
 export const liftedAt = table<[invalidation: number], number>(45);
 
 export const premises = table<[node: Node], Premise>(46);
 export const premiseNodes = table<[name: string, version: string], Node>(47);
-export const premiseCount = table<[], number>(48);
-export const versionsOf = new Series<[name: string]>(49);
 /** Each `version` event of a name, with the node that it made current. */
 export const currentVersions = new Series<[name: string]>(51);
 /** Each `version` event that took the place of a premise. */
 export const replacements = new Series<[node: Node]>(125);
 
-/** The edits or updates that joined the chain of a first version. */
-export const chainMembers = new Series<[first: number]>(53);
-/** Each change of the version in force in a chain. */
-export const chainHeads = new Series<[first: number]>(55);
-
 /** When late supports narrowed who may see a verdict, and to what. */
 export const scopeChanges = new Series<[verdict: number]>(57);
 export const narrowedScopes = table<[verdict: number, at: number], Scope>(59);
 
-// A *family* is a chain as it was appended, named by its first record. Rejecting a link cuts it into several chains.
+// A *family* is a first version with all its edits or updates. It is one *chain*, until a rejected link cuts it.
+export const chainMembers = new Series<[family: number]>(53);
+/** Each change of the version in force in a chain. */
+export const chainHeads = new Series<[first: number]>(55);
 /** Each move of a record to another chain, with the first version of that chain. */
 export const chainMoves = new Series<[record: number]>(208);
 export const familyCuts = new Series<[family: number]>(210);
@@ -86,17 +64,7 @@ export const linksByFamily = new Series<[family: number]>(214);
 export const recordsByMessage = new Series<[message: number]>(216);
 /** The messages that repeat a record. */
 export const repeats = new Series<[record: number]>(218);
-
-/** The verdicts that rest on a message, or were confirmed in the light of it. */
-export const verdictsByMessage = new Series<[message: number]>(300);
-/** The verdicts that rest on a record of a family or on one of its messages, each once. */
-export const verdictsByFamily = new Series<[family: number]>(302);
-export const familyVerdicts = table<[family: number, verdict: number], true>(304);
 /** The messages and records that a verdict's author has since taken into account. */
 export const confirmations = new Series<[verdict: number]>(305);
-/** Present while a later statement bears on a support of a verdict, whose tallies then do not tell its status. */
-export const contested = table<[verdict: number], true>(307);
 /** 1 while a verdict that stands may be withdrawn for those who can see a private statement. */
 export const privateNews = new Series<[verdict: number]>(308);
-/** Present for a verdict that rests on a message or record, directly or through other verdicts. */
-export const restsOnTalk = table<[verdict: number], true>(310);

@@ -6,26 +6,26 @@
  *   each set of an item with alternatives ─► how many of the sets are in each state ─┴─► the status of its supports
  */
 import { type Standing, type Status, statusOf, statusOfSet } from "@minutebook/core";
-import type { Changes, Table, View } from "../runtime/table.js";
+import { type Changes, type Table, table, type View } from "../runtime/table.js";
 import { standingAt } from "./standing.js";
-import {
-  dependants,
-  edges,
-  grounds,
-  isPremise,
-  memberTallies,
-  type Node,
-  neededTallies,
-  restsOn,
-  setsWith,
-  setTallies,
-  type Tally,
-} from "./tables.js";
+import { dependants, grounds, isPremise, type Node, restsOn } from "./tables.js";
 
+type Tally = Record<"withdrawn" | "pending", number>;
+
+// The counts are those at the head, and a row of zeros is left out.
 const NONE: Tally = { withdrawn: 0, pending: 0 };
+const neededTallies = table<[item: number], Tally>(120);
+const memberTallies = table<[item: number, set: number], Tally>(121);
+const setTallies = table<[item: number], Tally>(122);
+/** The sets that hold a support, for an item with alternatives. */
+const setsWith = table<[item: number, support: Node], number[]>(123);
+const lateEdges = table<[item: Node, support: Node], true>(39);
+/** How many refs the graph has been given. */
+export const edgeCount = table<[], number>(127);
 
 /** Rests a new item on its sets of supports, each of which is enough by itself. */
-export function addSupports(changes: Changes, item: number, sets: Node[][], pending: boolean): void {
+export function addSupports(changes: Changes, item: number, sets: Node[][], pending = false): void {
+  changes.put(edgeCount, [], (changes.get(edgeCount, []) ?? 0) + sets.flat().length);
   changes.put(grounds, [item], pending ? { sets, pending } : { sets });
   const places = new Map<Node, number[]>();
   for (const [index, set] of sets.entries()) {
@@ -40,13 +40,15 @@ export function addSupports(changes: Changes, item: number, sets: Node[][], pend
   }
 }
 
-/** Adds a support that a premise or an earlier item needs from `seq` on. Settle the item afterwards. */
-export function addLateSupport(changes: Changes, seq: number, item: Node, support: Node): void {
-  if (changes.get(edges, [item, support])) return;
-  changes.put(edges, [item, support], true);
+/** Adds a support that a premise or an earlier item needs from `seq` on. Returns whether it is new. */
+export function addLateSupport(changes: Changes, seq: number, item: Node, support: Node): boolean {
+  changes.put(edgeCount, [], (changes.get(edgeCount, []) ?? 0) + 1);
+  if (changes.get(lateEdges, [item, support])) return false;
+  changes.put(lateEdges, [item, support], true);
   restsOn.add(changes, [item], seq, support);
   dependants.add(changes, [support], seq, item);
   if (!isPremise(item)) recount(changes, { item, support, isLate: true }, "valid", standingAt(changes, support, seq));
+  return true;
 }
 
 /** Notes that one support of an item has changed its standing. */

@@ -1,19 +1,12 @@
-import {
-  type Entry,
-  foldName,
-  type Status,
-  type StoredEventOf,
-  statusOf,
-  toIso,
-  type VerdictRow,
-} from "@minutebook/core";
+import type { Entry, Status, StoredEventOf, VerdictRow } from "@minutebook/core";
+import { foldName, statusOf, toIso } from "@minutebook/core";
 import { headerAt } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
 import { collect, pageAt } from "../runtime/page.js";
 import { verdictsBySubject } from "../state/tables.js";
-import { lateSupportsOf, refOf, standingAt } from "./standing.js";
-import { privateNews, standings } from "./tables.js";
+import { refOf, standingAt } from "./standing.js";
+import { privateNews, restsOn, standings } from "./tables.js";
 import { standingFor } from "./weighing.js";
 
 const ERASED_CLAIM = "[erased]";
@@ -24,7 +17,7 @@ export function verdictRow(lens: Lens, entry: Entry): VerdictRow | undefined {
   const event = lens.eventOf("verdict", entry) ?? remainsOf(lens, entry);
   if (!event) return undefined;
   const { id, seq, claim, subject, supports, alternatives, expiresAt, actor, recordedAt } = event;
-  const late = lateSupportsOf(view, seq, position);
+  const late = restsOn.values(view, [seq], position);
   const standing = standingFor(lens, seq);
   const history = standing === standingAt(view, seq, position) ? standings : privateNews;
   return {

@@ -6,98 +6,95 @@
  * 2. The stored standing counts only the successors that the verdict's whole audience may know of. One that fewer may
  *    know of withdraws the verdict for those readers alone, so the others learn nothing.
  */
-import { type Entry, type Scope, type Standing, type Status, statusOf, statusOfSet } from "@minutebook/core";
+import { type Scope, type Standing, type Status, statusOf, statusOfSet } from "@minutebook/core";
 import type { View } from "../runtime/table.js";
-import {
-  type Moment,
-  momentAt,
-  type Successor,
-  standingRepeatOf,
-  statingMessages,
-  successorsOf,
-  tellersOf,
-} from "./links.js";
-import { type Supports, standingAt, supportsOf, versionAt } from "./standing.js";
-import { confirmations, isPremise, type Node, privateNews, recordsByMessage, restsOnTalk } from "./tables.js";
+import * as links from "./links.js";
+import { standingAt, supportsOf, versionAt } from "./standing.js";
+import { confirmations, isPremise, type Node, privateNews, recordsByMessage } from "./tables.js";
 
-/** Who weighs: which successors they may know of, and how each node stands for them. */
-export interface Reader {
-  knows(scope: Scope): boolean;
-  standing(node: Node): Standing;
-}
-
-/** A space at a position, for certain readers. A lens is one. */
-export interface Viewpoint extends Moment {
-  entry(seq: number): Entry;
-  admits(scope: Scope): boolean;
-}
-
+/** The graph at one moment, for readers who may know of some successors. It keeps what it has worked out. */
 export class Weighing {
-  readonly supports: Supports;
-  readonly #at: Moment;
-  readonly #verdict: number;
-  readonly #successors = new Map<Node, Successor[]>();
-  /** For each record that it heeds, the messages through which, or the record itself. */
-  #heeded: Map<number, number[]> | undefined;
+  readonly #at: links.Moment;
+  readonly #knows: (scope: Scope) => boolean;
+  readonly #standings = new Map<Node, Standing>();
+  readonly #successors = new Map<Node, links.Successor[]>();
+  readonly #heeded = new Map<number, Map<number, number[]>>();
 
-  constructor(at: Moment, verdict: number) {
+  constructor(at: links.Moment, knows: (scope: Scope) => boolean) {
     this.#at = at;
-    this.#verdict = verdict;
-    this.supports = supportsOf(at.view, verdict, at.position);
+    this.#knows = knows;
   }
 
-  /** The status of its best set of supports, with the late ones joined to it. */
-  status(reader: Reader): Status {
-    const ofSet = (set: Node[]): Status => statusOfSet(set.map((node) => this.statusOf(node, reader)));
-    const sets = this.supports.sets.map(ofSet);
-    const best = (["valid", "pending"] as const).find((status) => sets.includes(status)) ?? "withdrawn";
-    return statusOfSet([best, ofSet(this.supports.late)]);
+  /** The stored standing, unless private news makes it worse for these readers. */
+  standing(node: Node): Standing {
+    const { view, position } = this.#at;
+    const isOpen = (each: Node): boolean => !this.#standings.has(each) && hasPrivateNews(view, each, position);
+    const open = new Set([node].filter(isOpen));
+    for (const each of open)
+      for (const support of supportsOf(view, each, position).all.filter(isOpen)) open.add(support);
+    // Oldest first, so that nothing recurses.
+    for (const each of [...open].sort((a, b) => a - b)) {
+      const status = this.status(each, (support) => this.standing(support));
+      this.#standings.set(each, statusOfSet([status, standingAt(view, each, position)]));
+    }
+    return this.#standings.get(node) ?? standingAt(view, node, position);
   }
 
-  /** What one support is worth to this verdict. */
-  statusOf(support: Node, reader: Reader): Status {
-    const standing = reader.standing(support);
+  /** The status of a verdict's best set of supports, with the late ones joined to it. */
+  status(verdict: number, standingOf: (support: Node) => Standing): Status {
+    const { sets, late } = supportsOf(this.#at.view, verdict, this.#at.position);
+    const ofSet = (set: Node[]): Status => statusOfSet(set.map((node) => this.worth(verdict, node, standingOf(node))));
+    const statuses = sets.map(ofSet);
+    const best = (["valid", "pending"] as const).find((status) => statuses.includes(status)) ?? "withdrawn";
+    return statusOfSet([best, ofSet(late)]);
+  }
+
+  /** What one support is worth to a verdict. */
+  worth(verdict: number, support: Node, standing = this.standing(support)): Status {
     const successors = this.successorsOf(support);
     if (successors.length === 0 || standing === "withdrawn") return statusOf(standing);
     // An edit, or an update under rules 1, cannot be heeded.
-    const isFinal = ({ older, isSure, withdraws }: Successor): boolean =>
+    const isFinal = ({ older, isSure, withdraws }: links.Successor): boolean =>
       older.seq !== support || (isSure && !withdraws);
     if (standing === "superseded" && successors.some(isFinal)) return "withdrawn";
-    return this.unheeded(support).some(({ scope }) => reader.knows(scope)) ? "withdrawn" : "valid";
+    return this.unheeded(verdict, support).some(({ scope }) => this.#knows(scope)) ? "withdrawn" : "valid";
   }
 
-  successorsOf(support: Node): Successor[] {
-    if (isPremise(support)) return [];
+  /** Whoever may know of them. */
+  successorsOf(node: Node): links.Successor[] {
+    if (isPremise(node)) return [];
     const { view, position } = this.#at;
-    const successors = this.#successors.get(support) ?? successorsOf(this.#at, versionAt(view, support, position));
-    this.#successors.set(support, successors);
+    const successors = this.#successors.get(node) ?? links.successorsOf(this.#at, versionAt(view, node, position));
+    this.#successors.set(node, successors);
     return successors;
   }
 
-  unheeded(support: Node): Successor[] {
+  /** The successors of a support that withdraw a verdict, for whoever may know of them. */
+  unheeded(verdict: number, support: Node): links.Successor[] {
     return this.successorsOf(support).filter(({ older, newer, withdraws }) => {
-      if (!withdraws) return false;
       // A record that was only put in other words has no newer message to cite.
-      const own = older.seq === support ? statingMessages(this.#at.view, older) : [];
-      return (this.#heededRecords().get(newer.seq) ?? []).every((through) => own.includes(through));
+      const own = older.seq === support ? links.statingMessages(this.#at.view, older) : [];
+      return withdraws && (this.#heededBy(verdict).get(newer.seq) ?? []).every((through) => own.includes(through));
     });
   }
 
-  #heededRecords(): Map<number, number[]> {
-    if (this.#heeded) return this.#heeded;
+  /** For each record that a verdict heeds, the messages through which, or the record itself. */
+  #heededBy(verdict: number): Map<number, number[]> {
+    const known = this.#heeded.get(verdict);
+    if (known) return known;
     const { view, position } = this.#at;
     const heeded = new Map<number, number[]>();
-    const note = (record: number, through: number): void => {
-      if (!heeded.get(record)?.push(through)) heeded.set(record, [through]);
-    };
-    const confirmed = Array.from(confirmations.forwards(view, [this.#verdict], { through: position }), (c) => c.value);
-    for (const node of [...this.supports.all, ...confirmed]) {
-      note(node, node);
-      for (const { seq, value: record } of recordsByMessage.forwards(view, [node], { through: position })) {
-        if (seq !== record || tellersOf(view, versionAt(view, record, position)).includes(node)) note(record, node);
-      }
+    for (const node of [
+      ...supportsOf(view, verdict, position).all,
+      ...confirmations.values(view, [verdict], position),
+    ]) {
+      const told = [...recordsByMessage.forwards(view, [node], { through: position })].filter(
+        ({ seq, value }) => seq !== value || links.tellersOf(view, versionAt(view, value, position)).includes(node),
+      );
+      for (const record of [node, ...told.map(({ value }) => value)])
+        if (!heeded.get(record)?.push(node)) heeded.set(record, [node]);
     }
-    this.#heeded = heeded;
+    this.#heeded.set(verdict, heeded);
     return heeded;
   }
 }
@@ -106,73 +103,26 @@ export function hasPrivateNews(view: View, node: Node, position: number): boolea
   return !isPremise(node) && privateNews.last(view, [node], position)?.value === 1;
 }
 
-const weighed = new WeakMap<Viewpoint, Map<Node, Standing>>();
+const weighings = new WeakMap<links.Viewpoint, Weighing>();
 
-/** The standing of a node for the readers of a lens. `until` plays no part. */
-export function standingFor(lens: Viewpoint, node: Node): Standing {
-  const { view, position } = lens;
-  if (!hasPrivateNews(view, node, position)) return standingAt(view, node, position);
-  const known = weighed.get(lens) ?? new Map<Node, Standing>();
-  weighed.set(lens, known);
-  const open = new Set(known.has(node) ? [] : [node]);
-  for (const each of open) {
-    for (const support of supportsOf(view, each, position).all)
-      if (!known.has(support) && hasPrivateNews(view, support, position)) open.add(support);
-  }
-  // Oldest first, so that nothing recurses.
-  for (const each of [...open].sort((a, b) => a - b)) {
-    const status = weighingOf(lens, each).status(readerOf(lens));
-    known.set(each, statusOfSet([status, standingAt(view, each, position)]));
-  }
-  return known.get(node) as Standing;
-}
-
-export function readerOf(lens: Viewpoint): Reader {
-  return { knows: (scope) => lens.admits(scope), standing: (node) => standingFor(lens, node) };
-}
-
-const weighings = new WeakMap<Viewpoint, Map<number, Weighing>>();
-
-/** Kept, since each of a verdict's thousands of causes may ask for it. */
-export function weighingOf(lens: Viewpoint, verdict: number): Weighing {
-  const known = weighings.get(lens) ?? new Map<number, Weighing>();
-  const weighing = known.get(verdict) ?? new Weighing(momentAt(lens.view, lens.position), verdict);
-  weighings.set(lens, known.set(verdict, weighing));
+/** For the readers of a lens. `until` plays no part. */
+export function weighingOf(lens: links.Viewpoint): Weighing {
+  const weighing =
+    weighings.get(lens) ?? new Weighing(links.momentAt(lens.view, lens.position), (scope) => lens.admits(scope));
+  weighings.set(lens, weighing);
   return weighing;
 }
 
-/**
- * The later statements that have replaced a message or record, or put it in doubt, of those that the lens reaches. Each
- * comes with the message that told it.
- */
-export function newerStatements(lens: Viewpoint, statement: Entry): (Successor & { message: Entry })[] {
-  return successorsOf(lens, statement)
-    .filter(({ scope }) => lens.admits(scope))
-    .map((successor) => ({ ...successor, message: tellingMessage(lens, successor.newer) }));
-}
-
-/** The message to name for a record: the one that told it, or a repeat if that has fallen. */
-export function tellingMessage(lens: Viewpoint, record: Entry): Entry {
+export function standingFor(lens: links.Viewpoint, node: Node): Standing {
   const { view, position } = lens;
-  const told = tellersOf(view, record).at(-1) as number;
-  const hasFallen = standingAt(view, told, position) !== "valid";
-  return (hasFallen ? standingRepeatOf(view, record, position) : undefined) ?? lens.entry(told);
+  return hasPrivateNews(view, node, position) ? weighingOf(lens).standing(node) : standingAt(view, node, position);
 }
 
-/** Whether a later message can bring an item down: it is a record, or a verdict that rests on what was said. */
-export function canBeOvertaken(view: View, { type, seq }: Entry): boolean {
-  return type === "record" || (type === "verdict" && view.get(restsOnTalk, [seq]) === true);
-}
-
-/** The seq of the first message that an item rests on, directly or not. */
-export function firstMessageUnder({ view, position }: Viewpoint, item: Entry): number {
-  let first = Infinity;
-  const reached = new Set([item.seq]);
-  for (const node of reached) {
-    const entry = isPremise(node) ? undefined : versionAt(view, node, position);
-    if (entry?.type === "message") first = Math.min(first, node);
-    if (entry && canBeOvertaken(view, entry))
-      for (const each of supportsOf(view, node, position).all) reached.add(each);
-  }
-  return first;
+/** The later statements for which a verdict falls, of those that the lens's readers may know of. */
+export function newsFor(
+  lens: links.Viewpoint,
+  verdict: number,
+  supports = supportsOf(lens.view, verdict, lens.position).all,
+): links.Successor[] {
+  return supports.flatMap((each) => weighingOf(lens).unheeded(verdict, each)).filter(({ scope }) => lens.admits(scope));
 }
