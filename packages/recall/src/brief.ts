@@ -10,9 +10,9 @@ import {
   currentInstructions,
   currentOnShelf,
   currentWithWords,
-  fallenLately,
+  fallenSince,
   type Lens,
-  latestTimeOf,
+  latestMessage,
   messageRow,
   messageTest,
   newerStatements,
@@ -91,7 +91,7 @@ class Topic {
     const listeners = about === undefined && Array.isArray(audience) ? audience : [];
     this.#listeners = listeners.flatMap((each) => rosterOf(lens).identitiesOf(each));
     this.#passes = messageTest(lens, where);
-    this.#lateMs = latestTimeOf(lens) - LATELY_MS;
+    this.#lateMs = (Number.isFinite(lens.untilMs) ? lens.untilMs : (latestMessage(lens)?.timeMs ?? 0)) - LATELY_MS;
   }
 
   *items(shelf: Shelf): Generator<Item> {
@@ -127,7 +127,7 @@ class Topic {
   *fallen(): Generator<Item> {
     const lens = this.#lens;
     let left = MOST_FALLEN;
-    for (const entry of fallenLately(lens, LATELY_MS)) {
+    for (const entry of fallenSince(lens, (latestMessage(lens)?.recordedAtMs ?? 0) - LATELY_MS)) {
       const row = verdictRow(lens, entry);
       if (!row || row.erased || !this.#concerns(row)) continue;
       const [cause] = check(lens, entry).causes;

@@ -1,4 +1,3 @@
-export * from "./folding.js";
 export * from "./audit/index.js";
 export * from "./certificates/index.js";
 export { hasFallen, standingCopies } from "./certificates/loans.js";
@@ -7,7 +6,7 @@ export { type Instance, type InstanceRows, ProjectionStore } from "./custom/stor
 export { digestOf } from "./digest.js";
 export { changesAt, type Delta, snapshotAt, type ViewQuery } from "./feed/changes.js";
 export { type CommitSpan, commitOffsets, headAtOffset } from "./feed/commits.js";
-export { FEED_VIEWS } from "./feed/views.js";
+export * from "./folding.js";
 export { overdueIn } from "./ledger/expiries.js";
 export { failedRanges, readLanes, unreadLanes } from "./ledger/lanes.js";
 export { type LaneRange, leftInPass, type Pass, passAt, passEnd, unreadInPass } from "./ledger/passes.js";
@@ -42,7 +41,7 @@ export {
 } from "./state/authorship.js";
 export { latestRecords, recordsSharingWords, recordsStruckFor, recordsWorded } from "./state/candidates.js";
 export { citing, listRecords, recordRow, versionsOfRecord } from "./state/records.js";
-export { currentInstructions, currentOnShelf, currentWithWords, fallenLately, latestTimeOf } from "./state/shelves.js";
+export { currentInstructions, currentOnShelf, currentWithWords, fallenSince, latestMessage } from "./state/shelves.js";
 export { recordsByOwner, type Shelf } from "./state/tables.js";
 export { check, hasStatus } from "./tether/causes.js";
 export { checkCost } from "./tether/cost.js";

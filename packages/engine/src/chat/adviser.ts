@@ -3,7 +3,7 @@ import { type Assist, foldName, promptString, type RecallResult, withoutTurnMark
 import { type ChatClient, ChatFailure, type ChatRequest } from "@minutebook/models";
 import type { Adviser, PlanAdvice, PlanBrief } from "@minutebook/recall";
 import { z } from "zod";
-import { DATA_RULE, listOf, nullable, objectOf, oneOf, prompt, textOf } from "./forms.js";
+import { DATA_RULE, oneOf, prompt } from "./forms.js";
 
 const MOST_PEOPLE = 100;
 const MOST_NAMED = 4;
@@ -20,6 +20,15 @@ const SELECT = `You pick evidence. Reply with JSON: {"useful":[...]}, the number
 ${DATA_RULE}
 Who said a thing is not always whom it is about. If something changed, pick what came before and after.`;
 
+/** What the model is asked for, and then the looser form in which its reply is read. */
+const planForm = z.object({
+  keywords: z.array(z.string().max(40)).max(8),
+  people: z.array(z.string()),
+  everyone: z.boolean(),
+  history: z.boolean(),
+  from: z.string().max(10).nullable(),
+  to: z.string().max(10).nullable(),
+});
 const day = z.iso.date().optional().catch(undefined);
 const planSchema = z.object({
   keywords: z.array(z.string()),
@@ -62,21 +71,14 @@ export function assistance(
       ...(today ? [`Today: ${today}`] : []),
       asked,
     ];
-    const form = objectOf({
-      keywords: listOf(textOf(40), 8),
-      people: listOf(oneOf(names), MOST_NAMED),
-      everyone: { type: "boolean" },
-      history: { type: "boolean" },
-      from: nullable(textOf(10)),
-      to: nullable(textOf(10)),
-    });
+    const form = planForm.extend({ people: z.array(oneOf(names)).max(MOST_NAMED) });
     const reply = await ask("plan", prompt("plan", PLAN, lines, form, 300), planSchema);
     const named = new Set(reply?.people.slice(0, MOST_NAMED).map(foldName));
     return reply && { ...reply, people: people.filter(({ name }) => named.has(foldName(name))) };
   }
 
   async function select(lines: readonly string[], most: number): Promise<number[] | undefined> {
-    const form = objectOf({ useful: listOf({ type: "integer", enum: lines.map((_, at) => at + 1) }, most) });
+    const form = z.object({ useful: z.array(z.literal(lines.map((_, at) => at + 1))).max(most) });
     const request = prompt("select", SELECT, ["Messages:", ...lines.map(withoutTurnMarks), asked], form, 200);
     return (await ask("select", request, selectSchema))?.useful.slice(0, most).map((number) => number - 1);
   }

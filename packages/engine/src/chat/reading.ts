@@ -2,7 +2,7 @@
 import { LIMITS, promptString } from "@minutebook/core";
 import type { ChatRequest } from "@minutebook/models";
 import { z } from "zod";
-import { DATA_RULE, listOf, nullable, objectOf, oneOf, prompt, TEXT, textOf } from "./forms.js";
+import { DATA_RULE, oneOf, prompt } from "./forms.js";
 
 const MOST_CITES = 12;
 const QUOTE_CHARS = 200;
@@ -46,10 +46,11 @@ export function readingRequest({ question, asker, context, ids, mayAsk }: Readin
     `Question: ${promptString(question)}`,
   ];
   // Citations come first, so that the answer is written from them. That has no limit, which would cut it unseen.
-  const form = objectOf({
-    cites: listOf(objectOf({ id: oneOf(ids), quote: textOf(QUOTE_CHARS) }), Math.min(ids.length, MOST_CITES)),
-    answer: nullable(TEXT),
-    ...(mayAsk && { search: nullable(textOf(200)) }),
+  const cite = z.object({ id: oneOf(ids), quote: z.string().max(QUOTE_CHARS) });
+  const form = z.object({
+    cites: z.array(cite).max(Math.min(ids.length, MOST_CITES)),
+    answer: z.string().nullable(),
+    ...(mayAsk && { search: z.string().max(200).nullable() }),
   });
   return prompt(stage, mayAsk ? `${SYSTEM}\n${ASK}` : SYSTEM, lines, form, REPLY_TOKENS);
 }

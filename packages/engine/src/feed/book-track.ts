@@ -1,4 +1,4 @@
-import { type BookFeedQuery, bodyDigest, type Grant, hasRole, opens, viewersOf } from "@minutebook/core";
+import { type BookFeedQuery, bodyDigest, type Grant, hasRole, opens, tryJson } from "@minutebook/core";
 import { headAtOffset, snapshotAt, type ViewQuery } from "@minutebook/views";
 import { z } from "zod";
 import type { Replica } from "../replica.js";
@@ -31,22 +31,11 @@ export class BookTrack implements Track<Mark> {
   readonly #stem: string;
 
   constructor(replica: Replica, query: BookFeedQuery, grant: Grant) {
-    const { prefix, view, owner, subject } = query;
-    const hidesReceipts = !hasRole(grant, "auditor");
-    this.identity = JSON.stringify([
-      grant.spaces,
-      grant.prefixes,
-      prefix,
-      view,
-      viewersOf(query),
-      owner,
-      subject,
-      hidesReceipts,
-    ]);
     this.#replica = replica;
-    this.#query = { ...query, hidesReceipts };
+    this.#query = { ...query, hidesReceipts: !hasRole(grant, "auditor") };
+    this.identity = JSON.stringify([grant.spaces, grant.prefixes, { ...this.#query, after: undefined }]);
     this.#grant = grant;
-    this.#stem = `${view}.${bodyDigest(replica.log.identity).slice(0, 8)}.`;
+    this.#stem = `${query.view}.${bodyDigest(replica.log.identity).slice(0, 8)}.`;
   }
 
   async open(after: BookFeedQuery["after"]): Promise<{ start: Mark; end: Mark }> {
@@ -144,12 +133,10 @@ export class BookTrack implements Track<Mark> {
 
   #parse(cursor: string): Mark | undefined {
     if (!cursor.startsWith(this.#stem)) return undefined;
-    try {
-      const mark = markSchema.parse(JSON.parse(Buffer.from(cursor.slice(this.#stem.length), "base64url").toString()));
-      const { partitions } = this.#replica.log;
-      return mark.offsets.length === partitions && (mark.within?.[0] ?? 0) < partitions ? mark : undefined;
-    } catch {
-      return undefined;
-    }
+    const { data: mark } = markSchema.safeParse(
+      tryJson(Buffer.from(cursor.slice(this.#stem.length), "base64url").toString()),
+    );
+    const { partitions } = this.#replica.log;
+    return mark?.offsets.length === partitions && (mark.within?.[0] ?? 0) < partitions ? mark : undefined;
   }
 }

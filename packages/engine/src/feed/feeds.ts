@@ -11,13 +11,15 @@ import {
   stoppable,
   validate,
 } from "@minutebook/core";
-import { FEED_VIEWS } from "@minutebook/views";
 import { asViewer } from "../access/participant.js";
 import type { BookServices, SpaceHandle } from "../handle.js";
 import { projectionFeed } from "../projections/feed.js";
 import { BookTrack } from "./book-track.js";
 import { type ChangeLine, followTrack } from "./pages.js";
 import { SpaceTrack } from "./space-track.js";
+
+/** The one view that each filter is for. */
+const FILTERS = { owner: "state", subject: "tether" } as const;
 
 export type FeedPages = AsyncGenerator<readonly ChangeLine[]>;
 
@@ -35,12 +37,13 @@ export async function* spaceFeed(
   await handle.flushExpiries();
   const view = feedNameSchema.safeParse(query.view).data;
   if (!view) return yield* projectionFeed(handle, query, signal);
-  const track = new SpaceTrack(services.replica, space, {
-    ...query,
-    view,
-    hidesReceipts: !hasRole({ role }, "auditor"),
-  });
-  yield* followTrack(services, track, query, signal);
+  const hidesReceipts = !hasRole({ role }, "auditor");
+  yield* followTrack(
+    services,
+    new SpaceTrack(services.replica, space, { ...query, view, hidesReceipts }),
+    query,
+    signal,
+  );
 }
 
 export async function* bookFeed(
@@ -73,9 +76,8 @@ export function changesOf<V extends AnyFeedName>(
 }
 
 function checkFilters<Q extends FeedQuery>(query: Q): Q {
-  const view = feedNameSchema.safeParse(query.view).data;
   for (const field of ["owner", "subject"] as const) {
-    if (query[field] === undefined || (view && FEED_VIEWS[view].filters.includes(field))) continue;
+    if (query[field] === undefined || query.view === FILTERS[field]) continue;
     const message = `The ${query.view} view cannot be filtered by "${field}". Use "owner" with state, and "subject" with tether.`;
     throw new MinutebookError("invalid", message, { field });
   }

@@ -25,7 +25,9 @@ export interface ChangeLine {
 interface Page<P> {
   lines: readonly ChangeLine[];
   at: P;
-  full: boolean;
+  /** Where it could have read to. */
+  end: P;
+  isFull: boolean;
 }
 
 const pagesOfTurn = (): Map<string, Page<unknown>> => new Map();
@@ -34,56 +36,38 @@ const pagesOfTurn = (): Map<string, Page<unknown>> => new Map();
 export async function* followTrack<P>(
   services: Services,
   track: Track<P>,
-  query: FeedQuery,
+  { view, after, follow }: FeedQuery,
   signal: AbortSignal,
 ): AsyncGenerator<readonly ChangeLine[]> {
-  const opened = await track.open(query.after);
-  const last = query.follow === false ? opened.end : undefined;
+  const { replica, stopping, growth } = services;
+  const opened = await track.open(after);
+  const last = follow === false ? opened.end : undefined;
+  const pageFrom = async (at: P): Promise<Page<P>> => {
+    if (!track.covers(track.end(), last ?? at)) await track.catchUp();
+    if (!track.covers(track.end(), last ?? at)) throw shorterLog();
+    const [end, pages] = [last ?? track.end(), services.perBook(pagesOfTurn)];
+    if (pages.size === 0) setImmediate(() => pages.clear());
+    const key = `${replica.views.build()} ${track.identity} ${track.cursorOf(at)} ${track.cursorOf(end)}`;
+    if (!pages.has(key)) pages.set(key, readPage(track, view, at, end));
+    return pages.get(key) as Page<P>;
+  };
   yield [];
-  for (let at = opened.start; !signal.aborted && !services.stopping.aborted; ) {
-    const page = await nextPage(services, track, query, at, last);
+  for (let at = opened.start; !signal.aborted && !stopping.aborted; ) {
+    // A rebuild or an erasure takes the views back, and another process may do so in the middle of a page.
+    const build = replica.views.build();
+    const page = await pageFrom(at).catch((error: unknown) => {
+      if (replica.views.build() === build) throw error;
+    });
+    if (!page || replica.views.build() !== build) continue;
     at = page.at;
     if (page.lines.length > 0) yield page.lines;
-    if (page.full) await nextTurn();
+    if (page.isFull) await nextTurn();
     else if (last) return;
-    else if (page.lines.length === 0 && track.covers(page.end, track.end()))
-      await services.growth.next(track.space, signal);
+    else if (page.lines.length === 0 && track.covers(page.end, track.end())) await growth.next(track.space, signal);
   }
 }
 
-/** A rebuild or an erasure takes the views back, and another process may do so in the middle of a page. */
-async function nextPage<P>(
-  services: Services,
-  track: Track<P>,
-  query: FeedQuery,
-  at: P,
-  last?: P,
-): Promise<Page<P> & { end: P }> {
-  const { views } = services.replica;
-  for (;;) {
-    const build = views.build();
-    try {
-      if (!track.covers(track.end(), last ?? at)) await track.catchUp();
-      const end = track.end();
-      if (!track.covers(end, last ?? at)) throw shorterLog();
-      const page = sharedPage(services, track, query, at, last ?? end);
-      if (views.build() === build) return { ...page, end };
-    } catch (error) {
-      if (views.build() === build) throw error;
-    }
-  }
-}
-
-function sharedPage<P>(services: Services, track: Track<P>, query: FeedQuery, from: P, end: P): Page<P> {
-  const pages = services.perBook(pagesOfTurn);
-  if (pages.size === 0) setImmediate(() => pages.clear());
-  const key = `${services.replica.views.build()} ${track.identity} ${track.cursorOf(from)} ${track.cursorOf(end)}`;
-  const page = (pages.get(key) as Page<P> | undefined) ?? readPage(track, query, from, end);
-  pages.set(key, page);
-  return page;
-}
-
-function readPage<P>(track: Track<P>, { view }: FeedQuery, from: P, end: P): Page<P> {
+function readPage<P>(track: Track<P>, view: string, from: P, end: P): Page<P> {
   const lines: ChangeLine[] = [];
   let [at, steps, chars] = [from, 0, 0];
   for (const { at: reached, space, delta } of track.walk(from, end)) {
@@ -94,9 +78,9 @@ function readPage<P>(track: Track<P>, { view }: FeedQuery, from: P, end: P): Pag
       lines.push({ cursor, op: delta.op, json });
       chars += json.length;
     }
-    if (++steps >= PAGE_STEPS || chars >= PAGE_CHARS) return { lines, at, full: true };
+    if (++steps >= PAGE_STEPS || chars >= PAGE_CHARS) return { lines, at, end, isFull: true };
   }
-  return { lines, at, full: false };
+  return { lines, at, end, isFull: false };
 }
 
 function shorterLog(): MinutebookError {

@@ -1,4 +1,4 @@
-import { type FeedQuery, viewersOf } from "@minutebook/core";
+import type { FeedQuery } from "@minutebook/core";
 import { changesAt, type SpaceRows, snapshotAt, type ViewQuery } from "@minutebook/views";
 import type { Replica } from "../replica.js";
 import { badCursor, type Step, type Track } from "./track.js";
@@ -39,14 +39,7 @@ export class SpaceTrack implements Track<FeedPosition> {
 
   constructor(replica: Replica, space: string, query: ViewQuery) {
     this.space = space;
-    this.identity = JSON.stringify([
-      space,
-      query.view,
-      viewersOf(query),
-      query.owner,
-      query.subject,
-      query.hidesReceipts,
-    ]);
+    this.identity = JSON.stringify([space, { ...query, after: undefined }]);
     this.#replica = replica;
     this.#query = query;
   }

@@ -9,13 +9,12 @@ import { recordsByOwner } from "../state/tables.js";
 import { verdictRow } from "../tether/verdicts.js";
 import { messageRow } from "../verbatim/messages.js";
 
-export type FeedFilter = Pick<FeedQuery, "owner" | "subject">;
+type FeedFilter = Pick<FeedQuery, "owner" | "subject">;
 
 /** A view, as its feed needs it. Each row belongs to one event, and is keyed by that event's id. */
-export interface FeedView {
+interface FeedView {
   /** The types of the events that have rows. All, if absent. */
   types?: readonly EventType[];
-  filters: readonly (keyof FeedFilter)[];
   /** The row of an event that the viewer sees, if the view holds one at the lens's position. */
   row(lens: Lens, entry: Entry, filter: FeedFilter): object | undefined;
   /** The rows that the event at `after.position` may change, besides its own and those whose standing it changes. */
@@ -25,12 +24,10 @@ export interface FeedView {
 export const FEED_VIEWS: Readonly<Record<FeedName, FeedView>> = {
   verbatim: {
     types: ["message"],
-    filters: [],
     row: (lens, entry) => (lens.standing(entry) === "valid" ? messageRow(lens, entry) : undefined),
   },
   state: {
     types: ["record"],
-    filters: ["owner"],
     row(lens, entry, { owner }) {
       const row = lens.standing(entry) === "valid" ? recordRow(lens, entry) : undefined;
       return row && (owner === undefined || rosterOf(lens).identitiesOf(owner).includes(row.owner)) ? row : undefined;
@@ -39,7 +36,6 @@ export const FEED_VIEWS: Readonly<Record<FeedName, FeedView>> = {
   },
   tether: {
     types: ["verdict"],
-    filters: ["subject"],
     row(lens, entry, { subject }) {
       const row = verdictRow(lens, entry);
       return (subject ?? row?.subject) === row?.subject ? row : undefined;
@@ -51,13 +47,12 @@ export const FEED_VIEWS: Readonly<Record<FeedName, FeedView>> = {
   },
   certificates: {
     types: ["certificate", "summary"],
-    filters: [],
     row(lens, entry) {
       const summary = summaryRow(lens, entry);
       return summary ? (isServed(summary) ? summary : undefined) : certificateRow(lens, entry);
     },
   },
-  events: { filters: [], row: (lens, entry) => lens.event(entry) },
+  events: { row: (lens, entry) => lens.event(entry) },
 };
 
 /** The records that come to be, or cease to be, about someone when an alias or a name comes or goes. */

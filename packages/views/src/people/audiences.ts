@@ -1,13 +1,8 @@
 import { bodyDigest } from "@minutebook/core";
 import { headerAt } from "../ledger/read.js";
 import type { Lens } from "../runtime/lens.js";
-import type { Changes } from "../runtime/table.js";
-import { audiences, audiencesOf } from "./tables.js";
-
-export function noteAudience(changes: Changes, id: string, seq: number, members: string[]): void {
-  changes.put(audiences, [id], members);
-  for (const member of members) audiencesOf.add(changes, [bodyDigest(member)], seq);
-}
+import { first } from "../runtime/page.js";
+import { audiencesOf } from "./tables.js";
 
 /**
  * The audiences that hold all of a lens's viewers, among the `most` newest of the viewer who is in the fewest. A space
@@ -19,12 +14,7 @@ export function sharedAudiences(lens: Lens, most = Infinity): string[] {
     .map((viewer): [string] => [bodyDigest(viewer)])
     .map((key) => ({ key, count: audiencesOf.count(view, key, position) }))
     .sort((a, b) => a.count - b.count);
-  const shared: string[] = [];
-  let left = most;
-  for (const { seq } of fewest ? audiencesOf.backwards(view, fewest.key, { through: position }) : []) {
-    if (left-- === 0) break;
-    const { audienceId } = headerAt(view, seq) as { audienceId: string };
-    if (lens.admits([audienceId])) shared.push(audienceId);
-  }
-  return shared;
+  const newest = fewest ? first(audiencesOf.backwards(view, fewest.key, { through: position }), most) : [];
+  const ids = Array.from(newest, ({ seq }) => (headerAt(view, seq) as { audienceId: string }).audienceId);
+  return ids.filter((id) => lens.admits([id]));
 }

@@ -1,8 +1,16 @@
 import { bodyDigest, type Entry, GROUP, membersOf } from "@minutebook/core";
 import type { LedgerPart } from "../runtime/projection.js";
 import type { Changes } from "../runtime/table.js";
-import { noteAudience } from "./audiences.js";
-import { ALL_KEY, audiences, lastSeen, PUBLIC_KEY, type Sighting, sightingSeqs, sightings } from "./tables.js";
+import {
+  ALL_KEY,
+  audiences,
+  audiencesOf,
+  lastSeen,
+  PUBLIC_KEY,
+  type Sighting,
+  sightingSeqs,
+  sightings,
+} from "./tables.js";
 
 /** Keeps who takes part, under which names, and who belongs to each audience. */
 export const peopleProjection: LedgerPart = {
@@ -11,7 +19,9 @@ export const peopleProjection: LedgerPart = {
   fold({ entry, header, event }, changes) {
     const audience = "audienceId" in header ? header.audienceId : undefined;
     if (audience && (event?.type === "message" || event?.type === "verdict") && !changes.get(audiences, [audience])) {
-      noteAudience(changes, audience, entry.seq, membersOf(event) ?? []);
+      const members = membersOf(event) ?? [];
+      changes.put(audiences, [audience], members);
+      for (const member of members) audiencesOf.add(changes, [bodyDigest(member)], entry.seq);
     }
     if (event?.type === "message") {
       noteIfNew(changes, entry, { id: event.speaker, name: event.speakerName, how: "spoke" });

@@ -1,4 +1,5 @@
 import { foldName, GROUP, type Participant, present } from "@minutebook/core";
+import { LRUCache } from "lru-cache";
 import type { Lens } from "../runtime/lens.js";
 import { collect } from "../runtime/page.js";
 import { standingAt } from "../tether/standing.js";
@@ -16,18 +17,16 @@ interface Person {
 const KEPT_ROSTERS = 256;
 
 /** For each generation of the views, the rosters last used. Reading one anew costs as much as the rest of a recall. */
-const kept = new WeakMap<object, Map<string, Roster>>();
+const kept = new WeakMap<object, LRUCache<string, Roster>>();
 
 export function rosterOf(lens: Lens): Roster {
   const { view, position } = lens;
   const generation = view.file ?? view;
-  const rosters = kept.get(generation) ?? new Map<string, Roster>();
+  const rosters = kept.get(generation) ?? new LRUCache<string, Roster>({ max: KEPT_ROSTERS });
   const count = sightingSeqs.count(view, [lens.viewers?.length === 0 ? PUBLIC_KEY : ALL_KEY], position);
   const key = JSON.stringify([lens.space, count, lens.viewers]);
   const known = rosters.get(key);
   const roster = known?.holdsFor(lens) ? known : new Roster(lens, sightingsFor(lens));
-  rosters.delete(key);
-  if (rosters.size >= KEPT_ROSTERS) rosters.delete(rosters.keys().next().value as string);
   kept.set(generation, rosters.set(key, roster));
   return roster;
 }
@@ -76,30 +75,21 @@ export class Roster {
     return [...this.#aliases].every(([seq, inForce]) => isInForce(lens, seq) === inForce);
   }
 
-  /** In order of first appearance. Shared between reads. */
+  /** In order of first appearance, and shared between reads. Someone known only by another's alias is not listed twice. */
   participants(): readonly Participant[] {
-    this.#participants ??= this.#list();
+    this.#participants ??= [...this.#people]
+      .filter(([id, { spoke, aliases }]) => spoke || aliases.size > 0 || !this.#aliasedTo.has(id))
+      .map(([id, { displayNames, aliases, spoke }]) => {
+        const name = this.nameOf(id);
+        const others = [...new Set([...displayNames, ...aliases])].filter((each) => each !== name);
+        return { id, name, aliases: others, spoke };
+      });
     return this.#participants;
   }
 
   /** For code that is not ours, and may change what it is given. */
   copyOfParticipants(): Participant[] {
     return this.participants().map((each) => ({ ...each, aliases: [...each.aliases] }));
-  }
-
-  /** Someone who is known only under another's alias is not listed twice. */
-  #list(): Participant[] {
-    return [...this.#people]
-      .filter(([id, { spoke, aliases }]) => spoke || aliases.size > 0 || !this.#aliasedTo.has(id))
-      .map(([id, { displayNames, aliases, spoke }]) => {
-        const name = displayNames.at(-1) ?? id;
-        return {
-          id,
-          name,
-          aliases: [...new Set([...displayNames, ...aliases])].filter((each) => each !== name),
-          spoke,
-        };
-      });
   }
 
   /** How many participants have this id or display name, or one that looks like it. */

@@ -8,6 +8,14 @@ export function collect<T, R>(items: Iterable<T>, limit: number, pick: (item: T)
   return rows;
 }
 
+export function* first<T>(items: Iterable<T>, most: number): Generator<T> {
+  let left = most;
+  for (const item of items) {
+    if (left-- === 0) return;
+    yield item;
+  }
+}
+
 /** Merges lists that are each in seq order, rising or falling, into one. */
 export function* merge<T extends { seq: number }>(lists: readonly Iterable<T>[], direction: 1 | -1): Generator<T> {
   const iterators = lists.map((list) => list[Symbol.iterator]());

@@ -18,15 +18,9 @@ export function runOf(lens: Lens, seq: number): HeaderOf<"writer_run"> | undefin
   return headerAt(lens.view, end.seq) as HeaderOf<"writer_run">;
 }
 
-/** The messages that a record cites. */
-function citedBy(lens: Lens, record: Entry): Entry[] {
-  return supportsOf(lens.view, record.seq, lens.position).all.map((seq) => lens.entry(seq));
-}
-
 /** The records that a message states or repeats. */
 export function recordsStatedBy(lens: Lens, message: number): Entry[] {
-  const pairs = recordsByMessage.forwards(lens.view, [message], { through: lens.position });
-  return Array.from(pairs, ({ value }) => lens.entry(value));
+  return recordsByMessage.values(lens.view, [message], lens.position).map((seq) => lens.entry(seq));
 }
 
 /** The messages that repeat a record, the last recorded first. */
@@ -62,7 +56,8 @@ export function chainMates(lens: Lens, { seq, chain = seq }: Entry): Entry[] {
 /** The seq at which a caller invalidated or erased a record, or replaced a Writer's with one of their own. */
 export function overruledAt(lens: Lens, record: Entry): number | undefined {
   // One that was erased along with its message says nothing of the other messages that it cited.
-  const wentAlong = record.erasedAt !== undefined && citedBy(lens, record).some((each) => each.erasedAt !== undefined);
+  const isErased = (seq: number): boolean => lens.entry(seq).erasedAt !== undefined;
+  const wentAlong = isErased(record.seq) && supportsOf(lens.view, record.seq, lens.position).all.some(isErased);
   const strike = invalidationsOn(lens.view, record.seq, lens.position).findLast(
     (seq) => !runOf(lens, seq) && !(wentAlong && seq === record.erasedAt),
   );

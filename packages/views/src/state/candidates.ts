@@ -5,6 +5,7 @@
 import type { Entry } from "@minutebook/core";
 import { eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
+import { first } from "../runtime/page.js";
 import type { Pair } from "../runtime/series.js";
 import { INDEXES } from "../search/tables.js";
 import { termsOf } from "../text/index.js";
@@ -55,9 +56,5 @@ export function* recordsStruckFor(lens: Lens, text: string): Generator<Entry> {
 }
 
 function* entriesOf(lens: Lens, pairs: Iterable<Pair>, most: number): Generator<Entry> {
-  let left = most;
-  for (const { seq } of pairs) {
-    if (left-- === 0) return;
-    yield lens.entry(seq);
-  }
+  for (const { seq } of first(pairs, most)) yield lens.entry(seq);
 }

@@ -5,17 +5,7 @@ import type { Changes } from "../runtime/table.js";
 import { statingMessages } from "../tether/links.js";
 import { shelve } from "./shelves.js";
 import * as tables from "./tables.js";
-import {
-  keyOfWords,
-  recordsByKind,
-  recordsByMatter,
-  recordsByOwner,
-  recordsBySource,
-  recordsBySubject,
-  recordsByWording,
-  struckWordings,
-  verdictsBySubject,
-} from "./tables.js";
+import { keyOfWords } from "./tables.js";
 
 /** Indexes records and verdicts by whom and what they are about. Which of them stand is the tether view's matter. */
 export const stateProjection: Projection = {
@@ -25,15 +15,15 @@ export const stateProjection: Projection = {
   fold({ entry, header, event }, changes) {
     const { seq } = entry;
     if (event?.type === "record") {
-      recordsByOwner.add(changes, [event.owner], seq);
-      recordsBySource.add(changes, [event.source], seq);
-      recordsByWording.add(changes, [keyOfWords(event.text)], seq);
+      tables.recordsByOwner.add(changes, [event.owner], seq);
+      tables.recordsBySource.add(changes, [event.source], seq);
+      tables.recordsByWording.add(changes, [keyOfWords(event.text)], seq);
       shelve(changes, entry, event);
-      if (event.kind !== undefined) recordsByKind.add(changes, [event.kind], seq);
-      if (event.subject !== undefined) recordsBySubject.add(changes, [keyOfWords(event.subject)], seq);
-      if (event.matter !== undefined) recordsByMatter.add(changes, [event.owner, event.matter], seq);
+      if (event.kind !== undefined) tables.recordsByKind.add(changes, [event.kind], seq);
+      if (event.subject !== undefined) tables.recordsBySubject.add(changes, [keyOfWords(event.subject)], seq);
+      if (event.matter !== undefined) tables.recordsByMatter.add(changes, [event.owner, event.matter], seq);
     } else if (event?.type === "verdict" && event.subject !== undefined) {
-      verdictsBySubject.add(changes, [event.subject], seq);
+      tables.verdictsBySubject.add(changes, [event.subject], seq);
     } else if (header.type === "invalidation" && header.reason !== "superseded" && "id" in header.target) {
       const target = entryById(changes, header.target.id);
       if (target?.type === "record") noteStruck(changes, seq, target);
@@ -44,6 +34,6 @@ export const stateProjection: Projection = {
 function noteStruck(changes: Changes, seq: number, record: Entry): void {
   for (const each of [record.seq, ...statingMessages(changes, record)]) {
     const event = openEvent(headerAt(changes, each), envelopeAt(changes, each).body);
-    if ("text" in event && event.text) struckWordings.add(changes, [keyOfWords(event.text)], seq, record.seq);
+    if ("text" in event && event.text) tables.struckWordings.add(changes, [keyOfWords(event.text)], seq, record.seq);
   }
 }

@@ -8,14 +8,7 @@ import { newerStatements, standingRepeatOf } from "../tether/links.js";
 import { chainOf, standingAt } from "../tether/standing.js";
 import { dependants, grounds } from "../tether/tables.js";
 import { linkedRecords, relatedRecords } from "./related.js";
-import {
-  keyOfWords,
-  recordsByKind,
-  recordsByMatter,
-  recordsByOwner,
-  recordsBySource,
-  recordsBySubject,
-} from "./tables.js";
+import * as tables from "./tables.js";
 
 /** Undefined if it is not a record, or its body is gone. */
 export function recordRow(lens: Lens, entry: Entry): RecordRow | undefined {
@@ -90,12 +83,12 @@ function indexesFor(
   const isOnPage = (seq: number): boolean => seq > window.after && seq <= window.through;
   const seqs = related === undefined ? doubted && linkedRecords(lens) : relatedRecords(lens, related);
   if (seqs) return [(newestFirst ? seqs.reverse() : seqs).filter(isOnPage).map((seq) => ({ seq }))];
-  if (subject !== undefined) return [recordsBySubject[direction](view, [keyOfWords(subject)], window)];
+  if (subject !== undefined) return [tables.recordsBySubject[direction](view, [tables.keyOfWords(subject)], window)];
   if (owners && matter !== undefined)
-    return owners.map((owner) => recordsByMatter[direction](view, [owner, matter], window));
-  if (owners) return owners.map((owner) => recordsByOwner[direction](view, [owner], window));
-  if (sources) return sources.map((source) => recordsBySource[direction](view, [source], window));
-  if (kind) return [recordsByKind[direction](view, [kind], window)];
+    return owners.map((owner) => tables.recordsByMatter[direction](view, [owner, matter], window));
+  if (owners) return owners.map((owner) => tables.recordsByOwner[direction](view, [owner], window));
+  if (sources) return sources.map((source) => tables.recordsBySource[direction](view, [source], window));
+  if (kind) return [tables.recordsByKind[direction](view, [kind], window)];
   return [eventsByType[direction](view, ["record"], window)];
 }
 
@@ -110,6 +103,6 @@ export function versionsOfRecord(lens: Lens, { seq, chain = seq }: Entry): Recor
 
 /** The records and verdicts within the viewer's reach that cite an event directly, of any standing. */
 export function citing(lens: Lens, seq: number): Entry[] {
-  const seqs = Array.from(dependants.forwards(lens.view, [seq], { through: lens.position }), ({ value }) => value);
-  return [...new Set(seqs)].map((each) => lens.entry(each)).filter((entry) => lens.reaches(entry));
+  const seqs = new Set(dependants.values(lens.view, [seq], lens.position));
+  return Array.from(seqs, (each) => lens.entry(each)).filter((entry) => lens.reaches(entry));
 }

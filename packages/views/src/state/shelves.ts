@@ -5,7 +5,7 @@
 import { type DraftOf, type Entry, GROUP } from "@minutebook/core";
 import { eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
-import { merge } from "../runtime/page.js";
+import { first, merge } from "../runtime/page.js";
 import type { Pair } from "../runtime/series.js";
 import type { Changes } from "../runtime/table.js";
 import { INDEXES } from "../search/tables.js";
@@ -89,36 +89,23 @@ function* current(lens: Lens, pairs: Iterable<Pair>, most: number, settled?: Set
   }
 }
 
-/** The verdicts that fell within some time before the last event that the viewer may see, and have not risen. */
-export function* fallenLately(lens: Lens, withinMs: number): Generator<Entry> {
+/** The verdicts that have fallen since a time of recording, and have not risen. */
+export function* fallenSince(lens: Lens, sinceMs: number): Generator<Entry> {
   const seen = new Set<number>();
-  const since = (latestMessage(lens)?.recordedAtMs ?? 0) - withinMs;
   for (const { seq, value } of first(transitions.backwards(lens.view, [], { through: lens.position }), SAMPLED)) {
     const entry = lens.entry(value);
     if (entry.type !== "verdict" || seen.has(value)) continue;
-    if (lens.entry(seq).recordedAtMs < since) return;
+    if (lens.entry(seq).recordedAtMs < sinceMs) return;
     seen.add(value);
     if (lens.reaches(entry) && lens.standing(entry) === "withdrawn") yield entry;
   }
 }
 
-/** Conversation time: `until`, else that of the last message that the viewer may see. */
-export function latestTimeOf(lens: Lens): number {
-  return Number.isFinite(lens.untilMs) ? lens.untilMs : (latestMessage(lens)?.timeMs ?? -Infinity);
-}
-
-function latestMessage(lens: Lens): Entry | undefined {
+/** The last that the viewer may see. */
+export function latestMessage(lens: Lens): Entry | undefined {
   for (const { seq } of first(eventsByType.backwards(lens.view, ["message"], { through: lens.position }), LOOKED_AT)) {
     const entry = lens.entry(seq);
     if (lens.sees(entry)) return entry;
   }
   return undefined;
-}
-
-function* first<T>(items: Iterable<T>, most: number): Generator<T> {
-  let left = most;
-  for (const item of items) {
-    if (left-- === 0) return;
-    yield item;
-  }
 }
