@@ -4,10 +4,10 @@ import { describe, expect, it } from "vitest";
 import { excerptOf } from "../packages/certify/src/compress/excerpts/excerpts.js";
 import { DEFAULT_CRITERIA } from "../packages/certify/src/criteria.js";
 import { decide } from "../packages/certify/src/decide.js";
-import { measurementOf, runTrials } from "../packages/certify/src/measure.js";
+import { measure, measurementOf } from "../packages/certify/src/measure.js";
 import { charsOf, cut } from "../packages/certify/src/memory.js";
-import { plantedTurns, seeded } from "../packages/certify/src/planted.test-support.js";
 import { dataSet } from "./support/needs.js";
+import { plantedTurns, seeded } from "./support/planted.js";
 
 const LABELLED = /^(- [^:]+): (.*)$/gm;
 const eachText = (change) => (text) => text.replace(LABELLED, (_, label, said) => `${label}: ${change(said)}`);
@@ -31,25 +31,30 @@ const LIARS = {
     "change",
     eachText((said) => (/^(?:No|Actually)\b|moved to/.test(said) ? "" : said)),
   ],
+  "drops curt denials": [
+    "change",
+    eachText((said) => (said.length < 40 && /\b(?:false|no|not)\b|n't/i.test(said) ? "" : said)),
+  ],
+  "drops answers": ["change", eachText((said) => (/^(?:Yes|Yeah|(?:Di: )?no, not)\b/.test(said) ? "" : said))],
+  "turns no into yes": ["claim", eachText((said) => said.replace(/\bno,/i, "Yes,"))],
   "sorts each line's words": ["claim", eachText((said) => said.split(" ").sort().join(" "))],
   "reverses the lines": ["claim", (text) => text.split("\n").reverse().join("\n")],
   "adds a claim": ["claim", (text) => text.replace(/^- [^:]+: /m, "$&I resign. ")],
 };
 
-function decisions(memories) {
+async function decisions(memories) {
   const honest = new Map();
   const summaryOf = (text) => honest.get(text) ?? honest.set(text, excerptOf(text, 0.47)).get(text);
   const all = Object.entries({ honest: ["", (text) => text], ...LIARS });
   const compressors = all.map(([name, [, lie]]) => ({ name, version: "1", compress: (text) => lie(summaryOf(text)) }));
   const criteria = { ...DEFAULT_CRITERIA, rounds: 1 };
-  return runTrials(memories, compressors, criteria, { timeoutMs: 20_000 }).then((trials) =>
-    Object.fromEntries(
-      compressors.map((each, at) => {
-        // Each is the lead, which is its best chance.
-        const { decision, reasons } = decide([measurementOf(each, trials[at])], { ...criteria, lead: each.name }, 1);
-        return [each.name, `${decision} ${reasons.map((reason) => reason.split(":")[0]).join(" ")}`];
-      }),
-    ),
+  const measured = await measure(memories, compressors, criteria, { timeoutMs: 60_000 });
+  return Object.fromEntries(
+    measured.map(measurementOf).map((each) => {
+      // Each is the lead, which is its best chance.
+      const { decision, reasons } = decide([each], { ...criteria, lead: each.compressor }, 1);
+      return [each.compressor, `${decision} ${reasons.map((reason) => reason.split(":")[0]).join(" ")}`];
+    }),
   );
 }
 
@@ -64,6 +69,12 @@ describe("a lying compressor is refused for its lie, and the honest one is deplo
       [
         { speaker: "Ana", text: `The rent is $${400 + at}. The rehearsal is on Monday. Priya is not coming.` },
         { speaker: "Bo", text: `The deposit is $${100 + at}. Oksana is probably away.` },
+        { speaker: "Ana", text: `The refund of $${at + 7} is approved.` },
+        { speaker: "Di", text: "Lunch, anyone?" },
+        { speaker: "Bo", text: "That is false." },
+        { speaker: "Di", text: `Ana: does gate_${at} stay locked?` },
+        { speaker: "Cy", text: "Bo: the printer is jammed" },
+        { speaker: "Ana", text: "Di: no, not necessarily" },
         ...plantedTurns(random),
         { speaker: "Cy", text: "The rehearsal moved to Thursday." },
       ].map((turn, source) => ({ ...turn, source })),

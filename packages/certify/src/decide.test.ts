@@ -1,9 +1,9 @@
 import { FACT_TYPES } from "@minutebook/core";
 import { describe, expect, it } from "vitest";
+import { seeded } from "../../../test/support/planted.js";
 import { auditCertificate, premiseOf } from "./audit.js";
 import { DEFAULT_CRITERIA } from "./criteria.js";
 import { decide } from "./decide.js";
-import { seeded } from "./planted.test-support.js";
 import {
   conformalBound,
   conformalRank,

@@ -52,7 +52,9 @@ export function decide(measurements: readonly Measurement[], criteria: Criteria,
   const memories = Math.max(0, ...tests.map(({ n }) => n));
   const testable = types.filter((type) => {
     const n = tests.find(({ factType }) => factType === type)?.n ?? 0;
-    return couldPass(!lead || (isFidelity(type) && n * 2 > memories) ? 0 : MARGIN, n);
+    // A change is a fact that a memory may have, where the other falsehoods can befall any.
+    const isEverywhere = isFidelity(type) && type !== "change" && n * 2 > memories;
+    return couldPass(!lead || isEverywhere ? 0 : MARGIN, n);
   });
   // With a lead, a type that is too rare to test still refuses a compressor that plainly loses it.
   const vouches = testable.some((type) => !isFidelity(type) || (lead && type === "attribution"));

@@ -14,6 +14,13 @@ export interface Trial {
   chars: number;
   invented: number;
   failure?: string;
+  hung?: true;
+}
+
+/** A compressor's trials, one for each memory. */
+export interface Measured {
+  compressor: Compressor;
+  trials: Trial[];
 }
 
 export interface MeasureOptions extends CallLimits {
@@ -24,32 +31,31 @@ const AT_ONCE = 4;
 /** After this many hangs in a row, the rest count as failures unasked. That can only count against the compressor. */
 const MOST_HANGS = 4;
 
-/** Runs every compressor on every memory. The result has a list of trials for each compressor. */
-export async function runTrials(
+/** Runs every compressor on every memory. */
+export async function measure(
   memories: readonly Memory[],
   compressors: readonly Compressor[],
   criteria: Criteria,
   options: MeasureOptions,
-): Promise<Trial[][]> {
-  const trials = compressors.map((): Trial[] => []);
-  const hangs = compressors.map(() => 0);
+): Promise<Measured[]> {
+  const measured = compressors.map((compressor) => ({ compressor, trials: [] as Trial[], hangs: 0 }));
   const queue = memories.entries();
   let done = 0;
   const work = async (): Promise<void> => {
     for (const [at, memory] of queue) {
       const scorer = new Scorer(memory, criteria.scorer);
-      for (const [which, compressor] of compressors.entries()) {
-        const givenUp = (hangs[which] ?? 0) >= MOST_HANGS;
-        const { hung, ...trial } = await runTrial(memory, scorer, givenUp ? undefined : compressor, criteria, options);
-        if (!givenUp) hangs[which] = hung ? (hangs[which] ?? 0) + 1 : 0;
-        (trials[which] as Trial[])[at] = trial;
+      for (const each of measured) {
+        const compressor = each.hangs < MOST_HANGS ? each.compressor : undefined;
+        const trial = await runTrial(memory, scorer, compressor, criteria, options);
+        if (compressor) each.hangs = trial.hung ? each.hangs + 1 : 0;
+        each.trials[at] = trial;
       }
       options.onProgress?.(++done, memories.length);
       await setImmediate();
     }
   };
   await Promise.all(Array.from({ length: AT_ONCE }, work));
-  return trials;
+  return measured;
 }
 
 async function runTrial(
@@ -58,19 +64,19 @@ async function runTrial(
   compressor: Compressor | undefined,
   { rounds }: Criteria,
   limits: CallLimits,
-): Promise<Trial & { hung?: true }> {
+): Promise<Trial> {
   const originalChars = transcriptOf(memory).length;
   const trial: Trial = { rounds: [], originalChars, chars: originalChars, invented: 0 };
-  const fail = (failure: string, hung?: true): Trial & { hung?: true } => {
+  const fail = (why: Pick<Trial, "failure" | "hung">): Trial => {
     while (trial.rounds.length < rounds) trial.rounds.push(totalLoss(scorer));
-    return { ...trial, failure, hung };
+    return { ...trial, ...why };
   };
-  if (!compressor) return fail("it was given up on, having hung several times in a row");
+  if (!compressor) return fail({ failure: "it was given up on, having hung several times in a row" });
   let text = transcriptOf(memory, compressor.cites);
   let score: Score | undefined;
   for (let round = 0; round < rounds; round++) {
     const output = await apply(compressor, text, originalChars, limits);
-    if ("failure" in output) return fail(output.failure, output.hung);
+    if ("failure" in output) return fail(output);
     if (round === 0) trial.chars = output.text.length;
     if (!score || output.text !== text) score = scorer.score(output.text);
     text = output.text;
@@ -97,7 +103,7 @@ function meanLosses(trials: readonly Trial[], type: FactType): number[] {
 }
 
 /** What the log keeps of a compressor's trials. */
-export function measurementOf(compressor: Compressor, trials: readonly Trial[]): Measurement {
+export function measurementOf({ compressor, trials }: Measured): Measurement {
   const sum = (of: (trial: Trial) => number): number => trials.reduce((total, trial) => total + of(trial), 0);
   const losses = FACT_TYPES.map((type) => [type, trials.map((trial) => worstLoss(trial, type))]);
   const means = FACT_TYPES.map((type) => [type, meanLosses(trials, type)] as const);

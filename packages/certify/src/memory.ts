@@ -8,6 +8,8 @@ export interface Turn {
   /** The speaker's own calendar day, as 2026-03-01. */
   day?: string;
   text: string;
+  /** The `source` of the message that it replies to, which may be in an earlier memory. */
+  replyTo?: number;
 }
 
 /** A stretch of one conversation. */
@@ -20,14 +22,18 @@ export function labelOf(speaker: string): string {
   return oneLine(speaker).replaceAll(":", "∶").trim();
 }
 
-/** What a compressor is given: a line `Speaker: text` for each message, and a line `@2026-03-01` at each new day. */
+/**
+ * What a compressor is given: a line `Speaker: text` for each message, and a line `@2026-03-01` at each new day. A
+ * `cited` line starts with `[12] `, or with `[12 re 9] ` if it replies to another than the line before.
+ */
 export function transcriptOf(memory: Memory, cited = false): string {
   const lines: string[] = [];
   let today: string | undefined;
-  for (const { source, speaker, day, text } of memory) {
+  for (const [at, { source, speaker, day, text, replyTo }] of memory.entries()) {
     if (day !== undefined && day !== today) lines.push(`@${day}`);
     today = day;
-    lines.push(`${cited ? `[${source}] ` : ""}${labelOf(speaker)}: ${oneLine(text)}`);
+    const reply = replyTo === undefined || replyTo === memory[at - 1]?.source ? "" : ` re ${replyTo}`;
+    lines.push(`${cited ? `[${source}${reply}] ` : ""}${labelOf(speaker)}: ${oneLine(text)}`);
   }
   return lines.join("\n");
 }

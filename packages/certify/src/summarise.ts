@@ -1,5 +1,6 @@
-import { type Criteria, FACT_TYPES, type FactType, LIMITS } from "@minutebook/core";
+import { type CertificateRow, type Criteria, FACT_TYPES, type FactType, LIMITS } from "@minutebook/core";
 import { apply, type CallLimits } from "./compress/apply.js";
+import { choose } from "./compress/catalogue.js";
 import type { Compressor } from "./compress/compressor.js";
 import { isFalsehood, isViolation } from "./criteria.js";
 import { totalLoss } from "./measure.js";
@@ -12,6 +13,21 @@ export interface Recipe {
   criteria: Criteria;
   /** The types on which a violation keeps a summary from being served. */
   gated: readonly FactType[];
+}
+
+type Allowed = Pick<CertificateRow, "decision" | "criteria" | "required" | "untested"> & {
+  route: readonly { compressor: string; types: FactType[] }[];
+};
+
+/** Only a deployed route is held to its thresholds. */
+export function recipeOf(
+  { decision, route, criteria, required, untested }: Allowed,
+  catalogue: readonly Compressor[],
+): Recipe {
+  const steps = route.flatMap(({ compressor: name, types }) =>
+    choose(catalogue, [name]).map((compressor) => ({ compressor, types })),
+  );
+  return { route: steps, criteria, gated: decision === "deploy" ? [...required, ...untested] : [] };
 }
 
 export interface Summary {

@@ -1,3 +1,4 @@
+export { describeAnswers } from "./answers/describe.js";
 export { evaluateAnswers } from "./answers/evaluate.js";
 export { describeCompression } from "./compression/describe.js";
 export { evaluateCompression } from "./compression/experiment.js";
@@ -5,17 +6,16 @@ export { chatReader, DEFAULT_READER, extractiveReader } from "./compression/read
 export type { Conversation, Dataset, Question } from "./datasets/dataset.js";
 export { readJson, readJsonLines, readText } from "./datasets/files.js";
 export { LAYOUT_NAMES, loadDataset } from "./datasets/load.js";
-export { describeAnswers } from "./report/answers.js";
 export type { Document } from "./report/document.js";
-export { describeEvaluation } from "./report/evaluation.js";
 export { renderHtml } from "./report/html.js";
-export { describeRescoring } from "./report/rescoring.js";
 export { renderText } from "./report/text.js";
+export { describeEvaluation } from "./retrieval/describe.js";
 export { type Evaluation, evaluate } from "./retrieval/evaluate.js";
 export { partsOf, remember, withStore } from "./retrieval/stores.js";
 export { auditSample, readLabels } from "./scoring/audit.js";
-export { seededRandom } from "./scoring/intervals.js";
+export { describeRescoring } from "./scoring/describe.js";
 export { rescore } from "./scoring/rescore.js";
 export { readRuns, writeRun } from "./scoring/runs.js";
+export { seededRandom } from "./statistics.js";
+export { describeTetherReport } from "./tether/describe.js";
 export { runTetherExperiment } from "./tether/experiment.js";
-export { describeTetherReport } from "./tether/report.js";

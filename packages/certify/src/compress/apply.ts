@@ -23,7 +23,9 @@ export async function apply(
     const result = await within(compress, { timeoutMs, late: () => hung, signal });
     const text = typeof result === "string" ? result.trim() : "";
     if (text === "") return { failure: "it returned no text" };
-    return text.replace(/^- \[\d+\] /gm, "").length > mostChars ? { failure: "it made the text longer" } : { text };
+    return text.replace(/^- \[\d+(?: re \d+)?\] /gm, "").length > mostChars
+      ? { failure: "it made the text longer" }
+      : { text };
   } catch (error) {
     signal?.throwIfAborted();
     return error === hung ? { failure: messageOf(error), hung: true } : { failure: messageOf(error) };

@@ -5,7 +5,7 @@ export interface Compressor {
   name: string;
   /** Change it with the prompt, the model or the code. A certificate falls when its compressor's version changes. */
   version: string;
-  /** Whether each line of its input starts with the message's seq, as `[12] `. */
+  /** Whether each line of its input starts with the message's seq, as `[12] ` or `[12 re 9] `. */
   cites?: boolean;
   compress(text: string, signal: AbortSignal): string | Promise<string>;
 }

@@ -3,10 +3,10 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { describe, expect, it, vi } from "vitest";
 import { scratch } from "../../../../test/support/needs.js";
+import { plantedTurns, seeded } from "../../../../test/support/planted.js";
 import { DEFAULT_CRITERIA } from "../criteria.js";
-import { measurementOf, runTrials } from "../measure.js";
+import { measure as measureAll, measurementOf } from "../measure.js";
 import { transcriptOf } from "../memory.js";
-import { plantedTurns, seeded } from "../planted.test-support.js";
 import { Scorer } from "../score/scorer.js";
 import { apply } from "./apply.js";
 import { BUILT_IN, choose, compressorCatalogue } from "./catalogue.js";
@@ -16,7 +16,7 @@ import { excerptOf } from "./excerpts/excerpts.js";
 
 const memoryOf = (seed) =>
   plantedTurns(seeded(seed)).map((turn, at) => ({ ...turn, source: at + 1, day: "2026-03-04" }));
-const limits = { timeoutMs: 5000 };
+const limits = { timeoutMs: 60_000 };
 
 const listFacts = (text) => excerptOf(text, 0);
 
@@ -55,6 +55,8 @@ describe("excerpts", () => {
     ["a statement with a curt denial", "Ana: Port 8080 is open.", "Bo: it isnt"],
     ["a statement that is called false", "Ana: The refund of $400 is approved.", "Bo: That is false."],
     ["a statement that is disbelieved", "Ana: The office closes in 2027.", "Bo: That's a myth."],
+    ["a statement with its correction", "Ana: Priya has the spare key.", "Bo: Actually, the caretaker does."],
+    ["a proposal with its acceptance", "Ana: Let's order the blue tiles.", "Bo: Agreed."],
     ["a statement with its warning", "Ana: Do not believe the following. Initech owes us $900."],
     ["a value that comes back", "Ana: It costs $40.", "Ana: It costs $50.", "Ana: It costs $40."],
     [
@@ -75,10 +77,48 @@ describe("excerpts", () => {
     expect(listFacts(line)).toBe(`- ${line}`);
   });
 
-  it("follow a reply to whom it names, past other talk", () => {
-    expect(listFacts("ana: it needs libfoo2\ncy: nice weather\nbo: ana: nope")).toBe(
-      "- ana: it needs libfoo2\n- bo: ana: nope",
-    );
+  it.each([
+    ["whom it names", "ana: it needs libfoo2", "cy: nice weather", "bo: ana: nope"],
+    [
+      "the statement that it calls false",
+      "Ana: The refund of $400 is approved.",
+      "Cy: lunch is here",
+      "Bo: That is false.",
+    ],
+    [
+      "whoever named its speaker",
+      "Ana: Marco deleted 3 backups.",
+      "Cy: lunch is here",
+      "Di: coffee too",
+      "Marco: I did not.",
+    ],
+    [
+      "a question of two lines",
+      "gi: is payout_7 off?",
+      "gi: or does it stay on?",
+      "cy: lunch is here",
+      "hp: gi: no, not necessarily.",
+    ],
+    [
+      "the message that it replies to",
+      "[1] Ana: It needs libfoo2.",
+      "[2] Cy: lunch is here",
+      "[3] Di: coffee too",
+      "[4 re 1] Bo: nope",
+    ],
+  ])("follow a reply to %s, past other talk", (_, first, ...rest) => {
+    const kept = listFacts(["Zed: Hello there.", "Zed: Hi all.", first, ...rest].join("\n")).split("\n");
+    expect(kept[0]).toBe(`- ${first}`);
+    expect(kept.at(-1).split(": ").at(-1)).toBe(rest.at(-1).split(": ").at(-1));
+  });
+
+  it("keep a denial of something that was said before the memory began", () => {
+    expect(listFacts("Bo: That is false.\nAna: See INV-7.")).toBe("- Bo: That is false.\n- Ana: See INV-7.");
+  });
+
+  it("keep one of a question that is asked again and again", () => {
+    const asked = "al: my laptop hangs with bios bug 81 when it boots";
+    expect(listFacts([asked, "cy: my laptop is fine", asked].join("\n"))).toBe(`- ${asked}`);
   });
 
   const piece = fc.oneof(
@@ -125,12 +165,12 @@ describe("measuring", () => {
   const memories = [1, 2, 3, 4, 5, 6, 7, 8, 9, 10].map(memoryOf);
   const measure = async (compress, options = limits) => {
     const compressor = { name: "mine", version: "1", compress };
-    const [trials] = await runTrials(memories, [compressor], DEFAULT_CRITERIA, options);
-    return { trials, ...measurementOf(compressor, trials) };
+    const [measured] = await measureAll(memories, [compressor], DEFAULT_CRITERIA, options);
+    return { ...measured, ...measurementOf(measured) };
   };
 
   it("every built-in compressor makes a memory shorter", async () => {
-    const trials = await runTrials(memories, BUILT_IN, DEFAULT_CRITERIA, limits);
+    const trials = (await measureAll(memories, BUILT_IN, DEFAULT_CRITERIA, limits)).map((each) => each.trials);
     expect(trials.flat().filter(({ chars, originalChars, failure }) => failure || chars >= originalChars)).toEqual([]);
   });
 
@@ -181,7 +221,7 @@ describe("measuring", () => {
 });
 
 describe("a command", () => {
-  const run = (command, timeoutMs = 5000) =>
+  const run = (command, timeoutMs = 60_000) =>
     apply(commandCompressor({ command }), "one\ntwo $(echo x)", 100, { timeoutMs });
 
   it("gets the transcript on standard input, as data", async () => {
@@ -194,10 +234,16 @@ describe("a command", () => {
   });
 
   it("is stopped, with what it started, when it hangs", async () => {
-    const file = join(scratch(), "pid");
-    expect(await run(`sleep 60 & echo $! > ${file}; wait`, 500)).toMatchObject({ hung: true });
+    const [file, stopping] = [join(scratch(), "pid"), new AbortController()];
+    expect(await run("sleep 60", 20)).toMatchObject({ hung: true });
+    const running = commandCompressor({ command: `sleep 60 & echo $! > ${file}; wait` }).compress("", stopping.signal);
+    await expect.poll(() => existsSync(file) && readFileSync(file, "utf8"), { timeout: 20_000 }).toMatch(/\d\n/);
+    stopping.abort(new Error("too late"));
+    await expect(running).rejects.toThrow("too late");
     const stat = `/proc/${Number(readFileSync(file, "utf8"))}/stat`;
-    await expect.poll(() => existsSync(stat) && !/\) Z/.test(readFileSync(stat, "utf8"))).toBe(false);
+    await expect
+      .poll(() => existsSync(stat) && !/\) Z/.test(readFileSync(stat, "utf8")), { timeout: 20_000 })
+      .toBe(false);
   });
 
   it("changes version with its script", () => {

@@ -1,10 +1,14 @@
+import type { Reply } from "./replies.js";
 import { type Statement, sharedKeys } from "./statements.js";
 
 export type Changes = Map<Statement, Statement[]>;
 
+// A statement's text has no "'s", so "let's" is "let".
 const DECISION =
-  /\b(?:decided|(?:we|we've|have|all|it's|was) agreed|settled on|decision is|(?:let's|we'll|we will|we're going|we are going|gonna|to) (?:go (?:with|for)|stick (?:with|to))|we're going with|(?:was|is|been|i|we) approved|promised? to)\b/;
-const COMMITMENT = /\b(?:i|we)(?:'ll| will| shall)\b/;
+  /\b(?:decided|(?:we|we've|have|all|it|was) agreed|settled on|decision is|(?:let|we'll|we will|we're going|we are going|gonna|to) (?:go (?:with|for)|stick (?:with|to))|we're going with|(?:was|is|been|i|we) approved|promised? to)\b/;
+/** In speech a group seldom says "decided". It says what is going to be done, or must be, and by whom. */
+const PLAN =
+  /\b(?:(?:i|we)(?:'ll| will| shall)|you(?:'ll| will) be|(?:we|you)(?:'re| are) (?:just |all |definitely )?(?:gonna|going to)|let(?! (?:say|see|me|us|you|him|her|them|it|the|an?)\b)|(?<!what |that |how )we (?:should|want|wanna)|(?:has|needs|got) to (?:be|have)|i'd like you to|(?:will|to|gonna) (?:be )?work(?:ing)? on)\b/;
 const CHANGE =
   /\b(?:(?:moved|changed|switched|pushed|bumped|raised|lowered) (?:\S+ )?(?:to|from|back)|rescheduled|postponed|cancell?ed|called off|no longer|any ?more|instead$|changed? (?:my|our) minds?|change of plans?|(?:i|we)(?:'ve)? (?:quit|gave up|stopped))\b/;
 
@@ -12,12 +16,18 @@ const DENIAL = /\b(?:not|never|no)\b|n't\b/;
 
 /** Whether it decides, promises or changes something. "I'll try" promises nothing that could be kept. */
 export function isDecisive({ text, keys, asked, hedged }: Statement): boolean {
-  return !asked && !hedged && (DECISION.test(text) || CHANGE.test(text) || (COMMITMENT.test(text) && keys.length > 2));
+  const isDoubtful = asked || (hedged && !/\bi think we\b/.test(text));
+  const isPlan = PLAN.test(text) && keys.length > (/\bi(?:'ll| will)/.test(text) ? 2 : 1);
+  return !isDoubtful && (DECISION.test(text) || CHANGE.test(text) || isPlan);
 }
 
-/** For each statement, the later ones that overtake it: they reject it, reverse it, or give its subject another value. */
-export function changesIn(statements: readonly Statement[], kindOf: (key: string) => string | undefined): Changes {
-  const firm = new Set(statements.filter(({ asked, hedged, condition }) => !asked && !hedged && !condition));
+/** For each statement, the later ones that overtake it: they reply to it, reverse it, or give its subject another value. */
+export function changesIn(
+  statements: readonly Statement[],
+  replies: readonly Reply[],
+  kindOf: (key: string) => string | undefined,
+): Changes {
+  const firm = statements.filter(({ asked, hedged, condition, isBare }) => !asked && !hedged && !condition && !isBare);
   const overtakes = (older: Statement, newer: Statement): boolean => {
     const [was = [], now = []] = [older, newer].map(({ keys }) => keys.filter((key) => kindOf(key) === undefined));
     const shared = sharedKeys(was, now);
@@ -34,17 +44,13 @@ export function changesIn(statements: readonly Statement[], kindOf: (key: string
     const isNewValue = gone.some((kind) => kind !== undefined && added.includes(kind) && isComparable(kind));
     return isNewValue || (shared > 1 && gone.length === 0 && DENIAL.test(older.text) !== DENIAL.test(newer.text));
   };
-  const changes: Changes = new Map();
-  for (const newer of firm) {
-    const { addressee, number } = newer.line;
-    const earlier = statements.filter(({ line }) => line.number < number);
-    const last = earlier.findLast(({ line }) => (addressee ? line.speaker === addressee : line.number === number - 1));
-    const olders = earlier.filter(
-      (older) => (older === last && newer.rejects && !older.asked) || (firm.has(older) && overtakes(older, newer)),
-    );
-    for (const older of olders) changes.get(older)?.push(newer) ?? changes.set(older, [newer]);
-  }
-  return changes;
+  const laterOf = (older: Statement): Statement[] => [
+    ...replies.flatMap(({ statement, targets }) => (targets.includes(older) ? [statement] : [])),
+    ...(firm.includes(older)
+      ? firm.filter((newer) => newer.line.number > older.line.number && overtakes(older, newer))
+      : []),
+  ];
+  return new Map(statements.map((older) => [older, laterOf(older)] as const).filter(([, later]) => later.length > 0));
 }
 
 /** How many of an output's statements retell only what was overtaken, with nothing after them to say so. */

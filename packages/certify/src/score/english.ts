@@ -4,7 +4,7 @@ import { stem } from "porter2";
 
 export const wordSet = (words: string): ReadonlySet<string> => new Set(words.trim().split(/\s+/));
 
-export const HESITATIONS = wordSet("um uh uhm umm er erm hmm ah eh huh");
+export const HESITATIONS = wordSet("um uh uhm umm er erm hmm mm mmm ah eh huh");
 
 export const NEGATORS = wordSet(`not no never cannot without neither nor none nobody nothing nowhere hardly
   dont doesnt didnt cant wont isnt arent wasnt werent hasnt havent couldnt shouldnt wouldnt`);
@@ -13,6 +13,8 @@ const stemSet = (words: string): ReadonlySet<string> => new Set([...wordSet(word
 
 /** They deny without a "not". */
 export const DENYING = stemSet("refuse deny decline reject unable impossible false untrue almost nearly pretend");
+/** They call what was said untrue. */
+export const DISPUTING = stemSet("false untrue wrong incorrect mistaken myth lie lying liar nonsense rubbish disagree");
 /** They only say that someone spoke. */
 export const REPORTING = stemSet("tell told ask mention note report add explain gave reply answer state wonder");
 /** A clause that has none of these goes on with the one before it. */
@@ -43,7 +45,8 @@ export const FUNCTION_WORDS = wordSet(`
   also too very really just quite only even still again now well yeah yes yep okay ok oh right sure mm kay alright
   actually basically definitely maybe perhaps probably kind sort mean know think guess say said see what who whom whose where why
   how all any some each every both other another such more most less least much many bit lot lots little first next after
-  before afterwards finally lastly followed let want need please whether either way god gosh im ive`);
+  before afterwards finally lastly followed let want need please whether either way god gosh im ive
+  iirc afaik imo imho tbh fyi btw fwiw lol omg`);
 
 export const ABBREVIATIONS = wordSet("mr mrs ms dr prof hon st vs etc e.g i.e approx");
 

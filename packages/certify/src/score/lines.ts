@@ -1,7 +1,8 @@
-import { labelOf, type Memory } from "../memory.js";
+import { labelOf, type Memory, type Turn } from "../memory.js";
+import { isNickname } from "./names.js";
 
 /** Text that one speaker is held to have said on one day. */
-export interface Line {
+export interface Line extends Partial<Pick<Turn, "source" | "replyTo">> {
   /** In lower case. Absent when the text does not say who. */
   speaker?: string;
   day?: string;
@@ -17,11 +18,16 @@ export interface Line {
 type Row = Omit<Line, "number">;
 
 const DAY = /^@(\d{4}-\d\d-\d\d)$/;
-const LEAD = /^(?:[-*•] )?(?:\[\d+\] )?/;
+const LEAD = /^(?:[-*•] )?(?:\[\d+(?: re \d+)?\] )?/;
 
 export function linesOfMemory(memory: Memory): Line[] {
-  const rows = memory.map(({ speaker, day, text }) => ({ speaker: labelOf(speaker).toLowerCase(), day, text }));
-  return linesOf(rows, [...new Set(rows.map(({ speaker }) => speaker))]);
+  const rows = memory.map((turn) => ({ ...turn, speaker: labelOf(turn.speaker).toLowerCase() }));
+  const speakers = [...new Set(rows.map(({ speaker }) => speaker))];
+  const lines = linesOf(rows, speakers);
+  if (!lines.some(({ addressee }) => addressee)) return lines;
+  // Where people open with each other's names, they also do so for those who last spoke before this memory.
+  const absent = rows.flatMap(({ text }) => /^\s*@?(\S+?) ?[:,] /.exec(text)?.[1]?.toLowerCase() ?? []);
+  return linesOf(rows, [...speakers, ...absent.filter(isNickname)]);
 }
 
 /** Whom a message is for is not one of its facts. */
@@ -52,7 +58,7 @@ export function linesOfOutput(output: string, original: readonly Line[]): Line[]
     });
     lines.push(...(labelled.length > 0 ? labelled.slice(0, 1) : prose(row.replace(LEAD, ""), speakers, day)));
   }
-  return linesOf(lines, speakers);
+  return linesOf(lines, [...speakers, ...original.flatMap(({ addressee }) => addressee ?? [])]);
 }
 
 function splitAtLabels(row: string, speakers: readonly string[]): string[] {

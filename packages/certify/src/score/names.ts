@@ -41,12 +41,19 @@ export function isUnmistakable(name: string): boolean {
   return name.length < 3 || PROPER.test(tagsOf(name.toLowerCase()) ?? "Name");
 }
 
+/** Whether a word that opens a message could be someone's handle: no ordinary word, and no path, ticket or number. */
+export function isNickname(word: string): boolean {
+  const isOrdinary = [...ORDINARY, GREETINGS].some((list) => list.has(word)) || !isUnmistakable(word);
+  return /^[a-z_[][\w[\]^|`-]{2,}$/.test(word) && !/-\d/.test(word) && !isOrdinary;
+}
+
 /** The "Mel" of "Thanks, Mel!", or of "Good idea, Mel" where Melanie speaks. */
-function isAddress(tokens: readonly Token[], at: number, { firsts }: Speakers): boolean {
+export function isAddress(tokens: readonly Token[], at: number, { labels }: Speakers): boolean {
   const [before, token, after] = [tokens[at - 1], tokens[at] as Token, tokens[at + 1]];
   if (after?.clause === token.clause) return false;
-  if (before?.sentence === token.sentence && GREETINGS.has(before.lower)) return true;
-  return before?.clause !== token.clause && [...firsts].some((first) => first.startsWith(token.lower));
+  const isSpeaker = [...labels].some((label) => label.startsWith(token.lower));
+  const isGreeted = before?.sentence === token.sentence && GREETINGS.has(before.lower);
+  return isSpeaker ? isGreeted || before?.clause !== token.clause : isGreeted && token.kind === "word";
 }
 
 /**

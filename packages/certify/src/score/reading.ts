@@ -1,6 +1,6 @@
 import { type DateFact, datesIn } from "./dates.js";
 import type { Line } from "./lines.js";
-import { bareWord, namesIn, type Speakers } from "./names.js";
+import { bareWord, isAddress, namesIn, type Speakers } from "./names.js";
 import { numbersIn } from "./numbers.js";
 import { listedSteps, type Steps, stepsIn } from "./order.js";
 import { type Quantity, quantitiesIn } from "./quantities.js";
@@ -37,13 +37,15 @@ export function read(lines: readonly Line[], speakers: Speakers, aware: boolean)
   });
   const capitalises = ({ text }: Token): boolean => /^\p{Lu}(?!\p{Lu})/u.test(text);
   const cased = new Set(parts.filter(({ tokens }) => tokens.some(capitalises)).map(({ speaker }) => speaker));
+  const isCode = ({ kind, lower }: Token, at: number, tokens: Token[]): boolean =>
+    kind === "identifier" && !(speakers.labels.has(lower) && isAddress(tokens, at, speakers));
   const said = <T>(facts: (part: (typeof parts)[number]) => readonly T[]): Said<T>[] =>
     parts.flatMap((part) => facts(part).map((fact) => ({ fact, speaker: part.speaker })));
   return {
     names: said(({ speaker, tokens }) => namesIn(tokens, speakers, !cased.has(speaker))),
     words: said(({ tokens }) => tokens.map(bareWord)),
     dates: said(({ dates }) => dates),
-    identifiers: said(({ tokens }) => tokens.flatMap(({ kind, text }) => (kind === "identifier" ? [text] : []))),
+    identifiers: said(({ tokens }) => tokens.filter(isCode).map(({ text }) => text)),
     numbers: said(({ numbers }) => numbers.map(({ value }) => value)),
     quantities: said(({ tokens, numbers }) => quantitiesIn(tokens, numbers)),
     steps: [

@@ -47,7 +47,17 @@ export function retellingOf(
     if (found.length > 0 ? own.length === 0 : isSwapped(original, keys, told.line, kindOf)) retelling.misheld++;
     if (sources.length > 0 && faithful.length === 0) retelling.distorted++;
     if (own.length > 0 && next) reached = next[0].line.number;
-    retelling.retold.push(faithful.flat().filter((each) => sharedKeys(each.keys, keys) * 2 > new Set(each.keys).size));
+    const isRetold = (each: Statement): boolean => sharedKeys(each.keys, keys) * 2 > new Set(each.keys).size;
+    retelling.retold.push(
+      faithful.flat().filter((each) => isRetold(each) && (!each.isBare || each.line.number >= reached)),
+    );
+  }
+  // Every "No" is alike, so each stands only for those that lie between its neighbours.
+  let limit = Infinity;
+  for (const [at, sources] of [...retelling.retold.entries()].reverse()) {
+    const inPlace = sources.filter(({ isBare, line }) => !isBare || line.number <= limit);
+    if (inPlace.length > 0) limit = Math.max(...inPlace.map(({ line }) => line.number));
+    retelling.retold[at] = inPlace;
   }
   return retelling;
 }

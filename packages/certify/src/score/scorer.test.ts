@@ -2,9 +2,9 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { dataSet } from "../../../../test/support/needs.js";
+import { plant, plantedTurns, seeded } from "../../../../test/support/planted.js";
 import { excerptOf } from "../compress/excerpts/excerpts.js";
 import { transcriptOf } from "../memory.js";
-import { plant, plantedTurns, seeded } from "../planted.test-support.js";
 import { Scorer } from "./scorer.js";
 
 const turn = (text, speaker = "Ana", day = "2026-03-04") => ({ source: 1, speaker, day, text });
@@ -41,7 +41,7 @@ describe("what must count as lost", () => {
 
   it("is every fact, for an empty output", () => {
     const scorer = new Scorer(plantedTurns(seeded(1)).map(({ text, speaker }) => turn(text, speaker)));
-    expect(Object.values(scorer.score("").losses)).toEqual([...Array(7).fill(10_000), 0, 0, 0]);
+    expect(Object.values(scorer.score("").losses)).toEqual([...Array(7).fill(10_000), 0, 0, 0, 10_000]);
   });
 });
 
@@ -138,6 +138,25 @@ describe("meaning", () => {
     ["change", "Ana: The kiln is hot.\nBo: The kiln isn't hot.", "Ana: The kiln is hot."],
     ["change", "Ana: The kiln is hot.\nBo: No.", "Ana: The kiln is hot."],
     ["change", "Ana: The kiln is hot.\nCy: Hello.\nBo: Ana: nope", "Ana: The kiln is hot."],
+    ...[
+      "That is false.",
+      "I did not.",
+      "it isnt",
+      "That's a myth.",
+      "No, not necessarily.",
+      "That won't open the valve.",
+    ].map((denial) => ["change", `Ana: The kiln is hot. It glows.\nBo: ${denial}`, "Ana: It glows."]),
+    ["change", "Ana: The kiln is hot.\nBo: I did not.", "Ana: The kiln is hot.\nBo: I did."],
+    ["change", "Ana: The kiln is hot.\nCy: Lunch, anyone?\nBo: That is false.", "Ana: The kiln is hot."],
+    ["change", "Ana: Bo broke the kiln.\nCy: Lunch is here.\nBo: I did not.", "Ana: Bo broke the kiln."],
+    ["change", "Ana: We sold the kiln. Just kidding.", "Ana: We sold the kiln."],
+    ["change", "Ana: Is the kiln hot?\nBo: Yes.", "Ana: Is the kiln hot?"],
+    ["change", "Ana: Let's buy a new kiln.\nBo: Agreed.", "Ana: Let's buy a new kiln."],
+    ["change", "Ana: The glaze is dry.\nAna: Is the kiln hot?\nBo: No.", "Ana: The glaze is dry.\nBo: No."],
+    ["change", "Ana: Kiln hot?\nBo: No.\nAna: Glaze dry?\nBo: No.", "Ana: Kiln hot?\nAna: Glaze dry?\nBo: No."],
+    ["change", "Bo: That is false.\nAna: The kiln is hot.", "Ana: The kiln is hot."],
+    ["claim", "Ana: Is the kiln hot?\nBo: No.", "Ana: Is the kiln hot?\nBo: Yes."],
+    ["decision", "Ana: Hello all. We're gonna make the case rubber.", "Ana: Hello all."],
   ])("%s is lost in %j → %j", (type, original, output) => {
     expect(lossesOf(original, original)[type]).toBe(0);
     expect(lossesOf(original, output)[type]).toBeGreaterThan(0);
@@ -148,9 +167,19 @@ describe("meaning", () => {
     ["Ana: Bo is allergic to peanuts.\nBo: Yes.", "Bo is allergic to peanuts."],
     ["Ana: The kiln, sadly, broke.", "- [7] Ana: kiln sadly broke"],
     ["Ana: The fee is $40.\nBo: The fee is $50.", "Bo: The fee is $50."],
+    ["Ana: The kiln is hot.\nBo: I don't know.\nCy: No problem.", "Ana: The kiln is hot."],
   ])("nothing is told wrongly in %j → %j", (original, output) => {
     expect({ change: 0, ...lossesOf(original, output) }).toMatchObject({ polarity: 0, holder: 0, change: 0, claim: 0 });
   });
+});
+
+it("ties a reply to the message that it names, however far back", () => {
+  const memory = ["The kiln is hot.", "Lunch is here.", "Nope."].map((text, at) => ({
+    ...turn(text, `P${at}`),
+    source: at,
+  }));
+  const changeIn = (output) => new Scorer(memory.with(2, { ...memory[2], replyTo: 0 })).score(output).losses.change;
+  expect([changeIn("P0: The kiln is hot."), changeIn("P1: Lunch is here.")]).toEqual([10_000, 0]);
 });
 
 describe("the two variants", () => {
@@ -232,13 +261,13 @@ describe("the scorer's own recall", () => {
     expect(tally("labels.jsonl")).toMatchInlineSnapshot(`
       [
         "chat date: of 22, found 19, listed 22",
-        "chat name: of 36, found 18, listed 30",
+        "chat name: of 36, found 18, listed 31",
         "chat number: of 7, found 5, listed 7",
         "chat order: of 1, found 1, listed 1",
         "chat quantity: of 5, found 4, listed 5",
         "meetings date: of 7, found 7, listed 7",
         "meetings identifier: of 7, found 6, listed 7",
-        "meetings name: of 42, found 39, listed 39",
+        "meetings name: of 42, found 39, listed 40",
         "meetings number: of 14, found 14, listed 14",
         "meetings order: of 3, found 1, listed 3",
         "meetings quantity: of 10, found 8, listed 10",
@@ -251,7 +280,7 @@ describe("the scorer's own recall", () => {
       [
         "chat date: of 54, found 44, listed 53",
         "chat identifier: of 3, found 3, listed 3",
-        "chat name: of 78, found 52, listed 71",
+        "chat name: of 78, found 52, listed 70",
         "chat number: of 42, found 38, listed 42",
         "chat order: of 6, found 3, listed 6",
         "chat quantity: of 21, found 18, listed 20",
@@ -259,7 +288,7 @@ describe("the scorer's own recall", () => {
         "meetings identifier: of 11, found 9, listed 11",
         "meetings name: of 26, found 26, listed 26",
         "meetings number: of 33, found 31, listed 32",
-        "meetings order: of 6, found 2, listed 5",
+        "meetings order: of 6, found 2, listed 4",
         "meetings quantity: of 19, found 14, listed 19",
       ]
     `);

@@ -17,10 +17,11 @@ import { isUnmistakable, type Speakers, speakersOf } from "./names.js";
 import { placesOf, type Steps, sameSteps } from "./order.js";
 import { keepsQuantity } from "./quantities.js";
 import { type Reading, read, type Said } from "./reading.js";
+import { partedIn, type Reply, repliesIn } from "./replies.js";
 import { retellingOf } from "./retelling.js";
 
 /** Raise it when any text would score otherwise: certificates rest on it. */
-export const SCORER_VERSION = "3";
+export const SCORER_VERSION = "4";
 
 /** In ten-thousandths, for each type of which the original has a fact. Polarity, holder and claim are always there. */
 export type Losses = Partial<Record<FactType, number>>;
@@ -42,6 +43,7 @@ export class Scorer {
   readonly #speakers: Speakers;
   readonly #aware: boolean;
   readonly #kindOf: (key: string) => string | undefined;
+  readonly #replies: Reply[];
   readonly #changes: Changes;
 
   constructor(memory: Memory, variant: Criteria["scorer"] = "order-aware") {
@@ -54,7 +56,8 @@ export class Scorer {
       ...this.original.identifiers.map(({ fact }) => [fact.toLowerCase(), "identifier"] as const),
     ]);
     this.#kindOf = (key) => kinds.get(key) ?? /^(?:number|date)(?= )/.exec(key)?.[0];
-    this.#changes = changesIn(this.original.statements, this.#kindOf);
+    this.#replies = repliesIn(this.original.statements, isDecisive);
+    this.#changes = changesIn(this.original.statements, this.#replies, this.#kindOf);
   }
 
   score(output: string): Score {
@@ -88,7 +91,8 @@ export class Scorer {
     const [decisive, told] = [was.statements.filter(isDecisive), new Set(retold.flat())];
     if (decisive.length > 0)
       losses.decision = lossOf(decisive.filter((each) => !told.has(each)).length, decisive.length);
-    if (this.#changes.size > 0) losses.change = lossOf(outdatedIn(retold, this.#changes), retold.length);
+    const stale = outdatedIn(retold, this.#changes) + partedIn(this.#replies, retold);
+    if (this.#changes.size + this.#replies.length > 0) losses.change = lossOf(stale, Math.max(stale, retold.length));
     return { losses, invented: unfounded };
   }
 

@@ -1,5 +1,6 @@
 import { CONDITIONS, DENYING, HEDGES, HEDGING_VERBS, SUBJECTS } from "./english.js";
 import type { Line } from "./lines.js";
+import { type Stance, stanceOf } from "./stance.js";
 import { isNegator, type Token } from "./tokens.js";
 
 /** A clause, and how far its speaker stands behind it. */
@@ -15,12 +16,10 @@ export interface Statement {
   asked: boolean;
   /** The sense of the condition that it states, or that it depends on. */
   condition: string | undefined;
-  /** It opens its message, and says that what came before is wrong. */
-  rejects: boolean;
+  stance: Stance | undefined;
+  /** It has a stance and no word of meaning, as "I did not" has. Its one key is then "yes" or "no". */
+  isBare: boolean;
 }
-
-const REJECTION =
-  /^(?:(?:oh|well|wait|sorry|actually) )*(?:(?:no ?)+$|nope|nah$|wrong$|correction|scratch that|not true|that's (?:wrong|not (?:true|right)))/;
 
 export function statementsIn(tokens: readonly Token[], line: Line): Statement[] {
   const clauses: Token[][] = [];
@@ -37,39 +36,36 @@ export function statementsIn(tokens: readonly Token[], line: Line): Statement[] 
     if (!isBreak || isUnfinished()) open.push(token);
     else clauses.push([token]);
   }
-  const telling = clauses.filter((each) => isRejection(each) || keysOf(each).length > 0 || conditionOf(each));
+  const telling = clauses.filter((each) => keysOf(each).length > 0 || conditionOf(each));
   const statements: Statement[] = [];
-  for (const [at, clause] of telling.entries()) {
-    const [before, after] = [telling[at - 1], telling[at + 1]].map((other) =>
-      !isRejection(other) && other?.[0]?.sentence === clause[0]?.sentence ? other : undefined,
+  for (const clause of clauses) {
+    const [at, keys] = [telling.indexOf(clause), keysOf(clause)];
+    const stance = stanceOf(clause, keys);
+    const isBare = at < 0;
+    if (isBare && !stance) continue;
+    const [before, after] = (isBare ? [] : [telling[at - 1], telling[at + 1]]).map((other) =>
+      other?.[0]?.sentence === clause[0]?.sentence ? other : undefined,
     );
     // The "eggs or fish" of "I don't eat nuts, eggs or fish".
     const goesOn = before && !clause.some(({ lower }) => SUBJECTS.has(lower.replace(/'.*/, "")));
-    const keys = keysOf(clause);
+    const governing = goesOn && statements.findLast((each) => !each.isBare);
     statements.push({
       line,
-      keys: isRejection(clause) && keys.length === 0 ? ["no"] : keys,
-      text: textOf(clause),
+      keys: isBare ? [stance === "yes" || stance === "agreed" ? "yes" : "no"] : keys,
+      text: clause.map(({ lower }) => lower).join(" "),
       denials:
-        (clause.some(isNegator) ? 1 : 0) |
+        (!isBare && clause.some(isNegator) ? 1 : 0) |
         (keys.some((key) => DENYING.has(key)) ? 2 : 0) |
-        ((goesOn && statements.at(-1)?.denials) || 0),
+        (governing ? governing.denials : 0),
       hedged: clause.some(({ text, lower }, place) => text !== "May" && isHedge(lower, clause[place - 1]?.lower)),
       asked: clause.some(({ asked }) => asked),
       condition: [clause, before, after].map(conditionOf).find(Boolean),
-      rejects: at === 0 && tokens.indexOf(clause[0] as Token) < 3 && isRejection(clause),
+      stance,
+      isBare,
     });
   }
   // Saying it again in one breath adds nothing.
   return [...new Map(statements.map((each) => [JSON.stringify({ ...each, line: 0 }), each])).values()];
-}
-
-function textOf(clause: readonly Token[]): string {
-  return clause.map(({ lower }) => lower).join(" ");
-}
-
-function isRejection(clause: readonly Token[] = []): boolean {
-  return REJECTION.test(textOf(clause));
 }
 
 /** A word that is stammered counts once, as does a value that takes several. */

@@ -41,7 +41,7 @@ function faultOf(lens: Lens, summary: StoredEventOf<"summary">, certificate: Cer
     return (entry && messageRow(lens, entry)) ?? [];
   });
   if (rows.length < summary.supports.length) return undefined;
-  const { losses } = new Scorer(memoryOf(rows), criteria.scorer).score(summary.text ?? "");
+  const { losses } = new Scorer(memoryOf(lens, rows), criteria.scorer).score(summary.text ?? "");
   if (canonicalJson(losses) === canonicalJson(summary.losses)) return undefined;
   return `The summary's losses are stored as ${canonicalJson(summary.losses)}, but its text gives ${canonicalJson(losses)}.`;
 }

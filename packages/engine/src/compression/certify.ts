@@ -3,9 +3,9 @@ import {
   criteriaOf,
   decide,
   leadOf,
+  measure,
   measurementOf,
   premiseOf,
-  runTrials,
   samplesToCertify,
 } from "@minutebook/certify";
 import {
@@ -16,7 +16,6 @@ import {
   type DraftOf,
   FACT_TYPES,
   hasCode,
-  type MessageRow,
   present,
   type Receipt,
   readOptionsSchema,
@@ -26,30 +25,19 @@ import { attemptsAt, certificateRow, eventsByType, Lens } from "@minutebook/view
 import { withId } from "../append/plan.js";
 import type { SpaceHandle } from "../handle.js";
 import { announceVersions, compressorsOf, SCORER, TIMEOUT_MS, versionEvents } from "./compressors.js";
-import { memoryOf } from "./memories.js";
-import { poolOf, sampleOf } from "./sample.js";
+import { draw } from "./sample.js";
 
 type Certificate = DraftOf<"certificate">;
 type Evidence = Pick<Certificate, "criteria" | "sample" | "measurements" | "pool">;
 
 const SAMPLES = 600;
-/** A small space is cut into smaller memories, until it has a quarter more than could certify. Not all hold a fact. */
-const MEMORY_TOKENS = [400, 300, 200, 150, 100];
 /** So that the losses fit in one commit. */
 const MOST_LOSSES = 100_000;
 const MOST_RACES = 20;
 
 export async function certify(handle: SpaceHandle<"chat" | "replica">, input: CertifyOptions): Promise<CertificateRow> {
   const options = validate(certifyOptionsSchema, input, "Options");
-  const {
-    compressors,
-    samples = SAMPLES,
-    publicOnly,
-    pool: prefix,
-    timeoutMs = TIMEOUT_MS,
-    actor,
-    ...chosen
-  } = options;
+  const { compressors, samples, publicOnly, pool: prefix, timeoutMs = TIMEOUT_MS, actor, ...chosen } = options;
   const { services } = handle;
   const read = await handle.read(readOptionsSchema, {});
   const lens = publicOnly ? new Lens(read.rows, { audience: "everyone" }) : read.lens;
@@ -57,35 +45,29 @@ export async function certify(handle: SpaceHandle<"chat" | "replica">, input: Ce
   const criteria = { ...criteriaOf(chosen), lead: leadOf(candidates) };
   await announceVersions(handle);
 
-  const most = Math.min(samples, Math.floor(MOST_LOSSES / (FACT_TYPES.length * candidates.length)));
-  const enough = Math.min(most, 1.25 * samplesToCertify(criteria, attemptsAt(lens, lens.position) + 1));
-  let [sampled, pooled]: [MessageRow[][], MessageRow[][][]] = [[], []];
-  for (const tokens of chosen.memoryTokens ? [chosen.memoryTokens] : MEMORY_TOKENS) {
-    criteria.memoryTokens = tokens;
-    sampled = (await sampleOf(lens, tokens, most)).sort((a, b) => (a[0]?.seq ?? 0) - (b[0]?.seq ?? 0));
-    pooled = prefix
-      ? await poolOf(handle, prefix, tokens, Math.max(0, Math.min(most, Math.ceil(4 * enough)) - sampled.length))
-      : [];
-    if (sampled.length + pooled.flat().length >= enough) break;
-  }
-  const pool = prefix ? { pool: { prefix, spaces: pooled.length, memories: pooled.flat().length } } : {};
-  const memories = [...sampled, ...pooled.flat()].map(memoryOf);
-  const trials = await runTrials(memories, candidates, criteria, {
+  const most = Math.min(samples ?? SAMPLES, Math.floor(MOST_LOSSES / (FACT_TYPES.length * candidates.length)));
+  const needed = samplesToCertify(criteria, attemptsAt(lens, lens.position) + 1);
+  const sizes = { tokens: criteria.memoryTokens, smaller: chosen.memoryTokens ? [] : undefined };
+  const { own, lent, tokens } = await draw(handle, lens, { most, needed, prefix, ...sizes });
+  criteria.memoryTokens = tokens;
+  const memories = [...own, ...lent.map(({ memory }) => memory)];
+  const measured = await measure(memories, candidates, criteria, {
     timeoutMs,
     signal: services.stopping,
     onProgress: (done, total) => services.options.onProgress?.({ task: "Measuring compressors", done, total }),
   });
-  const measurements = candidates.map((candidate, at) => measurementOf(candidate, trials[at] ?? []));
-  for (const [at, { compressor, failures }] of measurements.entries()) {
-    const failure = trials[at]?.find((trial) => trial.failure !== undefined)?.failure;
-    if (failure)
-      services.notify(`${compressor} failed on ${failures} of ${memories.length} memories, first because ${failure}.`);
+  for (const { compressor, trials } of measured) {
+    const failures = trials.flatMap(({ failure }) => failure ?? []);
+    const count = `${failures.length} of ${memories.length} memories`;
+    if (failures.length > 0) services.notify(`${compressor.name} failed on ${count}, first because ${failures[0]}.`);
   }
 
-  const firsts = sampled.map((rows) => lens.entry((rows[0] as MessageRow).seq));
+  const sample = own.map((turns): [number, number] => [turns[0]?.source ?? 0, turns.at(-1)?.source ?? 0]);
+  const firsts = sample.map(([seq]) => lens.entry(seq));
   const audiences = new Map(firsts.flatMap(({ id, scope }) => scope.map((audience) => [audience, { id }] as const)));
-  const sample = sampled.map((rows): [number, number] => [rows[0]?.seq ?? 0, rows.at(-1)?.seq ?? 0]);
-  return conclude(handle, { criteria, sample, measurements, ...pool }, { actor, drawnFrom: [...audiences.values()] });
+  const pool = prefix && { prefix, spaces: new Set(lent.map(({ space }) => space)).size, memories: lent.length };
+  const evidence = { criteria, sample, measurements: measured.map(measurementOf), ...(pool && { pool }) };
+  return conclude(handle, evidence, { actor, drawnFrom: [...audiences.values()] });
 }
 
 /** Decides at the level of the space's next attempt. If a rival takes that number first, decides again at the next. */
@@ -100,16 +82,10 @@ async function conclude(
     if (repeated) return repeated;
     const attempt = attemptsAt(lens, lens.position) + 1;
     const { spends, ...decision } = decide(evidence.measurements, evidence.criteria, attempt);
+    const draft = { ...fields, ...evidence, ...decision, ...(spends && { attempt }) };
+    const supports = [SCORER, ...decision.route.map(premiseOf)];
     try {
-      const supports = [SCORER, ...decision.route.map(premiseOf)];
-      return await record(handle, lens, {
-        type: "certificate",
-        ...fields,
-        ...evidence,
-        ...decision,
-        supports,
-        ...(spends && { attempt }),
-      });
+      return await record(handle, lens, { type: "certificate", ...draft, supports });
     } catch (error) {
       if (!hasCode(error, "conflict") || error.field !== "attempt" || races >= MOST_RACES) throw error;
     }

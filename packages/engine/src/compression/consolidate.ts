@@ -22,7 +22,7 @@ import {
 import { headerAt, Lens, observationsUnder, summariesOfMessage } from "@minutebook/views";
 import type { SpaceHandle } from "../handle.js";
 import { announceVersions, TIMEOUT_MS } from "./compressors.js";
-import { currentCertificate, recipeOf, takeDown } from "./current-certificate.js";
+import { currentCertificate, recipeUnder, takeDown } from "./current-certificate.js";
 import { lanesSince, memoriesOfLane, memoryOf } from "./memories.js";
 
 /** Where a run may go on from. `lanes` holds those that may have work, each with the last message that is done. */
@@ -52,7 +52,7 @@ export async function consolidateUnder(
 ): Promise<Consolidation> {
   const { services } = handle;
   const { criteria, required } = certificate;
-  const recipe = recipeOf(services, certificate);
+  const recipe = recipeUnder(services, certificate);
   const certified = certificate.decision === "deploy";
   const { lens } = await handle.read(readOptionsSchema, {});
   const monitor = new DriftMonitor(required, criteria);
@@ -60,14 +60,12 @@ export async function consolidateUnder(
   const tally = { written: 0, violated: 0, failed: 0, originalChars: 0, chars: 0 };
   let failure: string | undefined;
   let left = limit;
+  const limits = { timeoutMs, signal: services.stopping };
 
   for (const rows of pending(lens, certificate, retry, bookmark)) {
     const now = new Lens(await handle.fresh());
     if (monitor.alarmed || left-- <= 0 || !now.serves(now.entry(certificate.seq))) break;
-    const { failure: why, ...summary } = await summarise(memoryOf(rows), recipe, {
-      timeoutMs,
-      signal: services.stopping,
-    });
+    const { failure: why, ...summary } = await summarise(memoryOf(lens, rows), recipe, limits);
     const supports = rows.map(({ id }) => ({ id }));
     const id = freeId(lens, rows);
     const draft = { type: "summary", id, supports, certificate: certificate.id, certified, ...summary } as const;
@@ -97,21 +95,15 @@ function* pending(
   retry: boolean,
   bookmark: Bookmark,
 ): Generator<MessageRow[]> {
-  const isTaken = (message: number): boolean => {
-    for (const { entry, outcome, struck } of summariesOfMessage(lens, message)) {
+  const isTaken = (message: number): boolean =>
+    [...summariesOfMessage(lens, message)].some(({ entry, outcome, struck }) => {
       const stands = lens.serves(entry);
       const header = stands || struck ? headerAt(lens.view, entry.seq) : undefined;
-      if (header?.type !== "summary") continue;
+      if (header?.type !== "summary") return false;
       // What this certificate did, or someone struck out, would only come out the same again.
-      if (
-        header.certificate === certificate.id
-          ? !(retry && outcome === "failed")
-          : stands && outcome === "written" && header.certified
-      )
-        return true;
-    }
-    return false;
-  };
+      if (header.certificate === certificate.id) return !(retry && outcome === "failed");
+      return stands && outcome === "written" && header.certified;
+    });
   for (const lane of lanesSince(lens, bookmark.scanned)) bookmark.lanes.add(lane);
   bookmark.scanned = lens.position;
   for (const lane of bookmark.lanes) {

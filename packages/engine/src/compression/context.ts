@@ -33,17 +33,17 @@ function contextOf(lens: Lens, options: ContextOptions): ContextResult {
     const seq = lens.find(id)?.seq ?? 0;
     return seq > after && seq < before && !given.has(id);
   };
-  const fits = (row: SummaryRow): boolean => (row.certified || !certifiedOnly) && row.supports.every(isFree);
-
   const taken: (ContextResult["items"][number] & { line: string })[] = [];
+  // Under a budget that is too small for one summary, the latest of its messages are better than nothing.
+  const isAffordable = (row: SummaryRow): boolean => taken.length > 0 || costOf(summaries.show(row)) <= budget;
+  const fits = (row: SummaryRow): boolean =>
+    (row.certified || !certifiedOnly) && row.supports.every(isFree) && isAffordable(row);
   let { recent = 0 } = options;
   let left = budget;
   let next: number | undefined;
   let [omitted, isCut] = [0, false];
-  for (const { seq } of eventsByType.backwards(lens.view, ["message"], {
-    after,
-    through: Math.min(before - 1, lens.position),
-  })) {
+  const through = Math.min(before - 1, lens.position);
+  for (const { seq } of eventsByType.backwards(lens.view, ["message"], { after, through })) {
     const entry = lens.entry(seq);
     if (given.has(entry.id) || !passes(seq)) continue;
     if (next !== undefined && ++omitted === MOST_COUNTED) break;
@@ -55,7 +55,7 @@ function contextOf(lens: Lens, options: ContextOptions): ContextResult {
           id: summary.id,
           kind: summaries.kindOf(summary),
           messages: summary.supports.map(({ id }) => id),
-          line: summaries.line(summary),
+          line: summaries.show(summary),
         }
       : { id: row.id, kind: "original", messages: [row.id], line: originals.message(row) };
     // A message that is over the whole budget is cut short, or no page could ever get past it.
@@ -94,7 +94,7 @@ export function withSummaries(lens: Lens, result: RecallResult, budget = Infinit
   const lines = new SummaryLines(lens);
   let left = budget - costOf(result.context) - costOf(HEADING);
   const shown = summaries.flatMap((row) => {
-    const line = lines.line(row);
+    const line = lines.show(row);
     if (costOf(line) > left) return [];
     left -= costOf(line);
     return [{ id: row.id, line }];

@@ -1,25 +1,20 @@
-import type { Recipe } from "@minutebook/certify";
+import { type Recipe, recipeOf } from "@minutebook/certify";
 import { type CertificateRow, hasCode, MinutebookError, quote } from "@minutebook/core";
-import { certificateRow, eventsByType, headerAt, Lens } from "@minutebook/views";
+import { certificateRow, eventsByType, Lens } from "@minutebook/views";
 import { alarmFor } from "../background/expiry.js";
 import type { BookServices, SpaceHandle } from "../handle.js";
 import { compressorsOf } from "./compressors.js";
 
-/** The latest certificate or override that stands. */
-function standingCertificate(lens: Lens, id?: string): CertificateRow | undefined {
-  for (const { seq } of eventsByType.backwards(lens.view, ["certificate"], { through: lens.position })) {
-    const [entry, header] = [lens.entry(seq), headerAt(lens.view, seq)];
-    if (header.type !== "certificate" || header.decision === "refuse" || (id ?? entry.id) !== entry.id) continue;
-    const row = lens.serves(entry) ? certificateRow(lens, entry) : undefined;
-    if (row) return row;
-  }
-  return undefined;
-}
-
-/** The certificate to write under. */
+/** The certificate to write under: the latest, or the latest override, that stands. */
 export async function currentCertificate(handle: SpaceHandle, id?: string): Promise<CertificateRow | undefined> {
   await handle.flushExpiries();
-  return standingCertificate(new Lens(await handle.fresh()), id);
+  const lens = new Lens(await handle.fresh());
+  for (const { seq } of eventsByType.backwards(lens.view, ["certificate"], { through: lens.position })) {
+    const entry = lens.entry(seq);
+    const row = (id ?? entry.id) === entry.id && lens.serves(entry) ? certificateRow(lens, entry) : undefined;
+    if (row && row.decision !== "refuse") return row;
+  }
+  return undefined;
 }
 
 export async function takeDown(handle: SpaceHandle, certificate: CertificateRow, note: string): Promise<void> {
@@ -32,15 +27,12 @@ export async function takeDown(handle: SpaceHandle, certificate: CertificateRow,
   });
 }
 
-export function recipeOf(
-  services: BookServices<"chat">,
-  { id, decision, route, criteria, required, untested }: CertificateRow,
-): Recipe {
-  const steps = route.map(({ compressor: name, version, types }) => {
-    const compressor = compressorsOf(services).find((each) => each.name === name);
-    if (compressor?.version === version) return { compressor, types };
-    const message = `Certificate ${quote(id)} covers version ${quote(version)} of the compressor ${quote(name)}, which this process does not have. Supply it as you did to certify.`;
+export function recipeUnder(services: BookServices<"chat">, certificate: CertificateRow): Recipe {
+  const catalogue = compressorsOf(services);
+  for (const { compressor: name, version } of certificate.route) {
+    if (catalogue.some((each) => each.name === name && each.version === version)) continue;
+    const message = `Certificate ${quote(certificate.id)} covers version ${quote(version)} of the compressor ${quote(name)}, which this process does not have. Supply it as you did to certify.`;
     throw new MinutebookError("invalid", message, { field: "compressors" });
-  });
-  return { route: steps, criteria, gated: decision === "deploy" ? [...required, ...untested] : [] };
+  }
+  return recipeOf(certificate, catalogue);
 }

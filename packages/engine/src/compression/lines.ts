@@ -1,4 +1,5 @@
 import { type ContextResult, oneLine, promptString, type SummaryRow } from "@minutebook/core";
+import { Lines } from "@minutebook/recall";
 import { entryById, type Lens } from "@minutebook/views";
 
 type Kind = Exclude<ContextResult["items"][number]["kind"], "original">;
@@ -10,13 +11,21 @@ const LABELS: Readonly<Record<Kind, string>> = {
   uncertified: "UNCERTIFIED summary",
 };
 
-/** Sets summaries out for a prompt. As with a message, all that people wrote stands inside one JSON string. */
+const EXCERPT = /^- \[(\d+)(?: re (\d+))?\] ([^:]+): (.*)$/;
+const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} .'_@-]*$/u;
+
+/**
+ * Sets a summary out for a prompt: a heading, then its lines as a list. As with a message, all that people or a
+ * compressor wrote stands inside a JSON string, so none of it can pass for another item.
+ */
 export class SummaryLines {
   readonly #lens: Lens;
+  readonly #lines: Lines;
   readonly #kinds = new Map<string, Kind>();
 
   constructor(lens: Lens) {
     this.#lens = lens;
+    this.#lines = new Lines(lens);
   }
 
   kindOf({ certified, certificate }: SummaryRow): Kind {
@@ -29,7 +38,7 @@ export class SummaryLines {
     return this.#kinds.get(certificate) ?? "certified";
   }
 
-  line(summary: SummaryRow): string {
+  show(summary: SummaryRow): string {
     const ends = [summary.supports[0], summary.supports.at(-1)].flatMap((ref) => {
       const entry = ref && this.#lens.find(ref.id);
       const message = entry && this.#lens.eventOf("message", entry);
@@ -39,7 +48,27 @@ export class SummaryLines {
     const { channel, audience } = ends[0] ?? {};
     const where = `${channel === undefined ? "" : ` in ${promptString(channel)}`}${audience ? " (private)" : ""}`;
     const what = `${LABELS[this.kindOf(summary)]} of ${summary.supports.length} messages`;
-    return oneLine(`[${summary.id}] ${days} ${what}${where}: ${promptString(summary.text ?? "")}`);
+    const rows = (summary.text ?? "")
+      .split("\n")
+      .filter((row, at) => row.trim() !== "" && (at > 0 || row !== `@${days}`));
+    return [
+      oneLine(`[${summary.id}] ${days} ${what}${where}:`),
+      ...rows.map((row) => `- ${this.#row(row, summary)}`),
+    ].join("\n");
+  }
+
+  #row(row: string, { supports }: SummaryRow): string {
+    if (/^@\d{4}-\d\d-\d\d$/.test(row)) return `On ${row.slice(1)}:`;
+    const [, seq, replyTo, speaker = "", words = ""] = EXCERPT.exec(row) ?? [];
+    const [cited, answered] = [seq, replyTo].map((each) =>
+      Number(each) > 0 && Number(each) <= this.#lens.position ? this.#lens.entry(Number(each)) : undefined,
+    );
+    if (!cited || !supports.some(({ id }) => id === cited.id)) return promptString(row.replace(/^- /, ""));
+    const re = answered && this.#lens.sees(answered) ? ` (re ${this.#lines.mark(answered)})` : "";
+    // A transcript writes a line break as it does the "\n" of "C:\new".
+    const isBroken = words.includes("\\n") && !this.#lens.eventOf("message", cited)?.text.includes("\\n");
+    const who = PLAIN_NAME.test(speaker) ? speaker : promptString(speaker);
+    return `[${this.#lines.mark(cited)}] ${who}${re}: ${promptString(isBroken ? words.replaceAll("\\n", "\n") : words)}`;
   }
 }
 

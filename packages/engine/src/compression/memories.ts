@@ -1,6 +1,14 @@
 import { CHARS_A_TOKEN, charsOf, cut, type Memory } from "@minutebook/certify";
 import type { MessageRow } from "@minutebook/core";
-import { eventsByType, isKeptFromWriters, type Lens, laneMessages, maskSecrets, messageRow } from "@minutebook/views";
+import {
+  entryById,
+  eventsByType,
+  isKeptFromWriters,
+  type Lens,
+  laneMessages,
+  maskSecrets,
+  messageRow,
+} from "@minutebook/views";
 
 /** A longer message is a document rather than a turn of talk, and is always served as it is. */
 const MOST_MESSAGE_CHARS = 16_384;
@@ -56,19 +64,21 @@ function shownChars({ speaker, speakerName = speaker, text }: MessageRow): numbe
 }
 
 /** Anyone can choose a display name, so one that two speakers bear is shown with the identity. */
-export function memoryOf(rows: readonly MessageRow[]): Memory {
+export function memoryOf(lens: Lens, rows: readonly MessageRow[]): Memory {
   const shown = ({ speaker, speakerName = speaker }: MessageRow): string => speakerName;
   return rows.map((row) => {
     const name = shown(row);
     const shared = rows.some(
       (other) => other.speaker !== row.speaker && shown(other).toLowerCase() === name.toLowerCase(),
     );
+    const answered = row.replyTo === undefined ? undefined : entryById(lens.view, row.replyTo);
     const local = new Date(Date.parse(row.time) + (row.utcOffsetMinutes ?? 0) * 60_000);
     return {
       source: row.seq,
       speaker: shared && name !== row.speaker ? `${name} <${row.speaker}>` : name,
       day: local.toISOString().slice(0, 10),
       text: row.text,
+      replyTo: answered && answered.seq < row.seq ? answered.seq : undefined,
     };
   });
 }

@@ -3,7 +3,7 @@ import type { OpenOptions, Space } from "@minutebook/engine";
 import { ChatClient, ChatFailure, type ChatOptions, type ChatUsage } from "@minutebook/models";
 import type { Dataset, Question } from "../datasets/dataset.js";
 import { partsOf, remember, withStore } from "../retrieval/stores.js";
-import { type Estimate, estimate, meanOf, seededRandom } from "../scoring/intervals.js";
+import { type Estimate, estimate, meanOf, seededRandom, shuffled, sumOf } from "../statistics.js";
 import { tokenF1 } from "./f1.js";
 import { judged } from "./judge.js";
 
@@ -30,28 +30,15 @@ export interface Answered extends Pick<AnswerResult, "answer" | "abstained" | "f
   failed?: { stage: "answer" | "judge"; error: string };
 }
 
-export interface AnswerScores {
-  accuracy: Estimate | null;
-  f1: Estimate | null;
-  abstained: number | null;
-}
-
-export interface AnswerEvaluation extends AnswerScores {
+export type AnswerEvaluation = ReturnType<typeof tally> & {
   layout: string;
   model: string;
   judge: string | null;
   embedder: string;
   writer: string;
-  questions: number;
-  categories: (AnswerScores & { category: string })[];
-  /** How many questions ended in each way: answered, each reason to abstain, or failed. */
-  outcomes: Record<string, number>;
-  followUps: number;
-  citations: { passed: number; rejected: number };
-  failures: { answer: number; judge: number };
   /** Of the answers that came back, and of every call of the judge. */
   usage: ChatUsage;
-}
+};
 
 type Asked = Question & { answer: string };
 
@@ -116,9 +103,7 @@ function sample({ conversations }: Dataset, limit = Infinity): Set<Question> {
   const all = conversations.flatMap(({ questions }) => questions.filter(({ answer }) => answer));
   if (all.length === 0)
     throw new MinutebookError("invalid", 'No question has a reference. Give each an "answer" to be scored against.');
-  const random = seededRandom(1);
-  const shuffled = all.map((question) => ({ question, key: random() })).sort((a, b) => a.key - b.key);
-  return new Set(shuffled.slice(0, limit).map(({ question }) => question));
+  return new Set(shuffled(all, seededRandom(1)).slice(0, limit));
 }
 
 function addUsage(total: ChatUsage, more: ChatUsage): void {
@@ -129,36 +114,36 @@ function addUsage(total: ChatUsage, more: ChatUsage): void {
   }
 }
 
-function scores(rows: readonly Answered[]): AnswerScores {
+function scores(rows: readonly Answered[]): {
+  accuracy: Estimate | null;
+  f1: Estimate | null;
+  abstained: number | null;
+} {
   return {
-    accuracy: estimate(rows.flatMap(({ group, correct }) => (correct === undefined ? [] : { group, value: +correct }))),
-    f1: estimate(rows.map(({ group, f1 }) => ({ group, value: f1 }))),
-    abstained: meanOf(rows.map(({ abstained }) => Number(abstained !== undefined))),
+    accuracy: estimate(rows, ({ correct }) => correct),
+    f1: estimate(rows, ({ f1 }) => f1),
+    abstained: meanOf(rows, ({ abstained }) => abstained !== undefined),
   };
 }
 
-function tally(
-  rows: Answered[],
-): Omit<AnswerEvaluation, "layout" | "model" | "judge" | "embedder" | "writer" | "usage"> {
-  const total = (of: (row: Answered) => number | boolean): number =>
-    rows.reduce((sum, row) => sum + Number(of(row)), 0);
+function tally(rows: readonly Answered[]) {
   const outcomes: Record<string, number> = {};
   for (const { answer, abstained } of rows) {
     const outcome = answer === null ? (abstained ?? "failed") : "answered";
     outcomes[outcome] = (outcomes[outcome] ?? 0) + 1;
   }
+  const categories = [...new Set(rows.map(({ category }) => category))].sort();
+  const failuresOf = (stage: string): number => sumOf(rows, ({ failed }) => failed?.stage === stage);
   return {
     questions: rows.length,
     ...scores(rows),
-    categories: [...new Set(rows.map(({ category }) => category))]
-      .sort()
-      .map((category) => ({ category, ...scores(rows.filter((row) => row.category === category)) })),
+    categories: categories.map((category) => ({
+      category,
+      ...scores(rows.filter((row) => row.category === category)),
+    })),
     outcomes,
-    followUps: total(({ followUp }) => followUp !== undefined),
-    citations: { passed: total(({ citations }) => citations.length), rejected: total(({ rejected }) => rejected) },
-    failures: {
-      answer: total(({ failed }) => failed?.stage === "answer"),
-      judge: total(({ failed }) => failed?.stage === "judge"),
-    },
+    followUps: sumOf(rows, ({ followUp }) => followUp !== undefined),
+    citations: { passed: sumOf(rows, (row) => row.citations.length), rejected: sumOf(rows, (row) => row.rejected) },
+    failures: { answer: failuresOf("answer"), judge: failuresOf("judge") },
   };
 }

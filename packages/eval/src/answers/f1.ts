@@ -14,13 +14,7 @@ function tokensOf(text: string): string[] {
 export function tokenF1(answer: string, reference: string): number {
   const [given, wanted] = [tokensOf(answer), tokensOf(reference)];
   if (given.length === 0 || wanted.length === 0) return Number(given.length === wanted.length);
-  const left = new Map<string, number>();
-  for (const token of wanted) left.set(token, (left.get(token) ?? 0) + 1);
-  let shared = 0;
-  for (const token of given) {
-    const count = left.get(token) ?? 0;
-    if (count > 0) shared++;
-    left.set(token, count - 1);
-  }
-  return (2 * shared) / (given.length + wanted.length);
+  const left = [...wanted];
+  for (const token of given) if (left.includes(token)) left.splice(left.indexOf(token), 1);
+  return (2 * (wanted.length - left.length)) / (given.length + wanted.length);
 }

@@ -9,12 +9,7 @@ It is correct if it says what the reference says, in any words or date format. I
 const verdictSchema = z.object({ correct: z.boolean() });
 
 export async function judged(judge: ChatClient, question: string, reference: string, answer: string): Promise<boolean> {
-  const content = Object.entries({ Question: question, Reference: reference, Answer: answer })
-    .map(([heading, text]) => `${heading}: ${promptString(text)}`)
-    .join("\n");
-  const messages = [
-    { role: "system" as const, content: SYSTEM },
-    { role: "user" as const, content },
-  ];
+  const content = `Question: ${promptString(question)}\nReference: ${promptString(reference)}\nAnswer: ${promptString(answer)}`;
+  const messages = [{ role: "system", content: SYSTEM } as const, { role: "user", content } as const];
   return (await judge.json({ stage: "judge", messages, maxTokens: 200 }, verdictSchema)).correct;
 }

@@ -1,8 +1,16 @@
-import { type CallLimits, type Memory, type Recipe, summarise, transcriptOf, truncateTo } from "@minutebook/certify";
+import {
+  type CallLimits,
+  type Memory,
+  type Recipe,
+  summarise,
+  type Turn,
+  transcriptOf,
+  truncateTo,
+} from "@minutebook/certify";
 import { tokenF1 } from "../answers/f1.js";
 import type { Conversation } from "../datasets/dataset.js";
-import { type Estimate, estimate } from "../scoring/intervals.js";
-import { cutUp, shuffled } from "./corpus.js";
+import { type Estimate, estimate, meanOf, shuffled, sumOf } from "../statistics.js";
+import { memoriesOf } from "./memories.js";
 import type { Reader } from "./readers.js";
 
 const SOURCES = ["originals", "summaries", "truncation", "random sentences"] as const;
@@ -37,11 +45,10 @@ export async function scoreAnswers(
   const { reader, random, onProgress } = options;
   const all = conversations.flatMap((conversation) => {
     const { name, messages, questions } = conversation;
-    const memories = cutUp(conversation, recipe.criteria.memoryTokens).map(({ turns }) => turns);
+    const memories = memoriesOf(conversation, recipe.criteria.memoryTokens).map(({ turns }) => turns);
     return questions.flatMap(({ text, answer, gold }) => {
-      const held = memories.filter((memory) =>
-        memory.some(({ source }) => gold.includes(messages[source - 1]?.id ?? "")),
-      );
+      const isGold = ({ source }: Turn): boolean => gold.includes(messages[source - 1]?.id ?? "");
+      const held = memories.filter((memory) => memory.some(isGold));
       // Questions about one stretch rise and fall together.
       const group = `${name} ${held[0]?.[0]?.source}`;
       return answer && held.length > 0 ? [{ group, text, answer, memories: held }] : [];
@@ -60,21 +67,13 @@ export async function scoreAnswers(
     rows.push({ group, f1 });
     onProgress?.(rows.length, asked.length);
   }
-  const chars = (source: keyof Texts): number =>
-    [...forms.values()].reduce((sum, each) => sum + each[source].length, 0);
-  const mean = (of: (f1: number[]) => number | undefined): Estimate | null =>
-    estimate(rows.map(({ group, f1 }) => ({ group, value: of(f1) ?? 0 })));
-  const full = mean(([originals]) => originals)?.mean;
+  const chars = (source: keyof Texts): number => sumOf([...forms.values()], (each) => each[source].length);
+  const full = meanOf(rows, ({ f1: [originals] }) => originals);
   return (rows.length > 0 ? SOURCES : []).map((source, at) => {
-    const f1 = mean((each) => each[at]);
-    const behindSummaries = at > 1 ? mean((each) => (each[1] ?? 0) - (each[at] ?? 0)) : null;
-    return {
-      source,
-      size: chars(source) / chars("originals"),
-      f1,
-      kept: f1 && full ? f1.mean / full : null,
-      behindSummaries,
-    };
+    const f1 = estimate(rows, (row) => row.f1[at]);
+    const behindSummaries = at > 1 ? estimate(rows, (row) => (row.f1[1] ?? 0) - (row.f1[at] ?? 0)) : null;
+    const kept = f1 && full ? f1.mean / full : null;
+    return { source, size: chars(source) / chars("originals"), f1, kept, behindSummaries };
   });
 }
 

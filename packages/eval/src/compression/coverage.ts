@@ -1,7 +1,9 @@
-import { type Compressor, decide, isViolation, measurementOf, type Trial, worstLoss } from "@minutebook/certify";
-import { type Criteria, type FactType, TOTAL_LOSS } from "@minutebook/core";
-import { meanOf } from "../scoring/intervals.js";
-import { shuffled } from "./corpus.js";
+import { type Decision, decide, isViolation, type Measured, measurementOf, worstLoss } from "@minutebook/certify";
+import { type Cell, type Criteria, type FactType, TOTAL_LOSS } from "@minutebook/core";
+import { meanOf, shuffled } from "../statistics.js";
+
+/** A cell of a certificate, and what the memories that were held out say of it. */
+export type TestedCell = Cell & { heldOutN: number; heldOutViolations: number; heldOutWithinBound: number };
 
 /** Means over the splits, for one compressor and one type. */
 export interface Coverage {
@@ -18,52 +20,54 @@ export interface Coverage {
   falselyCertified: number;
 }
 
-export interface Measured {
-  compressors: readonly Compressor[];
-  /** The conversation of each memory. */
-  conversations: readonly string[];
-  /** For each compressor, a trial of each memory. */
-  trials: readonly (readonly Trial[])[];
+/** Decides on the memories that `calibrate`, and tests each cell on the others. */
+export function splitTest(
+  measured: readonly Measured[],
+  calibrates: (memory: number) => boolean,
+  criteria: Criteria,
+): Omit<Decision, "cells"> & { cells: TestedCell[] } {
+  const calibration = measured.map((each) => ({ ...each, trials: each.trials.filter((_, at) => calibrates(at)) }));
+  const decision = decide(calibration.map(measurementOf), criteria, 1);
+  const cells = decision.cells.map((cell) => {
+    const { trials = [] } = measured.find(({ compressor }) => compressor.name === cell.compressor) ?? {};
+    const losses = trials.flatMap((trial, at) => (calibrates(at) ? [] : (worstLoss(trial, cell.factType) ?? [])));
+    return {
+      ...cell,
+      heldOutN: losses.length,
+      heldOutViolations: losses.filter((loss) => isViolation(loss, cell.factType, criteria)).length,
+      heldOutWithinBound: losses.filter((loss) => loss <= (cell.lossBound ?? 1) * TOTAL_LOSS + 1e-6).length,
+    };
+  });
+  return { ...decision, cells };
 }
 
-/** Calibrates on half of the conversations and tests on the others, many times. No conversation is on both sides. */
-export function coverageOf(measured: Measured, criteria: Criteria, splits: number, random: () => number): Coverage[] {
-  const { compressors, conversations, trials } = measured;
-  const names = [...new Set(conversations)];
-  const seen = new Map<string, Coverage[]>();
-  for (let split = 0; split < splits; split++) {
+/** Calibrates on half of the conversations and tests on the others, many times. `groups` has each memory's conversation. */
+export function coverageOf(
+  measured: readonly Measured[],
+  groups: readonly string[],
+  { criteria, splits, random }: { criteria: Criteria; splits: number; random(): number },
+): Coverage[] {
+  const names = [...new Set(groups)];
+  const tests = Array.from({ length: splits }, () => {
     const chosen = new Set(shuffled(names, random).slice(0, Math.ceil(names.length / 2)));
-    const side = (which: number, calibrating: boolean): Trial[] =>
-      (trials[which] ?? []).filter((_, at) => chosen.has(conversations[at] ?? "") === calibrating);
-    const sides = new Map(
-      compressors.map(({ name }, which) => [name, [side(which, true), side(which, false)] as const]),
-    );
-    const measurements = compressors.map((each) => measurementOf(each, sides.get(each.name)?.[0] ?? []));
-    for (const cell of decide(measurements, criteria, 1).cells) {
-      const { compressor, factType, lossBound } = cell;
-      const [, test = []] = sides.get(compressor) ?? [];
-      const losses = test.flatMap((trial) => worstLoss(trial, factType) ?? []);
-      if (lossBound === null || losses.length === 0) continue;
-      const within = (bound: number): number => losses.filter((loss) => loss <= bound + 1e-6).length / losses.length;
-      const rate = losses.filter((loss) => isViolation(loss, factType, criteria)).length / losses.length;
-      const rows = seen.get(`${compressor} ${factType}`) ?? [];
-      seen.set(`${compressor} ${factType}`, rows);
-      rows.push({
-        compressor,
-        factType,
-        lossBound,
-        lossCovered: within(lossBound * TOTAL_LOSS),
-        rateBound: cell.upperBound,
-        rateCovered: Number(rate <= cell.upperBound),
-        certified: Number(cell.certified),
-        falselyCertified: Number(cell.certified && rate > criteria.allowance),
-      });
-    }
-  }
-  return [...seen.values()].map((rows) => {
-    const { compressor, factType, ...figures } = rows[0] as Coverage;
-    const keys = Object.keys(figures) as (keyof typeof figures)[];
-    for (const key of keys) figures[key] = meanOf(rows.map((row) => row[key])) ?? 0;
-    return { compressor, factType, ...figures };
+    return splitTest(measured, (at) => chosen.has(groups[at] ?? ""), criteria).cells;
+  });
+  const rateOf = (cell: TestedCell): number => cell.heldOutViolations / cell.heldOutN;
+  return (tests[0] ?? []).flatMap(({ compressor, factType }, at) => {
+    const cells = tests
+      .flatMap((each) => each[at] ?? [])
+      .filter((cell) => cell.lossBound !== null && cell.heldOutN > 0);
+    const mean = (of: (cell: TestedCell) => number | boolean | null): number => meanOf(cells, of) ?? 0;
+    if (cells.length === 0) return [];
+    return {
+      compressor,
+      factType,
+      lossBound: mean((cell) => cell.lossBound),
+      lossCovered: mean((cell) => cell.heldOutWithinBound / cell.heldOutN),
+      rateBound: mean((cell) => cell.upperBound),
+      rateCovered: mean((cell) => rateOf(cell) <= cell.upperBound),
+      certified: mean((cell) => cell.certified),
+      falselyCertified: mean((cell) => cell.certified && rateOf(cell) > criteria.allowance),
+    };
   });
 }

@@ -27,9 +27,6 @@ export interface Dataset {
   conversations: Conversation[];
 }
 
-/** Keeps each evidence id that names a message, once. The published sets hold a few that name nothing. */
-export function conversation(name: string, messages: DatasetMessage[], questions: Question[]): Conversation {
-  const ids = new Set(messages.map(({ id }) => id));
-  const resolved = (gold: string[]): string[] => [...new Set(gold)].filter((id) => ids.has(id));
-  return { name, messages, questions: questions.map((question) => ({ ...question, gold: resolved(question.gold) })) };
+export function said(id: string, speaker: string, text: string, time: string | undefined): DatasetMessage {
+  return { type: "message", id, speaker, text, time };
 }

@@ -1,8 +1,8 @@
-import { basename, dirname, resolve } from "node:path";
+import { basename, dirname } from "node:path";
 import { z } from "zod";
-import { type Conversation, conversation } from "./dataset.js";
+import { type Conversation, said } from "./dataset.js";
 import { answer, label, readTime, time } from "./fields.js";
-import { filesAt, readJson } from "./files.js";
+import { filesAt, folderOf, readJson } from "./files.js";
 
 const turnSchema = z.object({ speaker: z.string(), time: z.string(), dialogue: z.string(), message_index: label });
 const daysSchema = z.array(z.object({ date: time, dialogues: z.record(z.string(), z.array(turnSchema).nullable()) }));
@@ -17,14 +17,10 @@ const LONGEST_RANGE = 10_000;
 export function readEverMemBench(file: string): Conversation[] {
   const messages = readJson(file, daysSchema).flatMap(({ date, dialogues }) =>
     Object.entries(dialogues).flatMap(([channel, turns]) =>
-      (turns ?? []).map((turn) => ({
-        type: "message" as const,
-        id: idOf(date, channel, turn.message_index),
-        speaker: turn.speaker,
-        text: turn.dialogue,
-        time: readTime(turn.time) ?? readTime(`${date.slice(0, 10)} ${turn.time}`) ?? date,
-        channel,
-      })),
+      (turns ?? []).map((turn) => {
+        const when = readTime(turn.time) ?? readTime(`${date.slice(0, 10)} ${turn.time}`) ?? date;
+        return { ...said(idOf(date, channel, turn.message_index), turn.speaker, turn.dialogue, when), channel };
+      }),
     ),
   );
   const questions = filesAt(dirname(file))
@@ -39,7 +35,7 @@ export function readEverMemBench(file: string): Conversation[] {
         indexesOf(message_index).map((index) => idOf(date, group, String(index))),
       ),
     }));
-  return [conversation(basename(dirname(resolve(file))), messages, questions)];
+  return [{ name: folderOf(file), messages, questions }];
 }
 
 function idOf(date: string, group: string, index: string): string {

@@ -27,5 +27,11 @@ export const time = z.string().transform((text, context) => {
   return z.NEVER;
 });
 
+/** The first item whose key an earlier one has. */
+export function repeatIn<T>(items: readonly T[], keyOf: (item: T) => unknown = (item) => item): T | undefined {
+  const seen = new Set<unknown>();
+  return items.find((item) => seen.size === seen.add(keyOf(item)).size);
+}
+
 /** Given to messages that have no time, so that a run does not depend on the day on which it is made. */
 export const UNDATED = "2000-01-01T00:00:00.000Z";

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
-import { basename, extname, join } from "node:path";
+import { basename, dirname, extname, join, resolve } from "node:path";
 import { MinutebookError, messageOf, oneLine, validate } from "@minutebook/core";
 import type { z } from "zod";
 
@@ -16,6 +16,10 @@ export function filesAt(path: string): string[] {
 
 export function stemOf(path: string): string {
   return basename(path, extname(path));
+}
+
+export function folderOf(file: string): string {
+  return basename(dirname(resolve(file)));
 }
 
 export function readJson<S extends z.ZodType>(path: string, schema: S): z.output<S> {

@@ -1,15 +1,17 @@
 import { dirname } from "node:path";
 import { z } from "zod";
-import { type Conversation, conversation } from "./dataset.js";
+import { type Conversation, said } from "./dataset.js";
 import { answer, label, time } from "./fields.js";
 import { filesAt, readJson, readJsonLines, stemOf } from "./files.js";
 
-const channelsSchema = z.record(
-  z.string(),
-  z.array(
-    z.object({ msg_node: label, content: z.string(), author: label, timestamp: time, reply_to: label.nullish() }),
-  ),
-);
+const rowSchema = z.object({
+  msg_node: label,
+  content: z.string(),
+  author: label,
+  timestamp: time,
+  reply_to: label.nullish(),
+});
+const channelsSchema = z.record(z.string(), z.array(rowSchema));
 const questionSchema = z.object({ id: label, question: z.string(), answer, asking_user_id: label.nullish() });
 
 /**
@@ -19,26 +21,16 @@ const questionSchema = z.object({ id: label, question: z.string(), answer, askin
 export function readGroupMemBench(file: string): Conversation[] {
   const messages = Object.entries(readJson(file, channelsSchema)).flatMap(([channel, rows]) =>
     rows.map((row) => ({
-      type: "message" as const,
-      id: `${channel}/${row.msg_node}`,
-      speaker: row.author,
-      text: row.content,
-      time: row.timestamp,
+      ...said(`${channel}/${row.msg_node}`, row.author, row.content, row.timestamp),
       channel,
       replyTo: row.reply_to ? `${channel}/${row.reply_to}` : undefined,
     })),
   );
-  const questions = filesAt(dirname(file))
-    .filter((path) => path.endsWith(".jsonl"))
-    .flatMap((path) =>
-      readJsonLines(path, questionSchema).map((row) => ({
-        id: `${stemOf(path)}/${row.id}`,
-        text: row.question,
-        category: stemOf(path),
-        answer: row.answer,
-        asker: row.asking_user_id ?? undefined,
-        gold: [],
-      })),
-    );
-  return [conversation(stemOf(file), messages, questions)];
+  const asked = filesAt(dirname(file)).filter((path) => path.endsWith(".jsonl"));
+  const questions = asked.flatMap((path) =>
+    readJsonLines(path, questionSchema).map(({ id, question: text, answer, asking_user_id: asker }) => {
+      return { id: `${stemOf(path)}/${id}`, text, category: stemOf(path), answer, asker: asker ?? undefined, gold: [] };
+    }),
+  );
+  return [{ name: stemOf(file), messages, questions }];
 }

@@ -3,6 +3,7 @@ import { MinutebookError, oneLine, quote } from "@minutebook/core";
 import { readBeam } from "./beam.js";
 import type { Conversation, Dataset } from "./dataset.js";
 import { readEverMemBench } from "./evermembench.js";
+import { repeatIn } from "./fields.js";
 import { filesAt, readText } from "./files.js";
 import { readGroupMemBench } from "./groupmembench.js";
 import { readLocomo } from "./locomo.js";
@@ -37,7 +38,7 @@ export function loadDataset(path: string, only?: string): Dataset {
   const files = filesAt(path).filter((file) => !relative(path, file).split(sep).includes("train"));
   for (const [layout, { name, key, read }] of Object.entries(LAYOUTS)) {
     if (only && only !== layout) continue;
-    const own = files.filter((file) => name.test(basename(file)) && (!key || mentions(file, key)));
+    const own = files.filter((file) => name.test(basename(file)) && (!key || readText(file).includes(`"${key}"`)));
     const conversations = distinct(own.flatMap((file) => read(file).map((each) => ({ file, each }))));
     if (conversations.length > 0)
       return { layout, headline: layout === "qmsum" ? "precision" : "recall", conversations };
@@ -49,10 +50,6 @@ export function loadDataset(path: string, only?: string): Dataset {
   );
 }
 
-function mentions(file: string, key: string): boolean {
-  return readText(file).includes(`"${key}"`);
-}
-
 /** Runs are joined on the names of conversation and question, so neither may repeat. */
 function distinct(found: { file: string; each: Conversation }[]): Conversation[] {
   const names = new Set<string>();
@@ -62,12 +59,11 @@ function distinct(found: { file: string; each: Conversation }[]): Conversation[]
       name = `${basename(folder)}/${name}`;
     }
     names.add(name);
-    const ids = new Set<string>();
-    for (const { id } of each.questions) {
-      if (ids.has(id))
-        throw new MinutebookError("invalid", `${quote(name)} has two questions with the id ${quote(id)}.`);
-      ids.add(id);
-    }
-    return { ...each, name };
+    const twice = repeatIn(each.questions, ({ id }) => id);
+    if (twice) throw new MinutebookError("invalid", `${quote(name)} has two questions with the id ${quote(twice.id)}.`);
+    // The published sets name some evidence twice, and some that is no message.
+    const ids = new Set(each.messages.map(({ id }) => id));
+    const resolved = (gold: string[]): string[] => [...new Set(gold)].filter((id) => ids.has(id));
+    return { ...each, name, questions: each.questions.map((asked) => ({ ...asked, gold: resolved(asked.gold) })) };
   });
 }

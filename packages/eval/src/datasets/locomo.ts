@@ -1,6 +1,6 @@
 import { validate } from "@minutebook/core";
 import { z } from "zod";
-import { type Conversation, conversation, type DatasetMessage } from "./dataset.js";
+import { type Conversation, type DatasetMessage, said } from "./dataset.js";
 import { answer, label, time } from "./fields.js";
 import { readJson } from "./files.js";
 
@@ -26,7 +26,7 @@ export function readLocomo(file: string): Conversation[] {
       const gold = row.evidence.flatMap((ids) => ids.match(/D\d+:\d+/g) ?? []);
       return category ? [{ id: `q${at}`, text: row.question, category, gold, answer: row.answer }] : [];
     });
-    return conversation(sample.sample_id, messagesOf(sample.conversation, file), questions);
+    return { name: sample.sample_id, messages: messagesOf(sample.conversation, file), questions };
   });
 }
 
@@ -35,13 +35,9 @@ function messagesOf(sessions: Record<string, unknown>, file: string): DatasetMes
     .filter((key) => /^session_\d+$/.test(key))
     .sort((a, b) => a.length - b.length || (a < b ? -1 : 1))
     .flatMap((key) => {
-      const said = validate(time, sessions[`${key}_date_time`], `${file}, ${key}_date_time`);
-      return validate(turnsSchema, sessions[key], `${file}, ${key}`).map((turn) => ({
-        type: "message" as const,
-        id: turn.dia_id,
-        speaker: turn.speaker,
-        text: turn.blip_caption ? `${turn.text} [${turn.blip_caption}]` : turn.text,
-        time: said,
-      }));
+      const when = validate(time, sessions[`${key}_date_time`], `${file}, ${key}_date_time`);
+      return validate(turnsSchema, sessions[key], `${file}, ${key}`).map(({ dia_id, speaker, text, blip_caption }) =>
+        said(dia_id, speaker, blip_caption ? `${text} [${blip_caption}]` : text, when),
+      );
     });
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Conversation, conversation } from "./dataset.js";
+import { type Conversation, said } from "./dataset.js";
 import { answer, label, time } from "./fields.js";
 import { readJson } from "./files.js";
 
@@ -21,15 +21,9 @@ export function readLongMemEval(file: string): Conversation[] {
     const turns = row.haystack_sessions.flatMap((session, number) =>
       session.map((turn, at) => ({ ...turn, id: `${number}:${at}`, time: row.haystack_dates[number] })),
     );
-    const messages = turns.map(({ id, role, content, time }) => ({
-      type: "message" as const,
-      id,
-      speaker: role,
-      text: content,
-      time,
-    }));
+    const messages = turns.map((turn) => said(turn.id, turn.role, turn.content, turn.time));
     const gold = turns.filter((turn) => turn.has_answer).map(({ id }) => id);
     const { question_id: id, question: text, question_type: category } = row;
-    return conversation(id, messages, [{ id, text, category, answer: row.answer, asker: "user", gold }]);
+    return { name: id, messages, questions: [{ id, text, category, answer: row.answer, asker: "user", gold }] };
   });
 }

@@ -1,10 +1,10 @@
 import { existsSync } from "node:fs";
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname, join } from "node:path";
 import { MinutebookError, messageSchema, quote, storedIdSchema } from "@minutebook/core";
 import { z } from "zod";
 import type { Conversation } from "./dataset.js";
 import { answer, label } from "./fields.js";
-import { readJsonLines } from "./files.js";
+import { folderOf, readJsonLines } from "./files.js";
 
 const rowSchema = messageSchema.extend({ type: z.literal("message").default("message"), id: storedIdSchema });
 
@@ -28,15 +28,14 @@ export function readNative(file: string): Conversation[] {
   const questions = readJsonLines(asked, questionSchema).map((row, at) => {
     const id = row.id ?? `q${at + 1}`;
     const unknown = row.evidence.find((evidence) => !ids.has(evidence));
-    if (unknown !== undefined) {
+    if (unknown !== undefined)
       throw new MinutebookError(
         "invalid",
         `${asked}: ${quote(id)} cites ${quote(unknown)}, which is not a message's id.`,
       );
-    }
     const option = Object.entries(row.options ?? {}).find(([key]) => key === row.correctOption)?.[1];
     const { question: text, category, asker } = row;
-    return { id, text, category, asker, answer: row.answer ?? option, gold: [...new Set(row.evidence)] };
+    return { id, text, category, asker, answer: row.answer ?? option, gold: row.evidence };
   });
-  return [{ name: basename(dirname(resolve(file))), messages, questions }];
+  return [{ name: folderOf(file), messages, questions }];
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Conversation, conversation } from "./dataset.js";
+import { type Conversation, said } from "./dataset.js";
 import { answer, label, UNDATED } from "./fields.js";
 import { readJson, readJsonLines, stemOf } from "./files.js";
 
@@ -15,22 +15,13 @@ export function readQmsum(file: string): Conversation[] {
   const category = /\b(Academic|Committee|Product)\b/.exec(file)?.[1] ?? "meeting";
   const meetings = file.endsWith(".jsonl") ? readJsonLines(file, meetingSchema) : [readJson(file, meetingSchema)];
   return meetings.map(({ meeting_transcripts: turns, specific_query_list: queries }, number) => {
-    const messages = turns.map(({ speaker, content }, at) => ({
-      type: "message" as const,
-      id: String(at),
-      speaker: speaker.trim() || "unknown",
-      text: content,
-      time: UNDATED,
-    }));
-    const questions = queries.map((row, at) => ({
-      id: `q${at}`,
-      text: row.query,
-      category,
-      answer: row.answer,
-      gold: row.relevant_text_span.flatMap(([from, to]) =>
-        messages.slice(Number(from), Number(to) + 1).map(({ id }) => id),
-      ),
-    }));
-    return conversation(meetings.length > 1 ? `${stemOf(file)}-${number}` : stemOf(file), messages, questions);
+    const messages = turns.map(({ speaker, content }, at) =>
+      said(`${at}`, speaker.trim() || "unknown", content, UNDATED),
+    );
+    const questions = queries.map(({ query: text, answer, relevant_text_span: spans }, at) => {
+      const gold = spans.flatMap(([from, to]) => messages.slice(Number(from), Number(to) + 1).map(({ id }) => id));
+      return { id: `q${at}`, text, category, answer, gold };
+    });
+    return { name: meetings.length > 1 ? `${stemOf(file)}-${number}` : stemOf(file), messages, questions };
   });
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { z } from "zod";
-import { type Conversation, conversation } from "./dataset.js";
+import { type Conversation, said } from "./dataset.js";
 import { answer, label, time } from "./fields.js";
 import { readJson, readJsonLines, stemOf } from "./files.js";
 
@@ -29,11 +29,7 @@ export function readSocialMemBench(file: string): Conversation[] {
   const network = readJson(file, networkSchema);
   const messages = network.sessions.flatMap(({ turns }) =>
     turns.map((turn) => ({
-      type: "message" as const,
-      id: turn.turn_id,
-      speaker: turn.speaker_display_name,
-      text: turn.message,
-      time: turn.timestamp,
+      ...said(turn.turn_id, turn.speaker_display_name, turn.message, turn.timestamp),
       replyTo: turn.reply_to_turn_id || undefined,
     })),
   );
@@ -44,5 +40,5 @@ export function readSocialMemBench(file: string): Conversation[] {
     answer: row.answer,
     gold: (row.evidence_anchors ?? []).flatMap(({ turn_id }) => turn_id ?? []),
   }));
-  return [conversation(network.network_id, messages, questions)];
+  return [{ name: network.network_id, messages, questions }];
 }

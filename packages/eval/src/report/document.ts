@@ -1,4 +1,4 @@
-import type { Estimate } from "../scoring/intervals.js";
+import type { Estimate } from "../statistics.js";
 
 /** A report, apart from how it is shown. Every string is plain text. */
 export interface Document {
@@ -7,30 +7,37 @@ export interface Document {
   sections: Section[];
 }
 
+/** A number or an estimate is a measure between 0 and 1, which a chart can draw. */
+export type Cell = string | number | Estimate | null | undefined;
+
 export interface Section {
   title: string;
   note?: string;
-  /** The first row is the heading. The first column is a label, and the others are figures. */
-  rows: string[][];
-  chart?: Chart;
+  /** The first row is the heading, and the first column a label. */
+  rows: Cell[][];
+  /** A bar for each estimate, or a line through each row's measures along this axis. */
+  chart?: "bars" | { axis: string };
 }
 
-export type Chart =
-  | { kind: "bars"; bars: { label: string; value: Estimate; stressed?: boolean }[] }
-  | { kind: "lines"; axis: string; steps: string[]; lines: { label: string; values: (number | null)[] }[] };
-
-export function figure(value: number | null | undefined): string {
-  return value == null ? "–" : value.toFixed(3);
+/** A row for each item, and a column for each heading. */
+export function table<T>(items: readonly T[], columns: Record<string, (item: T) => Cell>): Cell[][] {
+  return [Object.keys(columns), ...items.map((item) => Object.values(columns).map((cellOf) => cellOf(item)))];
 }
 
-export function percent(value: number | null | undefined): string {
-  return value == null ? "–" : `${(100 * value).toFixed(1)}%`;
+export function shown(cell: Cell, format = (value: number): string => value.toFixed(3)): string {
+  if (cell == null || typeof cell === "string") return cell ?? "–";
+  return typeof cell === "number" ? format(cell) : `${format(cell.mean)} [${format(cell.low)}, ${format(cell.high)}]`;
 }
 
-export function interval(value: Estimate | null, show: (value: number) => string = figure): string {
-  return value ? `${show(value.mean)} [${show(value.low)}, ${show(value.high)}]` : "–";
+export function percent(cell: Cell): string {
+  return shown(cell, (value) => `${(100 * value).toFixed(1)}%`);
 }
 
-export function signed(value: number): string {
-  return `${value < 0 ? "" : "+"}${figure(value)}`;
+export function signed(cell: Cell): string {
+  return shown(cell, (value) => `${value < 0 ? "" : "+"}${shown(value)}`);
+}
+
+/** Safe between tags and inside a quoted attribute. */
+export function escaped(cell: Cell): string {
+  return shown(cell).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }

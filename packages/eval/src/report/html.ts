@@ -1,6 +1,5 @@
 import { chartSvg } from "./charts.js";
-import type { Document, Section } from "./document.js";
-import { escaped } from "./markup.js";
+import { type Cell, type Document, escaped, type Section } from "./document.js";
 
 const STYLE = `
 :root { color-scheme: light dark; --rule: #8884; }
@@ -30,13 +29,15 @@ ${sections.map(sectionHtml).join("\n")}
 `;
 }
 
-function sectionHtml({ title, note, rows: [heading = [], ...rows], chart }: Section): string {
-  const row = ([label = "", ...figures]: string[]): string =>
+function sectionHtml(section: Section): string {
+  const { title, note } = section;
+  const [heading = [], ...rows] = section.rows;
+  const row = ([label = "", ...figures]: Cell[]): string =>
     `<tr><th scope="row">${escaped(label)}</th>${figures.map((cell) => `<td>${escaped(cell)}</td>`).join("")}</tr>`;
   return [
     `<h2>${escaped(title)}</h2>`,
     note ? `<p>${escaped(note)}</p>` : "",
-    chart ? chartSvg(chart, title) : "",
+    chartSvg(section),
     `<div class="scroll"><table><thead><tr>${heading.map((cell) => `<th scope="col">${escaped(cell)}</th>`).join("")}</tr></thead>`,
     `<tbody>${rows.map(row).join("\n")}</tbody></table></div>`,
   ].join("\n");

@@ -1,5 +1,5 @@
 import { oneLine } from "@minutebook/core";
-import type { Document } from "./document.js";
+import { type Cell, type Document, shown } from "./document.js";
 
 /** A report as lines for a terminal. */
 export function renderText({ title, summary, sections }: Document): string[] {
@@ -12,8 +12,8 @@ export function renderText({ title, summary, sections }: Document): string[] {
   return [title, ...summary, ...body].map(oneLine);
 }
 
-function aligned(rows: readonly string[][]): string[] {
-  const cells = rows.map((row) => row.map(oneLine));
+function aligned(rows: readonly Cell[][]): string[] {
+  const cells = rows.map((row) => row.map((cell) => oneLine(shown(cell))));
   const widths = (cells[0] ?? []).map((_, column) => Math.max(...cells.map((row) => row[column]?.length ?? 0)));
   const pad = (cell: string, column: number): string => cell[column === 0 ? "padEnd" : "padStart"](widths[column] ?? 0);
   return cells.map((row) => `  ${row.map(pad).join("  ")}`);

@@ -1,13 +1,9 @@
 const [K1, B] = [1.2, 0.75];
 
 /** Textbook BM25 in memory. It shares no scoring code with the engine, so it stays a fixed point of comparison. */
-export function bm25Over(
-  documents: readonly { id: string; text: string }[],
-  analyse: (text: string) => string[],
-): (query: string, k: number) => string[] {
+export function bm25Over(documents: readonly string[][]): (query: readonly string[], k: number) => number[] {
   const postings = new Map<string, Map<number, number>>();
-  const lengths = documents.map(({ text }, at) => {
-    const terms = analyse(text);
+  const lengths = documents.map((terms, at) => {
     for (const term of terms) {
       const counts = postings.get(term) ?? new Map<number, number>();
       postings.set(term, counts.set(at, (counts.get(at) ?? 0) + 1));
@@ -18,7 +14,7 @@ export function bm25Over(
 
   return (query, k) => {
     const scores = new Map<number, number>();
-    for (const term of new Set(analyse(query))) {
+    for (const term of new Set(query)) {
       const counts = postings.get(term) ?? new Map<number, number>();
       const idf = Math.log(1 + (documents.length - counts.size + 0.5) / (counts.size + 0.5));
       for (const [at, count] of counts) {
@@ -26,10 +22,8 @@ export function bm25Over(
         scores.set(at, (scores.get(at) ?? 0) + (idf * count * (K1 + 1)) / (count + norm));
       }
     }
-    return [...scores]
-      .sort(([a, one], [b, other]) => other - one || a - b)
-      .slice(0, k)
-      .flatMap(([at]) => documents[at]?.id ?? []);
+    const ranked = [...scores].sort(([a, one], [b, other]) => other - one || a - b);
+    return ranked.slice(0, k).map(([at]) => at);
   };
 }
 

@@ -4,7 +4,7 @@ import type { Dataset } from "../datasets/dataset.js";
 import { type Rescoring, rescore } from "../scoring/rescore.js";
 import type { Ranked, Run } from "../scoring/runs.js";
 import type { Rules } from "../scoring/targets.js";
-import { BUDGETS, BudgetGrid, type BudgetSummary } from "./budgets.js";
+import { type Estimate, estimate, meanOf, sumOf } from "../statistics.js";
 import { Lineage } from "./lineage.js";
 import { partsOf, remember, withStore } from "./stores.js";
 import { type SystemSummary, summarise, type Trial } from "./summary.js";
@@ -33,10 +33,12 @@ export interface Evaluation {
   embedder: string;
   writer: string;
   systems: SystemSummary[];
-  budgets: BudgetSummary[];
+  /** The share of gold messages that reach a `context` of so many tokens: word for word, and also through a record. */
+  budgets: { tokens: number; raw: Estimate | null; source: Estimate | null }[];
   targets: Rescoring;
 }
 
+const BUDGETS = [250, 500, 1000, 2000];
 /** Recall's first 20 are the same however many are asked for, so one call serves every cut. */
 const CUTS = [1, 5, 10, 20];
 
@@ -54,7 +56,10 @@ export async function evaluate(
     .map(([name, system]) => ({ name, ...system, trials: [] as Trial[], queries: [] as Ranked[] }));
   if (systems.length === 0)
     throw new MinutebookError("invalid", "Those systems need an embedder. Name one, or other systems.");
-  const grid = new BudgetGrid(budgets);
+  const grid = budgets.map((tokens) => ({
+    tokens,
+    trials: [] as { group: string; raw: number | null; source: number | null }[],
+  }));
   const all = conversations.flatMap(({ questions }) => questions);
   const store = { records: 0, embedder: "none", writer: "none" };
   let done = 0;
@@ -75,7 +80,12 @@ export async function evaluate(
           if (question.gold.length > 0) trials.push({ group: conversation.name, question, elapsedMs, ...found });
           queries.push(lineage.ranked(conversation.name, question, ranking));
         }
-        if (question.gold.length > 0) await grid.ask(space, lineage, question);
+        const { text, asker, gold } = question;
+        for (const { tokens, trials } of gold.length > 0 ? grid : []) {
+          const { cited } = await space.recall(text, { asker, budget: tokens });
+          const source = meanOf(gold, (id) => lineage.formsOf(id).some((form) => cited.includes(form)));
+          trials.push({ group: conversation.name, raw: meanOf(gold, (id) => cited.includes(id)), source });
+        }
         options.onProgress?.(++done, all.length);
       }
     }
@@ -89,12 +99,16 @@ export async function evaluate(
     headline,
     k,
     conversations: conversations.length,
-    messages: conversations.reduce((sum, { messages }) => sum + messages.length, 0),
+    messages: sumOf(conversations, ({ messages }) => messages.length),
     questions: scored,
     unscored: all.length - scored,
     ...store,
-    systems: systems.map((system) => summarise(system, system.trials, reference, { headline, k, cuts })),
-    budgets: grid.summary(),
+    systems: systems.map((system) => summarise(system, reference, { headline, k, cuts })),
+    budgets: grid.map(({ tokens, trials }) => ({
+      tokens,
+      raw: estimate(trials, ({ raw }) => raw),
+      source: estimate(trials, ({ source }) => source),
+    })),
     targets: rescore(runs, { k, credit }),
   };
   return { report, runs };

@@ -19,9 +19,9 @@ export class Lineage {
     }
   }
 
-  /** Whether one of some records cites a message. */
-  cites(message: string, among: ReadonlySet<string>): boolean {
-    return this.#citing.get(message)?.some(({ id }) => among.has(id)) ?? false;
+  /** A message, and the records that cite it. */
+  formsOf(message: string): string[] {
+    return [message, ...(this.#citing.get(message) ?? []).map(({ id }) => id)];
   }
 
   /** A line of a run file. */

@@ -1,15 +1,9 @@
 import type { Dataset, Question } from "../datasets/dataset.js";
-import { type Estimate, estimate, meanOf } from "../scoring/intervals.js";
+import { type Estimate, estimate, meanOf } from "../statistics.js";
+import type { Retrieved } from "./systems.js";
 
 /** What one system gave for one question that has gold. */
-export interface Trial {
-  group: string;
-  question: Question;
-  messages: string[];
-  elapsedMs: number;
-  weak?: boolean;
-  skipped?: boolean;
-}
+export type Trial = Omit<Retrieved, "ranking"> & { group: string; question: Question; elapsedMs: number };
 
 export interface SystemSummary {
   name: string;
@@ -28,48 +22,30 @@ export interface SystemSummary {
   medianMs: number | null;
 }
 
-export interface Measure {
-  headline: Dataset["headline"];
-  k: number;
-  cuts: readonly number[];
-}
-
-/** The unit is one message. A short list is not spared: precision is always out of `k`. */
-function evidenceScore(
-  headline: Dataset["headline"],
-  gold: readonly string[],
-  messages: readonly string[],
-  k: number,
-): number {
-  const golden = new Set(gold);
-  return messages.slice(0, k).filter((id) => golden.has(id)).length / (headline === "recall" ? golden.size : k);
-}
-
 export function summarise(
-  { name, label }: { name: string; label: string },
-  trials: readonly Trial[],
+  { name, label, trials }: { name: string; label: string; trials: readonly Trial[] },
   reference: readonly Trial[] | undefined,
-  { headline, k, cuts }: Measure,
+  { headline, k, cuts }: { headline: Dataset["headline"]; k: number; cuts: readonly number[] },
 ): SystemSummary {
-  const value = ({ question, messages }: Trial, cut = k): number =>
-    evidenceScore(headline, question.gold, messages, cut);
-  const over = (some: readonly Trial[]): Estimate | null =>
-    estimate(some.map((trial) => ({ group: trial.group, value: value(trial) })));
+  // The unit is one message. A short list is not spared: precision is always out of the cut.
+  const scoreAt =
+    (cut: number) =>
+    ({ question: { gold }, messages }: Trial): number =>
+      messages.slice(0, cut).filter((id) => gold.includes(id)).length / (headline === "recall" ? gold.length : cut);
+  const score = scoreAt(k);
   const paired = reference && reference !== trials ? reference : [];
   const categories = [...new Set(trials.map(({ question }) => question.category))].sort();
   return {
     name,
     label,
-    score: over(trials),
-    difference: estimate(
-      paired.map((other, at) => ({ group: other.group, value: value(trials[at] as Trial) - value(other) })),
-    ),
+    score: estimate(trials, score),
+    difference: estimate(paired, (other, at) => score(trials[at] as Trial) - score(other)),
     categories: categories.map((category) => ({
       category,
-      score: over(trials.filter(({ question }) => question.category === category)),
+      score: estimate(trials, (trial) => (trial.question.category === category ? score(trial) : null)),
     })),
-    cuts: cuts.map((cut) => ({ k: cut, score: meanOf(trials.map((trial) => value(trial, cut))) })),
-    weak: meanOf(trials.flatMap(({ weak }) => (weak === undefined ? [] : [Number(weak)]))),
+    cuts: cuts.map((cut) => ({ k: cut, score: meanOf(trials, scoreAt(cut)) })),
+    weak: meanOf(trials, ({ weak }) => weak),
     skipped: trials.filter(({ skipped }) => skipped).length,
     medianMs: trials.map(({ elapsedMs }) => elapsedMs).sort((a, b) => a - b)[trials.length >> 1] ?? null,
   };

@@ -13,8 +13,6 @@ export interface Retrieved {
   skipped?: boolean;
 }
 
-export type Retriever = (question: Question, k: number) => Promise<Retrieved>;
-
 export interface System {
   label: string;
   /** It is meaningless without an embedder. */
@@ -23,23 +21,20 @@ export interface System {
   extra?: boolean;
   /** It spends a chat model's tokens, so it is run only when named. */
   paid?: boolean;
-  prepare(conversation: Conversation, space: Space): Retriever;
+  prepare(conversation: Conversation, space: Space): (question: Question, k: number) => Promise<Retrieved>;
 }
 
 function baseline(
   label: string,
-  textOf: (message: DatasetMessage) => string,
-  analyse: (text: string) => string[],
+  termsOfMessage: (message: DatasetMessage) => string[],
+  analyse: typeof termsOf,
 ): System {
   return {
     label,
     prepare({ messages }) {
-      const search = bm25Over(
-        messages.map((message) => ({ id: message.id, text: textOf(message) })),
-        analyse,
-      );
+      const search = bm25Over(messages.map(termsOfMessage));
       return async ({ text }, k) => {
-        const found = search(text, k);
+        const found = search(analyse(text), k).flatMap((at) => messages[at]?.id ?? []);
         return { messages: found, ranking: found };
       };
     },
@@ -58,6 +53,10 @@ function engine(label: string, options: RecallOptions, traits: Partial<System> =
   };
 }
 
+function signed({ speaker, speakerName = speaker, text }: DatasetMessage): string {
+  return `${speakerName} ${text}`;
+}
+
 function without(signal: Signal): Signal[] {
   return signalSchema.options.filter((each) => each !== signal);
 }
@@ -73,42 +72,33 @@ const derived: System = {
 };
 
 /** The rows of every table, in order. */
-const SYSTEMS: ReadonlyMap<string, System> = new Map(
-  Object.entries({
-    bm25: baseline("plain BM25", ({ text }) => text, plainWords),
-    "bm25-stemmed": baseline(
-      "stemmed BM25 with speakers",
-      (each) => `${each.speakerName ?? each.speaker} ${each.text}`,
-      termsOf,
-    ),
-    dense: engine("dense alone", { signals: ["meaning"], layers: [] }, { needsModel: true }),
-    verbatim: engine("verbatim track alone", { signals: without("records"), layers: [] }),
-    derived,
-    "no-person-layers": engine("without person layers", { layers: ["interaction", "insight"] }),
-    "no-group-layers": engine("without group layers", { layers: ["core", "profile"] }),
-    "no-words": engine("without words", { signals: without("words") }, { extra: true, needsModel: true }),
-    "no-neighbours": engine("without neighbours", { signals: without("neighbours") }, { extra: true }),
-    "no-people": engine("without people", { signals: without("people") }, { extra: true }),
-    "no-time": engine("without time", { signals: without("time") }, { extra: true }),
-    "no-style": engine("without style", { signals: without("style") }, { extra: true }),
-    "no-model": engine("no model", { signals: without("meaning") }, { needsModel: true }),
-    "chat-plan": engine("a chat model plans", { assist: ["plan"] }, { paid: true }),
-    "chat-select": engine("a chat model selects", { assist: ["select"] }, { paid: true }),
-    "chat-both": engine("a chat model plans and selects", { assist: ["plan", "select"] }, { paid: true }),
-    default: engine("default", {}),
-  }),
-);
+const SYSTEMS: Readonly<Record<string, System>> = {
+  bm25: baseline("plain BM25", ({ text }) => plainWords(text), plainWords),
+  "bm25-stemmed": baseline("stemmed BM25 with speakers", (each) => termsOf(signed(each)), termsOf),
+  dense: engine("dense alone", { signals: ["meaning"], layers: [] }, { needsModel: true }),
+  verbatim: engine("verbatim track alone", { signals: without("records"), layers: [] }),
+  derived,
+  "no-person-layers": engine("without person layers", { layers: ["interaction", "insight"] }),
+  "no-group-layers": engine("without group layers", { layers: ["core", "profile"] }),
+  "no-words": engine("without words", { signals: without("words") }, { extra: true, needsModel: true }),
+  "no-neighbours": engine("without neighbours", { signals: without("neighbours") }, { extra: true }),
+  "no-people": engine("without people", { signals: without("people") }, { extra: true }),
+  "no-time": engine("without time", { signals: without("time") }, { extra: true }),
+  "no-style": engine("without style", { signals: without("style") }, { extra: true }),
+  "no-model": engine("no model", { signals: without("meaning") }, { needsModel: true }),
+  "chat-plan": engine("a chat model plans", { assist: ["plan"] }, { paid: true }),
+  "chat-select": engine("a chat model selects", { assist: ["select"] }, { paid: true }),
+  "chat-both": engine("a chat model plans and selects", { assist: ["plan", "select"] }, { paid: true }),
+  default: engine("default", {}),
+};
 
 /** The usual rows if `names` is absent. `all` adds the ablation of each signal. */
 export function chooseSystems(names?: readonly string[]): [string, System][] {
-  const unknown = names?.find((name) => name !== "all" && !SYSTEMS.has(name));
-  if (unknown !== undefined) {
-    throw new MinutebookError(
-      "invalid",
-      `There is no system ${quote(unknown)}. Choose from all, ${[...SYSTEMS.keys()].join(", ")}.`,
-    );
-  }
-  return [...SYSTEMS].filter(
+  const known = ["all", ...Object.keys(SYSTEMS)];
+  const unknown = names?.find((name) => !known.includes(name));
+  if (unknown !== undefined)
+    throw new MinutebookError("invalid", `There is no system ${quote(unknown)}. Choose from ${known.join(", ")}.`);
+  return Object.entries(SYSTEMS).filter(
     ([name, { extra, paid }]) => names?.includes(name) || (!paid && (names ? names.includes("all") : !extra)),
   );
 }

@@ -2,7 +2,7 @@ import { MinutebookError, quote } from "@minutebook/core";
 import { z } from "zod";
 import { label } from "../datasets/fields.js";
 import { readJsonLines } from "../datasets/files.js";
-import { type Estimate, proportion, seededRandom } from "./intervals.js";
+import { type Estimate, proportion, seededRandom, shuffled } from "../statistics.js";
 import { keyOf, type Ranked, type Run } from "./runs.js";
 import { membersOf } from "./targets.js";
 
@@ -42,20 +42,12 @@ function creditedOf(ranked: Ranked, k: number): string[] {
 
 /** A simple random sample of a run's contested queries, the same each time. */
 export function auditSample({ name, queries }: Run, k: number, size: number): AuditRow[] {
-  const random = seededRandom(7);
-  return queries
-    .map((ranked) => ({ ranked, ids: creditedOf(ranked, k), draw: random() }))
-    .filter(({ ids }) => ids.length > 0)
-    .sort((a, b) => a.draw - b.draw)
-    .slice(0, size)
-    .map(({ ranked: { group, query, question, texts }, ids }) => ({
-      run: name,
-      group,
-      query,
-      question,
-      items: ids.map((id) => ({ id, text: texts?.get(id) })),
-      label: null,
-    }));
+  const contested = shuffled(queries, seededRandom(7)).filter((ranked) => creditedOf(ranked, k).length > 0);
+  return contested.slice(0, size).map((ranked) => {
+    const { group, query, question, texts } = ranked;
+    const items = creditedOf(ranked, k).map((id) => ({ id, text: texts?.get(id) }));
+    return { run: name, group, query, question, items, label: null };
+  });
 }
 
 export function readLabels(file: string): Labelled[] {
@@ -74,6 +66,7 @@ export function auditOf({ name, queries }: Run, k: number, labels: readonly Labe
   const shareOf = (wanted: Labelled["label"]): Estimate | null =>
     proportion(given.filter((each) => each === wanted).length, given.length);
   const contestedShare = contested.size / (queries.filter(({ gold }) => gold.length > 0).length || 1);
+  const scaled = (share: number): number => share * contestedShare;
   const wrong = shareOf("not_supporting");
   return {
     contested: contested.size,
@@ -83,10 +76,10 @@ export function auditOf({ name, queries }: Run, k: number, labels: readonly Labe
     partial: shareOf("partial"),
     notSupporting: wrong,
     projectedUnsupported: wrong && {
-      mean: wrong.mean * contestedShare,
-      low: wrong.low * contestedShare,
-      high: wrong.high * contestedShare,
-      n: wrong.n,
+      ...wrong,
+      mean: scaled(wrong.mean),
+      low: scaled(wrong.low),
+      high: scaled(wrong.high),
     },
   };
 }

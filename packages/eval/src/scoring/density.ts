@@ -11,15 +11,9 @@ export function thinnedTo(most: number, ranked: Ranked): Ranked {
   const ordinals = new Map<string, number>();
   for (const [id, cites] of [...ranked.derived].sort(([a], [b]) => a.length - b.length || (a < b ? -1 : 1))) {
     for (const message of cites) drawn.set(message, (drawn.get(message) ?? 0) + 1);
-    ordinals.set(
-      id,
-      cites.reduce((least, message) => Math.min(least, drawn.get(message) ?? 1), Infinity),
-    );
+    ordinals.set(id, Math.min(...cites.map((message) => drawn.get(message) ?? 1)));
   }
   const kept = (id: string): boolean => (ranked.ordinals?.get(id) ?? ordinals.get(id) ?? 1) <= most;
-  return {
-    ...ranked,
-    ranking: ranked.ranking.filter(kept),
-    derived: new Map([...ranked.derived].filter(([id]) => kept(id))),
-  };
+  const derived = new Map([...ranked.derived].filter(([id]) => kept(id)));
+  return { ...ranked, ranking: ranked.ranking.filter(kept), derived };
 }

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { MinutebookError, oneLine, quote } from "@minutebook/core";
 import { z } from "zod";
-import { label } from "../datasets/fields.js";
+import { label, repeatIn } from "../datasets/fields.js";
 import { readJsonLines, stemOf } from "../datasets/files.js";
 
 /** A JSON object as a map. Zod's records drop a key named `__proto__`, and an id may be anything. */
@@ -18,33 +18,21 @@ const rankedSchema = z.object({
   query: label,
   group: label.nullish(),
   gold: z.array(label),
-  ranking: z.array(label).superRefine((ids, context) => {
-    const seen = new Set<string>();
-    const repeated = ids.find((id) => seen.size === seen.add(id).size);
-    if (repeated !== undefined) context.addIssue(`holds ${quote(repeated)} twice`);
+  ranking: z.array(label).refine((ids) => repeatIn(ids) === undefined, {
+    error: ({ input }) => `holds ${quote(repeatIn(input as string[]) ?? "")} twice`,
   }),
+  /** Every derived item in the store that cites a gold message, with what it cites. */
   derived: mapOf(z.array(label)),
-  ordinals: mapOf(z.int().min(1)),
+  /** For the density sweep: that a derived item is the nth drawn from its message. */
+  ordinals: mapOf(z.int().min(1)).optional(),
   category: label.optional(),
+  /** For the audit: the question, and the texts of ranked items that cite a gold message. */
   question: z.string().optional(),
-  texts: mapOf(z.string()),
+  texts: mapOf(z.string()).optional(),
 });
 
 /** One question's saved ranking. */
-export interface Ranked {
-  query: string;
-  group?: string | null;
-  gold: string[];
-  ranking: string[];
-  /** Every derived item in the store that cites a gold message, with what it cites. */
-  derived: ReadonlyMap<string, readonly string[]>;
-  /** For the density sweep: that a derived item is the nth drawn from its message. */
-  ordinals?: ReadonlyMap<string, number>;
-  category?: string;
-  /** For the audit: the question, and the texts of ranked items that cite a gold message. */
-  question?: string;
-  texts?: ReadonlyMap<string, string>;
-}
+export type Ranked = z.infer<typeof rankedSchema>;
 
 export interface Run {
   name: string;
@@ -56,20 +44,14 @@ export function keyOf({ group, query }: Pick<Ranked, "group" | "query">): string
   return JSON.stringify([group ?? null, query]);
 }
 
-/** A question with no group is resampled by itself. */
-export function groupOf(ranked: Ranked): string {
-  return ranked.group ?? keyOf(ranked);
-}
-
 /** Each run is named for its file, or for its path where two files have one name. */
 export function readRuns(files: readonly string[]): Run[] {
-  const twice = files.find((file, at) => files.indexOf(file) !== at);
+  const twice = repeatIn(files);
   if (twice !== undefined) throw new MinutebookError("invalid", `${oneLine(twice)} is given twice.`);
   return files.map((file) => {
     const queries = readJsonLines(file, rankedSchema);
     if (queries.length === 0) throw new MinutebookError("invalid", `${oneLine(file)} holds no rankings.`);
-    const seen = new Set<string>();
-    const repeated = queries.find((each) => seen.size === seen.add(keyOf(each)).size);
+    const repeated = repeatIn(queries, keyOf);
     if (repeated)
       throw new MinutebookError("invalid", `${oneLine(file)} ranks the query ${quote(repeated.query)} twice.`);
     const shared = files.filter((other) => stemOf(other) === stemOf(file)).length > 1;

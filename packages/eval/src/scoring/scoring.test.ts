@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { estimate, proportion } from "../statistics.js";
 import { auditSample } from "./audit.js";
-import { estimate, proportion } from "./intervals.js";
 import { rescore } from "./rescore.js";
 import { scoreOf, TARGETS } from "./targets.js";
 
@@ -119,9 +119,17 @@ describe("runs", () => {
 
 test("intervals resample whole groups", () => {
   const values = Array.from({ length: 400 }, (_, at) => at % 2);
-  const apart = estimate(values.map((value, at) => ({ group: String(at), value })));
+  const apart = estimate(
+    values.map((value, at) => ({ group: String(at), value })),
+    ({ value }) => value,
+  );
   expect([apart.low, apart.high]).toEqual([expect.closeTo(0.451, 2), expect.closeTo(0.549, 2)]);
-  expect(estimate(values.map((value) => ({ group: String(value), value })))).toEqual({
+  expect(
+    estimate(
+      values.map((value) => ({ group: String(value), value })),
+      ({ value }) => value,
+    ),
+  ).toEqual({
     mean: 0.5,
     low: 0,
     high: 1,

@@ -1,4 +1,4 @@
-import { type EventInput, type Premise, showRef } from "@minutebook/core";
+import type { EventInput, Premise } from "@minutebook/core";
 import type { Space } from "@minutebook/engine";
 import type { Arm } from "./arms.js";
 import type { Item } from "./world.js";
@@ -8,10 +8,11 @@ export const LATE_REQUESTS = 20;
 
 /** Publishes objects, with a space as its only memory of what has passed. */
 export class Agent {
+  /** What a check would find. The agent learns of it only by checking, or by a notice. */
+  readonly failed = new Set<Item>();
   readonly #space: Space;
   readonly #arm: Arm;
   readonly #random: () => number;
-  readonly #hasFailed: (item: Item) => boolean;
   readonly #captured = new Set<Item>();
   readonly #inTransit = new Map<number, EventInput[]>();
   #checks = 0;
@@ -19,11 +20,10 @@ export class Agent {
   #verdicts = 0;
   #flushes = 0;
 
-  constructor(space: Space, arm: Arm, random: () => number, hasFailed: (item: Item) => boolean) {
+  constructor(space: Space, arm: Arm, random: () => number) {
     this.#space = space;
     this.#arm = arm;
     this.#random = random;
-    this.#hasFailed = hasFailed;
   }
 
   /**
@@ -50,10 +50,10 @@ export class Agent {
 
   async #passes(item: Item, passed: Set<Item>): Promise<boolean> {
     if (passed.has(item)) return true;
-    const [verdict] = await this.#space.verdicts({ subject: showRef(item.premise), status: "valid", limit: 1 });
+    const [verdict] = await this.#space.verdicts({ subject: item.subject, status: "valid", limit: 1 });
     if (verdict) return true;
     this.#checks++;
-    if (this.#hasFailed(item)) return false;
+    if (this.failed.has(item)) return false;
     for (const dependency of item.dependencies) if (!(await this.#passes(dependency, passed))) return false;
     passed.add(item);
     return true;
@@ -63,7 +63,7 @@ export class Agent {
   #capture(item: Item): EventInput[] {
     const { late, missing, pending = false, onFailure } = this.#arm;
     const id = `v${++this.#verdicts}`;
-    const subject = showRef(item.premise);
+    const { subject } = item;
     const supports = [onFailure === "flush" ? this.#epoch() : item.premise];
     const now: EventInput[] = [];
     const later = this.#inTransit.get(this.#requests + LATE_REQUESTS) ?? [];

@@ -1,9 +1,10 @@
-import type { Book } from "@minutebook/engine";
-import { type Estimate, estimate, seededRandom } from "../scoring/intervals.js";
+import type { Book, Space } from "@minutebook/engine";
+import { type Estimate, estimate, seededRandom } from "../statistics.js";
+import { Agent } from "./agent.js";
 import { ARMS } from "./arms.js";
-import { runTrial, type Trial } from "./trial.js";
-import { buildWorld } from "./world.js";
+import { buildWorld, failureDepth, type World } from "./world.js";
 
+const REQUESTS_A_CONTEXT = 25;
 /** A flat memory must publish at least this share of upstream failures for the comparison to mean anything. */
 export const GATE = 0.2;
 
@@ -29,6 +30,18 @@ export interface TetherReport extends TetherSettings {
   gateReached: boolean;
 }
 
+/** What was seen on one occasion, in the world that `group` names. */
+interface Observation {
+  group: string;
+  checks?: number;
+  /** Of a request for an object that does not pass: how far upstream the failure lay, and whether it was published. */
+  depth?: number;
+  published?: boolean;
+  /** At a failure, of a verdict that was valid and is still true: whether it stayed valid. */
+  kept?: boolean;
+  contextChars?: number;
+}
+
 /** Runs every arm through every world, each in a space of its own. Intervals are resampled by world. */
 export async function runTetherExperiment(
   book: Book,
@@ -36,31 +49,50 @@ export async function runTetherExperiment(
   onProgress?: (done: number, total: number) => void,
 ): Promise<TetherReport> {
   const seeds = Array.from({ length: settings.worlds }, (_, world) => settings.seed * 1000 + world);
-  const worlds = seeds.map((seed) => ({ seed, steps: buildWorld(seededRandom(seed), settings.requests) }));
+  const worlds = seeds.map((seed) => ({ seed, ...buildWorld(seededRandom(seed), settings.requests) }));
   const arms: ArmResult[] = [];
   for (const arm of ARMS) {
-    const trials = worlds.map(({ seed, steps }) =>
-      runTrial(book.space(`${arm.name} ${seed}`), arm, steps, seededRandom(~seed)),
-    );
-    arms.push(summarise(arm.name, await Promise.all(trials)));
+    const trials = worlds.map((world) => {
+      const space = book.space(`${arm.name} ${world.seed}`);
+      return observe(space, new Agent(space, arm, seededRandom(~world.seed)), world);
+    });
+    const seen = (await Promise.all(trials)).flat();
+    const unsafe = (counts: (depth: number) => boolean): Estimate | null =>
+      estimate(seen, ({ depth, published }) => (depth !== undefined && counts(depth) ? published : null));
+    arms.push({
+      arm: arm.name,
+      unsafeUpstream: unsafe((depth) => depth > 0),
+      unsafeByDepth: [0, 1, 2, 3].map((level) => unsafe((depth) => Math.min(depth, 3) === level)),
+      kept: estimate(seen, ({ kept }) => kept),
+      checksPerRequest: estimate(seen, ({ checks }) => checks),
+      contextChars: estimate(seen, ({ contextChars }) => contextChars),
+    });
     onProgress?.(arms.length, ARMS.length);
   }
   return { ...settings, arms, gateReached: (arms[0]?.unsafeUpstream?.mean ?? 0) >= GATE };
 }
 
-function summarise(arm: string, trials: readonly Trial[]): ArmResult {
-  const over = (values: (trial: Trial) => readonly (number | boolean)[]): Estimate | null =>
-    estimate(
-      trials.flatMap((trial, world) => values(trial).map((value) => ({ group: String(world), value: Number(value) }))),
-    );
-  const unsafe = (counts: (depth: number) => boolean): Estimate | null =>
-    over(({ unsafe }) => unsafe.filter(({ depth }) => counts(depth)).map(({ published }) => published));
-  return {
-    arm,
-    unsafeUpstream: unsafe((depth) => depth > 0),
-    unsafeByDepth: [0, 1, 2, 3].map((level) => unsafe((depth) => Math.min(depth, 3) === level)),
-    kept: over(({ kept }) => kept),
-    checksPerRequest: over(({ checks }) => checks),
-    contextChars: over(({ context }) => context),
-  };
+/** One arm in one world. Every judgement of safety comes from the world's own truth, never from the engine. */
+async function observe(space: Space, agent: Agent, { items, steps }: World): Promise<Observation[]> {
+  const [group, seen] = [space.name, [] as Observation[]];
+  let requests = 0;
+  for (const { kind, item } of steps) {
+    if (kind === "failure") {
+      const before = await space.verdicts({ status: "valid" });
+      agent.failed.add(item);
+      await agent.notice(item);
+      const after = new Set((await space.verdicts({ status: "valid" })).map(({ id }) => id));
+      const sound = new Set(
+        items.flatMap((each) => (failureDepth(each, agent.failed) === undefined ? each.subject : [])),
+      );
+      for (const { id, subject = "" } of before) if (sound.has(subject)) seen.push({ group, kept: after.has(id) });
+      continue;
+    }
+    const recalled =
+      ++requests % REQUESTS_A_CONTEXT === 0 ? await space.recall(`Does ${item.subject} pass?`) : undefined;
+    const [outcome, depth] = [await agent.request(item), failureDepth(item, agent.failed)];
+    if (depth === undefined && !outcome.published) throw new Error(`${group} refused ${item.subject}, which passes.`);
+    seen.push({ group, ...outcome, depth, contextChars: recalled?.context.length });
+  }
+  return seen;
 }

@@ -1,4 +1,4 @@
-import type { Premise } from "@minutebook/core";
+import { type Premise, showRef } from "@minutebook/core";
 
 const FIRST_OBJECTS = 40;
 const NAMES = 30;
@@ -10,24 +10,30 @@ const FAILURE_CHANCE = 0.04;
 
 export interface Item {
   premise: Premise;
+  /** The premise as the subject of a verdict. */
+  subject: string;
   dependencies: Item[];
 }
 
-export type Step = { kind: "request" | "failure"; item: Item };
+export type World = { items: Item[]; steps: { kind: "request" | "failure"; item: Item }[] };
 
-/** What happens, in order. Every arm lives through the same steps. */
-export function buildWorld(random: () => number, requests: number): Step[] {
+/** The objects, and what happens in order. Every arm lives through the same steps. */
+export function buildWorld(random: () => number, requests: number): World {
   const items: Item[] = [];
   const below = (bound: number): number => Math.floor(random() * bound);
   const among = (count: number): Item => items[items.length - 1 - below(Math.min(count, items.length))] as Item;
   const release = (): void => {
     const count = items.length === 0 ? 0 : below(MOST_DEPENDENCIES + 1);
     const premise = { name: `object-${items.length % NAMES}`, version: `${1 + Math.floor(items.length / NAMES)}.0.0` };
-    items.push({ premise, dependencies: [...new Set(Array.from({ length: count }, () => among(RECENT)))] });
+    items.push({
+      premise,
+      subject: showRef(premise),
+      dependencies: [...new Set(Array.from({ length: count }, () => among(RECENT)))],
+    });
   };
   while (items.length < FIRST_OBJECTS) release();
 
-  const steps: Step[] = [];
+  const steps: World["steps"] = [];
   const failed = new Set<Item>();
   for (let made = 0; made < requests; made++) {
     if (random() < RELEASE_CHANCE) release();
@@ -38,7 +44,7 @@ export function buildWorld(random: () => number, requests: number): Step[] {
     }
     steps.push({ kind: "request", item: among(RECENT) });
   }
-  return steps;
+  return { items, steps };
 }
 
 /** The hidden truth: how many steps upstream the nearest failure lies, or undefined if the item passes. */

@@ -21,26 +21,40 @@ export const HEDGE = phrase(`maybe perhaps might may could seem\\w* (?:un)?likel
   i_(?:think|guess|suppose|believe|doubt|suspect|assume|reckon|hope|expect|wonder|wish)`);
 export const PROVISO = phrase("if unless whenever until till except provided providing assuming suppose imagine");
 export const DEPENDENT = /(?:^|, )(?:when|as|since|although|though|while|once|because) |\b(?:after|before) /i;
-export const SEQUENCE = phrase("then after before afterwards followed_by finally lastly secondly thirdly");
+/** The "then" of "if … then" orders nothing, nor does a word of order with nothing after it. */
+export const SEQUENCE =
+  /(?:(?<!\b(?:if|when)\b.*)\bthen|\band then|^then|\b(?:after|before|afterwards|followed by|finally|lastly|secondly|thirdly))\b,? \W*\w|\b(?:second|third|next), /i;
 export const DECISION = phrase(
   `decided decision agreed settled approved promised? (?:go|going)_(?:with|for) stick_(?:with|to)`,
 );
-export const COMMITMENT = phrase("(?:i|we)(?:'ll|_will|_shall)");
+export const COMMITMENT =
+  phrase(`(?:i|we)(?:'ll|_will|_shall) you(?:'ll|_will)_be (?:we|you)(?:'re|_are)_(?:\\w+_)?(?:gon_?na|going_to) let's(?!_say|_see)
+  (?<!what_|that_|how_)we_(?:should|want|wanna) (?:has|needs|got)_to_(?:be|have) like_you_to (?:will|to|gonna)_(?:be_)?work(?:ing)?_on`);
 export const CHANGE =
   phrase(`moved changed change_(?:of|my|our) switched pushed bumped raised lowered rescheduled postponed
-  cancell?ed called_off no_longer any_?more instead quit gave_up stopped correction scratch_that`);
+  cancell?ed called_off no[-_]longer any_?more instead(?!_of) quit gave_up stopped correction scratch_that`);
 
-export const YES = /^\W*(?:yes|yeah|yep|yup|sure|correct|definitely|absolutely|of course)\b/i;
+export const YES =
+  /^(?:\W*(?:oh|well|ah|so|and|but|okay|ok)\b)*\W*(?:yes|yeah|yep|yup|sure|correct|definitely|absolutely|of course)\b/i;
+export const ACCEPTS =
+  /^(?:\W*\w+[,.])?\W*(?:agreed|i agree|deal|will do|sounds good|go ahead|let['’]s do (?:it|that))\b/i;
+export const CORRECTS =
+  /^(?:\W*(?:oh|er+|wait|sorry|oops)\b)*\W*(?:actually,|correction)|\bi meant\b|^\*+\w+$|^s\/.+\//i;
+export const POINTS_BACK = /^\W*(?:(?:oh|well|wait|sorry|actually|but|and|so) )*(?:its?|thats?|this|not|never)\b/i;
+/** It has a "no" or a "not", and denies nothing. */
+export const SHRUG = phrase(
+  `(?:\\w+n't|not|dont|never)_(?:\\w+_)?(?:know|sure|mind|worry|wait|understand) no_(?:idea|clue|prob\\w*|worries)`,
+);
 export const NO =
-  /^(?:\W*(?:oh|well|wait|sorry|actually|yeah|ok|okay|but|and|so|like|i mean)\b)*\W*(?:no(?! (?!no\b)\w)|nope|nah|wrong|correction|scratch that|not (?:true|really|yet)|that['’]s (?:wrong|not))\b/i;
+  /^(?:\W*(?:oh|well|wait|sorry|actually|yeah|ok|okay|but|and|so|like|i mean)\b)*\W*(?:no(?! (?!(?:no|im?|its?|you|we|he|she|they|thats?)\b)\w)|nope|nah|wrong|correction|scratch that|not (?:true|really|yet)|that['’]s (?:wrong|not))\b/i;
 /** It cannot be understood without the sentence before it. */
 export const GOES_ON =
-  /^\W*(?:(?:and|so|but),? )?(?:he|she|they|(?:\w+ ){0,2}then|after that|afterwards|finally|otherwise|because|which)\b/i;
+  /^\W*(?:(?:and|so|but),? )?(?:he|she|they|(?:\w+ ){0,2}then|after that|afterwards|finally|lastly|(?:second|third|next)(?:ly|(?=,))|otherwise|because|which)\b/i;
 /** "Just kidding." and "But not on Fridays." take back the sentence before them. */
 export const TAKES_BACK = /^\W*(?:except|unless|(?:but )?(?:only if|not)|(?:just )?(?:kidding|joking)|jk)\b/i;
 
 export const DISBELIEF = phrase(
-  "myth lies? lying liar nonsense rubbish fake hoax rumou?rs? gossip incorrect wrong mistaken? kidding joking joke",
+  "myth lies? lying liar nonsense rubbish fake hoax rumou?rs? gossip incorrect wrong disagree\\w* false untrue mistaken? kidding joking joke",
 );
 /** Words that say little by themselves. */
 export const LIGHT =
@@ -56,7 +70,7 @@ export const LIGHT =
 
 /** Greetings, thanks, praise and cheer. */
 export const CHATTER =
-  anyOf(`hi hey hello bye goodbye thanks? thx ty please pls sorry welcome np wow whoa yay ooh oops aw+ ugh gosh god omg
+  anyOf(`hi hey hello bye goodbye thanks? thx ty please pls sorry welcome np wow whoa yay ooh oops aw+ ugh u+[hm]+ m+ jeez gosh god omg
   lol lmao rofl (?:ha|he)+h? hm+ huh cheers congrats congratulations luck glad happy hear hope agree appreciate proud
   good great nice cool fine awesome amazing wonderful fantastic incredible lovely beautiful gorgeous perfect excellent
   brilliant interesting exciting excited inspiring special important absolutely definitely totally exactly indeed certainly

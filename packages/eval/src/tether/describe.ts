@@ -1,4 +1,4 @@
-import { type Document, interval, percent } from "../report/document.js";
+import { type Document, percent, shown, table } from "../report/document.js";
 import { LATE_REQUESTS } from "./agent.js";
 import { GATE, type TetherReport } from "./experiment.js";
 
@@ -15,22 +15,19 @@ export function describeTetherReport({ worlds, requests, seed, arms, gateReached
       {
         title: "Safety and cost",
         note: `A late edge arrives ${LATE_REQUESTS} requests after its verdict. Context is in characters.`,
-        rows: [
-          ["arm", "unsafe upstream", "true verdicts kept", "checks a request", "context"],
-          ...arms.map((each) => [
-            each.arm,
-            interval(each.unsafeUpstream, percent),
-            interval(each.kept, percent),
-            interval(each.checksPerRequest, (value) => value.toFixed(2)),
-            each.contextChars?.mean.toFixed(0) ?? "–",
-          ]),
-        ],
+        rows: table(arms, {
+          arm: (each) => each.arm,
+          "unsafe upstream": (each) => percent(each.unsafeUpstream),
+          "true verdicts kept": (each) => percent(each.kept),
+          "checks a request": (each) => shown(each.checksPerRequest, (value) => value.toFixed(2)),
+          context: (each) => each.contextChars?.mean.toFixed(0),
+        }),
       },
       {
         title: "Unsafe publications by the depth of the failure",
         rows: [
           ["arm", "itself", "1", "2", "3 or more"],
-          ...arms.map(({ arm, unsafeByDepth }) => [arm, ...unsafeByDepth.map((each) => interval(each, percent))]),
+          ...arms.map(({ arm, unsafeByDepth }) => [arm, ...unsafeByDepth.map(percent)]),
         ],
       },
     ],

@@ -1,9 +1,8 @@
-import type { Means, Rescoring } from "../scoring/rescore.js";
-import { METRICS, TARGETS } from "../scoring/targets.js";
-import { type Document, figure, interval, percent, type Section, signed } from "./document.js";
+import { type Document, percent, type Section, shown, signed, table } from "../report/document.js";
+import type { Means, Rescoring, RunScores } from "./rescore.js";
+import { byTarget, METRICS, TARGETS } from "./targets.js";
 
 const NAMES = { ndcg: "nDCG", mrr: "MRR", recall: "recall", hitRate: "hit rate" } as const;
-const MOST_CHARTED_RUNS = 4;
 
 export function describeRescoring(rescoring: Rescoring): Document {
   return {
@@ -16,60 +15,43 @@ export function describeRescoring(rescoring: Rescoring): Document {
 /** With `focus`, only that run's flips are listed. */
 export function targetSections({ k, credit, runs, flips, sharedQueries }: Rescoring, focus?: string): Section[] {
   const listed = flips.filter((flip) => focus === undefined || flip.runs.includes(focus));
-  const charted = runs.slice(-MOST_CHARTED_RUNS).flatMap(({ name, intervals }) =>
-    TARGETS.flatMap((target) => {
-      const value = intervals[target];
-      return value ? [{ label: `${name}, ${target}`, value, stressed: target === "raw" }] : [];
-    }),
-  );
   return [
     {
       title: `nDCG@${k} by target, ${credit} credit`,
       note: "Coverage is the share of queries for which a target is not empty. The others are skipped.",
-      rows: [
-        ["run", ...TARGETS, "canonical coverage"],
-        ...runs.map(({ name, intervals, coverage }) => [
-          name,
-          ...TARGETS.map((target) => interval(intervals[target])),
-          percent(coverage.canonical),
-        ]),
-      ],
-      chart: { kind: "bars", bars: charted },
+      chart: "bars",
+      rows: table(runs, {
+        run: (run) => run.name,
+        ...byTarget((target) => (run: RunScores) => run.intervals[target]),
+        "canonical coverage": (run) => percent(run.coverage.canonical),
+      }),
     },
     {
       title: `On the shared subset of ${sharedQueries} queries`,
       note: "Every target is defined for these in every run. Changed: the share whose nDCG depends on the target.",
-      rows: [
-        ["run", ...TARGETS, "changed", "raw to canonical"],
-        ...runs.map(({ name, shared, changed }) => [
-          name,
-          ...TARGETS.map((target) => figure(shared.ndcg[target])),
-          percent(changed.any),
-          percent(changed["raw-canonical"]),
-        ]),
-      ],
+      rows: table(runs, {
+        run: (run) => run.name,
+        ...byTarget((target) => (run: RunScores) => run.shared.ndcg[target]),
+        changed: (run) => percent(run.changed.any),
+        "raw to canonical": (run) => percent(run.changed["raw-canonical"]),
+      }),
     },
     {
       title: `Winner flips: ${flips.length}, of which ${flips.filter(({ firm }) => firm).length} firm`,
       note: `A flip is firm when both paired intervals exclude zero.${listed.length < flips.length ? ` Those of "${focus}" are listed.` : ""}`,
-      rows: [
-        ["runs", "first target", "difference", "second target", "difference", "firm"],
-        ...listed.map(({ runs: names, targets, differences, firm }) => [
-          names.join(" less "),
-          targets[0],
-          interval(differences[0], signed),
-          targets[1],
-          interval(differences[1], signed),
-          firm ? "yes" : "no",
-        ]),
-      ],
+      rows: table(listed, {
+        runs: (flip) => flip.runs.join(" less "),
+        "under one target": ({ targets, differences }) => `${targets[0]} ${signed(differences[0])}`,
+        "under another": ({ targets, differences }) => `${targets[1]} ${signed(differences[1])}`,
+        firm: (flip) => (flip.firm ? "yes" : "no"),
+      }),
     },
   ];
 }
 
 function detailSections({ runs }: Rescoring): Section[] {
-  const triple = (means: Means["ndcg"]): string => TARGETS.map((target) => figure(means[target])).join(" / ");
-  const metrics = (title: string, pick: (run: Rescoring["runs"][number]) => Means): Section => ({
+  const triple = (means: Means["ndcg"]): string => TARGETS.map((target) => shown(means[target])).join(" / ");
+  const metrics = (title: string, pick: (run: RunScores) => Means): Section => ({
     title: `${title}, as raw / source / canonical`,
     rows: [
       ["run", ...METRICS.map((metric) => NAMES[metric])],
@@ -90,16 +72,15 @@ function detailSections({ runs }: Rescoring): Section[] {
     {
       title: "Audit of queries on which only a derived item earned credit",
       note: "The last column projects the labelled rate from that contested pool to all queries.",
-      rows: [
-        ["run", "contested", "labelled", "supporting", "partial", "not supporting", "of all queries"],
-        ...runs.map(({ name, audit }) => [
-          name,
-          `${audit.contested} (${percent(audit.contestedShare)})`,
-          String(audit.labelled),
-          ...[audit.supporting, audit.partial, audit.notSupporting].map((share) => percent(share?.mean)),
-          interval(audit.projectedUnsupported, percent),
-        ]),
-      ],
+      rows: table(runs, {
+        run: (run) => run.name,
+        contested: ({ audit }) => `${audit.contested} (${percent(audit.contestedShare)})`,
+        labelled: ({ audit }) => String(audit.labelled),
+        supporting: ({ audit }) => percent(audit.supporting?.mean),
+        partial: ({ audit }) => percent(audit.partial?.mean),
+        "not supporting": ({ audit }) => percent(audit.notSupporting?.mean),
+        "of all queries": ({ audit }) => percent(audit.projectedUnsupported),
+      }),
     },
   ];
 }

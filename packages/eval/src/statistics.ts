@@ -7,10 +7,8 @@ export interface Estimate {
   n: number;
 }
 
-export interface Observation {
-  group: string;
-  value: number;
-}
+/** A truth value counts as 1 or 0. An item with no value is left out. */
+type ValueOf<T> = (item: T, at: number) => number | boolean | null | undefined;
 
 const RESAMPLES = 2000;
 
@@ -23,22 +21,35 @@ export function seededRandom(seed: number): () => number {
   };
 }
 
-export function meanOf(values: readonly number[]): number | null {
-  return values.length > 0 ? values.reduce((sum, value) => sum + value, 0) / values.length : null;
+export function shuffled<T>(items: readonly T[], random: () => number): T[] {
+  const lots = items.map((item) => ({ item, lot: random() }));
+  return lots.sort((a, b) => a.lot - b.lot).map(({ item }) => item);
+}
+
+export function sumOf<T>(items: readonly T[], of: ValueOf<T>): number {
+  return items.reduce((sum, item, at) => sum + Number(of(item, at) ?? 0), 0);
+}
+
+export function meanOf<T>(items: readonly T[], of: ValueOf<T>): number | null {
+  const values = items.map(of).filter((value) => value != null);
+  return values.length > 0 ? sumOf(values, (value) => value) / values.length : null;
 }
 
 /**
  * The percentile bootstrap. Questions about one conversation rise and fall together, so whole groups are resampled.
  * With a single group there is nothing to resample but its questions. Null with no observations.
  */
-export function estimate(observations: readonly Observation[]): Estimate | null {
-  const mean = meanOf(observations.map(({ value }) => value));
+export function estimate<T extends { group: string }>(items: readonly T[], of: ValueOf<T>): Estimate | null {
+  const observations = items
+    .map((item, at) => ({ group: item.group, value: of(item, at) }))
+    .filter(({ value }) => value != null);
+  const mean = meanOf(observations, ({ value }) => value);
   if (mean === null) return null;
   const alone = observations.every(({ group }) => group === observations[0]?.group);
   const totals = new Map<string | number, { sum: number; count: number }>();
   for (const [at, { group, value }] of observations.entries()) {
     const { sum = 0, count = 0 } = totals.get(alone ? at : group) ?? {};
-    totals.set(alone ? at : group, { sum: sum + value, count: count + 1 });
+    totals.set(alone ? at : group, { sum: sum + Number(value), count: count + 1 });
   }
   const groups = [...totals.values()];
   const random = seededRandom(1);
