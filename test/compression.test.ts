@@ -133,8 +133,8 @@ describe("context", () => {
     expect(result.items.flatMap(({ messages }) => messages)).toEqual([...ids(plantedChat(20)), "last"]);
     const lines = result.context.split("\n");
     expect(lines[0]).toBe("[summary-1] 2026-03-04 certified summary of 6 messages:");
-    expect(lines[1]).toMatch(/^- \[m0-0\] Ana: "[^\\]+"$/);
-    expect(lines.filter((line) => !/^- \[m\d+-\d\] \w+: "[^"]+"$/.test(line))).toHaveLength(21);
+    expect(lines[1]).toMatch(/^- \[\^1\] Ana: "[^\\]+"$/);
+    expect(lines.filter((line) => !/^- \[\^\d+\] \w+: "[^"]+"$/.test(line))).toHaveLength(21);
     expect(result.tokens * 2).toBeLessThan((await space.context({ ...EVERYTHING, asOf: certificate.seq })).tokens);
     expect(await space.consolidate()).toMatchObject({ written: 0 });
     expect((await space.context({ ...EVERYTHING, recent: 3 })).items.slice(19).map(({ kind }) => kind)).toEqual(
@@ -149,10 +149,12 @@ describe("context", () => {
     await space.certify({ ...QUICK, compressors: ["mine"] });
     await space.overrideRefusal({ compressor: "mine", reason: "A trial." });
     const later = plantedChat(1, { prefix: "n" });
-    await space.append(later.toSpliced(4, 0, message("no", "Di", "That is false.", { replyTo: "n0-1" })));
+    await space.append(
+      later.toSpliced(4, 0, message("no", "Di", "That is false.", { replyTo: "n0-1", time: later[0].time })),
+    );
     await space.consolidate();
     const { context } = await space.context({ budget: 400 });
-    expect(context).toContain('\n- [no] Di (re n0-1): "That is false."\n');
+    expect(context).toMatch(/^- \[no\] Di \(re \^126\): "That is false\."$/m);
     expect(context.split("\n").slice(-2)).toEqual(['- "[m0-0] Ana: \\"yes\\""', '- "[1] Ana: again"']);
   });
 

@@ -13,8 +13,10 @@ const SHAPES = [
   /^\d+[A-Za-z]+\d[\w-]*$/, // a hash
   /^\d+[A-FH-J]$/, // a seat or a flat
 ];
+/** A word, or a face such as o_O. */
+const PLAIN = /^(?:[A-Z]?[a-z]*|[oO0]_+[oO0])$/;
 
 /** Whether a run of text with no spaces is a code that must be repeated exactly. */
 export function isIdentifier(text: string): boolean {
-  return text.length <= 2000 && !/^[A-Z]?[a-z]*$/.test(text) && SHAPES.some((shape) => shape.test(text));
+  return text.length <= 2000 && !PLAIN.test(text) && SHAPES.some((shape) => shape.test(text));
 }

@@ -85,7 +85,7 @@ export function termsOf(text: string): string[] {
 
 const CODE =
   /^[@#~/]\w|^\.+\/|^--\w|\w_|_\w|\w@|:\/\/|^[a-z]+[A-Z]|[A-Za-z]-?\d|\w[>:|\\]+[A-Z]|^~\/|[\w-]{2}\.[a-z]{2}/;
-const SHORTHAND = /^(?:IIRC|AFAIK|IMH?O|TBH|FYI|BTW|FWIW|LOL|OMG|OK|God|Dr|Mrs?)$/;
+const SHORTHAND = /^(?:IIRC|AFAIK|IMH?O|TBH|FYI|BTW|FWIW|LOL|OMG|OK|God|Dr|Mrs?|[oO0]_+[oO0]|[xX]D)$/;
 const AFTER_A_NAME =
   /^(?:$|[.?]|['’]s|,| ?[–—]| (?:\p{Lu}|(?:is|was|has|had|said|says|will|can|and|have|told|[a-z]+(?:ed|s))\b))/u;
 
@@ -102,10 +102,10 @@ export function namesOf(text: string, speakers: readonly string[]): string[] {
       /(?:^|, |\| ?|\b(?:hi|hey|hello|thanks|thx|thank you|wow|oh),? )$/i.test(before) &&
       /^ ?(?:[,.!?:;]|$)/.test(after);
     if (isCalled && speakers.some((speaker) => speaker.startsWith(key))) return [];
+    if (SHORTHAND.test(word)) return [];
     if (CODE.test(word)) return [word];
     if (LIGHT.test(key.replace(/'m$/, ""))) return /^(?:US|Will)$/.test(word) ? [word] : [];
     if (isSpeaker) return [word];
-    if (SHORTHAND.test(word)) return [];
     if (!/(?:^|[^\p{L}])\p{Lu}\p{L}/u.test(word)) return [];
     const opens = !/[\p{L}\d][^.!?]*$|\b(?:\p{Lu}|[DM]r|Mr?s)\. ?$/u.test(before);
     return opens && (CHATTER.test(key) || OPENER.test(key) || !AFTER_A_NAME.test(after)) ? [] : [word];
