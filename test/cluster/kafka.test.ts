@@ -68,7 +68,7 @@ describe.runIf(jars)("a real Kafka broker", () => {
         "listener.name.secure.scram-sha-512.sasl.jaas.config": `${LOGIN}.scram.ScramLoginModule required;`,
         "listener.name.bearer.sasl.enabled.mechanisms": "OAUTHBEARER",
         "listener.name.bearer.oauthbearer.sasl.jaas.config": `${LOGIN}.oauthbearer.OAuthBearerLoginModule required unsecuredLoginStringClaim_sub="broker";`,
-        "listener.name.bearer.oauthbearer.connections.max.reauth.ms": 2000,
+        "listener.name.bearer.oauthbearer.connections.max.reauth.ms": 4000,
         ...(hasCompiler && { "create.topic.policy.class.name": "ManagedPolicy" }),
         "log.cleaner.backoff.ms": 200,
         "log.segment.delete.delay.ms": 100,

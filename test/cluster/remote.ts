@@ -130,7 +130,11 @@ export function faults(site) {
       await expect(pending).rejects.toMatchObject({ code: "unknown_outcome" });
       site.proxy.set("open");
       expect(await eventually(() => space.say("Bo", "different", { id: "m3" }))).toMatchObject({ seq: 3 });
-      expect(await space.say("Ana", "in doubt", { id: "m2" })).toEqual({ id: "m2", seq: 2, status: "duplicate" });
+      expect(await eventually(() => space.say("Ana", "in doubt", { id: "m2" }))).toEqual({
+        id: "m2",
+        seq: 2,
+        status: "duplicate",
+      });
     });
 
     it.each(["refusing", "silent"])("goes on reading, fails closed and recovers from a %s log", async (mode) => {

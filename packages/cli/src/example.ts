@@ -8,7 +8,7 @@ export async function exampleChat(): Promise<DraftOf<"message">[]> {
   const { chats, close } = await openChats(CHAT);
   const messages: DraftOf<"message">[] = [];
   for (const chat of chats) {
-    for await (const item of chat.items()) if ("message" in item) messages.push(item.message);
+    for await (const { message } of chat.items()) messages.push(message);
   }
   close();
   return messages;

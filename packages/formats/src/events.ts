@@ -1,6 +1,5 @@
 import { APPENDABLE_TYPES, type Draft, parseEvent } from "@minutebook/core";
-import { fileSource } from "./files/source.js";
-import type { InputFile } from "./files/spool.js";
+import { fileSource, type InputFile } from "./files/source.js";
 import { openText } from "./files/text.js";
 import { jsonRows } from "./json/rows.js";
 import { showWhere, type Where } from "./where.js";

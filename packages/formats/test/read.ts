@@ -17,7 +17,6 @@ export async function read(path, options) {
   const { chats, close } = await openChats(path, options);
   const [rows, lines] = [[], []];
   for await (const item of chats[0].items()) {
-    if (!item.message) continue;
     const { type: _, ...row } = item.message;
     rows.push(row);
     lines.push(item.where.line);

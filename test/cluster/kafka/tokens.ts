@@ -1,4 +1,4 @@
-// The broker takes unsigned tokens on this port, and ends each login after two seconds.
+// The broker takes unsigned tokens on this port, and ends each login after four seconds.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
@@ -48,7 +48,7 @@ export function tokens(site) {
       const destroy = vi.spyOn(Connection.prototype, "destroy");
       onTestFinished(() => destroy.mockRestore());
       const commits = [];
-      for (const untilMs = Date.now() + 4500; Date.now() < untilMs; ) {
+      for (const untilMs = Date.now() + 4500; Date.now() < untilMs || destroy.mock.calls.length === 0; ) {
         commits.push(sampleCommit("a", `note ${commits.length}`));
         await Promise.all([log.append("a", commits.at(-1)), log.end(0), log.read(0, 0), log.read(0, 0)]);
       }

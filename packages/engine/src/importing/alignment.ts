@@ -6,122 +6,51 @@
  * 2. Anything less counts only in a run: neighbours in the file that resemble neighbours in the space.
  * 3. An erased copy has no words left, so it is known by its instant, beside a copy that has.
  */
-import { bodyDigest, type DraftOf, foldName, membersOf } from "@minutebook/core";
-import { type Chat, isUnnamedUser, ungarbled } from "@minutebook/formats";
+import type { DraftOf, Entry } from "@minutebook/core";
+import type { Chat } from "@minutebook/formats";
+import type { Lens } from "@minutebook/views";
+import { compare, HOUR_MS, keysOf, type Likeness, type Sketch } from "./sketch.js";
 
-type Message = DraftOf<"message">;
-type Traits = Pick<Chat, "zoneless" | "renamable">;
-
-const HALF_DAY_MS = 43_200_000;
+const CONTENT_ID = /^m[\w-]{22}(?:~\d+)?$/;
 /** How many messages on either side a run may pass over, since a mended reader keeps more or fewer. */
 const GAP = 3;
 const MOST_SEEDS = 8;
-const UNNAMED = "user";
 /** So many messages in a row do not agree by chance. */
 const LONG_RUN = { timed: 3, untimed: 20 };
 
-/** Enough of a message to know it again. */
-export interface Sketch {
-  speaker: string;
-  channel?: string;
-  members?: string;
-  ms?: number;
-  /** The speaker's clock, as if in UTC. */
-  wallMs?: number;
-  digest: string;
-  length: number;
-  /** How its first line starts. */
-  start: string;
-  /** What a lesser reader leaves in the text: the name of an attached file, or the id of a tool's call. */
-  marker?: string;
+/** A message of the file, and the seq of its copy once that is known. */
+export interface Slot {
+  sketch?: Sketch;
+  seq?: number;
 }
 
-/** The messages of a space that took their ids from their content. */
-export interface Stored {
-  /** The seqs that have this among their `keysOf`, in order. */
-  withKey(key: string): number[];
-  /** The next message in that direction. */
-  beside(seq: number, direction: number): number | undefined;
-  /** Only `ms` is left of one that was erased. */
-  at(seq: number): { ms: number; message?: Message };
-}
-
-/** The cheap part of a sketch: enough for `keysOf`. */
-export function outlineOf(message: Message, text = squeezed(message.text)): Pick<Sketch, "ms" | "wallMs" | "start"> {
-  const ms = message.time === undefined ? undefined : Date.parse(message.time);
-  const wallMs = ms === undefined ? undefined : ms + (message.utcOffsetMinutes ?? 0) * 60_000;
-  // A plain slice would keep the whole text in memory.
-  return { ms, wallMs, start: Buffer.from(text.slice(0, 40).replace(/\n.*/s, "")).toString() };
-}
-
-export function sketchOf(message: Message): Sketch {
-  const { speaker, channel, attachments, kind, callId } = message;
-  const text = squeezed(message.text);
-  const { ms, wallMs, start } = outlineOf(message, text);
-  const marker = attachments?.[0]?.uri ?? (kind === "tool_result" && callId ? `"${callId}"` : undefined);
-  return {
-    speaker: isUnnamedUser(speaker) ? UNNAMED : foldName(ungarbled(speaker)),
-    channel: channel && ungarbled(channel),
-    members: membersOf(message)?.join(),
-    ms,
-    wallMs,
-    start,
-    digest: bodyDigest(text),
-    length: text.length,
-    marker: marker && squeezed(marker),
-  };
-}
-
-function squeezed(text: string): string {
-  return ungarbled(text)
-    .replace(/[^\S\n]|\p{Cf}/gu, "")
-    .trim();
-}
-
-/** Where to look for a message, the narrowest first. No misreading of a date changes its part of the key. */
-export function keysOf({ wallMs, start }: Pick<Sketch, "wallMs" | "start">): string[] {
-  if (wallMs === undefined) return [start];
-  const wall = new Date(wallMs);
-  const [month, day] = [wall.getUTCMonth() + 1, wall.getUTCDate()];
-  const clock = `${Math.min(month, day)} ${Math.max(month, day)} ${wallMs % HALF_DAY_MS}`;
-  return [`${clock}\n${start}`, `${clock}\n`];
-}
-
-interface Pair {
+interface Pair extends Likeness {
   index: number;
   seq: number;
-  clock: "same" | "misread" | "none";
-  /** Speaker, words and channel are the same. */
-  isExact: boolean;
-  /** The copy is in another channel. */
-  isMoved: boolean;
 }
 
-/** Fills the gaps of `copies`, which has the seq of each message that is known by its id. */
-export function align(
-  sketches: readonly (Sketch | undefined)[],
-  copies: (number | undefined)[],
-  stored: Stored,
-  chat: Traits,
-): void {
-  const taken = new Set(copies);
-  const pairOf = (index: number, seq: number): Pair | undefined => {
-    const sketch = copies[index] === undefined && !taken.has(seq) ? sketches[index] : undefined;
-    const message = sketch && stored.at(seq).message;
-    const likeness = sketch && message && compare(sketch, message, chat);
-    return likeness && { index, seq, ...likeness };
+/** The seqs of the stored messages that have a key among their `keysOf`, in order. */
+export type Index = Map<string, number[]>;
+
+/** Gives a seq to each slot that lacks one and has a copy. */
+export function align(lens: Lens, slots: Slot[], stored: Index, chat: Chat): void {
+  const taken = new Set(slots.map(({ seq }) => seq));
+  const take = ({ index, seq }: Pick<Pair, "index" | "seq">): void => {
+    (slots[index] as Slot).seq = seq;
+    taken.add(seq);
   };
-  function* following(from: number | undefined, direction: number): Generator<number> {
-    for (let [seq, steps] = [from, 0]; seq !== undefined && steps < GAP; steps++) {
-      seq = stored.beside(seq, direction);
-      if (seq !== undefined) yield seq;
-    }
-  }
+  const pairsOf = (index: number, seqs: number[]): Pair[] =>
+    seqs.flatMap((seq) => {
+      const sketch = slots[index]?.seq === undefined && !taken.has(seq) ? slots[index]?.sketch : undefined;
+      const message = sketch && importedMessage(lens, lens.entry(seq));
+      const likeness = sketch && message && compare(sketch, message, chat);
+      return likeness ? { index, seq, ...likeness } : [];
+    });
   const runFrom = (first: Pair, direction: number): Pair[] => {
     const run = [first];
     for (let [last, index] = [first, first.index + 1]; index <= last.index + GAP; index++) {
-      for (const seq of following(last.seq, direction)) {
-        const pair = pairOf(index, seq);
+      for (const { seq } of following(lens, last.seq, direction)) {
+        const [pair] = pairsOf(index, [seq]);
         if (!pair) continue;
         run.push(pair);
         last = pair;
@@ -132,50 +61,63 @@ export function align(
   };
 
   let isWholeSoFar = true;
-  for (const [index, sketch] of sketches.entries()) {
-    if (sketch && copies[index] === undefined) {
-      const seeds = new Set(following(copies[index - 1], 1));
-      for (const key of new Set([...keysOf(sketch), sketch.start])) {
-        const seqs = stored.withKey(key);
-        for (const seq of seqs
-          .slice(0, 16 * MOST_SEEDS)
-          .filter((each) => !taken.has(each))
-          .slice(0, MOST_SEEDS))
-          seeds.add(seq);
+  for (const [index, slot] of slots.entries()) {
+    const { sketch } = slot;
+    if (sketch && slot.seq === undefined) {
+      const seeds = Array.from(following(lens, slots[index - 1]?.seq, 1), ({ seq }) => seq);
+      for (const key of [...keysOf(sketch), sketch.start]) {
+        const seqs = stored.get(key)?.slice(0, 16 * MOST_SEEDS) ?? [];
+        seeds.push(...seqs.filter((seq) => !taken.has(seq)).slice(0, MOST_SEEDS));
       }
       // Some exports list the newest first, and were once stored so.
-      const run = [...seeds]
-        .flatMap((seq) => pairOf(index, seq) ?? [])
+      const run = pairsOf(index, [...new Set(seeds)])
         .flatMap((pair) => [runFrom(pair, 1), ...(pair.clock === "none" && sketch.ms ? [runFrom(pair, -1)] : [])])
-        .filter((each) => isConvincing(each, { isWholeSoFar, sketches, isAnchored: isBeside(each, copies) }))
+        .filter((each) => isConvincing(each, slots, isWholeSoFar))
         .reduce((longest, each) => (each.length > longest.length ? each : longest), []);
-      for (const pair of run) {
-        copies[pair.index] = pair.seq;
-        taken.add(pair.seq);
-      }
+      for (const pair of run) take(pair);
     }
-    isWholeSoFar &&= copies[index] !== undefined || sketch?.length === 0;
+    isWholeSoFar &&= slot.seq !== undefined || sketch?.length === 0;
   }
-  for (const direction of [1, -1]) findErased(sketches, copies, stored, taken, direction);
+
+  for (const direction of [1, -1]) {
+    let last: Slot | undefined;
+    for (const index of direction > 0 ? slots.keys() : [...slots.keys()].reverse()) {
+      const slot = slots[index] as Slot;
+      const [next] = slot.seq === undefined ? following(lens, last?.seq, direction) : [];
+      if (last?.seq && next?.erasedAt !== undefined && !taken.has(next.seq)) {
+        const stepMs = Number(slot.sketch?.ms) - Number(last.sketch?.ms);
+        if ((next.timeMs - lens.entry(last.seq).timeMs - stepMs) % HOUR_MS === 0) take({ index, seq: next.seq });
+      }
+      if (slot.seq !== undefined) last = slot;
+    }
+  }
 }
 
-function isBeside([first]: Pair[], copies: readonly (number | undefined)[]): boolean {
-  const isNear = (offset: number): boolean =>
-    Math.abs((copies[(first?.index ?? 0) + offset] ?? -GAP) - (first?.seq ?? 0)) <= GAP;
-  return isNear(-1) || isNear(1);
+/** Undefined unless it took its id from its content, and can be read. */
+export function importedMessage(lens: Lens, entry: Entry): DraftOf<"message"> | undefined {
+  const isReadable = entry.type === "message" && entry.erasedAt === undefined && lens.sees(entry);
+  return isReadable && CONTENT_ID.test(entry.id) ? lens.eventOf("message", entry) : undefined;
 }
 
-function isConvincing(
-  run: Pair[],
-  {
-    isWholeSoFar,
-    isAnchored,
-    sketches,
-  }: { isWholeSoFar: boolean; isAnchored: boolean; sketches: readonly (Sketch | undefined)[] },
-): boolean {
+/** The next few messages in a direction, up to one that has an id of its own or is hidden. */
+function* following(lens: Lens, from: number | undefined, direction: number): Generator<Entry> {
+  for (
+    let seq = Number(from) + direction, count = 0;
+    seq >= 1 && seq <= lens.position && count < GAP;
+    seq += direction
+  ) {
+    const entry = lens.entry(seq);
+    if (entry.type !== "message") continue;
+    if (!CONTENT_ID.test(entry.id) || !lens.sees(entry)) return;
+    count++;
+    yield entry;
+  }
+}
+
+function isConvincing(run: Pair[], slots: readonly Slot[], isWholeSoFar: boolean): boolean {
   const [first, last] = [run[0] as Pair, run.at(-1) as Pair];
-  const sketch = sketches[first.index];
-  const isToTheEnd = last.index === sketches.length - 1;
+  const sketch = slots[first.index]?.sketch;
+  const isToTheEnd = last.index === slots.length - 1;
   // People do post the same words to two channels.
   if (first.isMoved) return run.length >= LONG_RUN.untimed || (isWholeSoFar && run.length > (isToTheEnd ? 1 : 2));
   if (first.clock === "none") {
@@ -185,62 +127,6 @@ function isConvincing(
   }
   if (first.clock === "same" && (first.isExact || sketch?.marker !== undefined)) return true;
   const isWhole = isWholeSoFar && (run.length > 1 || (isToTheEnd && !first.isExact));
+  const isAnchored = [-1, 1].some((step) => Math.abs(Number(slots[first.index + step]?.seq) - first.seq) <= GAP);
   return isAnchored || isWhole || run.length >= LONG_RUN.timed;
-}
-
-function compare(sketch: Sketch, message: Message, chat: Traits): Omit<Pair, "index" | "seq"> | undefined {
-  const other = sketchOf(message);
-  const clock = clockOf(sketch, other, chat.zoneless);
-  if (!clock || (sketch.members !== undefined && sketch.members !== other.members)) return undefined;
-  const isMoved = sketch.channel !== undefined && other.channel !== undefined && sketch.channel !== other.channel;
-  if (isMoved && !chat.renamable) return undefined;
-  const inexact = { clock, isMoved, isExact: false };
-  const text = squeezed(message.text);
-  if (sketch.marker !== undefined && text.includes(sketch.marker)) return inexact;
-  // An import may have named the user. A misread speaker has other words around the name.
-  const isNamed = sketch.speaker === UNNAMED && clock !== "none";
-  if (!isNamed && !` ${other.speaker} `.includes(` ${sketch.speaker} `)) return undefined;
-  if (sketch.digest === other.digest && (sketch.marker === other.marker || other.marker === undefined)) {
-    return {
-      ...inexact,
-      isExact: sketch.speaker === other.speaker && (clock === "same" || sketch.channel === other.channel),
-    };
-  }
-  // A notice was glued to it, or a marker left in it.
-  const goesOn = (clock === "none" ? /^[\n<]/ : /^(?:[\n<]|[\p{L}\p{M}]{6,40}$)/u).test(text.slice(sketch.length));
-  return goesOn && bodyDigest(text.slice(0, sketch.length)) === sketch.digest ? inexact : undefined;
-}
-
-function clockOf(a: Sketch, b: Sketch, zoneless: boolean): Pair["clock"] | undefined {
-  if (b.wallMs === undefined) return "none";
-  if (a.wallMs === undefined) return undefined;
-  if (a.ms === b.ms || (zoneless && a.wallMs === b.wallMs)) return "same";
-  // A zone has no 02:30 on the day that its clocks go forward, and makes it 03:30.
-  if (zoneless && Math.abs(a.wallMs - b.wallMs) === 3_600_000) return "misread";
-  if (!zoneless || keysOf(a)[1] !== keysOf(b)[1]) return undefined;
-  // The other half of the day, day and month the other way round, or another calendar.
-  const years = Math.abs(new Date(a.wallMs).getUTCFullYear() - new Date(b.wallMs).getUTCFullYear());
-  return years === 0 || years > 20 ? "misread" : undefined;
-}
-
-function findErased(
-  sketches: readonly (Sketch | undefined)[],
-  copies: (number | undefined)[],
-  stored: Stored,
-  taken: Set<number | undefined>,
-  direction: number,
-): void {
-  let last: { index: number; seq: number } | undefined;
-  for (let index = direction > 0 ? 0 : sketches.length - 1; index >= 0 && index < sketches.length; index += direction) {
-    const next = last && copies[index] === undefined ? stored.beside(last.seq, direction) : undefined;
-    if (last && next !== undefined && !taken.has(next) && !stored.at(next).message) {
-      const stepMs = (sketches[index]?.ms ?? Number.NaN) - (sketches[last.index]?.ms ?? Number.NaN);
-      if (Math.abs(stored.at(next).ms - stored.at(last.seq).ms - stepMs) % 3_600_000 === 0) {
-        copies[index] = next;
-        taken.add(next);
-      }
-    }
-    const seq = copies[index];
-    if (seq !== undefined) last = { index, seq };
-  }
 }

@@ -5,16 +5,16 @@
  * It is stored before the old copy is erased. So if the last of these ids is erased, somebody erased the message.
  */
 import { setImmediate } from "node:timers/promises";
-import { type DraftOf, type Entry, keyedId, membersOf } from "@minutebook/core";
+import { type Entry, keyedId, membersOf } from "@minutebook/core";
 import type { Chat } from "@minutebook/formats";
 import { eventsByType, type Lens } from "@minutebook/views";
 import { ContentKeys } from "../append/content-keys.js";
-import { align, keysOf, outlineOf, type Sketch, type Stored, sketchOf } from "./alignment.js";
+import { align, type Index, importedMessage, type Slot } from "./alignment.js";
+import { HOUR_MS, keysOf, outlineOf, type Sketch, sketchOf } from "./sketch.js";
 
-const CONTENT_ID = /^m[\w-]{22}(?:~\d+)?$/;
 const LONG_ID = /^([^:]+):.+:([^:~]+)(?:~\d+)?$/;
 
-/** What is kept of each message of a chat between the readings of its file. */
+/** What is kept of each message of a chat between the readings of its file, and what the space holds of it. */
 export interface Line {
   /** Its own, or the one that its content gives. */
   id: string;
@@ -26,28 +26,26 @@ export interface Line {
   contentKey?: string;
   sketch?: Sketch;
   audience?: string[];
-}
-
-export interface Held {
   /** Oldest first. There are several only after an interrupted replacement. */
   copies: Entry[];
-  isErased: boolean;
-  /** The id under which it could be stored now. */
-  freeId: string;
+  isErased?: boolean;
+  /** The id under which it could be stored now, where `id` is used up. */
+  freeId?: string;
+  /** It is to be stored again, in place of its copies. */
+  isRenewed?: boolean;
 }
 
 export async function linesOf(chat: Chat, secret: string): Promise<Line[]> {
   const [lines, keys] = [[] as Line[], new ContentKeys()];
-  for await (const item of chat.items()) {
-    if ("skipped" in item) continue;
-    const { message, content, formerId, hasShortId } = item;
-    const key = keys.next(content);
+  for await (const { message, content, formerId, hasShortId } of chat.items()) {
+    const contentKey = keys.next(content);
     const ms = chat.snapshot && !chat.zoneless && message.time ? Date.parse(message.time) : undefined;
-    if (message.id !== undefined) lines.push({ id: message.id, formerId, hasShortId, ms });
+    if (message.id !== undefined) lines.push({ id: message.id, formerId, hasShortId, ms, copies: [] });
     else {
       const last = lines.at(-1)?.audience;
       const audience = last?.join() === message.audience?.join() ? last : message.audience;
-      lines.push({ id: `m${keyedId(secret, "content", [key])}`, contentKey: key, sketch: sketchOf(content), audience });
+      const id = `m${keyedId(secret, "content", [contentKey])}`;
+      lines.push({ id, contentKey, sketch: sketchOf(content), audience, copies: [] });
     }
   }
   return lines;
@@ -61,54 +59,48 @@ export function generationsOf(lens: Lens, id: string): Entry[] {
 }
 
 /** Reads the space's imported messages once, for all the lines whose ids it does not know. */
-export async function indexOf(lens: Lens, chats: readonly Line[][]): Promise<Map<string, number[]>> {
-  const index = new Map<string, number[]>();
-  for (const { id, hasShortId, sketch } of chats.flat()) {
+export async function indexOf(lens: Lens, lines: readonly Line[]): Promise<Index> {
+  const index: Index = new Map();
+  for (const { id, hasShortId, sketch } of lines) {
     if ((!sketch && !hasShortId) || generationsOf(lens, id).some(isLive)) continue;
     for (const key of sketch ? [...keysOf(sketch), sketch.start] : [id]) index.set(key, []);
   }
+  if (index.size === 0) return index;
   let count = 0;
-  for (const { seq } of index.size > 0
-    ? eventsByType.forwards(lens.view, ["message"], { through: lens.position })
-    : []) {
+  for (const { seq } of eventsByType.forwards(lens.view, ["message"], { through: lens.position })) {
     if (++count % 2000 === 0) await setImmediate();
     const entry = lens.entry(seq);
     const [, app, own] = LONG_ID.exec(entry.id) ?? [];
     if (own && lens.sees(entry)) index.get(`${app}:${own}`)?.push(seq);
-    const message = importedAt(lens, seq);
+    const message = importedMessage(lens, entry);
     for (const key of message ? keysOf(outlineOf(message)) : []) index.get(key)?.push(seq);
   }
   return index;
 }
 
-export function heldOf(lens: Lens, lines: readonly Line[], chat: Chat, index: Map<string, number[]>): Held[] {
+/** Notes on each line what the space holds of it: by its id, and failing that, by its likeness. */
+export function findCopies(lens: Lens, lines: readonly Line[], chat: Chat, index: Index): void {
   const generations = lines.map(({ id }) => generationsOf(lens, id));
   const isOwn = sameChatTest(lens, lines, generations);
-  const held = lines.map(({ id, formerId, hasShortId, ms, sketch }, at): Held => {
+  const slots = lines.map((line, at): Slot => {
+    const { id, formerId, hasShortId, ms, sketch } = line;
     const all = generations[at] ?? [];
     const former = formerId === undefined ? [] : generationsOf(lens, formerId);
     const fuller = (hasShortId ? (index.get(id) ?? []) : []).map((seq) => lens.entry(seq));
     const own = [...former, ...all, ...fuller].filter(({ timeMs }) => ms === undefined || isZoneApart(timeMs, ms));
-    const copies = own.filter((entry) => isLive(entry) && (!sketch || isOwn(entry)));
-    const isErased = copies.length === 0 && own.at(-1)?.erasedAt !== undefined;
-    return { copies, isErased, freeId: all.length > 0 ? `${id}~${all.length}` : id };
+    line.copies = own.filter((entry) => isLive(entry) && (!sketch || isOwn(entry)));
+    line.isErased = line.copies.length === 0 && own.at(-1)?.erasedAt !== undefined;
+    line.freeId = all.length > 0 ? `${id}~${all.length}` : undefined;
+    // What belongs to another chat with the same words is not looked for a second time.
+    return all.some(isLive) && line.copies.length === 0 ? {} : { sketch, seq: line.copies.at(-1)?.seq };
   });
-  if (index.size === 0) return held;
-
-  // What belongs to another chat with the same words is not looked for a second time.
-  const sketches = lines.map(({ sketch }, at) =>
-    generations[at]?.some(isLive) && !held[at]?.copies[0] ? undefined : sketch,
-  );
-  const seqs = held.map(({ copies }) => copies.at(-1)?.seq);
-  align(sketches, seqs, storedIn(lens, index), chat);
-  for (const [at, each] of held.entries()) {
-    const seq = seqs[at];
-    if (seq === undefined || each.copies.length > 0) continue;
-    const entry = lens.entry(seq);
-    each.isErased = !isLive(entry);
-    if (isLive(entry)) each.copies.push(entry);
+  if (index.size > 0) align(lens, slots, index, chat);
+  for (const [at, line] of lines.entries()) {
+    const seq = line.copies.length === 0 ? slots[at]?.seq : undefined;
+    if (seq === undefined) continue;
+    line.isErased = !isLive(lens.entry(seq));
+    if (!line.isErased) line.copies.push(lens.entry(seq));
   }
-  return held;
 }
 
 /**
@@ -136,28 +128,9 @@ function sameChatTest(lens: Lens, lines: readonly Line[], generations: Entry[][]
   return (entry) => groupOf.get(entry)?.isSame ?? false;
 }
 
-function storedIn(lens: Lens, index: Map<string, number[]>): Stored {
-  return {
-    withKey: (key) => index.get(key) ?? [],
-    at: (seq) => ({ ms: lens.entry(seq).timeMs, message: importedAt(lens, seq) }),
-    beside(from, direction) {
-      for (let seq = from + direction; seq >= 1 && seq <= lens.position; seq += direction) {
-        const entry = lens.entry(seq);
-        if (entry.type === "message") return CONTENT_ID.test(entry.id) && lens.sees(entry) ? seq : undefined;
-      }
-      return undefined;
-    },
-  };
-}
-
-function importedAt(lens: Lens, seq: number): DraftOf<"message"> | undefined {
-  const entry = lens.entry(seq);
-  return CONTENT_ID.test(entry.id) && isLive(entry) && lens.sees(entry) ? lens.eventOf("message", entry) : undefined;
-}
-
 /** An older export of the same message may have named no zone. */
 function isZoneApart(a: number, b: number): boolean {
-  return (a - b) % 900_000 === 0 && Math.abs(a - b) <= 14 * 3_600_000;
+  return (a - b) % 900_000 === 0 && Math.abs(a - b) <= 14 * HOUR_MS;
 }
 
 function isLive({ type, erasedAt }: Entry): boolean {

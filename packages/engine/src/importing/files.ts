@@ -1,20 +1,13 @@
 /*
  *   check every file ─► preflight ─► for each chat: find its copies ─► store what is new ─► erase what that replaces
  */
-import {
-  type ChatPreview,
-  type FileImportOptions,
-  type FileImportResult,
-  MinutebookError,
-  oneLine,
-} from "@minutebook/core";
+import { type FileImportOptions, type FileImportResult, MinutebookError, oneLine } from "@minutebook/core";
 import { type Chat, chatOptionsOf, type InputFile, openChats, previewOf, Spool } from "@minutebook/formats";
 import { Lens } from "@minutebook/views";
-import type { SpaceHandle } from "../handle.js";
-import { heldOf, indexOf, type Line, linesOf } from "./copies.js";
+import { findCopies, indexOf, type Line, linesOf } from "./copies.js";
 import { preflight } from "./preflight.js";
-import { eraseOutdated, planReplacement, refuseLosses } from "./replace.js";
-import { type Differences, storeChat } from "./store.js";
+import { eraseOutdated, type ImportHandle, planReplacement, refuseLosses } from "./replace.js";
+import { Differences, storeChat } from "./store.js";
 
 export interface ChatImportOptions extends Pick<FileImportOptions, "dryRun" | "replace" | "force" | "separate"> {
   /** Called after each commit, with how many messages of a chat are stored. */
@@ -24,7 +17,7 @@ export interface ChatImportOptions extends Pick<FileImportOptions, "dryRun" | "r
 export type ChatImportResult = Omit<FileImportResult, "chats">;
 
 export async function importFile(
-  handle: SpaceHandle<"eraser" | "replica" | "committer">,
+  handle: ImportHandle,
   path: InputFile,
   options: FileImportOptions,
 ): Promise<FileImportResult> {
@@ -32,7 +25,7 @@ export async function importFile(
     throw new MinutebookError("invalid", "The file must be given by its path.");
   const { chats, close } = await openChats(path, chatOptionsOf(options));
   try {
-    const previews: ChatPreview[] = [];
+    const previews: FileImportResult["chats"] = [];
     for (const chat of chats) previews.push(await previewOf(chat));
     return { ...(await importChats(handle, chats, options)), chats: previews };
   } finally {
@@ -42,15 +35,14 @@ export async function importFile(
 
 /** Each chat is stored by itself, so that its messages get the same ids whatever it is imported with. */
 export async function importChats(
-  handle: SpaceHandle<"eraser" | "replica" | "committer">,
+  handle: ImportHandle,
   chats: readonly Chat[],
   { dryRun, replace, force, separate, onStored }: ChatImportOptions,
 ): Promise<ChatImportResult> {
   const { role = "admin", participant } = handle;
   if (replace && (role !== "admin" || participant !== undefined)) {
-    throw new MinutebookError("forbidden", "Replacing erases, which needs a key with the role admin.", {
-      field: "replace",
-    });
+    const message = "Replacing erases, which needs a key with the role admin.";
+    throw new MinutebookError("forbidden", message, { field: "replace" });
   }
   const readNow = async (): Promise<{ lens: Lens; secret?: string }> => {
     const rows = await handle.fresh();
@@ -60,56 +52,49 @@ export async function importChats(
   await preflight(chats, first.lens, replace);
   const known: Line[][] = [];
   if (first.secret) for (const chat of chats) known.push(await linesOf(chat, first.secret));
-  const index = await indexOf((await readNow()).lens, separate ? [] : known);
+  const index = await indexOf((await readNow()).lens, separate ? [] : known.flat());
 
   const total: ChatImportResult = { imported: 0, duplicates: 0, skipped: 0, head: first.lens.position, notices: [] };
   for (const [at, chat] of chats.entries()) {
     const { lens, secret } = await readNow();
     const lines = known[at] ?? (secret ? await linesOf(chat, secret) : []);
-    const held = heldOf(lens, lines, chat, index);
+    findCopies(lens, lines, chat, index);
     if (dryRun) {
-      total.duplicates += held.filter(({ copies, isErased }) => copies.length > 0 || isErased).length;
+      total.duplicates += lines.filter(({ copies, isErased }) => copies.length > 0 || isErased).length;
       continue;
     }
-    const replacement = replace
-      ? await planReplacement(lens, chat, lines, held)
-      : { again: new Set<number>(), outdated: [], unwanted: [] };
-    if (replacement.outdated.length > 0 && !force) refuseLosses(lens, chat, replacement);
-    const { result, differences } = await storeChat(
-      handle,
-      chat,
-      { lens, lines, held, again: replacement.again },
-      { before: total.imported, onProgress: ({ imported, duplicates }) => onStored?.(imported + duplicates, chat) },
-    );
-    if (replacement.outdated.length > 0) await eraseOutdated(handle, replacement);
-    total.imported += result.imported;
-    total.duplicates += chat.messages - result.imported;
+    const replacement = replace ? await planReplacement(lens, chat, lines) : { outdated: [], unwanted: [] };
+    const replaced = replacement.outdated.length;
+    if (replaced > 0 && !force) refuseLosses(lens, chat, replacement);
+    const comparison = { chat, lens, lines, differences: new Differences() };
+    const imported = await storeChat(handle, comparison, total.imported, (count) => onStored?.(count, chat));
+    if (replaced > 0) await eraseOutdated(handle, replacement);
+    total.imported += imported;
+    total.duplicates += chat.messages - imported;
     total.skipped += Object.values(chat.skipped).reduce((sum, each) => sum + each, 0);
     total.head = (await readNow()).lens.position;
-    const erased = held.filter(({ isErased }) => isErased).length;
+    const erased = lines.filter(({ isErased }) => isErased).length;
     if (erased > 0) total.erased = (total.erased ?? 0) + erased;
-    const notices = noticesOf(replace ? undefined : differences, erased, replacement.outdated.length);
+    const notices = noticesOf(replace ? new Differences() : comparison.differences, erased, replaced);
     total.notices.push(...notices.map((notice) => `${oneLine(chat.name)}: ${notice}`));
   }
   return total;
 }
 
-function noticesOf(differences: Differences | undefined, erased: number, replaced: number): string[] {
-  const fields = [...(differences?.fields ?? [])].join(", ");
-  const notices: [number | undefined, string][] = [
-    [
-      differences?.public,
-      "The space already holds # as public, and everyone may see them. --replace makes them private.",
-    ],
-    [differences?.audience, "The space already holds # with another audience. --replace changes it."],
-    [
-      differences?.reading,
-      `The space already holds #, read another way (${fields}). --replace stores this reading in their place; --separate says that it is another chat.`,
-    ],
+function noticesOf(
+  { public: open, audience, reading, fields }: Differences,
+  erased: number,
+  replaced: number,
+): string[] {
+  const remedy = "--replace stores this reading in their place; --separate says that it is another chat";
+  const notices: [number, string][] = [
+    [open, "The space already holds # as public, and everyone may see them. --replace makes them private."],
+    [audience, "The space already holds # with another audience. --replace changes it."],
+    [reading, `The space already holds #, read another way (${[...fields].join(", ")}). ${remedy}.`],
     [erased, "What had been erased was not stored again: #."],
     [replaced, "The old copies of # were erased."],
   ];
   return notices.flatMap(([count, text]) =>
-    count ? [text.replace("#", `${count.toLocaleString("en")} of its messages`)] : [],
+    count ? text.replace("#", `${count.toLocaleString("en")} of its messages`) : [],
   );
 }

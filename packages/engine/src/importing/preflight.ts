@@ -30,19 +30,20 @@ export async function preflight(chats: readonly Chat[], lens: Lens, replace = fa
     const { seq, recordedAt, key, requires, ...message } = event;
     return { message: message as Message, place: `seq ${seq} of space ${quote(lens.space)}`, isStored: true };
   };
-  for await (const { message: given, where, part } of messagesOf(strict)) {
+  const check = ({ message: given, where, part }: ChatItem): void => {
     const message = given.supersedes === undefined ? given : asEdit(given, find(given.supersedes), where);
-    if (message.id === undefined) continue;
+    if (message.id === undefined) return;
     const found = find(message.id);
     const isCopy = found?.isStored && found.message.type === "message";
     const known = isCopy && (replace || (part && isSameTurn(message, found.message))) ? undefined : found;
     if (!known && cited.has(message.id)) held.set(message.id, { message, place: showWhere(where) });
     const field = known && differingField(asFirstStored(known.message), asFirstStored(message));
-    if (!known || field === undefined) continue;
+    if (!known || field === undefined) return;
     const remedy = known.isStored ? "if it was imported wrongly before, pass --replace; " : "";
     const fault = `"id" ${quote(message.id)} is taken by an event whose "${field}" differs (${known.place}). Use a new id, with "supersedes" if it is an edit; ${remedy}if this is another chat, give it its own --space.`;
     throw faultAt(where, fault, { code: "conflict", field: "id" });
-  }
+  };
+  for (const chat of strict) for await (const item of chat.items()) check(item);
 }
 
 /** Who a turn's user is, and who may see it, is the import's choice. A tool's result was once stored as raw JSON. */
@@ -63,14 +64,7 @@ function asEdit(edit: Message, known: Known | undefined, where: Where): Message 
   const { speaker, audience, byAgent, channel, replyTo, kind } = known.message;
   const stored = { audience, channel, replyTo, kind, ...edit, byAgent };
   if (edit.speaker !== speaker) throw refuse("speaker", "differs from that of the message it edits");
-  if (JSON.stringify(membersOf(stored)) !== JSON.stringify(membersOf(known.message))) {
+  if (JSON.stringify(membersOf(stored)) !== JSON.stringify(membersOf(known.message)))
     throw refuse("audience", "differs from that of the message it edits");
-  }
   return stored;
-}
-
-async function* messagesOf(chats: readonly Chat[]): AsyncGenerator<Extract<ChatItem, { message: Message }>> {
-  for (const chat of chats) {
-    for await (const item of chat.items()) if ("message" in item) yield item;
-  }
 }

@@ -29,20 +29,23 @@ export class Roster {
   }
 }
 
-/** Gathers who is in a file and who may see it, to tell the user. */
-export class AccessSurvey {
+/** Gathers what a file holds, who is in it and who may see it, to tell the user. */
+export class Survey {
+  messages = 0;
+  readonly skipped: Record<string, number> = {};
   readonly #shownNames = new Map<string, string | undefined>();
   /** Two are enough to know that they differ. An audience from `Context.members` is still growing. */
   readonly #audiences: (readonly string[])[] = [];
-  #public = 0;
   #private = 0;
+
+  skip(what: string): void {
+    this.skipped[what] = (this.skipped[what] ?? 0) + 1;
+  }
 
   note({ speaker, speakerName }: DraftOf<"message">, audience: readonly string[] | undefined): void {
     this.#shownNames.set(speaker, speakerName ?? this.#shownNames.get(speaker));
-    if (!audience) {
-      this.#public++;
-      return;
-    }
+    this.messages++;
+    if (!audience) return;
     this.#private++;
     const [first, second] = this.#audiences;
     if (!second && first !== audience && first?.join() !== audience.join()) this.#audiences.push(audience);
@@ -58,9 +61,8 @@ export class AccessSurvey {
     });
     const more = first.length > NAMES_SHOWN ? ` and ${first.length - NAMES_SHOWN} more` : "";
     const to = second ? "the members of each chat" : names.join(", ") + more;
-    return this.#public === 0
-      ? `It is private to ${to}.`
-      : `Of its messages, ${this.#private} private to ${to}, and ${this.#public} public.`;
+    if (this.#private === this.messages) return `It is private to ${to}.`;
+    return `Of its messages, ${this.#private} private to ${to}, and ${this.messages - this.#private} public.`;
   }
 
   /** What the user should know about the names. */

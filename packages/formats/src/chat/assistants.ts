@@ -1,9 +1,8 @@
 // What the exports of all assistants share: one person, private to them, and a model with its tools.
 import { bodyDigest, LIMITS } from "@minutebook/core";
 import type { TextFile } from "../files/text.js";
-import { type JsonRow, jsonRows } from "../json/rows.js";
+import { DOCUMENTS, type JsonRow, jsonRows } from "../json/rows.js";
 import { type Fields, nameOf } from "../json/values.js";
-import { READ_LIMITS } from "../limits.js";
 import type { Where } from "../where.js";
 import type { Piece } from "./content.js";
 import type { Context, Found, Item } from "./format.js";
@@ -12,7 +11,7 @@ import type { Context, Found, Item } from "./format.js";
 const TOOL_CHARS = Math.floor(LIMITS.textBytes / 3) - 1;
 
 export function conversationsIn(file: TextFile): AsyncGenerator<JsonRow> {
-  return jsonRows(file, { holdsRows: (key) => key === "conversations", maxChars: READ_LIMITS.documentChars });
+  return jsonRows(file, { ...DOCUMENTS, holdsRows: (key) => key === "conversations" });
 }
 
 /** Stands for the owner where no account is named, since later exports still have it. `markOf` starts with a time. */
@@ -32,7 +31,7 @@ export function userOf(unique: string): string {
 
 /** Whether a speaker is only a role, or was made up by `userOf`. */
 export function isUnnamedUser(speaker: string): boolean {
-  return /^(?:user|human|user-[\da-f]{10})$/.test(speaker);
+  return /^(?:user|human|you said|user-[\da-f]{10})$/i.test(speaker);
 }
 
 export function channelOf(title: unknown): string | undefined {
@@ -50,19 +49,12 @@ export interface Turn extends Pick<Found, "time" | "channel"> {
 }
 
 /** One message for each piece of a turn. What was said in words has the turn's own id. */
-export function itemsOfTurn(
-  { where, id, formerId, user, role, ...rest }: Turn,
-  pieces: Piece[],
-  { note }: Context,
-): Item[] {
-  const said = pieces.filter(
-    ({ text, kind, attachments }) => text.trim() !== "" || attachments || kind === "tool_result",
-  );
-  if (said.length === 0) return [{ where, skipped: "messages with no text" }];
-  const main = Math.max(
-    0,
-    said.findIndex(({ kind }) => !kind),
-  );
+export function itemsOfTurn(turn: Turn, pieces: Piece[], { note, skip }: Context): Item[] {
+  const { where, id, formerId, user, role, ...rest } = turn;
+  const said = pieces.filter(({ text, kind, attachments }) => text.trim() || attachments || kind === "tool_result");
+  if (said.length === 0) skip("messages with no text");
+  const spoken = said.findIndex(({ kind }) => !kind);
+  const main = Math.max(0, spoken);
   return said.map(({ tool, text, ...piece }, index) => {
     const isUser = !piece.kind && (role === "user" || role === "human");
     const agent = piece.kind === "tool_result" ? (tool ?? "tool") : piece.kind === "system" ? "system" : "assistant";

@@ -56,6 +56,12 @@ export function matchColumns(keys: readonly string[], chosen: ColumnMap = {}): C
   return columns;
 }
 
+/** Whether these keys hold a text, and who said it. */
+export function namesMessage(keys: readonly string[], chosen: ColumnMap): boolean {
+  const { text, speaker, speakerName, role } = matchColumns(keys, chosen);
+  return text !== undefined && (speaker ?? speakerName ?? role) !== undefined;
+}
+
 /** Reads `speaker=Who,text=What said`. */
 export function parseColumnMap(text: string): ColumnMap {
   const map: ColumnMap = {};

@@ -16,12 +16,9 @@ const CALL = /^(?:\w+_)?tool[_-](?:use|call)$|^function_call$/;
 const RESULT = /^(?:\w+_)?tool[_-]result$|^(?:function|\w+_tool)_call_output$/;
 const REASONING = /^(?:thinking|redacted_thinking|reasoning)$/;
 
-export function isToolItem(type: string): boolean {
-  return CALL.test(type) || RESULT.test(type);
-}
-
-export function isReasoning(type: string): boolean {
-  return REASONING.test(type);
+/** What a part or an item of this type is, unless it is speech. */
+export function sortOf(type: string): "tool" | "reasoning" | undefined {
+  return CALL.test(type) || RESULT.test(type) ? "tool" : REASONING.test(type) ? "reasoning" : undefined;
 }
 
 /** Neighbouring text parts join into one piece. A model's reasoning was not said to anyone, and is left out. */
@@ -30,7 +27,7 @@ export function piecesOf(content: unknown): Piece[] {
   for (const value of asList(content)) {
     const part: Fields = isFields(value) ? value : { text: value };
     const type = nameOf(part.type) ?? "";
-    if (isReasoning(type) || part.thought === true) continue;
+    if (REASONING.test(type) || part.thought === true) continue;
     if (isInvocation(part)) pieces.push(...invocationOf(part, type));
     else if (CALL.test(type) || part.functionCall) pieces.push(callOf(part));
     else if (RESULT.test(type) || part.functionResponse) pieces.push(resultOf(part));
@@ -91,11 +88,8 @@ function addSpeech(pieces: Piece[], part: Fields): void {
   const words = ["string", "number", "boolean"].includes(typeof text) ? String(text) : "";
   const uri = linkOf(part);
   if (words === "" && uri === undefined) return;
-  let piece = pieces.at(-1);
-  if (!piece || piece.kind) {
-    piece = { text: "" };
-    pieces.push(piece);
-  }
+  if (pieces.length === 0 || pieces.at(-1)?.kind) pieces.push({ text: "" });
+  const piece = pieces.at(-1) as Piece;
   piece.text += piece.text && words ? `\n${words}` : words;
   if (uri !== undefined) piece.attachments = [...(piece.attachments ?? []), { uri }];
 }

@@ -6,7 +6,7 @@ import type { TimeReader } from "../time/reader.js";
 import type { Where } from "../where.js";
 import type { ColumnMap } from "./columns.js";
 
-/** A message as a format found it. Its values are checked afterwards, in one place. */
+/** A message as a format found it. Its values are checked afterwards, in one place, where one that says nothing is skipped. */
 export type Found = { [K in Exclude<keyof MessageInput, "type">]?: unknown };
 
 /** A row's part in a conversation with a model. */
@@ -16,9 +16,9 @@ export interface Part {
   wrapper?: number;
 }
 
-/** What a format knows of a message beyond its fields. */
-export interface Origin {
+export interface Item<Message = Found> {
   where: Where;
+  message: Message;
   /** The id that it has in a lesser export or reading of the same chat. */
   formerId?: string;
   /** Its id is `app:message`, where a fuller export gives `app:chat:message`. */
@@ -26,25 +26,27 @@ export interface Origin {
   part?: Part;
 }
 
-export type Item = (Origin & { message: Found }) | { where: Where; skipped: string };
-
 /** What a format is recognised by. */
 export interface Sample {
   name: string;
   columns: ColumnMap;
   /** The first lines that are not blank, unless the file is JSON. */
   lines: readonly string[];
-  /** The first object of a JSON file, and the wrapper around it. */
-  json?: { fields: Fields; wrapper: Fields };
+  /** The first object of a JSON file, and the wrapper around it. Both are empty for any other file. */
+  row: Fields;
+  wrapper: Fields;
 }
 
 export interface Context {
   times: TimeReader;
   columns: ColumnMap;
-  /** The files beside and below this one, by relative path, for a format that `readsFolder`; and its `companion`. */
-  beside: Bundle;
+  /** The archive or folder that the file came in, if any, and the path in it of the file's own folder. */
+  bundle: Bundle;
+  folder: string;
   /** Says how something was read, for the user to see. */
   note(text: string): void;
+  /** Counts something that is left out. */
+  skip(what: string): void;
   /** The audience of a private chat that lists no members: all who show up in it, earlier or later in the file. */
   members(chat: string, ...present: (string | undefined)[]): string[] | undefined;
 }
@@ -59,8 +61,6 @@ export interface ChatFormat {
   mainFiles?(paths: readonly string[]): string[];
   /** The chat is spread over the files beside the main one. */
   readsFolder?: boolean;
-  /** The name of a file beside or above the main one that says who is in the export. */
-  companion?: string;
   /** Rows state their own audience, which is then part of what they say. */
   statesAudience?: boolean;
   /** Written by a phone, in its own calendar. */

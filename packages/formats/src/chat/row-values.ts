@@ -1,4 +1,5 @@
-import { asList, compact, type Fields, fieldsOf, isBlank, isFields, nameOf, parseJson } from "../json/values.js";
+import { tryJson } from "@minutebook/core";
+import { asList, compact, type Fields, fieldsOf, isBlank, isFields, isLongId, nameOf } from "../json/values.js";
 import type { TimeReader } from "../time/reader.js";
 import type { Where } from "../where.js";
 import type { ColumnMap, Field } from "./columns.js";
@@ -8,6 +9,7 @@ const STAMPS = ["seq", "recordedAt"];
 const TIME_OF_DAY = /^\s*\d\d?[:.h]\d\d(?:[:.]\d\d(?:\.\d+)?)?\s*(?:[ap]\.?\s?m\.?)?\s*(?:[a-z]{1,4}|[+-][\d:]+)?\s*$/i;
 /** How spreadsheets and databases write an absent value. */
 const NO_VALUE = /^(?:null|NULL|None|NaN|NaT|N\/A|n\/a|#N\/A|NA|\\N|-)$/;
+const JSON_TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|NaN/g;
 
 /** Hands out a row's values by field, and remembers the rest. A value of a wrong type passes on, to be refused. */
 export class Row {
@@ -48,9 +50,8 @@ export class Row {
   name(field: Field): unknown {
     const value = this.take(field);
     const name = nameOf(isFields(value) ? (value.name ?? value.id) : value);
-    return name !== undefined && (field === "replyTo" || field === "supersedes") && NO_VALUE.test(name)
-      ? undefined
-      : (name ?? value);
+    const isAbsent = (field === "replyTo" || field === "supersedes") && NO_VALUE.test(name ?? "");
+    return isAbsent ? undefined : (name ?? value);
   }
 
   number(field: Field): unknown {
@@ -100,9 +101,8 @@ export class Row {
 /** A table's cell holds a list or an object as JSON text. */
 function embeddedJson(value: unknown): unknown {
   if (typeof value !== "string" || !/^\s*[[{]/.test(value)) return value;
-  try {
-    return parseJson(value);
-  } catch {
-    return value;
-  }
+  const mended = value.replace(JSON_TOKEN, (token) =>
+    isLongId(token) ? `"${token}"` : token === "NaN" ? "null" : token,
+  );
+  return tryJson(mended) ?? value;
 }

@@ -1,20 +1,10 @@
 // One row of a JSON or CSV file, under whatever names it uses, as messages.
 import { APPENDABLE_TYPES, type MessageKind, quote } from "@minutebook/core";
 import { asList, type Fields, fieldsOf, isBlank, isFields, nameOf } from "../json/values.js";
-import type { TimeReader } from "../time/reader.js";
 import { faultAt, type Where } from "../where.js";
 import { type ColumnMap, type Field, foldKey } from "./columns.js";
-import {
-  callOf,
-  holdsResults,
-  isInvocation,
-  isReasoning,
-  isToolItem,
-  outputText,
-  type Piece,
-  piecesOf,
-} from "./content.js";
-import type { Found, Item, Part } from "./format.js";
+import { callOf, holdsResults, isInvocation, outputText, type Piece, piecesOf, sortOf } from "./content.js";
+import type { Context, Found, Item, Part } from "./format.js";
 import { Row } from "./row-values.js";
 
 const EVENT_TYPES = new Set(APPENDABLE_TYPES);
@@ -32,16 +22,19 @@ const SIDES = new Map<string, Part["side"]>([
   ...["system", "developer", "tool", "function", "functioncall", "observation"].map((role) => [role, "other"] as const),
 ]);
 
-export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, times: TimeReader): Item[] {
+export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, context: Context): Item[] {
+  const skipped = (what: string): Item[] => {
+    context.skip(what);
+    return [];
+  };
   const row = new Row(fields, columns);
   if (Object.values(fields).every(isBlank)) return [];
   const type = nameOf(row.peek("type"))?.toLowerCase() ?? "message";
-  if (type !== "message" && (EVENT_TYPES.has(type) || "recordedAt" in fields)) {
-    return [{ where, skipped: "events that are not messages" }];
-  }
-  if (isReasoning(type)) return [{ where, skipped: "a model's reasoning" }];
+  if (type !== "message" && (EVENT_TYPES.has(type) || "recordedAt" in fields))
+    return skipped("events that are not messages");
+  if (sortOf(type) === "reasoning") return skipped("a model's reasoning");
 
-  const isBareTool = isToolItem(type) && columns.text === undefined;
+  const isBareTool = sortOf(type) === "tool" && columns.text === undefined;
   const role = nameOf(row.peek("role")) ?? (isBareTool ? "assistant" : ROLE_TYPES.has(type) ? type : undefined);
   const kind = nameOf(row.take("kind"))?.toLowerCase() ?? KIND_OF_ROLE.get(role?.toLowerCase() ?? "");
   // Calls that share a part with their results are numbered apart, so that what was said keeps the row's id.
@@ -49,7 +42,7 @@ export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, tim
   const pieces = [...invoked, ...(isBareTool ? piecesOf(fields) : piecesOfRow(row, kind, where))];
   const attachments = row.attachments();
   if (pieces.length === 0 && (attachments || row.peek("supersedes"))) pieces.push({ text: "" });
-  if (pieces.length === 0) return [{ where, skipped: "messages with no text" }];
+  if (pieces.length === 0) return skipped("messages with no text");
 
   if (type === "message" || isBareTool) row.take("type");
   const identity = isBareTool ? { speaker: role } : identityOf(row, role, where);
@@ -73,7 +66,7 @@ export function itemsOfRow(fields: Fields, columns: ColumnMap, where: Where, tim
       callId: piece.callId ?? callId,
       supersedes: index === 0 ? supersedes : undefined,
       attachments: (index === 0 && attachments) || piece.attachments,
-      time: row.time(times, where),
+      time: row.time(context.times, where),
       utcOffsetMinutes: row.number("utcOffsetMinutes"),
       channel: row.name("channel"),
       replyTo: row.name("replyTo"),

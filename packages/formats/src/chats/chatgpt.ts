@@ -2,6 +2,7 @@
 import type { MessageKind } from "@minutebook/core";
 import { channelOf, conversationsIn, itemsOfTurn, oldestOf, userOf } from "../chat/assistants.js";
 import type { ChatFormat, Context } from "../chat/format.js";
+import { filesNamed, nearest } from "../files/bundle.js";
 import { openText, type TextFile } from "../files/text.js";
 import { type Fields, fieldsOf, isFields, listOf, nameOf } from "../json/values.js";
 import { faultAt } from "../where.js";
@@ -9,21 +10,16 @@ import { faultAt } from "../where.js";
 export const chatgpt: ChatFormat = {
   name: "chatgpt",
   snapshot: true,
-  recognises: ({ json }) => isFields(json?.fields.mapping) && !("text" in json.fields),
-  mainFiles: (paths) =>
-    paths.some((path) => /(?:^|\/)user\.json$/.test(path))
-      ? paths.filter((path) => /(?:^|\/)conversations(?:-\d+)?\.json$/.test(path))
-      : [],
-  companion: "user.json",
+  recognises: ({ row }) => isFields(row.mapping) && !("text" in row),
+  mainFiles: filesNamed(/conversations(?:-\d+)?\.json/, /user\.json/),
   async *read(file, context) {
     const user = userOf(await ownerOf(file, context));
     for await (const { fields: conversation, where } of conversationsIn(file)) {
       if (!isFields(conversation.mapping)) throw faultAt(where, '"mapping" is missing.', { field: "mapping" });
       const nodes = new Map(Object.entries(conversation.mapping).map(([id, node]) => [id, fieldsOf(node)]));
       const shown = branchOf(nodes, nameOf(conversation.current_node));
-      for (const [id, node] of nodes) {
-        if (node.message && !shown.has(id)) yield { where, skipped: "messages on abandoned branches" };
-      }
+      for (const [id, node] of nodes)
+        if (node.message && !shown.has(id)) context.skip("messages on abandoned branches");
       const conversationId = nameOf(conversation.conversation_id ?? conversation.id);
       const channel = channelOf(conversation.title) ?? conversationId;
       let created = conversation.create_time;
@@ -32,13 +28,13 @@ export const chatgpt: ChatFormat = {
         if (!isFields(turn)) continue;
         const content = fieldsOf(turn.content);
         const text = withoutMarks(textOf(content));
-        if (/thoughts|reasoning/.test(String(content.content_type))) yield { where, skipped: "a model's reasoning" };
-        else if (text.trim() === "") yield { where, skipped: "messages with no text" };
+        if (/thoughts|reasoning/.test(String(content.content_type))) context.skip("a model's reasoning");
+        else if (text.trim() === "") context.skip("messages with no text");
         else {
           created = turn.create_time || created;
           const { role, name } = fieldsOf(turn.author);
           const id = conversationId && `chatgpt:${conversationId}:${node}`;
-          const time = created ? context.times.read(created, where, "create_time") : undefined;
+          const time = context.times.optional(created, where, "create_time");
           const piece = { text, tool: nameOf(name), kind: kindOf(role, nameOf(turn.recipient) ?? "all") };
           yield* itemsOfTurn({ where, id, user, role, time, channel }, [piece], context);
         }
@@ -47,8 +43,8 @@ export const chatgpt: ChatFormat = {
   },
 };
 
-async function ownerOf(file: TextFile, { beside }: Context): Promise<string> {
-  const account = beside.get("user.json");
+async function ownerOf(file: TextFile, { bundle, folder }: Context): Promise<string> {
+  const account = nearest(bundle, folder, "user.json");
   for await (const { fields } of account ? conversationsIn(await openText(account)) : []) {
     if (nameOf(fields.id)) return String(fields.id);
   }
@@ -65,10 +61,8 @@ function withoutMarks(text: string): string {
       return space + (/^\["[^"]*", ?"((?:[^"\\]|\\.)*)"/.exec(first)?.[1]?.replace(/\\(["\\/])/g, "$1") ?? first);
     })
     .replace(/ ?【[^【】†]{1,40}†[^【】]{0,200}】|[\ue200-\ue206]/g, "")
-    .replace(
-      / ?(?:&#8203;|\u200b)?:?contentReference\[oaicite:\d+\]\{index=\d+\}| ?(?:file)?cite(?:turn\d+[a-z]+\d+)+/g,
-      "",
-    );
+    .replace(/ ?(?:&#8203;|\u200b)?:?contentReference\[oaicite:\d+\]\{index=\d+\}/g, "")
+    .replace(/ ?(?:file)?cite(?:turn\d+[a-z]+\d+)+/g, "");
 }
 
 /** The branch that the user last saw, from its leaf to the root. */
@@ -82,18 +76,13 @@ function branchOf(nodes: ReadonlyMap<string, Fields>, current: string | undefine
 function newestLeaf(nodes: ReadonlyMap<string, Fields>): string | undefined {
   const parents = new Set([...nodes.values()].map(({ parent }) => parent));
   const createdAt = (id: string): number => Number(fieldsOf(nodes.get(id)?.message).create_time) || 0;
-  return [...nodes.keys()]
-    .filter((id) => !parents.has(id))
-    .sort((a, b) => createdAt(a) - createdAt(b))
-    .at(-1);
+  const leaves = [...nodes.keys()].filter((id) => !parents.has(id));
+  return leaves.sort((a, b) => createdAt(a) - createdAt(b)).at(-1);
 }
 
 function textOf(content: Fields): string {
-  const parts = [...listOf(content.parts), content.text, content.result];
-  return parts
-    .map((part) => (isFields(part) ? part.text : part))
-    .filter(nameOf)
-    .join("\n");
+  const parts = [...listOf(content.parts), content.text, content.result].map((it) => (isFields(it) ? it.text : it));
+  return parts.filter(nameOf).join("\n");
 }
 
 function kindOf(role: unknown, recipient: string): MessageKind | undefined {

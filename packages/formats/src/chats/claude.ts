@@ -3,18 +3,15 @@ import { channelOf, conversationsIn, itemsOfTurn, oldestOf, userOf } from "../ch
 import { type Piece, piecesOf } from "../chat/content.js";
 import type { ChatFormat } from "../chat/format.js";
 import { stacked } from "../chat/quote.js";
+import { filesNamed } from "../files/bundle.js";
 import { attachmentsAt, type Fields, fieldsOf, listOf, nameOf } from "../json/values.js";
 import { faultAt } from "../where.js";
 
 export const claude: ChatFormat = {
   name: "claude",
   snapshot: true,
-  recognises: ({ json }) =>
-    Array.isArray(json?.wrapper.chat_messages) && "sender" in json.fields && "uuid" in json.wrapper,
-  mainFiles: (paths) =>
-    paths.some((path) => /(?:^|\/)users\.json$/.test(path))
-      ? paths.filter((path) => /(?:^|\/)conversations\.json$/.test(path))
-      : [],
+  recognises: ({ row, wrapper }) => Array.isArray(wrapper.chat_messages) && "sender" in row && "uuid" in wrapper,
+  mainFiles: filesNamed(/conversations\.json/, /users\.json/),
   async *read(file, context) {
     let oldest: string | undefined;
     const titles = new Set<string | undefined>();
@@ -29,15 +26,12 @@ export const claude: ChatFormat = {
       titles.add(title);
       const chat = { where, user: userOf(owner ?? oldest ?? ""), channel };
       for (const turn of turns.map(fieldsOf)) {
-        const time = turn.created_at ? context.times.read(turn.created_at, where, "created_at") : undefined;
+        const time = context.times.optional(turn.created_at, where, "created_at");
         // Read as plain JSON, it has the bare id.
         const formerId = nameOf(turn.uuid);
         const id = formerId && `claude:${nameOf(uuid)}:${formerId}`;
-        yield* itemsOfTurn(
-          { ...chat, id, formerId, role: /assistant/i.test(String(turn.sender)) ? "assistant" : "user", time },
-          piecesOfTurn(turn),
-          context,
-        );
+        const role = /assistant/i.test(String(turn.sender)) ? "assistant" : "user";
+        yield* itemsOfTurn({ ...chat, id, formerId, role, time }, piecesOfTurn(turn), context);
       }
     }
   },
@@ -52,14 +46,11 @@ function markOf({ created_at, uuid, chat_messages }: Fields): unknown[] {
 function piecesOfTurn({ content, text, attachments, files }: Fields): Piece[] {
   const pieces = piecesOf(listOf(content).length > 0 ? content : text);
   const attached = [...listOf(attachments), ...listOf(files)].map(fieldsOf);
+  const speech = stacked(pieces.filter(({ kind }) => !kind).map((piece) => piece.text));
+  const extracts = attached.flatMap(({ extracted_content }) => nameOf(extracted_content) ?? []);
   return [
     ...pieces.filter(({ kind }) => kind),
-    {
-      text: stacked(pieces.filter(({ kind }) => !kind).map((piece) => piece.text)),
-      attachments: attachmentsAt(attached.map(({ file_name }) => file_name)),
-    },
-    ...attached
-      .flatMap(({ extracted_content }) => nameOf(extracted_content) ?? [])
-      .map((extract): Piece => ({ kind: "tool_result", tool: "attachment", text: extract })),
+    { text: speech, attachments: attachmentsAt(attached.map(({ file_name }) => file_name)) },
+    ...extracts.map((extract): Piece => ({ kind: "tool_result", tool: "attachment", text: extract })),
   ];
 }

@@ -2,28 +2,27 @@
 // `event_msg`, as the user saw it, and as a `response_item`, among all that the program told the model.
 // The earliest sessions hold the latter alone, with no envelope.
 import { itemsOfTurn, userOf } from "../chat/assistants.js";
-import { isToolItem, type Piece, piecesOf } from "../chat/content.js";
+import { type Piece, piecesOf, sortOf } from "../chat/content.js";
 import type { ChatFormat } from "../chat/format.js";
 import type { TextFile } from "../files/text.js";
 import { jsonRows } from "../json/rows.js";
 import { type Fields, fieldsOf, isFields, nameOf } from "../json/values.js";
 
-const LAYOUT = { holdsRows: () => false };
 const SPOKEN = /^(?:user|agent)_?message$/i;
 const INJECTED = /^\s*(?:<[a-z]+_[a-z_]+>|# AGENTS\.md)/;
 
 export const codex: ChatFormat = {
   name: "codex",
   snapshot: true,
-  recognises: ({ json }) =>
-    isFields(json?.fields.payload)
-      ? /^(?:session_meta|turn_context|event_msg|response_item)$/.test(String(json.fields.type))
-      : /^id,timestamp,instructions(?:,git)?$/.test(String(Object.keys(json?.fields ?? {}))),
+  recognises: ({ row }) =>
+    isFields(row.payload)
+      ? /^(?:session_meta|turn_context|event_msg|response_item)$/.test(String(row.type))
+      : /^id,timestamp,instructions(?:,git)?$/.test(String(Object.keys(row))),
   async *read(file, context) {
     const shown = await rolesShown(file);
     let session: { user: string; id: string } | undefined;
     let number = 0;
-    for await (const { fields, where } of jsonRows(file, LAYOUT)) {
+    for await (const { fields, where } of jsonRows(file)) {
       const payload = payloadOf(fields);
       if (!session) {
         const id = fields.type === "session_meta" || !fields.payload ? nameOf(payload.id) : undefined;
@@ -32,13 +31,10 @@ export const codex: ChatFormat = {
       }
       const id = `codex:${session.id}:${++number}`;
       const pieces = piecesOfPayload(payload, shown);
-      if (!pieces) {
-        yield { where, skipped: "events that are not messages, or that repeat one" };
-        continue;
-      }
-      const role = roleOf(payload);
-      const time = fields.timestamp ? context.times.read(fields.timestamp, where, "timestamp") : undefined;
-      yield* itemsOfTurn({ where, id, user: session.user, role, time, channel: session.id }, pieces, context);
+      const time = pieces && context.times.optional(fields.timestamp, where, "timestamp");
+      const turn = { where, id, user: session.user, role: roleOf(payload), time, channel: session.id };
+      if (pieces) yield* itemsOfTurn(turn, pieces, context);
+      else context.skip("events that are not messages, or that repeat one");
     }
   },
 };
@@ -57,7 +53,7 @@ function roleOf({ type, role }: Fields): unknown {
 /** Those whose words the session has as events. */
 async function rolesShown(file: TextFile): Promise<Set<unknown>> {
   const roles = new Set();
-  for await (const { fields } of jsonRows(file, LAYOUT)) {
+  for await (const { fields } of jsonRows(file)) {
     const payload = payloadOf(fields);
     if (SPOKEN.test(String(payload.type)) && roles.add(roleOf(payload)).size === 2) break;
   }
@@ -67,7 +63,7 @@ async function rolesShown(file: TextFile): Promise<Set<unknown>> {
 function piecesOfPayload(payload: Fields, shown: ReadonlySet<unknown>): Piece[] | undefined {
   const type = String(payload.type);
   if (SPOKEN.test(type)) return piecesOf(payload.message ?? payload.content);
-  if (isToolItem(type)) return piecesOf(payload);
+  if (sortOf(type) === "tool") return piecesOf(payload);
   if (type !== "message" || shown.has(payload.role === "assistant" ? "assistant" : "user")) return undefined;
   const isSpeech = ({ text }: Piece): boolean =>
     payload.role === "assistant" || (payload.role === "user" && !INJECTED.test(text));

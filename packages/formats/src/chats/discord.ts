@@ -11,13 +11,13 @@ const SPOKEN = /^(?:default|reply|chatinputcommand|contextmenucommand|0|19|20|23
 export const discord: ChatFormat = {
   name: "discord",
   snapshot: true,
-  recognises: ({ json }) => isFields(json?.wrapper.guild) && isFields(json.fields.author),
-  async *read(file, { times, members }) {
+  recognises: ({ row, wrapper }) => isFields(wrapper.guild) && isFields(row.author),
+  async *read(file, { times, members, skip }) {
     for await (const { fields, where, wrapper: chat = {} } of jsonRows(file, LAYOUT)) {
       // An export does not say who may read a server's channel.
       const audience = members(String(fieldsOf(chat.channel).id), speakerOf(fields));
       if (!SPOKEN.test(nameOf(fields.type) ?? "default")) {
-        yield { where, skipped: "system notices" };
+        skip("system notices");
         continue;
       }
       const forward = fieldsOf(fields.forwardedMessage);
@@ -26,18 +26,17 @@ export const discord: ChatFormat = {
         const { url, fileSizeBytes: size } = fieldsOf(each);
         return nameOf(url) ? [compact({ uri: nameOf(url), size: Number(size) || undefined })] : [];
       });
-      const { timestamp, timestampEdited: edited } = fields;
       const message = {
         id: idOf(fields.id),
         speaker: speakerOf(fields),
         speakerName: shownName(fields.author),
         text,
-        time: timestamp ? times.read(timestamp, where, "timestamp") : undefined,
+        time: times.optional(fields.timestamp, where, "timestamp"),
         channel: nameOf(fieldsOf(chat.channel).name),
         audience,
         replyTo: isFields(fields.forwardedMessage) ? undefined : idOf(fieldsOf(fields.reference).messageId),
         attachments: attachments.length > 0 ? attachments : undefined,
-        metadata: compact({ editedAt: edited ? times.read(edited, where, "timestampEdited") : undefined }),
+        metadata: compact({ editedAt: times.optional(fields.timestampEdited, where, "timestampEdited") }),
       };
       yield { where, message };
     }
@@ -56,20 +55,16 @@ function shownName(person: unknown): string | undefined {
   return nameOf(fieldsOf(person).nickname) ?? nameOf(fieldsOf(person).name);
 }
 
+function embedText(embed: unknown): string {
+  const { author, title, description, fields, footer } = fieldsOf(embed);
+  const pairs = listOf(fields).map((field) => [fieldsOf(field).name, fieldsOf(field).value].filter(nameOf).join(": "));
+  return stacked([fieldsOf(author).name, title, description, ...pairs, fieldsOf(footer).text]);
+}
+
 /** A bot speaks through embeds. Under a person's message they are previews of other people's pages. */
 function textOf({ content, mentions, embeds }: Fields, ownsEmbeds: boolean): string {
   const names = new Map(listOf(mentions).map((each) => [nameOf(fieldsOf(each).id), shownName(each)]));
-  const embedded = stacked(
-    listOf(embeds)
-      .map(fieldsOf)
-      .flatMap(({ author, title, description, fields, footer }) => [
-        fieldsOf(author).name,
-        title,
-        description,
-        ...listOf(fields).map((field) => [fieldsOf(field).name, fieldsOf(field).value].filter(nameOf).join(": ")),
-        fieldsOf(footer).text,
-      ]),
-  );
+  const embedded = stacked(listOf(embeds).map(embedText));
   return stacked([markLongQuote(nameOf(content) ?? ""), ownsEmbeds ? embedded : quoted(embedded)])
     .replace(/<@!?(\d+)>/g, (_, id: string) => `@${names.get(id) ?? id}`)
     .replace(/<a?(:\w+:)\d+>/g, "$1");

@@ -164,10 +164,46 @@ test("plain logs", async () => {
     "Inês: Café after?",
   ]);
   expect(await rowsOf("2026-03-13T09:05:00Z <ana> one\nnote: two\nBo (13 March 2026 09:06): three")).toEqual([
-    { speaker: "ana", text: "one\nnote: two", time: "2026-03-13T09:05:00.000Z" },
-    { speaker: "Bo", text: "three", time: "2026-03-13T09:06:00.000Z" },
+    { speaker: "ana", text: "one\nnote: two", time: "2026-03-13T09:05:00.000Z", audience: ["Bo", "ana"] },
+    { speaker: "Bo", text: "three", time: "2026-03-13T09:06:00.000Z", audience: ["Bo", "ana"] },
   ]);
   await expect(rowsOf("Dear all,\nthe kiln is fixed.\nNote: it runs hot.\nBest")).rejects.toThrow(/--format/);
+});
+
+test.each([
+  ["lines that somebody typed", "Ivo: hi\nWren: yo", /public/],
+  ["a messenger's log", "[2026-03-13 09:05] Ivo: hi\n[2026-03-13 09:06] Wren: yo", /private to Ivo, Wren/],
+  ["a query on IRC", "[09:05] <ivo> hi\n[09:06] <wren> I left #kiln", /private to ivo, wren/],
+  ["a channel on IRC", "[09:04] -!- ivo has joined #kiln\n[09:05] <ivo> hi\n[09:06] <wren> yo", /public/],
+  ["a talk with an assistant", "User: hi\nAssistant: hello\nUser: bye", /private to user-\w{10}\./],
+  [
+    "one copied from its page",
+    "You said:\nhi\nChatGPT said:\nhello\nYou said:\nbye\nChatGPT said:\nbye",
+    /private to user-/,
+  ],
+])("who may see %s", async (_, log, access) =>
+  expect((await read(saved(log, "log.txt"), { format: "text" })).access).toMatch(access),
+);
+
+describe("encodings", () => {
+  test("an accent far into a file still shows that it is Windows-1252", async () => {
+    const file = Buffer.from(`${`Ivo: ${"x".repeat(999)}\n`.repeat(80)}Zoë: café`, "latin1");
+    expect((await rowsOf(file)).at(-1)).toEqual({ speaker: "Zoë", text: "café" });
+  });
+
+  test("another script is refused at its line, until its encoding is named", async () => {
+    const file = Buffer.from("Ivo: hi\nAnya: \xef\xf0\xe8\xe2\xe5\xf2, \xea\xe0\xea \xe4\xe5\xeb\xe0?", "latin1");
+    await expect(rowsOf(file)).rejects.toThrow(/line 2: is not valid UTF-8.*--encoding/);
+    expect((await rowsOf(file, { encoding: "windows-1251" }))[1].text).toBe("привет, как дела?");
+  });
+
+  test("UTF-8 stays so, whatever its words say of encodings", async () => {
+    const text = '<meta charset="windows-1252"> gives caf\ufffd, not café';
+    expect((await rowsOf(`Ivo: ${text}`))[0].text).toBe(text);
+  });
+
+  test("a picture is not text", () =>
+    expect(rowsOf(Buffer.from("\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "latin1"))).rejects.toThrow(/not valid UTF-8/));
 });
 
 describe("tables", () => {

@@ -3,30 +3,26 @@ import { isUtf8 } from "node:buffer";
 import { channelOf } from "../chat/assistants.js";
 import type { ChatFormat } from "../chat/format.js";
 import { quoted, stacked } from "../chat/quote.js";
-import { jsonRows } from "../json/rows.js";
+import { filesNamed } from "../files/bundle.js";
+import { DOCUMENTS, jsonRows } from "../json/rows.js";
 import { attachmentsAt, type Fields, fieldsOf, listOf, nameOf } from "../json/values.js";
-import { READ_LIMITS } from "../limits.js";
 import { faultAt } from "../where.js";
 
-const LAYOUT = { holdsRows: () => false, maxChars: READ_LIMITS.documentChars };
 const REACTION = /^(?:Liked a message|(?:R|.{1,60} r)eacted \P{L}+ to your message)$/u;
+const NOTICE = /^(?:Call|Subscribe|Unsubscribe)$/;
 const MEDIA = ["photos", "videos", "audio_files", "files", "gifs", "media"];
 
 export const messenger: ChatFormat = {
   name: "messenger",
-  recognises: ({ json }) =>
-    json !== undefined &&
-    (("sender_name" in json.fields && "timestamp_ms" in json.fields) ||
-      ("senderName" in json.fields && "threadName" in json.wrapper)) &&
-    "messages" in json.wrapper,
+  recognises: ({ row, wrapper }) =>
+    "messages" in wrapper &&
+    (("sender_name" in row && "timestamp_ms" in row) || ("senderName" in row && "threadName" in wrapper)),
   // The file with the highest number is the oldest.
   mainFiles: (paths) =>
-    paths
-      .filter((path) => /(?:^|\/)message_\d+\.json$/.test(path))
-      .sort((a, b) => b.localeCompare(a, "en", { numeric: true })),
-  async *read(file, { times, members }) {
+    filesNamed(/message_\d+\.json/)(paths).sort((a, b) => b.localeCompare(a, "en", { numeric: true })),
+  async *read(file, { times, members, skip }) {
     let number = 0;
-    for await (const { fields: thread, where } of jsonRows(file, LAYOUT)) {
+    for await (const { fields: thread, where } of jsonRows(file, DOCUMENTS)) {
       if (!Array.isArray(thread.messages)) throw faultAt(where, '"messages" is missing.', { field: "messages" });
       const [key, channel] = [String(number++), channelOf(textOf(thread.title ?? thread.threadName))];
       for (const each of listOf(thread.participants)) members(key, textOf(fieldsOf(each).name ?? each));
@@ -40,10 +36,9 @@ export const messenger: ChatFormat = {
         const text = stacked([said, said?.includes(String(link)) ? "" : textOf(link), quoted(textOf(shared) ?? "")]);
         const media = MEDIA.flatMap((kind) => listOf(row[kind]));
         const attachments = attachmentsAt(media.map((each) => textOf(fieldsOf(each).uri)));
-        if (row.is_unsent || row.isUnsent) yield { where, skipped: "deleted messages" };
-        else if ("call_duration" in row || /^(?:Call|Subscribe|Unsubscribe)$/.test(String(row.type))) {
-          yield { where, skipped: "system notices" };
-        } else if (REACTION.test(text)) yield { where, skipped: "reactions" };
+        if (row.is_unsent || row.isUnsent) skip("deleted messages");
+        else if ("call_duration" in row || NOTICE.test(String(row.type))) skip("system notices");
+        else if (REACTION.test(text)) skip("reactions");
         else {
           const time = times.read(stampOf(row), where, "timestamp_ms");
           yield { where, message: { speaker, text, time, channel, audience, attachments } };

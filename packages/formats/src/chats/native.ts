@@ -1,5 +1,5 @@
 // JSON Lines or a JSON array of messages: Minutebook's own, or the turns of a chat API.
-import { type ColumnMap, foldKey, matchColumns } from "../chat/columns.js";
+import { type ColumnMap, foldKey, matchColumns, namesMessage } from "../chat/columns.js";
 import { outputText } from "../chat/content.js";
 import type { ChatFormat } from "../chat/format.js";
 import { itemsOfRow } from "../chat/row.js";
@@ -7,28 +7,23 @@ import { Row } from "../chat/row-values.js";
 import { jsonRows, type Layout } from "../json/rows.js";
 import { type Fields, isBlank, nameOf } from "../json/values.js";
 
-const LISTS = new Set(
-  "messages chatmessages conversation conversations chats list contents turns history events data items records rows results".split(
-    " ",
-  ),
-);
+const LISTS =
+  /^(?:(?:chat)?messages|conversations?|chats|list|contents|turns|history|events|data|items|records|rows|results)$/;
 
 export function messageLayout(chosen: ColumnMap = {}): Layout & Required<Pick<Layout, "isRow">> {
   return {
-    holdsRows: (key) => LISTS.has(foldKey(key)),
+    holdsRows: (key) => LISTS.test(foldKey(key)),
     describesRows: (key) => ["audience", "channel"].some((field) => field in matchColumns([key])),
-    isRow(fields) {
-      const { text, speaker, speakerName, role } = matchColumns(Object.keys(fields), chosen);
-      return text !== undefined && (speaker ?? speakerName ?? role) !== undefined;
-    },
+    isRow: (fields) => namesMessage(Object.keys(fields), chosen),
   };
 }
 
 export const native: ChatFormat = {
   name: "json",
   statesAudience: true,
-  recognises: ({ json }) => json !== undefined,
-  async *read(file, { columns: chosen, times }) {
+  recognises: ({ lines }) => lines.length === 0,
+  async *read(file, context) {
+    const chosen = context.columns;
     let [shape, columns]: [unknown[], ColumnMap] = [[], {}];
     let [wrapper, inherited]: [Fields | undefined, ReturnType<typeof inheritedFrom>] = [undefined, {}];
     let wrappers = 0;
@@ -48,12 +43,10 @@ export const native: ChatFormat = {
       const rowShape = [...keys, undefined, ...filled];
       if (rowShape.length !== shape.length || rowShape.some((key, at) => key !== shape[at]))
         [shape, columns] = [rowShape, { ...matchColumns(keys, chosen), ...matchColumns(filled, chosen) }];
-      for (const item of itemsOfRow(fields, columns, where, times)) {
-        if ("message" in item) {
-          item.message.channel ??= inherited.channel;
-          item.message.audience ??= inherited.audience;
-          if (item.part) item.part.wrapper = wrappers;
-        }
+      for (const item of itemsOfRow(fields, columns, where, context)) {
+        item.message.channel ??= inherited.channel;
+        item.message.audience ??= inherited.audience;
+        if (item.part) item.part.wrapper = wrappers;
         yield item;
       }
     }
@@ -61,7 +54,7 @@ export const native: ChatFormat = {
 };
 
 function inheritedFrom(wrapper: Fields): { channel?: string; audience?: unknown } {
-  const keys = Object.keys(wrapper).filter((key) => !LISTS.has(foldKey(key)));
+  const keys = Object.keys(wrapper).filter((key) => !LISTS.test(foldKey(key)));
   const row = new Row(wrapper, matchColumns(keys));
   return { channel: nameOf(row.name("channel")) ?? nameOf(wrapper.title), audience: row.names("audience") };
 }

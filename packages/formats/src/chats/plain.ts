@@ -1,6 +1,6 @@
 // A log of `Name: text` lines, each perhaps with a time before the name or in brackets after it.
-import { entriesOf } from "../chat/entries.js";
-import type { ChatFormat } from "../chat/format.js";
+import { entriesOf, PREAMBLE } from "../chat/entries.js";
+import type { ChatFormat, Part } from "../chat/format.js";
 import { splitLabel } from "../chat/labels.js";
 import { startOf } from "../files/text.js";
 
@@ -13,11 +13,13 @@ const BEFORE = new RegExp(
 );
 /** Archives of IRC put the channel and the day before each line. */
 const ARCHIVED =
-  /^(?<channel>#*[\w.+-]{1,50}) (?<day>\d{4}-\d\d-\d\d) (?:\[(?<clock>[\d:]{5,8})\]|(?====))\s*(?<said>.*)$/s;
+  /^(?<channel>#*[\w.+-]{1,50})\s(?<day>\d{4}-\d\d-\d\d)\s(?:\[(?<clock>[\d:]{5,8})\]|(?====))\s*(?<said>.*)$/s;
 const AFTER = new RegExp(`^([^:[(]{1,80}?) ${BRACKETED}(:.*)$`, "s");
 
 /** How IRC programs mark joins, new names and the like. */
 const NOTICE = /^(?:===|-!-|\*\*\*|-->|<--|--- (?=Log|Day)|\* (?=\S+ (?:has|is now) ))\s*[\p{L}\p{N}[\\_^{|`#]/u;
+/** A notice that names a channel, or is marked as the public logs of channels mark them. */
+const OF_CHANNEL = /^=== |\bJoins: |\b(?:joined|left|[Tt]opic (?:for|of)|talking on) #/;
 /** What stands before a colon in a mail's header or a page, and is nobody's name. */
 const NO_NAME =
   /^(?:from|to|cc|bcc|date|sent|subject|received|\w+(?:-\w+)*-(?:id|to|type|version|path|encoding)|x-[\w-]+|note|warning|caution|important|tip|todo|example|step \d+|title|owner|author|status|scope|summary|description|tags|version|usage|question|answer|problem|solution|input|output|pros|cons)$/i;
@@ -27,6 +29,7 @@ const MARKDOWN = /^(?:#{1,6} \S|```|---\s*$)/;
 /** A mail's sender or recipient, in any language. */
 const ADDRESS = /^[^:\s]{1,30} ?: ?(?:[^<>@]{0,80}[<[]\S+@\S+[>\]]|\S+@\S+)\s*$/;
 
+const MODEL = /^(?:assistant|ai|chatgpt)(?: said)?$/i;
 const SAMPLE_CHARS = 262_144;
 
 interface Head {
@@ -54,37 +57,41 @@ export const plain: ChatFormat = {
     if (speakers.length > 2 && new Set(speakers).size * 1.5 <= speakers.length) return isTimed || !isForm(name, lines);
     return speakers.length * 2 > lines.length && (!isPage || isTimed);
   },
-  async *read(file, { times, note }) {
-    // Where messages have times, a line without one continues a message, even if it holds a colon.
-    let [stamped, labelled, isIrc] = [0, 0, false];
-    for (const text of (await startOf(file, SAMPLE_CHARS)).split("\n")) {
-      const head = headOf(text);
-      if (head?.speaker !== undefined) [stamped, labelled] = [stamped + (head.stamp ? 1 : 0), labelled + 1];
-      isIrc ||= head?.speaker !== undefined && text.includes(`${head.speaker}>`);
-      if (labelled >= 200) break;
-    }
-    const isStamped = stamped * 2 > labelled;
-    const entries = entriesOf(file, (text) => {
+  async *read(file, { times, members, note, skip }) {
+    const { isStamped, isIrc, isPrivate, hasModel } = traitsOf((await startOf(file, SAMPLE_CHARS)).split("\n"));
+    const startOfMessage = (text: string): Head | undefined => {
       const head = headOf(text);
       if (NOTICE.test(text) && (isIrc || text.startsWith("=== "))) return { text };
+      // Where messages have times, a line without one continues a message, even if it holds a colon.
       return (isStamped ? head?.stamp : head?.speaker) === undefined ? undefined : head;
-    });
-    for await (const { where, head, rest } of entries) {
-      const text = `${head?.text}${rest}`.trim();
-      if (!head) yield { where, skipped: "text before the first message" };
-      else if (head.speaker === undefined) {
-        yield { where, skipped: "system notices" };
-        if (rest.trim() !== "") yield { where, skipped: "text that belongs to no message" };
-      } else if (head.stamp === undefined || ONLY_CLOCK.test(head.stamp)) {
-        if (head.stamp) note('Times of day with no date were kept in the metadata, as "at".');
-        yield { where, message: { speaker: head.speaker, text, metadata: head.stamp && { at: head.stamp } } };
-      } else {
-        const { speaker, channel, stamp } = head;
-        yield { where, message: { speaker, text, channel, time: times.read(stamp, where, "time") } };
+    };
+    for await (const { where, head, rest } of entriesOf(file, startOfMessage, () => skip(PREAMBLE))) {
+      const { speaker, stamp, channel } = head;
+      if (speaker === undefined) {
+        skip("system notices");
+        if (rest.trim() !== "") skip("text that belongs to no message");
+        continue;
       }
+      const isDateless = stamp !== undefined && ONLY_CLOCK.test(stamp);
+      if (isDateless) note('Times of day with no date were kept in the metadata, as "at".');
+      const when = isDateless ? { metadata: { at: stamp } } : { time: times.optional(stamp, where, "time") };
+      const audience = isPrivate && !hasModel ? members("", speaker) : undefined;
+      const part: Part | undefined = hasModel ? { side: MODEL.test(speaker) ? "model" : "user" } : undefined;
+      yield { where, part, message: { speaker, text: `${head.text}${rest}`.trim(), channel, audience, ...when } };
     }
   },
 };
+
+/** A log with times or IRC's nicks was saved from a messenger. Only an IRC channel shows that it is open to all. */
+function traitsOf(lines: readonly string[]): Record<"isStamped" | "isIrc" | "isPrivate" | "hasModel", boolean> {
+  const heads = lines.map((line) => ({ line, speaker: "", ...headOf(line) }));
+  const labelled = heads.filter(({ speaker }) => speaker).slice(0, 200);
+  const isStamped = labelled.filter(({ stamp }) => stamp).length * 2 > labelled.length;
+  const isIrc = labelled.some(({ line, speaker }) => line.includes(`${speaker}>`));
+  const isChannel = isIrc && heads.some(({ line, speaker, channel }) => channel || (!speaker && OF_CHANNEL.test(line)));
+  const hasModel = !isIrc && labelled.some(({ speaker }) => MODEL.test(speaker));
+  return { isStamped, isIrc, hasModel, isPrivate: (isStamped || isIrc) && !isChannel };
+}
 
 function withoutCode(lines: readonly string[]): string[] {
   const parts = lines.join("\n").split(/^```.*\n?/m);

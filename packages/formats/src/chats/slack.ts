@@ -1,5 +1,6 @@
 // A workspace export: users.json, a listing for each kind of conversation, and <conversation>/<date>.json.
 import type { ChatFormat, Context, Item } from "../chat/format.js";
+import { nearest } from "../files/bundle.js";
 import { openText, type TextFile } from "../files/text.js";
 import { type JsonRow, jsonRows } from "../json/rows.js";
 import { attachmentsAt, compact, type Fields, fieldsOf, listOf, nameOf } from "../json/values.js";
@@ -13,15 +14,7 @@ const LISTINGS = ["channels", "groups", "mpims", "dms"];
 const INDEX_FILE = /(?:^|\/)(?:(?:org_)?users|channels|groups|mpims|dms)\.json$/;
 /** A canvas's title may hold a slash. */
 const DAY_FILE = /^(FC[\W_]F.*|[^/]+)\/\d{4}-\d\d-\d\d\.json$/;
-const SPOKEN = new Set([
-  "bot_message",
-  "me_message",
-  "thread_broadcast",
-  "reply_broadcast",
-  "file_share",
-  "file_comment",
-  "message_changed",
-]);
+const SPOKEN = /^(?:(?:bot|me)_message|(?:thread|reply)_broadcast|file_(?:share|comment)|message_changed)$/;
 
 interface Conversation {
   id?: string;
@@ -35,9 +28,7 @@ export const slack: ChatFormat = {
   name: "slack",
   snapshot: true,
   readsFolder: true,
-  companion: "org_users.json",
-  recognises: ({ json }) =>
-    json !== undefined && "type" in json.fields && /^\d{9,10}\.\d{6}$/.test(String(json.fields.ts)),
+  recognises: ({ row }) => "type" in row && /^\d{9,10}\.\d{6}$/.test(String(row.ts)),
   mainFiles(paths) {
     const indexes = paths.filter((path) => INDEX_FILE.test(path));
     const byFolder = new Map(indexes.map((path) => [path.replace(/[^/]*$/, ""), path]));
@@ -46,8 +37,8 @@ export const slack: ChatFormat = {
     return [...byFolder].filter(([folder]) => hasDays(folder)).map(([, path]) => path);
   },
   async *read(file, context) {
-    const { beside, note } = context;
-    if (beside.size === 0) {
+    const { bundle, folder, note } = context;
+    if (bundle.size === 0) {
       note("A Slack day file alone names no channel or members. Import the whole export to keep them.");
       return yield* readDay(file, { unlisted: true }, new Map(), new Set(), context);
     }
@@ -59,11 +50,11 @@ export const slack: ChatFormat = {
       }
     }
     const conversations = await conversationsOf(context, names);
-    let [folder, seen] = ["", new Set<string>()];
-    for (const [path, source] of beside) {
-      const name = DAY_FILE.exec(path)?.[1]?.normalize();
+    let [last, seen] = ["", new Set<string>()];
+    for (const [path, source] of bundle) {
+      const name = path.startsWith(folder) ? DAY_FILE.exec(path.slice(folder.length))?.[1]?.normalize() : undefined;
       if (name === undefined) continue;
-      if (name !== folder) [folder, seen] = [name, new Set()];
+      if (name !== last) [last, seen] = [name, new Set()];
       // The comments on a file or a canvas are in a folder `FC:<id>:<title>`, which no listing has.
       const id = /^FC\W?_?(F[A-Z\d]+)/.exec(name)?.[1] ?? name.slice(0, 100);
       const conversation = conversations.get(name) ?? { id, name: name.slice(0, 200), unlisted: true };
@@ -73,8 +64,8 @@ export const slack: ChatFormat = {
   },
 };
 
-async function* listing(name: string, { beside }: Context): AsyncGenerator<JsonRow> {
-  const source = beside.get(`${name}.json`);
+async function* listing(name: string, { bundle, folder }: Context): AsyncGenerator<JsonRow> {
+  const source = name === "org_users" ? nearest(bundle, folder, `${name}.json`) : bundle.get(`${folder}${name}.json`);
   if (source) yield* jsonRows(await openText(source), FLAT);
 }
 
@@ -85,12 +76,8 @@ async function conversationsOf(context: Context, names: Map<string, string>): Pr
     for await (const { fields } of listing(kind, context)) {
       const [id, name] = [nameOf(fields.id), nameOf(fields.name)?.normalize()];
       const isPrivate = kind !== "channels" || fields.is_private === true;
-      const conversation = {
-        id,
-        name: name ?? id,
-        audience: isPrivate ? listOf(fields.members).map(String) : undefined,
-      };
-      for (const key of [id, name]) if (key) conversations.set(key, conversation);
+      const audience = isPrivate ? listOf(fields.members).map(String) : undefined;
+      for (const key of [id, name]) if (key) conversations.set(key, { id, name: name ?? id, audience });
       if (id && name) names.set(id, name);
     }
   }
@@ -102,30 +89,28 @@ async function* readDay(
   { id: channelId, name: channel, audience, unlisted }: Conversation,
   names: ReadonlyMap<string, string>,
   seen: Set<string>,
-  { times, members }: Context,
+  { times, members, skip }: Context,
 ): AsyncGenerator<Item> {
   const idOf = (ts: string): string => `slack:${channelId ? `${channelId}:` : ""}${ts}`;
   for await (const { fields: row, where } of jsonRows(file, FLAT)) {
     const subtype = nameOf(row.subtype);
     if (unlisted) members(channelId ?? "", nameOf(row.user));
-    if (subtype !== undefined && !SPOKEN.has(subtype)) {
-      yield { where, skipped: /deleted|tombstone/.test(subtype) ? "deleted messages" : "system notices" };
+    if (subtype !== undefined && !SPOKEN.test(subtype)) {
+      skip(/deleted|tombstone/.test(subtype) ? "deleted messages" : "system notices");
       continue;
     }
     const fields = { ...row, ...fieldsOf(row.message) };
     const text = slackText(fields, names);
     // A file's own address carries an access token.
-    const attachments = attachmentsAt(
-      listOf(fields.files).map((each) => fieldsOf(each).permalink ?? fieldsOf(each).name),
-    );
+    const files = listOf(fields.files).map(fieldsOf);
+    const attachments = attachmentsAt(files.map(({ permalink, name }) => permalink ?? name));
     if (text.trim() === "" && !attachments) {
-      yield { where, skipped: "messages with no text" };
+      skip("messages with no text");
       continue;
     }
     const [ts = "", thread] = [stampOf(row.ts), stampOf(fields.thread_ts)];
     const edits =
       subtype === "message_changed" ? stampOf(fieldsOf(row.original ?? row.message).ts ?? row.original_ts) : undefined;
-    const editedTs = fieldsOf(fields.edited).ts;
     const speaker =
       nameOf(fields.user ?? fields.bot_id ?? fields.username ?? fieldsOf(fields.comment).user) ?? "unknown";
     const profile = fieldsOf(fields.user_profile ?? fields.bot_profile);
@@ -141,7 +126,7 @@ async function* readDay(
       replyTo: thread !== undefined && thread !== (edits ?? ts) ? idOf(thread) : undefined,
       supersedes: edits !== undefined && edits !== ts && seen.has(edits) ? idOf(edits) : undefined,
       attachments,
-      metadata: compact({ editedAt: editedTs ? times.read(editedTs, where, "edited.ts") : undefined }),
+      metadata: compact({ editedAt: times.optional(fieldsOf(fields.edited).ts, where, "edited.ts") }),
     };
     yield { where, message, formerId: channelId && `slack:${ts}`, hasShortId: !channelId };
   }

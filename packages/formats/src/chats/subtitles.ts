@@ -32,18 +32,16 @@ export const srt: ChatFormat = {
 };
 
 /** One message for each voice of each cue. A recording's offsets are not dates, so they go into `metadata`. */
-async function* readCues(file: TextFile, { members, note }: Context): AsyncGenerator<Item> {
+async function* readCues(file: TextFile, { members, note, skip }: Context): AsyncGenerator<Item> {
   const { decodeHTMLStrict } = await import("entities/decode");
   const clean = (text: string): string => decodeHTMLStrict(text).replace(/\s+/g, " ").trim();
   const usesLabels = await isLabelled(file);
   for await (const { where, startMs, endMs, text } of cuesOf(file, note)) {
-    const turns = voicesOf(
-      text.replace(MARKUP, (tag) => (/^<\/?v/i.test(tag) ? tag : "")),
-      usesLabels,
-    )
+    const plain = text.replace(MARKUP, (tag) => (/^<\/?v/i.test(tag) ? tag : ""));
+    const turns = voicesOf(plain, usesLabels)
       .map((turn) => ({ speaker: clean(turn.speaker ?? "") || UNKNOWN, text: clean(turn.text) }))
       .filter((turn) => turn.text !== "");
-    if (turns.length === 0) yield { where, skipped: "messages with no text" };
+    if (turns.length === 0) skip("messages with no text");
     for (const turn of turns) {
       if (turn.speaker === UNKNOWN) note(`Cues that name no speaker were filed under "${UNKNOWN}".`);
       yield { where, message: { ...turn, metadata: { startMs, endMs }, audience: members("", turn.speaker) } };
@@ -52,33 +50,30 @@ async function* readCues(file: TextFile, { members, note }: Context): AsyncGener
 }
 
 async function* cuesOf(file: TextFile, note?: Context["note"]): AsyncGenerator<Cue> {
-  const entries = entriesOf(file, (text, line) => {
+  const timingOf = (text: string, line: number): RegExpExecArray | undefined => {
     const timing = TIMING.exec(text);
     if (timing || !/^\s*[\d:.,]{5,}\s*-+>/.test(text)) return timing ?? undefined;
     throw faultAt({ file: file.name, line }, "is not a cue's timing. Write it like 00:01:02.500 --> 00:01:04.000.");
-  });
-  for await (const { where, head, rest, isLast } of entries) {
-    if (!head) {
-      const stray = rest
-        .replace(/\n[^\n]+$/, "")
-        .split(/\n{2,}/)
-        .slice(1);
-      const paragraphs = stray.filter((block) => block.trim() && !/^(?:NOTE|STYLE|REGION)\b/.test(block)).length;
-      if (paragraphs > 0) note?.(`Paragraphs before the first cue were not read (${paragraphs}).`);
-      continue;
-    }
+  };
+  const onPreamble = (text: string): void => {
+    const paragraphs = blocksOf(text.replace(/\n[^\n]+$/, "")).filter((block) => block.trim()).length - 1;
+    if (paragraphs > 0) note?.(`Paragraphs before the first cue were not read (${paragraphs}).`);
+  };
+  for await (const { where, head, rest, isLast } of entriesOf(file, timingOf, onPreamble)) {
     // The line just above the next timing is that cue's name or number. Any other blank line in the text is a slip.
     const own = isLast ? rest : rest.replace(/\n\n[^\n]+$|\n\n\d+\n+$|(?<=.)\n\d+$/, "");
-    const blocks = own.split(/\n{2,}/).filter((block, at) => at === 0 || !/^(?:NOTE|STYLE|REGION)\b/.test(block));
-    yield { where, startMs: msOf(head[1] ?? ""), endMs: msOf(head[2] ?? ""), text: blocks.join("\n").trim() };
+    yield { where, startMs: msOf(head[1] ?? ""), endMs: msOf(head[2] ?? ""), text: blocksOf(own).join("\n").trim() };
   }
+}
+
+function blocksOf(text: string): string[] {
+  return text.split(/\n{2,}/).filter((block, at) => at === 0 || !/^(?:NOTE|STYLE|REGION)\b/.test(block));
 }
 
 function msOf(offset: string): number {
   const [clock = "", fraction = ""] = offset.replace(/^(\d+:\d+:\d+):/, "$1.").split(/[.,]/);
-  return (
-    clock.split(":").reduce((seconds, part) => seconds * 60 + Number(part), 0) * 1000 + Number(fraction.padEnd(3, "0"))
-  );
+  const seconds = clock.split(":").reduce((sum, part) => sum * 60 + Number(part), 0);
+  return seconds * 1000 + Number(fraction.padEnd(3, "0"));
 }
 
 /** In a transcript that does not label its speakers, "Remember: lock up" is not said by Remember. */

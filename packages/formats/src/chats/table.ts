@@ -1,7 +1,7 @@
 // CSV or TSV with a header row, perhaps under a title.
 import { pipeline, Readable } from "node:stream";
 import { MinutebookError, messageOf, oneLine, quote } from "@minutebook/core";
-import { type ColumnMap, foldKey, matchColumns } from "../chat/columns.js";
+import { type ColumnMap, foldKey, matchColumns, namesMessage } from "../chat/columns.js";
 import type { ChatFormat } from "../chat/format.js";
 import { itemsOfRow } from "../chat/row.js";
 import { startOf, type TextFile, tooLong } from "../files/text.js";
@@ -11,6 +11,14 @@ import { MAILBOX, PAGE_NAME } from "./plain.js";
 
 const SEPARATORS = [",", ";", "\t", "|"];
 const TITLE_LINES = 50;
+const RULE = /^(?::?-{3,}:?)?$/;
+const UNCLOSED = 'a quotation mark opens a cell and does not close it. Close it, and write a " inside a cell as "".';
+const LENIENT = { record_delimiter: "\n", raw: true, ltrim: true, relax_quotes: true, relax_column_count: true };
+
+interface TableRow {
+  cells: string[];
+  where: Where;
+}
 
 export const table: ChatFormat = {
   name: "csv",
@@ -22,7 +30,8 @@ export const table: ChatFormat = {
     const unlabelled = lines.filter((line) => !line.includes(": "));
     return findHeader(unlabelled, columns) !== undefined;
   },
-  async *read(file, { columns: chosen, times, note }) {
+  async *read(file, context) {
+    const { columns: chosen, note } = context;
     const lines = (await startOf(file, 65_536)).split("\n", TITLE_LINES);
     const header = findHeader(lines, chosen);
     if (!header) throw noHeader(file, lines);
@@ -36,87 +45,54 @@ export const table: ChatFormat = {
         keys = cells.map((cell, at) => (cell && cells.indexOf(cell) === at ? cell : `${cell || "column"} ${at + 1}`));
         columns = matchColumns(keys, chosen);
         checkChosen(chosen, keys, where);
-        note(
-          `Columns: ${Object.entries(columns)
-            .map(([field, key]) => `${field}=${oneLine(key)}`)
-            .join(", ")}.`,
-        );
-        continue;
+        const pairs = Object.entries(columns).map(([field, key]) => `${field}=${oneLine(key)}`);
+        note(`Columns: ${pairs.join(", ")}.`);
       }
       // Files that were joined repeat their header, and Markdown draws a line under it.
-      if (names.every((name, at) => name === cells[at]) || cells.every((cell) => /^(?::?-{3,}:?)?$/.test(cell)))
-        continue;
+      if (names.every((name, at) => name === cells[at]) || cells.every((cell) => RULE.test(cell))) continue;
       if (cells.slice(keys.length).some(Boolean)) {
         const message = `has ${cells.length} cells under ${keys.length} headings. Put text that holds ${quote(header.separator)} in double quotes.`;
         throw faultAt(where, message);
       }
+      const fields = Object.fromEntries(keys.map((key, at) => [key, cells[at] ?? ""]));
       // A data frame writes 12 as 12.0 in any column that has gaps.
-      const idKeys = [columns.id, columns.replyTo, columns.supersedes];
-      const valueAt = (key: string, at: number): string =>
-        idKeys.includes(key) ? (cells[at] ?? "").replace(/^(\d+)\.0$/, "$1") : (cells[at] ?? "");
-      const fields = Object.fromEntries(keys.map((key, at) => [key, valueAt(key, at)]));
-      for (const item of itemsOfRow(fields, columns, where, times)) yield item;
+      for (const key of [columns.id, columns.replyTo, columns.supersedes])
+        if (key) fields[key] = fields[key]?.replace(/^(\d+)\.0$/, "$1") ?? "";
+      for (const item of itemsOfRow(fields, columns, where, context)) yield item;
     }
   },
 };
 
 function findHeader(lines: readonly string[], chosen: ColumnMap): { index: number; separator: string } | undefined {
   for (const [index, line] of lines.slice(0, TITLE_LINES).entries()) {
-    for (const separator of SEPARATORS) {
-      const { text, speaker, speakerName, role } = matchColumns(line.split(separator), chosen);
-      if (text !== undefined && (speaker ?? speakerName ?? role) !== undefined) return { index, separator };
-    }
+    const separator = SEPARATORS.find((each) => namesMessage(line.split(each), chosen));
+    if (separator) return { index, separator };
   }
   return undefined;
 }
 
-async function* recordsOf(
-  file: TextFile,
-  delimiter: string,
-  titleLines: number,
-): AsyncGenerator<{ cells: string[]; where: Where }> {
+async function* recordsOf(file: TextFile, delimiter: string, titleLines: number): AsyncGenerator<TableRow> {
   const { parse } = await import("csv-parse");
-  const parser = parse({
-    delimiter,
-    record_delimiter: "\n",
-    raw: true,
-    ltrim: true,
-    relax_quotes: true,
-    relax_column_count: true,
-    max_record_size: READ_LIMITS.rowChars,
-    // Lines are counted here, since the parser runs ahead of its reader, and drops what is unread when it fails.
-    on_record: (row) => {
-      const { record, raw } = row as unknown as Parsed;
-      const counted = { record, raw, line };
-      line += raw.split("\n").length - 1;
-      return counted as unknown as typeof row;
-    },
-  });
+  // Lines are counted as it parses, since the parser runs ahead of its reader, and drops what is unread when it fails.
   let line = titleLines + 1;
+  const rowOf = ({ record, raw }: { record: string[]; raw: string }): TableRow => {
+    const where = { file: file.name, line };
+    line += raw.split("\n").length - 1;
+    // A stray quotation mark may be let pass, but not one that swallowed the rows after it.
+    if (record.some((cell) => cell.includes("\n") && !raw.includes(`"${cell.replaceAll('"', '""')}"`)))
+      throw faultAt(where, UNCLOSED);
+    return { cells: record.map((cell) => cell.trim()), where };
+  };
+  const parser = parse({ ...LENIENT, delimiter, max_record_size: READ_LIMITS.rowChars, on_record: rowOf as never });
   try {
-    const rows: AsyncIterable<Parsed> = pipeline(Readable.from(below(file, titleLines)), parser, () => {});
-    for await (const { record, raw, line: start } of rows) {
-      const where = { file: file.name, line: start };
-      // A stray quotation mark may be let pass, but not one that swallowed the rows after it.
-      if (record.some((cell) => cell.includes("\n") && !raw.includes(`"${cell.replaceAll('"', '""')}"`)))
-        throw unclosed(where);
-      yield { cells: record.map((cell) => cell.trim()), where };
-    }
+    yield* pipeline(Readable.from(below(file, titleLines)), parser, () => {});
   } catch (error) {
     if (error instanceof MinutebookError) throw error;
     const { code } = error as { code?: string };
     if (code === "CSV_MAX_RECORD_SIZE") throw tooLong(file.name, line, READ_LIMITS.rowChars);
-    const where = { file: file.name, line };
-    throw code === "CSV_QUOTE_NOT_CLOSED"
-      ? unclosed(where)
-      : faultAt(where, `is not valid CSV (${oneLine(messageOf(error))}).`);
+    const fault = code === "CSV_QUOTE_NOT_CLOSED" ? UNCLOSED : `is not valid CSV (${oneLine(messageOf(error))}).`;
+    throw faultAt({ file: file.name, line }, fault);
   }
-}
-
-interface Parsed {
-  record: string[];
-  raw: string;
-  line: number;
 }
 
 /** A title is cut off before parsing, since it need not be valid CSV. */
@@ -128,27 +104,18 @@ async function* below(file: TextFile, lines: number): AsyncGenerator<string> {
   }
 }
 
-function unclosed(where: Where): Error {
-  return faultAt(
-    where,
-    'a quotation mark opens a cell and does not close it. Close it, and write a " inside a cell as "".',
-  );
-}
-
 function checkChosen(chosen: ColumnMap, keys: readonly string[], where: Where): void {
-  const absent = Object.entries(chosen).find(
-    ([, key]) => key !== "" && !keys.some((each) => foldKey(each) === foldKey(key)),
-  );
-  if (!absent) return;
-  const message = `--columns names ${quote(absent[1])}, but the columns are ${keys.map(quote).join(", ")}.`;
-  throw faultAt(where, message, { field: absent[0] });
+  for (const [field, key] of Object.entries(chosen)) {
+    if (key === "" || keys.map(foldKey).includes(foldKey(key))) continue;
+    throw faultAt(where, `--columns names ${quote(key)}, but the columns are ${keys.map(quote).join(", ")}.`, {
+      field,
+    });
+  }
 }
 
 function noHeader(file: TextFile, lines: readonly string[]): Error {
-  const at = Math.max(
-    0,
-    lines.findIndex((line) => /[,;\t|]/.test(line)),
-  );
+  const separated = lines.findIndex((line) => /[,;\t|]/.test(line));
+  const at = Math.max(0, separated);
   const message = `no header names a speaker and a text column; this line is ${quote(lines[at] ?? "")}. Add a header, or pass --columns speaker=NAME,text=NAME.`;
   return faultAt({ file: file.name, line: at + 1 }, message);
 }

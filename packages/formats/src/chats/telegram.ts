@@ -1,6 +1,7 @@
 // Telegram Desktop's result.json: one chat, or a whole account under chats.list.
 import type { ChatFormat } from "../chat/format.js";
 import { forwarded, quoted } from "../chat/quote.js";
+import { filesNamed } from "../files/bundle.js";
 import { jsonRows } from "../json/rows.js";
 import { asList, compact, type Fields, fieldsOf, isFields, nameOf } from "../json/values.js";
 
@@ -8,40 +9,35 @@ const LAYOUT = {
   holdsRows: (key: string) => ["chats", "left_chats", "list", "messages"].includes(key),
   describesRows: (key: string) => ["id", "name", "type"].includes(key),
 };
+const CHAT_TYPE = /_(?:chat|group|supergroup|channel|messages)$/;
 
 export const telegram: ChatFormat = {
   name: "telegram",
   snapshot: true,
-  recognises: ({ json }) =>
-    json !== undefined &&
-    ("date_unixtime" in json.fields ||
-      "text_entities" in json.fields ||
-      ("date" in json.fields && /_(?:chat|group|supergroup|channel|messages)$/.test(String(json.wrapper.type)))),
-  mainFiles: (paths) => paths.filter((path) => /(?:^|\/)result\.json$/.test(path)),
-  async *read(file, { times, members }) {
+  recognises: ({ row, wrapper }) =>
+    "date_unixtime" in row || "text_entities" in row || ("date" in row && CHAT_TYPE.test(String(wrapper.type))),
+  mainFiles: filesNamed(/result\.json/),
+  async *read(file, { times, members, skip }) {
     let [last, number]: [Fields | undefined, number] = [undefined, 0];
     for await (const { fields, where, wrapper } of jsonRows(file, LAYOUT)) {
       if (wrapper !== last) [last, number] = [wrapper, number + 1];
       const chat = wrapper ?? {};
-      const audience = /^public_/.test(String(chat.type))
-        ? undefined
-        : members(String(number), ...presentIn(fields, chat));
+      const isPublic = String(chat.type).startsWith("public_");
+      const audience = isPublic ? undefined : members(String(number), ...presentIn(fields, chat));
       if (fields.type === "service") {
-        yield { where, skipped: "system notices" };
+        skip("system notices");
         continue;
       }
       const said = textOf(fields);
       const text = "forwarded_from" in fields ? forwarded(said, nameOf(fields.forwarded_from)) : said;
       // In place of the path of a file that was left out, there is a remark in brackets.
-      const uri = [fields.photo, fields.file, fields.file_name]
-        .map(nameOf)
-        .find((each) => each && !each.startsWith("("));
+      const uri = [fields.photo, fields.file, fields.file_name].map(nameOf).find((it) => it && !it.startsWith("("));
       // Message numbers repeat from chat to chat.
       const idOf = (id: unknown): string | undefined =>
         nameOf(chat.id) && nameOf(id) && `telegram:${nameOf(chat.id)}:${nameOf(id)}`;
       const timeOf = (key: string): string | undefined => {
         const field = fields[`${key}_unixtime`] ? `${key}_unixtime` : key;
-        return fields[field] ? times.read(fields[field], where, field) : undefined;
+        return times.optional(fields[field], where, field);
       };
       const message = {
         id: idOf(fields.id),

@@ -21,6 +21,7 @@ test.each([
   ["Japan's calendar", "R6/06/21 8:40", "R6/06/21 16:20", "令和6/06/21 22:15"],
   ["short Korean", "24. 6. 21. 오전 8:40", "24. 6. 21. 오후 4:20", "24. 6. 21. 오후 10:15"],
   ["older Chinese", "2024/6/21 早上8:40", "2024/6/21 傍晚4:20", "2024/6/21 半夜10:15"],
+  ["older Tamil", "21/6/2024, முற்பகல் 8:40", "21/6/2024, பிற்பகல் 4:20", "21/6/2024, பிற்பகல் 10:15"],
   ["English Buddhist", "21/6/2567 BE, 8:40 AM", "21/6/2567 BE, 16:20", "21/6/2567 BE, 10:15 nachts"],
   ["Vietnamese", "08:40, 21/06/2024", "16:20, 21/06/2024", "22:15, 21/06/2024"],
   ["Finnish", "21.6.2024 klo 8.40", "21.6.2024 klo 16.20", "21.6.2024 klo 22.15"],
@@ -38,6 +39,16 @@ test("three days with a short year first are not taken for three years", async (
   expect((await heard(lines, { dateOrder: "ymd" }))[2]).toBe("2024-06-21T08:40 Noor: hi");
 });
 
+test.each(["24/6/21 下午4:20", "24. 6. 21. PM 4:20"])("one day written %s could be of either order", async (stamp) => {
+  await expect(heard([`${stamp} - Noor: hi`])).rejects.toThrow(/--date-order dmy, mdy or ymd/);
+  expect(await heard([`${stamp} - Noor: hi`], { dateOrder: "ymd" })).toEqual(["2024-06-21T16:20 Noor: hi"]);
+});
+
+test("two days show that the day comes first, wherever the afternoon is written", async () => {
+  const lines = ["21/6/24 下午4:20 - Noor: hi", "22/6/24 下午4:20 - Noor: hi"];
+  expect((await heard(lines))[1]).toBe("2024-06-22T16:20 Noor: hi");
+});
+
 test("what iOS adds to a caption goes, in any language", async () => {
   const line = "\u200e[21/06/2024 08:40:00] Noor: Le quai \u200eimage absente";
   expect(await heard([line])).toEqual(["2024-06-21T08:40 Noor: Le quai"]);
@@ -48,8 +59,8 @@ test("the stamps of older iPhones", async () => {
   expect(await heard(lines)).toEqual(["2014-06-21T16:20 Noor: at 5:30: ok", "2014-06-21T16:59 Kai: hi"]);
 });
 
-const LOCALES = `af am ar ar-EG ar-SA az bg bn ca cs da de el en en-CA en-GB en-IN es es-MX et fa fi fil fr fr-CA ga gu he hi
-  hr hu id it ja kk kn ko lo lt lv mk ml mr ms my nb ne nl pa pl pt pt-PT ro ru sk sl sq sr sv sw ta te th tr uk ur uz vi zh zh-TW`;
+const LOCALES = `af am ar ar-EG ar-SA az bg bn ca ckb cs da de el en en-CA en-GB en-IN es es-MX et fa fi fil fr fr-CA ga gu he hi
+  hr hu id it ja kk kn ko lo lt lv mai mk ml mr ms my nb ne nl pa pl pt pt-PT ro ru sk sl sq sr sv sw ta te th tr uk ur uz vi zh zh-TW`;
 
 test.each(LOCALES.split(/\s+/))("what Intl writes for %s, on both clocks", async (locale) => {
   const instants = [0.5, 6.25, 11.75, 12.5, 15, 19.5, 23.25].map((hour) => Date.UTC(2024, 5, 21) + hour * 3_600_000);
@@ -76,6 +87,7 @@ test.each([
   ["Gezeiten.pdf (Datei angehängt)\nGezeiten.pdf", "", "Gezeiten.pdf"],
   ["IMG-20240621-WA0007.jpg (fájl csatolva)\nThe pier at dawn", "The pier at dawn", "IMG-20240621-WA0007.jpg"],
   ["\u200e<Anhang: 00000012-PHOTO-2024-06-21.jpg>", "", "00000012-PHOTO-2024-06-21.jpg"],
+  ["\u200e<附件：00000003-PHOTO.jpg>", "", "00000003-PHOTO.jpg"],
   ["Look \u200e< pièce jointe : 00000013-PHOTO.jpg >", "Look", "00000013-PHOTO.jpg"],
   ["Tides.pdf • \u200e3 pages \u200e<attached: 00000014-Tides.pdf>", "", "00000014-Tides.pdf"],
   ["Eggs • milk \u200e<attached: 00000015-PHOTO.jpg>", "Eggs • milk", "00000015-PHOTO.jpg"],

@@ -1,6 +1,6 @@
 // "Export chat". Android writes `1/29/18, 12:24 - Name: text`; iOS writes `[29.01.18, 12:24:03] Name: text`.
 // The date and the time are in the phone's own digits, words, order and calendar.
-import { entriesOf } from "../chat/entries.js";
+import { entriesOf, PREAMBLE } from "../chat/entries.js";
 import type { ChatFormat } from "../chat/format.js";
 import { linesOf, type TextFile } from "../files/text.js";
 import { readSpelling } from "../time/spelling.js";
@@ -28,7 +28,7 @@ const OMITTED =
 const OMITTED_AFTER = /(?<=\S) ?\u200e(?:image|video|GIF) omitted$/;
 const MARKED_AFTER = /(?<=\S) ?\u200e[\p{L}\p{M} ]{6,40}$/u;
 const DELETED = /^(?:This message was deleted|You deleted this message)\.?$/;
-const EDITED = /(?:<This message was edited>|\u200e<[^<>:\n]{2,60}>)$/;
+const EDITED = /(?:<This message was edited>|\u200e<[^<>:：\n]{2,60}>)$/;
 const IOS_FILE =
   /(?:^[^\n]{1,300} • (?=[^\n<]{0,20}\p{Nd})[^\n<]{1,40})?<\s?[\p{L}\p{M} ]{1,30}\s?(?::\s|：)\p{Cf}?([^<>\n]{1,300}\.\w{2,5})\p{Cf}?\s?>/u;
 const ANDROID_FILE = /^([^\n]{1,300}\.\w{2,5}|DOC-\d{8}-WA\d+\.?) ?[(（]([^()\n]{2,40})[)）](\n\1(?=\n|$))?(?=\n|$)/;
@@ -37,7 +37,7 @@ const SAYS_ATTACHED =
   /file attached|angehängt|adjunt|fichier joint|allegato|anex|bijgevoegd|bifoga|vedlagt|vedhæft|liite|csatol|ataș|přilož|załącz|συνημ|अटैच|ekli|terlampir|файл|مرفق|پیوست|מצורף|แนบ|đính kèm|添付|附件|附檔|첨부/i;
 
 interface Head {
-  /** In the order date, time, words. */
+  /** The date, then the time with the words on either side of it. */
   stamp: string;
   said: string;
   isMarked: boolean;
@@ -51,12 +51,12 @@ export const whatsapp: ChatFormat = {
     lines.slice(0, 5).some((line) => STYLES.some((style) => isReadable(headOf(line, style)))) &&
     !lines.slice(0, 5).some((line) => /^[^<]{0,30}[\]\d] <[^\s<>]+> /.test(line)),
   mainFiles: (paths) => paths.filter((path) => /(?:^|\/)(?:_chat|[^/]*whatsapp[^/]*)\.txt$/i.test(path)),
-  async *read(file, { times, members, note }) {
+  async *read(file, { times, members, note, skip }) {
     // One export has one style, so a line in another was pasted into a message.
     let style: RegExp | undefined;
     let doubtful = 0;
     const knownWords = new Set([""]);
-    const entries = entriesOf(file, (text) => {
+    const stampedHead = (text: string): Head | undefined => {
       style ??= STYLES.find((each) => isReadable(headOf(text, each)));
       const head = style && headOf(text, style);
       // A stamp in known words, or in numbers alone, is refused below if it is no date.
@@ -65,13 +65,9 @@ export const whatsapp: ChatFormat = {
       if (isReadable(head) && knownWords.add(words)) return head;
       doubtful++;
       return undefined;
-    });
+    };
     const phrases = new Set([await phraseOfMedia(file)]);
-    for await (const { where, head, rest } of entries) {
-      if (!head) {
-        yield { where, skipped: "text before the first message" };
-        continue;
-      }
+    for await (const { where, head, rest } of entriesOf(file, stampedHead, () => skip(PREAMBLE))) {
       const time = times.read(head.stamp, where, "time");
       const [, name = "", first = ""] = /^(.+?)(?::(?:\s|$)|：)(.*)$/s.exec(head.said) ?? [];
       const said = (first + rest)
@@ -85,12 +81,12 @@ export const whatsapp: ChatFormat = {
       // iOS files a notice under a name, and sets it off with a left-to-right mark.
       const isMarked = first.startsWith("\u200e") && rest.trim() === "" && text === said && !DELETED.test(said);
       if (isNotice(name) || (isMarked && text !== "")) {
-        yield { where, skipped: "system notices" };
+        skip("system notices");
         continue;
       }
       const speaker = speakerOf(name);
       const audience = members("", speaker);
-      if (DELETED.test(said)) yield { where, skipped: "deleted messages" };
+      if (DELETED.test(said)) skip("deleted messages");
       else yield { where, message: { speaker, text, time, audience, attachments: uri ? [{ uri }] : undefined } };
     }
     if (doubtful > 0)
@@ -99,11 +95,12 @@ export const whatsapp: ChatFormat = {
 };
 
 function headOf(line: string, style: RegExp): Head | undefined {
-  const { reiwa, date, clock = "", before = "", between = "", after = "", said = "" } = style.exec(line)?.groups ?? {};
+  const { reiwa, date, clock = "", before, between = "", after = "", said = "" } = style.exec(line)?.groups ?? {};
   if (!date) return undefined;
   const day = reiwa ? date.replace(/\d+/, (year) => String(REIWA + Number(year))) : date;
-  const words = `${before} ${between} ${after}`.replace(/[^\p{L}\p{M}]+/gu, " ");
-  const stamp = `${day.replace(/[年년月월日일]/g, ".")} ${clock.replace(/\.| ?h ?| min /g, ":")}${words}`;
+  const sides = before === undefined ? [between, after] : [before, `${between} ${after}`];
+  const [leading, trailing] = sides.map((words) => ` ${words} `.replace(/[^\p{L}\p{M}]+/gu, " "));
+  const stamp = `${day.replace(/[年년月월日일]/g, ".")}${leading}${clock.replace(/\.| ?h ?| min /g, ":")}${trailing}`;
   return { stamp: stamp.trim(), said, isMarked: line.startsWith("\u200e[") };
 }
 

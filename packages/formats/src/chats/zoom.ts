@@ -1,5 +1,5 @@
 // What Zoom saves of a meeting: its chat, from the program or with a recording, and its captions.
-import { entriesOf } from "../chat/entries.js";
+import { entriesOf, PREAMBLE } from "../chat/entries.js";
 import type { ChatFormat } from "../chat/format.js";
 import { quoted } from "../chat/quote.js";
 
@@ -16,12 +16,8 @@ const REACTION = /^(?:Reacted to ["“].*["”] with \S+|Removed an? \S+ (?:reac
 export const zoom: ChatFormat = {
   name: "zoom",
   recognises: ({ lines }) => lines.slice(0, 3).some(headOf),
-  async *read(file, { times, members, note }) {
-    for await (const { where, head, rest } of entriesOf(file, headOf)) {
-      if (!head) {
-        yield { where, skipped: "text before the first message" };
-        continue;
-      }
+  async *read(file, { times, members, note, skip }) {
+    for await (const { where, head, rest } of entriesOf(file, headOf, () => skip(PREAMBLE))) {
       const [speaker, to] = [head.speaker?.trim(), head.to?.replace(/\([^()]*\)\s*$/, "").trim()];
       // Whoever is named in place of "Everyone" got a direct message, whatever the language calls that.
       const isDirect = to !== undefined && (!EVERYONE.test(to) || /\((?!in )[^()]*\)\s*$/i.test(head.to ?? ""));
@@ -30,7 +26,7 @@ export const zoom: ChatFormat = {
         .replace(/^\t/gm, "")
         .trim()
         .replace(/^Replying\sto\s["“](.{0,200}?)["”]:?$/ms, (_, words: string) => quoted(words));
-      if (REACTION.test(text.replace(/\s/g, " "))) yield { where, skipped: "reactions" };
+      if (REACTION.test(text.replace(/\s/g, " "))) skip("reactions");
       else {
         const isDated = head.stamp?.includes("-");
         if (!isDated) note('Times of day with no date were kept in the metadata, as "at".');

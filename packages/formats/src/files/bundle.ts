@@ -3,36 +3,48 @@ import { join, sep } from "node:path";
 import type { Entry, ZipFile } from "yauzl";
 import { READ_LIMITS } from "../limits.js";
 import { faultAt } from "../where.js";
-import { fileSource, headOf, type Source, unreadable } from "./source.js";
-import type { InputFile } from "./spool.js";
+import { fileSource, type InputFile, type Source, unreadable } from "./source.js";
 
 /** The text files of a folder or a zip archive, by their paths with "/", in order. */
 export type Bundle = ReadonlyMap<string, Source>;
 
 export interface Opened {
-  content: Source | Bundle;
+  /** Absent for a folder or an archive. For any other file, the bundle is empty. */
+  file?: Source;
+  bundle: Bundle;
   close(): void;
 }
 
 const TEXT_FILE = /\.(jsonl?|ndjson|txt|log|csv|tsv|vtt|srt)$/i;
 const HIDDEN = /(^|\/)(\.|__MACOSX\/)/;
 
-export function isBundle(content: Source | Bundle): content is Bundle {
-  return content instanceof Map;
-}
-
 /** Opens a file, a folder or a zip archive. Nothing is unpacked to disk. */
-export async function openPath(path: InputFile, name = String(path)): Promise<Opened> {
+export async function openPath(path: InputFile, name: string): Promise<Opened> {
   try {
-    if (typeof path === "string" && (await stat(path)).isDirectory())
-      return { content: await listFolder(path), close() {} };
-    const source = fileSource(path, name);
-    const start = Buffer.from(await headOf(source)).toString("hex", 0, 4);
-    if (start.startsWith("1f8b")) throw faultAt({ file: name }, "is compressed with gzip. Unpack it first.");
-    return start === "504b0304" || start === "504b0506" ? await openZip(path, name) : { content: source, close() {} };
+    if (typeof path === "string" && (await stat(path)).isDirectory()) return await openFolder(path);
+    const file = fileSource(path, name);
+    for await (const head of file.bytes()) {
+      const start = Buffer.from(head).toString("hex", 0, 4);
+      if (start.startsWith("1f8b")) throw faultAt({ file: name }, "is compressed with gzip. Unpack it first.");
+      if (start === "504b0304" || start === "504b0506") return await openZip(path, name);
+      break;
+    }
+    return { file, bundle: new Map(), close() {} };
   } catch (error) {
     throw unreadable(name, error);
   }
+}
+
+/** Picks the paths that end in a `main` name, provided that some path ends in the `witness`. */
+export function filesNamed(main: RegExp, witness = main): (paths: readonly string[]) => string[] {
+  const named = (paths: readonly string[], { source }: RegExp): string[] =>
+    paths.filter((path) => path.match(`(?:^|/)(?:${source})$`));
+  return (paths) => (named(paths, witness).length > 0 ? named(paths, main) : []);
+}
+
+/** The file of this name in a folder, or in the nearest above it. */
+export function nearest(bundle: Bundle, folder: string, name: string): Source | undefined {
+  return bundle.get(folder + name) ?? (folder ? nearest(bundle, folder.replace(/[^/]*\/$/, ""), name) : undefined);
 }
 
 function bundleOf(entries: [string, Source][]): Bundle {
@@ -43,9 +55,9 @@ function isWanted(path: string): boolean {
   return TEXT_FILE.test(path) && !HIDDEN.test(path);
 }
 
-async function listFolder(folder: string): Promise<Bundle> {
+async function openFolder(folder: string): Promise<Opened> {
   const paths = (await readdir(folder, { recursive: true })).map((path) => path.split(sep).join("/"));
-  return bundleOf(paths.filter(isWanted).map((path) => [path, fileSource(join(folder, path))]));
+  return { bundle: bundleOf(paths.filter(isWanted).map((path) => [path, fileSource(join(folder, path))])), close() {} };
 }
 
 async function openZip(path: InputFile, file: string): Promise<Opened> {
@@ -65,16 +77,15 @@ async function openZip(path: InputFile, file: string): Promise<Opened> {
     for await (const entry of zip.eachEntry()) {
       // Exporters write UTF-8 names without setting the flag that says so.
       const name = entry.fileNameRaw.toString("utf8").replaceAll("\\", "/");
-      if (name === "[Content_Types].xml") {
+      if (name === "[Content_Types].xml")
         throw faultAt({ file }, "is an Office document. Save it as CSV or as plain text.");
-      }
       if (!isWanted(name)) continue;
       // The declared size can be trusted: the reader stops an entry that unpacks to more.
       bytes += entry.uncompressedSize;
       if (bytes > READ_LIMITS.archiveBytes) throw tooLarge(`${READ_LIMITS.archiveBytes / 1024 ** 3} GiB of text`);
       entries.push([name, entrySource(zip, entry, `${file}/${name}`)]);
     }
-    return { content: bundleOf(entries), close };
+    return { bundle: bundleOf(entries), close };
   } catch (error) {
     close();
     throw error;

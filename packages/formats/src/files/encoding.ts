@@ -1,6 +1,12 @@
+import { isAscii } from "node:buffer";
 import { MinutebookError, quote } from "@minutebook/core";
 import { faultAt } from "../where.js";
-import { headOf, type Source } from "./source.js";
+import type { Source } from "./source.js";
+
+/** The last four are never used. They keep other scripts from being taken for Western text. */
+const CANDIDATES = ["utf-8", "utf-16", "utf-16-le", "utf-16-be", "cp1252", "cp1251", "gb18030", "cp932", "cp949"];
+/** UTF-8 as Windows-1252 shows it, which is how a file with one damaged byte would be read. */
+export const GARBLED = /[ÂÃÐÑ][\u00a0-\u00bf]|â€|ðŸ/;
 
 export function checkEncoding(label: string): string {
   try {
@@ -11,42 +17,38 @@ export function checkEncoding(label: string): string {
   }
 }
 
-/**
- * Western text has lone accented letters. Damaged UTF-8, Cyrillic or Chinese would be garbled if read as such.
- * Libraries that guess by statistics (chardet, jschardet) take a short Western chat for Baltic, Cyrillic or Japanese.
- */
+/** UTF-8, unless the first chunk that is more than ASCII is not, and the detector knows what it is. */
 export async function detectEncoding(source: Source): Promise<string> {
-  const head = Buffer.from((await headOf(source)).subarray(0, 1024)).toString("latin1");
-  // With no mark, UTF-16 shows as a zero beside each ASCII character.
-  if (/^(?:\xfe\xff|(?!\xff\xfe)(?:..)*?(?:\0[^\0]){3})/s.test(head)) return "utf-16be";
-  if (/^(?:\xff\xfe(?!\0\0)|(?:..)*?(?:[^\0]\0){3})/s.test(head)) return "utf-16le";
-  if (/^%PDF-|\0[^\0]*\0/.test(head)) {
-    throw faultAt({ file: source.name }, "is not text in UTF-8 or UTF-16. Save or export it as UTF-8 text.");
-  }
-  if (await isUtf8(source)) return "utf-8";
-  const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-  let [line, sound, lone, inRuns] = [1, 0, 0, 0];
   for await (const chunk of source.bytes()) {
-    for (const [match] of decoder.decode(chunk, { stream: true }).matchAll(/\n|\ufffd+|[^\p{ASCII}]/gu)) {
-      if (match === "\n") line += lone + inRuns ? 0 : 1;
-      else if (!match.startsWith("\ufffd")) sound++;
-      else if (match.length > 2) inRuns += match.length;
-      else lone += match.length;
-    }
+    if (isAscii(chunk) && !chunk.includes(0)) continue;
+    if (!chunk.includes(0) && startsAsUtf8(chunk)) break;
+    const found = (await import("jschardet")).detect(chunk, { detectEncodings: CANDIDATES }).encoding?.toLowerCase();
+    // It does not say which order a mark gives, and may guess wrongly where there is none.
+    if (found?.startsWith("utf-16")) return chunk[0] === 0xfe || chunk[0] === 0 ? "utf-16be" : "utf-16le";
+    return found === "windows-1252" ? found : "utf-8";
   }
-  lone += decoder.decode().length;
-  if (sound * 10 < lone + inRuns && inRuns < lone) return "windows-1252";
-  throw faultAt({ file: source.name, line }, "is not valid UTF-8. Save the file as UTF-8, or pass --encoding.");
+  return "utf-8";
 }
 
-async function isUtf8(source: Source): Promise<boolean> {
-  const decoder = new TextDecoder("utf-8", { fatal: true });
+/** The chunk may end within a character. */
+function startsAsUtf8(chunk: Uint8Array): boolean {
   try {
-    for await (const chunk of source.bytes()) decoder.decode(chunk, { stream: true });
-    decoder.decode();
-    return true;
-  } catch (error) {
-    if (error instanceof MinutebookError) throw error;
+    return /\P{ASCII}/u.test(
+      new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(chunk, { stream: true }),
+    );
+  } catch {
     return false;
   }
+}
+
+/** Names the first line that is not UTF-8. */
+export async function undecodable(source: Source): Promise<Error> {
+  const decoder = new TextDecoder();
+  let line = 1;
+  for await (const chunk of source.bytes()) {
+    const [sound = "", rest] = decoder.decode(chunk, { stream: true }).split("\ufffd", 2);
+    line += sound.split("\n").length - 1;
+    if (rest !== undefined) break;
+  }
+  return faultAt({ file: source.name, line }, "is not valid UTF-8. Save the file as UTF-8 text, or pass --encoding.");
 }

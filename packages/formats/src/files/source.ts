@@ -1,13 +1,63 @@
+import { randomUUID } from "node:crypto";
 import { createReadStream } from "node:fs";
+import { type FileHandle, open, unlink, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { hasCode, messageOf, oneLine } from "@minutebook/core";
 import { faultAt } from "../where.js";
-import type { InputFile } from "./spool.js";
+
+const CHUNK_BYTES = 65_536;
 
 /** Bytes that can be read more than once: a file is checked whole before any of it is stored. */
 export interface Source {
   /** What errors call it. */
   name: string;
   bytes(): AsyncIterable<Uint8Array>;
+}
+
+/** A path, or what came through a pipe or a request. */
+export type InputFile = string | Spool;
+
+/**
+ * A copy of a stream, to read twice. It loses its name before the first byte is written, so nothing is left on disk for
+ * an erasure to miss, however the process ends.
+ */
+export class Spool {
+  readonly handle: FileHandle;
+
+  static async of(bytes: AsyncIterable<Uint8Array>): Promise<Spool> {
+    const path = join(tmpdir(), `minutebook-${randomUUID()}`);
+    const handle = await open(path, "wx+", 0o600);
+    try {
+      await unlink(path);
+      await writeFile(handle, bytes);
+      return new Spool(handle);
+    } catch (error) {
+      await handle.close();
+      throw error;
+    }
+  }
+
+  private constructor(handle: FileHandle) {
+    this.handle = handle;
+  }
+
+  async *bytes(): AsyncGenerator<Uint8Array> {
+    for (let position = 0; ; ) {
+      const { buffer, bytesRead } = await this.handle.read(Buffer.alloc(CHUNK_BYTES), 0, CHUNK_BYTES, position);
+      if (bytesRead === 0) return;
+      position += bytesRead;
+      yield buffer.subarray(0, bytesRead);
+    }
+  }
+
+  close(): Promise<void> {
+    return this.handle.close();
+  }
+
+  toString(): string {
+    return "The input";
+  }
 }
 
 export function fileSource(path: InputFile, name = String(path)): Source {
@@ -37,10 +87,4 @@ export function unreadable(file: string, cause: unknown): Error {
     default:
       return faultAt({ file }, `cannot be read (${oneLine(messageOf(cause))}).`, { cause });
   }
-}
-
-/** The first chunk. */
-export async function headOf(source: Source): Promise<Uint8Array> {
-  for await (const chunk of source.bytes()) return chunk;
-  return new Uint8Array();
 }

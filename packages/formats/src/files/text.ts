@@ -1,6 +1,6 @@
 import { READ_LIMITS } from "../limits.js";
 import { faultAt } from "../where.js";
-import { checkEncoding, detectEncoding } from "./encoding.js";
+import { checkEncoding, detectEncoding, GARBLED, undecodable } from "./encoding.js";
 import type { Source } from "./source.js";
 
 /** A file as text, with no byte-order mark, and every line ending as "\n". */
@@ -10,23 +10,26 @@ export interface TextFile {
   chunks(): AsyncGenerator<string>;
 }
 
+/** With no `label`, a file that does not fit the encoding that was detected is refused. */
 export async function openText(source: Source, label?: string): Promise<TextFile> {
   const encoding = label === undefined ? await detectEncoding(source) : checkEncoding(label);
-  return {
-    name: source.name,
-    encoding,
-    async *chunks() {
-      const decoder = new TextDecoder(encoding);
-      let held = "";
+  async function* chunks(): AsyncGenerator<string> {
+    const decoder = new TextDecoder(encoding, { fatal: !label && encoding === "utf-8" });
+    let held = "";
+    try {
       for await (const bytes of source.bytes()) {
         const text = held + decoder.decode(bytes, { stream: true });
+        if (!label && encoding === "windows-1252" && GARBLED.test(text)) throw await undecodable(source);
         // The "\n" of a "\r\n" may be in the next chunk.
         held = text.endsWith("\r\r") ? "\r\r" : text.endsWith("\r") ? "\r" : "";
         yield unixLines(text.slice(0, text.length - held.length));
       }
       yield unixLines(held + decoder.decode());
-    },
-  };
+    } catch (error) {
+      throw error instanceof TypeError ? await undecodable(source) : error;
+    }
+  }
+  return { name: source.name, encoding, chunks };
 }
 
 // "\r\r\n" is what a Windows program writes when it translates line endings twice.

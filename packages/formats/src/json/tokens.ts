@@ -16,6 +16,7 @@ const OPTIONS = {
 /** A string cannot span lines, so at the start of one these are no part of a value: a remark, a Markdown fence, odd spaces. */
 const NOT_JSON = /^[\s\u200b]*(?:[#`].*)?/;
 const NAN = /("[^"\\]*(?:\\.[^"\\]*)*")|NaN/g;
+const BAD_STRING = "a string is not closed on its line, or has a tab or a lone \\";
 /** A longer line is parsed in parts. */
 const HELD_CHARS = 65_536;
 
@@ -35,19 +36,14 @@ export async function* tokenLines(
       const tokens = getManyValues(toMany(parse(text as string))) as unknown as JsoncToken[];
       return { tokens, where, chars: text === none ? 0 : text.length };
     } catch (cause) {
-      if (cause instanceof RangeError && !cause.message.includes("depth"))
-        throw tooLong(file.name, line, OPTIONS.maxPackedLength);
       if (cause instanceof RangeError) {
-        throw faultAt(where, `is nested deeper than the limit of ${READ_LIMITS.depth} levels. Flatten it.`, {
-          code: "too_large",
-        });
+        if (!cause.message.includes("depth")) throw tooLong(file.name, line, OPTIONS.maxPackedLength);
+        const message = `is nested deeper than the limit of ${READ_LIMITS.depth} levels. Flatten it.`;
+        throw faultAt(where, message, { code: "too_large" });
       }
       const since = (openSince() ?? line) < line ? `, in what begins on line ${openSince()}` : "";
       const reason = (cause as Error).message.replace(/^Parser (?:cannot parse input:|has) /, "");
-      const told = reason.replace(
-        "escaped characters",
-        "a string is not closed on its line, or has a tab or a lone \\",
-      );
+      const told = reason.replace("escaped characters", BAD_STRING);
       throw faultAt(where, `is not valid JSON (${told}${since}). Mend or remove it.`, { cause });
     }
   };

@@ -39,16 +39,7 @@ export function compact(fields: Fields): Fields | undefined {
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
-const SUSPECT = /[:[,]\s*-?(?:\d{16}|NaN)/;
-const TOKEN = /"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*|NaN/g;
-
-/** `JSON.parse`, but a 64-bit id becomes a string instead of being rounded, and Python's NaN becomes null. */
-export function parseJson(text: string): unknown {
-  if (!SUSPECT.test(text)) return JSON.parse(text);
-  return JSON.parse(
-    text.replace(TOKEN, (token) => {
-      if (token === "NaN") return "null";
-      return /^-?\d+$/.test(token) && !Number.isSafeInteger(Number(token)) ? `"${token}"` : token;
-    }),
-  );
+/** Whether a number in JSON is a 64-bit id, which must become a string, or be rounded. */
+export function isLongId(number: string): boolean {
+  return number.length > 15 && /^-?\d+$/.test(number) && !Number.isSafeInteger(Number(number));
 }

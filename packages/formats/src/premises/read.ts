@@ -1,12 +1,10 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { isBundle, openPath } from "../files/bundle.js";
-import { fileSource } from "../files/source.js";
-import type { InputFile } from "../files/spool.js";
+import { openPath } from "../files/bundle.js";
+import { fileSource, type InputFile } from "../files/source.js";
 import { openText, startOf } from "../files/text.js";
-import { jsonRows } from "../json/rows.js";
+import { DOCUMENTS, jsonRows } from "../json/rows.js";
 import type { Fields } from "../json/values.js";
-import { READ_LIMITS } from "../limits.js";
 import { faultAt } from "../where.js";
 import { parseAdvisory } from "./osv.js";
 
@@ -17,9 +15,8 @@ export async function readLockfile(path: InputFile, name = String(path)): Promis
   if (/\.(?:lockb?|ya?ml)$/.test(name)) {
     throw faultAt({ file: name }, 'is not an npm lock file. "npm install --package-lock-only" writes one.');
   }
-  const layout = { holdsRows: () => false, maxChars: READ_LIMITS.documentChars };
   let lock: Fields | undefined;
-  for await (const { fields, where } of jsonRows(await openText(fileSource(path, name)), layout)) {
+  for await (const { fields, where } of jsonRows(await openText(fileSource(path, name)), DOCUMENTS)) {
     if (lock) throw faultAt(where, "is not valid JSON (more follows the end of the document). Mend or remove it.");
     lock = fields;
   }
@@ -29,11 +26,9 @@ export async function readLockfile(path: InputFile, name = String(path)): Promis
 
 /** The checked advisories of a file (one, an array, JSON Lines or `{ "vulns": [] }`), a folder or a zip archive. */
 export async function readAdvisories(path: InputFile, name = String(path)): Promise<Fields[]> {
-  const { content, close } = await openPath(path, name);
+  const { file: single, bundle, close } = await openPath(path, name);
   try {
-    const sources = isBundle(content)
-      ? [...content.values()].filter((each) => /json/i.test(each.name.slice(-6)))
-      : [content];
+    const sources = single ? [single] : [...bundle.values()].filter((each) => /json/i.test(each.name.slice(-6)));
     if (sources.length === 0) throw faultAt({ file: name }, "holds no .json files.");
     const advisories: Fields[] = [];
     const layout = { holdsRows: (key: string) => /^(?:vulns|vulnerabilities|advisories|results|packages)$/.test(key) };

@@ -1,12 +1,19 @@
 // How the world writes a date and a time. All of it is asked of `Intl`, once, when a file first needs it.
+import { LRUCache } from "lru-cache";
+import { Info } from "luxon";
+
 const DAY_MS = 86_400_000;
 const LETTERS = [..."abcdefghijklmnopqrstuvwxyz"];
 /** Those whose words differ from their language's, or whose language has no two-letter code. */
-const MORE_LOCALES = "fil kok yue zh-TW zh-HK pt-PT fr-CA es-MX es-CO sr-Latn uz-Cyrl".split(" ");
+const MORE_LOCALES =
+  "brx ceb ckb doi fil kok mai mni sat yue zh-TW zh-HK pt-PT fr-CA es-MX es-CO sr-Latn uz-Cyrl".split(" ");
+/** Those in which months and weekdays are known by name. */
+const DATE_LANGUAGES = ["en", "de", "fr", "es", "pt", "it", "nl"];
 /** For the names of eras, such as "BE". */
 const CALENDAR_LOCALES = ["buddhist", "persian", "islamic-umalqura", "roc"].map((name) => `en-u-ca-${name}`);
-/** Older Chinese phones write these, which `Intl` no longer has. */
-const FORMER_PERIODS = { 傍晚: [17, 18], 半夜: [23, 0, 1] };
+/** Older Chinese and Tamil phones write these, which `Intl` no longer has. */
+const FORMER_PERIODS = { 傍晚: [17, 18], 半夜: [23, 0, 1], முற்பகல்: [2, 11], பிற்பகல்: [12, 18, 19, 20, 21, 22, 23] };
+const CLOCK = { hour: "numeric", minute: "numeric", hourCycle: "h12", timeZone: "UTC" } as const;
 
 export interface ClockWords {
   /** The hours of the day in which each word or phrase is said, by its letters alone. */
@@ -16,8 +23,9 @@ export interface ClockWords {
 }
 
 let clockWords: ClockWords | undefined;
+let dateWords: Map<string, number> | undefined;
 let digits: Map<string, string> | undefined;
-const dates = new Map<string, number | undefined>();
+const dates = new LRUCache<string, { ms?: number }>({ max: 4096 });
 
 export function wordsOf(text: string): string[] {
   const plain = text.normalize("NFKC").toLowerCase();
@@ -36,6 +44,20 @@ export function asciiDigits(text: string): string {
   });
 }
 
+/** The name of a month gives its number, and that of a weekday 0. */
+export function wordsOfDates(): ReadonlyMap<string, number> {
+  if (dateWords) return dateWords;
+  dateWords = new Map(Object.entries({ sept: 9, tues: 0, thur: 0, thurs: 0 }));
+  const plain = (name: string): string => name.toLowerCase().replace(".", "");
+  for (const locale of DATE_LANGUAGES) {
+    for (const width of ["long", "short"] as const) {
+      for (const [at, name] of Info.months(width, { locale }).entries()) dateWords.set(plain(name), at + 1);
+      for (const name of Info.weekdays(width, { locale }).map(plain)) dateWords.set(name, dateWords.get(name) ?? 0);
+    }
+  }
+  return dateWords;
+}
+
 export function wordsOfClocks(): ClockWords {
   if (clockWords) return clockWords;
   const { periods, fillers }: ClockWords = { periods: new Map(), fillers: new Set() };
@@ -43,13 +65,7 @@ export function wordsOfClocks(): ClockWords {
   const languages = LETTERS.flatMap((first) => LETTERS.map((second) => first + second));
   for (const locale of Intl.DateTimeFormat.supportedLocalesOf([...languages, ...MORE_LOCALES, ...CALENDAR_LOCALES])) {
     for (const dayPeriod of [undefined, "short", "long"] as const) {
-      const format = new Intl.DateTimeFormat(locale, {
-        hour: "numeric",
-        minute: "numeric",
-        hourCycle: "h12",
-        dayPeriod,
-        timeZone: "UTC",
-      });
+      const format = new Intl.DateTimeFormat(locale, { ...CLOCK, dayPeriod });
       // Noon itself may have a word of its own.
       for (const hour of [12, ...Array.from({ length: 24 }, (_, each) => each + 0.5)]) {
         const part = format.formatToParts(hour * 3_600_000).find(({ type }) => type === "dayPeriod");
@@ -57,10 +73,8 @@ export function wordsOfClocks(): ClockWords {
         periods.set(phrase, (periods.get(phrase) ?? new Set<number>()).add(Math.floor(hour)));
       }
     }
-    for (const { type, value } of new Intl.DateTimeFormat(locale, {
-      dateStyle: "short",
-      timeStyle: "full",
-    }).formatToParts(0)) {
+    const whole = new Intl.DateTimeFormat(locale, { dateStyle: "short", timeStyle: "full" });
+    for (const { type, value } of whole.formatToParts(0)) {
       if (type === "literal" || type === "era") for (const word of wordsOf(value)) fillers.add(word);
     }
   }
@@ -99,14 +113,12 @@ export function calendarOf(year: string): { calendar: string; year: number } | u
 /** Midnight UTC of a day in another calendar. `Intl` converts only the other way, so this searches. */
 export function msOfCalendarDate(calendar: string, year: number, month: number, day: number): number | undefined {
   const key = `${calendar} ${year} ${month} ${day}`;
-  if (dates.has(key)) return dates.get(key);
+  if (dates.has(key)) return dates.get(key)?.ms;
   const format = new Intl.DateTimeFormat("en", { calendar, timeZone: "UTC" });
   const wanted = (year * 100 + month) * 100 + day;
   const dateAt = (days: number): number => {
-    const parts = Object.fromEntries(
-      format.formatToParts(days * DAY_MS).map(({ type, value }) => [type, Number(value)]),
-    );
-    return ((parts.year ?? 0) * 100 + (parts.month ?? 0)) * 100 + (parts.day ?? 0);
+    const parts = new Map(format.formatToParts(days * DAY_MS).map(({ type, value }) => [type, Number(value)]));
+    return ((parts.get("year") ?? 0) * 100 + (parts.get("month") ?? 0)) * 100 + (parts.get("day") ?? 0);
   };
   let [low, high] = [0, 32_767];
   while (low < high) {
@@ -114,7 +126,7 @@ export function msOfCalendarDate(calendar: string, year: number, month: number, 
     if (dateAt(middle) < wanted) low = middle + 1;
     else high = middle;
   }
-  if (dates.size > 4096) dates.clear();
-  dates.set(key, dateAt(low) === wanted ? low * DAY_MS : undefined);
-  return dates.get(key);
+  const ms = dateAt(low) === wanted ? low * DAY_MS : undefined;
+  dates.set(key, { ms });
+  return ms;
 }

@@ -1,11 +1,11 @@
 import { quote } from "@minutebook/core";
 import { faultAt, type Where } from "../where.js";
-import { DATE_ORDERS, type DateOrder } from "./spelling.js";
+import { DATE_ORDERS, type DateOrder, type Spelling } from "./spelling.js";
 
 /** A date in numbers alone, with what it would mean in each order. */
 export interface NumericDate {
   readings: ReadonlyMap<DateOrder, number>;
-  dotted: boolean;
+  hint: Spelling["hint"];
   text: string;
   where: Where;
   field: string;
@@ -51,10 +51,12 @@ export class DateSurvey {
     // A few days, read the wrong way round, are as many years.
     const spanOf = (order: DateOrder = "ymd"): number =>
       Math.abs((this.#last?.readings.get(order) ?? 0) - (this.#first?.readings.get(order) ?? 0));
-    const isStretched = likely.includes("ymd") && spanOf(orders[0]) > 30 * (spanOf("ymd") + STEP_BACK_MS);
-    if (isStretched || (orders[0] === "ymd" && (usual.length > 0 || !chronological)))
+    const isStretched = (order?: DateOrder, other?: DateOrder): boolean =>
+      spanOf(order) > 30 * (spanOf(other) + STEP_BACK_MS);
+    const suggestsYmd = doubt.hint === "ymd" ? !isStretched("ymd", orders[0]) : isStretched(orders[0], "ymd");
+    if (orders[0] === "ymd" ? usual.length > 0 || !chronological : likely.includes("ymd") && suggestsYmd)
       throw ambiguous(doubt, "dmy, mdy or ymd");
-    if (orders.length === 1 || !this.#firstAmbiguous || doubt.dotted) return orders[0];
+    if (orders.length === 1 || !this.#firstAmbiguous || doubt.hint === "dmy") return orders[0];
     throw ambiguous(doubt, "dmy (day first) or mdy (month first)");
   }
 }

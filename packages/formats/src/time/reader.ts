@@ -46,6 +46,11 @@ export class TimeReader {
     throw faultAt(where, message, { field });
   }
 
+  /** Of a field that may be empty. */
+  optional(value: unknown, where: Where, field: string): string | undefined {
+    return value ? this.read(value, where, field) : undefined;
+  }
+
   #number(text: string): string | undefined {
     const number = Number(text.replace(",", "."));
     const days = number - SPREADSHEET_EPOCH_DAYS;
@@ -66,11 +71,11 @@ export class TimeReader {
     if (hour !== this.#hour.text) this.#hour = { text: hour, spelling: readSpelling(hour, this.#recent) };
     const { spelling } = this.#hour;
     if (!spelling) return undefined;
-    const { wallMs: readings, offsetMinutes, dotted = false } = spelling;
+    const { wallMs: readings, offsetMinutes, hint } = spelling;
     let wallMs: number | undefined;
     if (typeof readings === "number") wallMs = readings;
     else if (this.#order) wallMs = readings.get(this.#order);
-    else wallMs = this.survey.note({ readings, dotted, text, where, field });
+    else wallMs = this.survey.note({ readings, hint, text, where, field });
     if (wallMs === undefined || Math.abs(wallMs) > 2_900_000 * DAY_MS) return undefined;
     return offsetMinutes === undefined ? this.#wall(wallMs + pastMs) : isoOfWall(wallMs + pastMs, offsetMinutes);
   }

@@ -1,6 +1,14 @@
 // Date libraries guess: they read 03/04/25 one way without saying that there is another, or match part of a value.
 // Here every word of the value must be accounted for, and every possible reading is returned.
-import { asciiDigits, calendarOf, hourDuring, msOfCalendarDate, wordsOf, wordsOfClocks } from "./locales.js";
+import {
+  asciiDigits,
+  calendarOf,
+  hourDuring,
+  msOfCalendarDate,
+  wordsOf,
+  wordsOfClocks,
+  wordsOfDates,
+} from "./locales.js";
 import { fixedOffset } from "./zone.js";
 
 export const DATE_ORDERS = ["dmy", "mdy", "ymd"] as const;
@@ -10,8 +18,8 @@ export interface Spelling {
   /** The wall clock, as if in UTC. A date in numbers alone has one reading for each order in which it exists. */
   wallMs: number | ReadonlyMap<DateOrder, number>;
   offsetMinutes?: number;
-  /** Written with dots, as only day-first countries do. */
-  dotted?: boolean;
+  /** Dots suggest the day first. A word for the time of day before the clock suggests the year first. */
+  hint?: DateOrder;
 }
 
 const HALF_DAY = String.raw`(?:([ap])\.? ?m\b\.?)`;
@@ -19,29 +27,10 @@ const ZONE = String.raw`((?:utc|gmt)? ?[+\u2212-]\d\d?(?::?\d\d)?(?![\d/.-])|z\b
 const TIME = new RegExp(
   String.raw`(?<![\d:])(\d\d?)(?:[:h](\d\d)(?::(\d\d)(?:[.,](\d+))?)?|(?= ?[ap]\.? ?m\b)) ?${HALF_DAY}? ?${ZONE}?`,
 );
+const HALF_DAY_FIRST = new RegExp(String.raw`(?<=[\d.,] )${HALF_DAY} (\d\d?(?::\d\d){1,2})$`);
 const DOTTED_TIME = /(?<=\d[, ]+(?:klo |kl\. )?)(\d\d?)\.(\d\d)(?:\.(\d\d))?(?= ?[ap]\.? ?m\.?$|$)/;
 const COMPACT = /^(\d{4})(\d\d)(\d\d)(?:[t _-]?(\d\d)(\d\d)(\d\d)?(?!\d))?(?!\d)/;
 const FILLERS = new Set("at on of the de del à às um uhr om klo kl t น 年 月 日".split(" "));
-const LANGUAGES = ["en", "de", "fr", "es", "pt", "it", "nl"];
-
-let calendarWords: { months: Map<string, number>; weekdays: Set<string> } | undefined;
-
-function calendar(): NonNullable<typeof calendarWords> {
-  if (calendarWords) return calendarWords;
-  const [months, weekdays] = [new Map([["sept", 9]]), new Set(["tues", "thur", "thurs"])];
-  for (const language of LANGUAGES) {
-    for (const width of ["long", "short"] as const) {
-      const names = (options: Intl.DateTimeFormatOptions, count: number, at: (n: number) => number): string[] => {
-        const format = new Intl.DateTimeFormat(language, { ...options, timeZone: "UTC" });
-        return Array.from({ length: count }, (_, n) => format.format(at(n)).toLowerCase().replace(".", ""));
-      };
-      for (const [n, name] of names({ month: width }, 12, (n) => Date.UTC(2001, n)).entries()) months.set(name, n + 1);
-      for (const name of names({ weekday: width }, 7, (n) => Date.UTC(2001, 0, n + 1))) weekdays.add(name);
-    }
-  }
-  calendarWords = { months, weekdays };
-  return calendarWords;
-}
 
 /** Reads a date with an optional time of day and zone, in any usual spelling. A `recent` one may be of any calendar. */
 export function readSpelling(value: string, recent = false): Spelling | undefined {
@@ -54,7 +43,9 @@ export function readSpelling(value: string, recent = false): Spelling | undefine
     .trim()
     .replace(COMPACT, (_, y, m, d, h, min, s) => `${y}-${m}-${d}${h ? ` ${h}:${min}:${s ?? "00"}` : ""}`)
     .replace(/(?<=\/\d{4}):/, " ");
-  const timed = text.includes(":") ? text : text.replace(DOTTED_TIME, (_, h, m, s) => `${h}:${m}:${s ?? "00"}`);
+  const timed = text.includes(":")
+    ? text.replace(HALF_DAY_FIRST, "$2 $1m")
+    : text.replace(DOTTED_TIME, (_, h, m, s) => `${h}:${m}:${s ?? "00"}`);
   const time = TIME.exec(timed);
   let offsetMinutes = time?.[6] ? fixedOffset(time[6].trim()) : undefined;
   if (time?.[6] && offsetMinutes === undefined) return undefined;
@@ -73,7 +64,7 @@ export function readSpelling(value: string, recent = false): Spelling | undefine
     if (FILLERS.has(word)) continue;
     if (!isCalendarWord(word)) return undefined;
     offsetMinutes ??= fixedOffset(word);
-    month = calendar().months.get(word) ?? month;
+    month = wordsOfDates().get(word) || month;
   }
   const dayMs = time ? msOfDay(time, period) : 0;
 
@@ -89,11 +80,13 @@ export function readSpelling(value: string, recent = false): Spelling | undefine
   const wallMs = new Map(
     DATE_ORDERS.flatMap((order) => (dates[order] === undefined ? [] : [[order, dates[order] + dayMs]])),
   );
-  return wallMs.size > 0 ? { wallMs, offsetMinutes, dotted: /\d\. ?\d+\. ?\d/.test(rest) } : undefined;
+  const isPeriodFirst = HALF_DAY_FIRST.test(text) || (period && /\d$/.test(text));
+  const hint = isPeriodFirst && dates.ymd ? "ymd" : /\d\. ?\d+\. ?\d/.test(rest) ? "dmy" : undefined;
+  return wallMs.size > 0 ? { wallMs, offsetMinutes, hint } : undefined;
 }
 
 function isCalendarWord(word: string): boolean {
-  return fixedOffset(word) !== undefined || calendar().months.has(word) || calendar().weekdays.has(word);
+  return fixedOffset(word) !== undefined || wordsOfDates().has(word);
 }
 
 /** Takes out the longest phrase that names a time of day in some language, and all languages' fillers. */
@@ -110,10 +103,8 @@ function splitPeriod(words: string[]): { period?: ReadonlySet<number>; words: st
 }
 
 /** Minute 60 and 24:00 roll over: programs that round write them. */
-function msOfDay(
-  [, h, m = "0", s = "0", fraction = "", half]: RegExpExecArray,
-  period?: ReadonlySet<number>,
-): number | undefined {
+function msOfDay(time: RegExpExecArray, period?: ReadonlySet<number>): number | undefined {
+  const [, h, m = "0", s = "0", fraction = "", half] = time;
   const [hour, minute, second] = [Number(h), Number(m), Number(s)];
   if (hour > 24 || minute > 60 || second > 60 || (hour === 24 && minute + second > 0)) return undefined;
   if (half === "a" && hour > 12) return undefined;

@@ -1,6 +1,7 @@
+import { EventEmitter, once } from "node:events";
 import { inspect } from "node:util";
 import { retryAfterOf } from "@minutebook/core";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { z } from "zod";
 import { chatServer, completion, respond, type Scripted } from "../../../../test/support/chat-server.js";
 import { ChatClient } from "./client.js";
@@ -65,8 +66,21 @@ describe("an endpoint", () => {
   });
 
   test("is tried again after a fault, a dropped connection and a silence", async () => {
-    const { chat } = await serve([respond(503, ""), (r) => r.destroy(), (r) => r.write("{"), "ok"], { timeoutMs: 700 });
-    expect(await chat.text(request)).toBe("ok");
+    const silent = new EventEmitter();
+    const silence = once(silent, "begun");
+    const { chat } = await serve([
+      respond(503, ""),
+      (r) => r.destroy(),
+      (r) => r.write("{", () => silent.emit("begun")),
+      "ok",
+    ]);
+    // The minute passes once the server is known to be silent, so no other try can run out of time.
+    vi.useFakeTimers({ toFake: ["setTimeout", "clearTimeout"], shouldAdvanceTime: true });
+    onTestFinished(() => vi.useRealTimers());
+    const reply = chat.text(request);
+    await silence;
+    vi.advanceTimersByTime(60_000);
+    expect(await reply).toBe("ok");
     expect(chat.usage().answer).toMatchObject({ calls: 4, failures: 3 });
   });
 

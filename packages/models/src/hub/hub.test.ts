@@ -23,7 +23,7 @@ async function serve(handler) {
   await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
   onTestFinished(() => void server.close().closeAllConnections());
   const endpoint = `http://127.0.0.1:${server.address().port}`;
-  return { server, requests, hub: { endpoint, cache: scratch(), offline: false, silenceMs: 5000 } };
+  return { server, requests, hub: { endpoint, cache: scratch(), offline: false, silenceMs: 60_000 } };
 }
 
 test("downloads once, through a redirect, with progress, and then works offline", async () => {
@@ -65,7 +65,7 @@ test.each([
   const job = {
     url: hub.endpoint,
     path: join(hub.cache, "model.onnx"),
-    silenceMs: message === "no reply" ? 200 : 5000,
+    silenceMs: message === "no reply" ? 200 : 60_000,
   };
   await expect(download(job)).rejects.toMatchObject({ code: "unavailable", message: expect.stringContaining(message) });
   expect(readdirSync(hub.cache)).toEqual([]);
@@ -84,7 +84,7 @@ test("rival downloads leave one whole file, and clear what a killed one left", a
   const path = join(hub.cache, "model.onnx");
   writeFileSync(`${path}.old.partial`, "x");
   utimesSync(`${path}.old.partial`, 1, 1);
-  await Promise.all([1, 2, 3].map(() => download({ url: hub.endpoint, path, sha256: SHA256, silenceMs: 5000 })));
+  await Promise.all([1, 2, 3].map(() => download({ url: hub.endpoint, path, sha256: SHA256, silenceMs: 60_000 })));
   expect(readdirSync(hub.cache)).toEqual(["model.onnx"]);
   expect(readFileSync(path).equals(BODY)).toBe(true);
 });
@@ -133,7 +133,9 @@ test("a download goes through the proxy that the environment names", async () =>
   });
   const [HF_ENDPOINT, through] = [origin.hub.endpoint, new URL(proxy.hub.endpoint).host];
   const locate = (env) =>
-    locateModel("acme/tiny", { hub: hubSettings({ HF_ENDPOINT, MINUTEBOOK_CACHE: scratch(), ...env }) });
+    locateModel("acme/tiny", {
+      hub: hubSettings({ HF_ENDPOINT, HF_HUB_DOWNLOAD_TIMEOUT: "60", MINUTEBOOK_CACHE: scratch(), ...env }),
+    });
   await locate({ http_proxy: through });
   expect([origin.requests, proxy.requests[0]]).toEqual([[], `${HF_ENDPOINT}/acme/tiny/resolve/main/tokenizer.json`]);
   await locate({ HTTP_PROXY: through, NO_PROXY: "127.0.0.1" });

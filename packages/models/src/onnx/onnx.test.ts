@@ -32,9 +32,12 @@ describe.runIf(await hasModel("the ONNX embedder"))("the ONNX embedder", () => {
   });
 
   test("a question overtakes background work", async () => {
+    // Stopped, so that it cannot finish the first before the second is sent.
+    process.kill(embedder.pid, "SIGSTOP");
     const background = embedder.embed(Array(40).fill("the minutes of the last meeting"), "passage");
-    const first = await Promise.race([background, embedder.embed(["when?"], "query")]);
-    expect(first).toHaveLength(1);
+    const first = Promise.race([background, embedder.embed(["when?"], "query")]);
+    process.kill(embedder.pid, "SIGCONT");
+    expect(await first).toHaveLength(1);
     await background;
   });
 
