@@ -68,6 +68,21 @@ export function withBrowser() {
       text: (selector) => poll(async () => (await page.locator(selector).allTextContents()).join("\n")),
       press: (name, within = "body") => page.locator(within).getByRole("button", { name, exact: true }).click(),
       follow: (name, within = "body") => page.locator(within).getByRole("link", { name }).first().click(),
+      /** Does `act`, and gives the first request after it that matches, which waits to be let through. */
+      async hold(pattern, act) {
+        const held = [];
+        await page.route(pattern, (route) => held.push(route) > 1 && route.continue());
+        await act();
+        await poll(() => held.length).toBeGreaterThan(0);
+        return held[0];
+      },
+      async copyLink() {
+        const copied = () => page.evaluate(() => navigator.clipboard.readText());
+        await page.evaluate(() => navigator.clipboard.writeText(""));
+        await page.getByRole("button", { name: "Copy a link to this view" }).click();
+        await poll(copied).not.toBe("");
+        return copied();
+      },
       address: () => Object.fromEntries(new URLSearchParams(new URL(page.url()).hash.slice(1))),
     };
   };

@@ -39,15 +39,15 @@ describe.skipIf(!hasBrowser)("the console", () => {
   const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
 
   it("follows the head, travels by slider, mark and key, and keeps its position in a link", async () => {
-    const { page, space, texts, text, press, address } = await told({ clock: "log" });
+    const { page, space, texts, text, poll, copyLink, address } = await told({ clock: "log" });
     await texts(SAID).toEqual(TRANSCRIPT);
     await space.append([message("m5", "Cy", "Hello"), invalidation("i1", "m2")]);
     await texts(SAID).toEqual([...TRANSCRIPT.toSpliced(1, 1), "Hello"]);
     await texts(".track .mark").toEqual(["update at seq 6", "withdrawal at seq 12"]);
-    await press("Copy a link to this view");
-    const link = await page.evaluate(() => navigator.clipboard.readText());
+    const link = await copyLink();
 
-    await page.getByRole("slider", { name: "Position" }).fill("2");
+    const slider = page.getByRole("slider", { name: "Position" });
+    await slider.fill("2");
     await texts(SAID).toEqual(TRANSCRIPT.slice(0, 2));
     await text(".where").toContain("Seq 2 of 12last said 1 Mar 2026, 05:01");
     expect(address().at).toBe("2");
@@ -59,6 +59,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     ]) {
       await page.keyboard.press(key);
       await text(".where").toContain(`Seq ${seq} of`);
+      await poll(() => slider.inputValue()).toBe(String(seq));
     }
     await text("main").toContain("No messages here");
     await page.locator(".track .mark.update").click();
@@ -131,9 +132,9 @@ describe.skipIf(!hasBrowser)("the console", () => {
       });
     await follow("Show in conversation", '[aria-label="Messages"]');
     await texts(".transcript [aria-current] .text").toEqual(["Bo is allergic to peanuts"]);
-    expect(await isInView()).toBe(true);
+    await poll(isInView).toBe(true);
     await page.setViewportSize({ width: 900, height: 700 });
-    expect(await isInView()).toBe(true);
+    await poll(isInView).toBe(true);
 
     await visit({ panel: "ask", question: "Where does Bo live?" });
     await follow(/^(bristol|\^\d+)$/, ".context");
@@ -177,12 +178,16 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await page.getByLabel("Why, for the log").press("Enter");
     await text('[aria-label="Di"] .hearsay').toContain("done commitment");
     expect(await space.state({ progress: "done" })).toMatchObject([{ owner: "Di", source: "Cy", due: "2026-02-10" }]);
+    await follow("send the report", "main");
+    await press("Mark as done");
+    await text('[aria-label="Di"] [aria-label="In their own words"]').toContain("done commitment");
+    expect(await space.state({ progress: "open" })).toEqual([]);
   });
 
   it("opens on what fell beside the sentence that felled it, on doubts to settle and on open commitments", async () => {
     const { page, space, texts, text, press, follow } = await talked();
     await texts('[aria-label="Verdicts that fell"] .text').toEqual([
-      "The kiosk may ship withdrawn",
+      "The kiosk may ship",
       "Ship the kiosk on 20 March",
       "Actually, hold the kiosk until May",
     ]);
@@ -215,7 +220,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await page.keyboard.press("3");
     await follow("kiosk", '[aria-label="Things"]');
     await texts(".context").toEqual([(await space.brief({ about: "kiosk" })).context]);
-    await texts(".owner .record .text").toEqual(["Actually, hold the kiosk until May"]);
+    await texts('[aria-label="Records about it"] .text').toEqual(["Actually, hold the kiosk until May"]);
     await follow("All people and things");
     await follow("Brief", '[aria-label="Cy"]');
     await texts(".context").toEqual([(await space.brief({ about: "Cy" })).context]);
@@ -224,14 +229,14 @@ describe.skipIf(!hasBrowser)("the console", () => {
 
   it("searches verdicts, locks what is private, puts words in place of ids, and keeps filters in a link", async () => {
     const many = Array.from({ length: 150 }, (_, at) => verdict(`v${at}`, ["m1"]));
-    const { page, space, texts, text, press, visit } = await talked({ panel: "verdicts" }, many);
+    const { page, space, texts, text, press, visit, copyLink } = await talked({ panel: "verdicts" }, many);
     const reopen = async () => {
-      await press("Copy a link to this view");
-      const link = await page.evaluate(() => navigator.clipboard.readText());
-      await page.goto(link);
+      await page.goto(await copyLink());
       await page.reload();
     };
     await texts(".list a").toHaveLength(100);
+    await press("Load more");
+    await texts(".list a").toHaveLength(152);
     await page.getByLabel("Search the verdicts").pressSequentially("Teapot ord");
     await text(".list a").toMatch(/^Order a teapot.*private$/);
     await page.getByLabel("Search the verdicts").fill("kiosk");
@@ -252,10 +257,10 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await space.reinstate(id);
     await space.rejectLink("r-room4", "r-room9");
     await visit({ panel: "audit", item: "gift" });
-    await text(".log .what").toMatch(
-      /^Unrelated: We meet in room 4 and Room 9 is free from now on\nLifts Order a teapot failed: sold out private\nOrder a teapot failed: sold out private\n/,
+    await text(".logged p").toMatch(
+      /^unrelated: “We meet in room 4” and “Room 9 is free from now on”\nlifts “Order a teapot” failed: sold out private\n“Order a teapot” failed: sold out private\n/,
     );
-    await text(".life").toContain("Withdrawn by Order a teapot failed: sold out");
+    await text(".life").toContain("Withdrawn by “Order a teapot” failed: sold out");
     await visit({ panel: "changes", from: 400, at: 405 });
     await texts(".change:has(.lock) .text").toEqual(["Get Bo a teapot"]);
   });
@@ -294,7 +299,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await page.keyboard.type("room\n");
     await text(".context").toContain("room 4");
     await page.keyboard.type(" 1, 2");
-    expect([address().panel, await page.getByLabel("Question").inputValue()]).toEqual(["ask", "room 1, 2"]);
+    expect([address().panel, await page.locator("#question").inputValue()]).toEqual(["ask", "room 1, 2"]);
   });
 
   it("asks as any viewer, shows the exact context, and leaves one receipt for one question", async () => {
@@ -326,23 +331,23 @@ describe.skipIf(!hasBrowser)("the console", () => {
   it("previews an invalidation, makes it, lights the failing path, and shows it in a diff", async () => {
     const { page, space, texts, text, press, visit } = await told({ panel: "verdicts" });
     const labels = (kind) =>
-      expect.poll(async () => (await page.locator(`.node${kind} .label`).allTextContents()).sort(), PATIENT);
+      expect.poll(async () => (await page.locator(`.node${kind} bdi`).allTextContents()).sort(), PATIENT);
     const path = ["Claim book", "Claim safe", "menu@3", "pesto@1"];
     await page.locator(".node", { hasText: "pesto@1" }).click();
     await text(".notice.warn").toContain("2 verdicts would fall");
-    await labels(".doomed").toEqual(path);
+    await labels(".would-fall").toEqual(path);
     expect(await space.head()).toBe(10);
     await page.getByLabel("Reason").selectOption("revoked");
     await page.getByLabel("Note").fill("traces");
     await press("Invalidate");
-    await labels(".failing").toEqual(path);
-    await labels(".struck").toEqual(["pesto@1"]);
+    await labels(":is(.failing, .cause)").toEqual(path);
+    await labels(".cause").toEqual(["pesto@1"]);
     await labels(".valid").toHaveLength(3);
     expect(await page.locator(".graph g.failing").count()).toBe(3);
     expect(await all(space.events({ after: 10 }))).toMatchObject([
       { target: { name: "pesto" }, reason: "revoked", note: "traces" },
     ]);
-    await press("Reinstate", ".split");
+    await press("Reinstate", "section.card");
     await texts(".list .badge").toEqual(["valid", "valid"]);
 
     await visit({ panel: "verdicts", at: 11 });
@@ -354,7 +359,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await texts("del").toEqual(["Bo lives in Leeds"]);
     await page.getByRole("slider", { name: "Compare with" }).fill("10");
     await texts("main h2").toEqual(["Withdrawn", "Notices"]);
-    await texts(".cause").toEqual(["pesto@1 revoked", "pesto@1 revoked"]);
+    await texts(".change > small").toEqual(["revoked: pesto@1", "revoked: pesto@1"]);
   });
 
   it("reinstates what expired and what no graph draws, and leaves a failed preview", async () => {
@@ -362,8 +367,8 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await page.locator(".node", { hasText: "Get Bo a teapot" }).click();
     await page.getByLabel("Reason").selectOption("expired");
     await press("Invalidate");
-    await text(".split .notice.bad").toContain("Ana: Get Bo a teapot expired at seq");
-    await press("Reinstate", ".split");
+    await text(".split .notice.bad").toContain("Ana: Get Bo a teapot private expired at seq");
+    await press("Reinstate", "section.card");
     await text(".in-force").toContain("There is none");
 
     await page.getByText("something that is not drawn").click();
@@ -378,7 +383,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await preview("peanuts");
     await text(".notice.warn").toContain("1 record, 1 message would fall");
     await press("Invalidate");
-    await text(".in-force").toContain("Ana: Bo is allergic to peanuts retracted");
+    await text(".in-force").toContain("Ana: “Bo is allergic to peanuts” retracted");
     await press("Reinstate", ".in-force");
     await text(".in-force").toContain("There is none");
     expect((await space.check("r-peanuts")).status).toBe("valid");
@@ -390,11 +395,37 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await text(".inspector").toContain("Lifted at seq 422");
   });
 
+  it("shows a message in view among long ones, and retracts it in a space that has no verdict", async () => {
+    const { page, space, visit, text, texts, press, poll } = await start();
+    const log = "line\n".repeat(200);
+    await space.append([log, log, "The code is 4417", log].map((said, at) => message(`m${at}`, "Ana", said)));
+    await visit({ panel: "conversation", item: "m2" });
+    await texts(".around .id").toEqual(["m0", "m1", "m2", "m3"]);
+    await poll(async () => (await page.locator(".around [aria-current]").boundingBox()).y).toBeLessThan(500);
+    await page.getByText("What would fall without it").click();
+    await text(".inspector .notice.warn").toContain("1 message would fall");
+    await press("Invalidate");
+    await texts(".transcript .id").toEqual(["m0", "m1", "m3"]);
+    await press("Reinstate");
+    await texts(".transcript .id").toHaveLength(4);
+  });
+
+  it("says so when any read fails or is slow, and reads it again on request", async () => {
+    const { page, texts, text, press, poll, hold } = await told({ clock: "log" });
+    await texts(SAID).toEqual(TRANSCRIPT);
+    const request = await hold(/state\?.*limit=500/, () => page.keyboard.press("3"));
+    await poll(() => page.getByRole("progressbar").count()).toBe(1);
+    await request.fulfill({ status: 500, json: { code: "corrupt", detail: "A page is damaged." } });
+    await text("[role=alert]").toContain("A page is damaged.");
+    await press("Try again");
+    await texts("[role=alert], progress").toEqual([]);
+  });
+
   it("keeps a verification, checks it later, and signs nothing after a failure", async () => {
     const { page, space, texts, text, press, follow } = await talked({ panel: "audit" });
     const [head, { root }] = [await space.head(), await space.checkpoint()];
-    await text(".facts").toContain("Viewscaught upWriternot running");
-    await texts("[download], .hash").toEqual([]);
+    await text(".facts").toContain("Viewscaught up Writernot running");
+    await texts("[download], .hashes").toEqual([]);
     await press("Verify");
     await text(".notice.good").toContain(`Verified through seq ${head}`);
     const [download] = await Promise.all([page.waitForEvent("download"), follow("Save the signed checkpoint")]);
@@ -403,9 +434,10 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await page.keyboard.press("2");
     await page.keyboard.press("8");
     await text(".notice.warn").toContain("does not cover the 1 event since");
-    await text(".hash").toMatch(new RegExp(`^${root}`));
+    await text(".hashes dd").toMatch(new RegExp(`^${root}`));
     expect((await space.verify({ checkpoint: JSON.parse(saved) })).checkpoint.size).toBe(head);
 
+    await page.getByText("against an earlier result").click();
     const check = (name, content) => page.getByLabel("Choose a saved file").setInputFiles(file(name, content));
     await check("friday.json", Buffer.from(`\ufeff${saved}`, "utf16le"));
     await text(".notice.good").toMatch(`The first ${head} events are as signed`);
@@ -413,9 +445,9 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await text("[role=alert]").toContain("notes.txt holds no signed checkpoint");
     await check("edited.json", saved.replace(root, "0".repeat(64)));
     await text(".notice.bad").toMatch(/^1 fault.*Nothing was signed.*changed after it was signed/);
-    await texts("[download], .hash").toEqual(["Save the report"]);
+    await texts("[download], .hashes").toEqual(["Save the report"]);
     await press("Older");
-    await texts(".log .seq").toEqual(Array.from({ length: 50 }, (_, at) => String(head - 49 - at)));
+    await texts(".logged .seq").toEqual(Array.from({ length: 50 }, (_, at) => String(head - 49 - at)));
   });
 
   it("draws a path of 2,000 steps by its two ends", async () => {
@@ -425,8 +457,8 @@ describe.skipIf(!hasBrowser)("the console", () => {
       verdict("deep", ["p0@1"]),
       invalidation("i1", "p2000@1"),
     ]);
-    await texts(".node.struck .label").toEqual(["p2000@1"]);
-    await texts(".node.failing").toHaveLength(10);
+    await texts(".node.cause bdi").toEqual(["p2000@1"]);
+    await texts(".node:is(.failing, .cause)").toHaveLength(10);
     await text(".graph svg").toContain("1992 more");
   });
 
@@ -445,7 +477,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
           expect.stringMatching(`^${certified ? "✓" : "[✕?]"} ${violations} of ${n}$`),
         ),
     );
-    await text(".map tbody td").toContain(`rate ≤ ${Number((100 * cells.at(-1).upperBound).toFixed(1))}%`);
+    await text(".map td").toContain(`rate ≤ ${Number((100 * cells.at(-1).upperBound).toFixed(1))}%`);
     const means = (await space.get(id)).measurements[0].meanLosses.name.map(
       (loss) => `${Number((loss / 100).toFixed(1))}%`,
     );
@@ -453,9 +485,11 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await texts(".track .certificate").toHaveLength(1);
     await press("Write summaries");
     await texts(".pair").toHaveLength(4);
-    await press("Later");
-    await texts('.pair:first-of-type [aria-label="Summary"] .text').toEqual([(await space.summaries())[4].text]);
-    await texts(".pair:first-of-type .said .text").toEqual(chat.slice(24, 30).map((each) => each.text));
+    await press("Load more");
+    await texts('.pair:nth-of-type(5) [aria-label="Summary"] .text').toEqual([(await space.summaries())[4].text]);
+    await texts(".pair:nth-of-type(5) p .text").toEqual(
+      chat.slice(24, 30).map((each) => `${each.speaker}: ${each.text}`),
+    );
   });
 
   it("gives one account of a refusal, and says what is served whatever was decided last", async () => {
@@ -464,7 +498,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await visit({ panel: "compression" });
     await space.certify({ samples: 3, rounds: 1 });
     await text(".card h2").toMatch(/^Refused No compressor/);
-    await texts(".outcomes td").toEqual([
+    await texts(".outcomes p").toEqual([
       "Not used: too few samples to tell",
       expect.stringMatching(/^Not used: it loses/),
     ]);
@@ -472,14 +506,14 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await texts(".serving").toEqual(["Only originals are served. "]);
 
     const { id, seq } = await space.certify({ compressors: ["fact-list"], allowance: 0.4, rounds: 1 });
-    await texts(".outcomes td").toEqual(["Chosen"]);
+    await texts(".outcomes p").toEqual(["Chosen"]);
     await text(".serving").toContain("Only originals are served");
     await press("Write summaries");
     await text(".serving").toContain(`Summaries are served, under the certificate at seq ${seq}`);
     expect(await space.certify({ compressors: ["truncate"], allowance: 0.4, rounds: 1 })).toMatchObject({
       decision: "refuse",
     });
-    await text(".outcomes td").toMatch(/^Not used: it loses/);
+    await text(".outcomes p").toMatch(/^Not used: it loses/);
     await text(".serving").toMatch(/^Summaries are served.*This refusal does not withdraw them/);
     expect((await space.context()).items.map(({ kind }) => kind)).toContain("certified");
 
@@ -490,7 +524,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
   });
 
   it("imports a dropped export into an empty store, once it is told the order of the dates", async () => {
-    const { page, book, url, texts, text, press } = await start(await newServer(SERVING));
+    const { page, book, url, texts, text, press, hold } = await start(await newServer(SERVING));
     await page.goto(url);
     await text("main").toContain("Nothing is stored yet");
     const dataTransfer = await page.evaluateHandle((content) => {
@@ -510,11 +544,10 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await page.getByLabel("Only these may see it").fill("Ana, Bo");
     await page.keyboard.press("Tab");
     await text("dialog .facts").toContain("It is private to Ana, Bo");
-    const request = new Promise((hold) => page.route(/import-file(?!.*dryRun)/, hold));
-    await press("Import 2 messages");
+    const request = await hold(/import-file(?!.*dryRun)/, () => press("Import 2 messages"));
     await page.keyboard.press("Escape");
     await texts("dialog, .toast").toEqual(["Importing…"]);
-    await (await request).continue();
+    await request.continue();
     await page.getByRole("link", { name: "Open the conversation" }).click();
     await texts(SAID).toEqual(["Hi", "Hello"]);
     expect(await book.spaces()).toEqual(["a/b #1"]);
@@ -604,7 +637,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await text("main").toContain("a key that has the role writer");
     await page.keyboard.press("8");
     await text("main").toContain("a key that has the role auditor");
-    await texts(".log tbody tr").toHaveLength(9);
+    await texts(".logged").toHaveLength(9);
     expect(await page.evaluate(() => JSON.stringify([location.href, localStorage, document.cookie]))).not.toContain(
       secret,
     );
@@ -616,7 +649,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
 
   it("says when the server hangs or has gone, and every panel goes on when it is back", async () => {
     const server = await spawnServer();
-    const { page, space, texts, text } = await talked({ panel: "conversation" }, [], server);
+    const { page, space, texts, text, press } = await talked({ panel: "conversation" }, [], server);
     await text(".transcript .id").toMatch(/m399$/);
     void server.kill("SIGSTOP");
     await page.keyboard.press("3");
@@ -628,15 +661,23 @@ describe.skipIf(!hasBrowser)("the console", () => {
     await server.kill();
     await page.keyboard.press("1");
     await page.keyboard.press("2");
-    await text(".strip").toContain("The server does not answer");
+    await text("[role=alert]").toMatch(/^No answer from.*may be out of date/);
     await page.evaluate(() => location.assign(`${location.hash}&item=r-bristol`));
-    await text(".inspector .outage").toContain("No answer");
-    await spawnServer({ data: server.data, port: server.port });
+    await texts(".inspector").toHaveLength(1);
+    const second = await spawnServer({ data: server.data, port: server.port });
     await text(".transcript .id").toMatch(/m399$/);
     await text(".inspector").toContain("I live in Leeds");
     await texts("[role=alert]").toEqual([]);
     await space.say("Cy", "Back");
     await text(SAID).toMatch(/Back$/);
+
+    await page.keyboard.press("8");
+    await press("Verify");
+    await text(".notice.good").toContain("Verified");
+    await second.kill();
+    await texts(".live").toEqual(["No answer"]);
+    await (await spawnServer({ port: server.port })).client.space("team").append(STORY);
+    await text("main").toMatch(/^(?!.*Verified through).*no longer the log that was verified/);
   });
 
   it("shows a change of mind on the first page of npm start", async () => {
@@ -644,7 +685,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     const { page, url, text } = await start(server);
     await page.goto(url);
     await text('[aria-label="It rested on"]').toContain("16 May");
-    await text('[aria-label="What felled it"]').toContain("23 May");
+    await text('[aria-label="This took its place"]').toContain("23 May");
     await text('[aria-label="Changed lately"] .text').toMatch(/Bristol.*\n.*Leeds/);
     await text('[aria-label="Open commitments"] .text').toContain("by Friday");
   });
@@ -660,7 +701,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
     const overflow = () =>
       page.evaluate(
         () =>
-          [...document.querySelectorAll("html, main, aside, .transcript > section")].filter(
+          [...document.querySelectorAll("html, nav, main, aside, .transcript > section")].filter(
             (each) => each.scrollWidth > each.clientWidth,
           ).length,
       );
@@ -671,7 +712,7 @@ describe.skipIf(!hasBrowser)("the console", () => {
       ask: ".context",
       verdicts: ".node",
       changes: ".change",
-      audit: ".log",
+      audit: ".logged",
     };
     for (const [panel, selector] of Object.entries(shown)) {
       await visit({ panel, question: MARKUP, ...(panel === "audit" && { item: MARKUP }) });
@@ -680,6 +721,12 @@ describe.skipIf(!hasBrowser)("the console", () => {
         0, 0,
       ]);
     }
+    // The bars at the top make way, and the details take the whole screen.
+    await page.evaluate(() => scrollTo(0, 400));
+    expect((await page.locator(".time").boundingBox()).y).toBeLessThan(-200);
+    expect(await page.locator(".inspector").boundingBox()).toEqual({ x: 0, y: 0, width: 360, height: 640 });
+    await press("Close the details");
+
     const colour = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
     const light = await colour();
     await page.emulateMedia({ colorScheme: "dark" });
@@ -702,22 +749,20 @@ describe.skipIf(!hasBrowser)("the console", () => {
 
     await page.getByRole("slider", { name: "Place in the conversation" }).fill("5000");
     await texts(ids).toContain("m5000");
-    for (const [first, last] of [
-      [4880, 5059],
-      [4820, 4999],
-      [4760, 4939],
-    ]) {
+    // Each is near an end of the 180 that are in the page, and becomes their middle.
+    for (const top of [4915, 4830, 4745, 4820]) {
       const before = await list.evaluate((view, seq) => {
-        view.scrollTop = 300;
-        return Math.round(view.querySelector(`[data-seq="${seq}"]`).getBoundingClientRect().top);
-      }, first + 66);
-      await texts(ids).toEqual(Array.from({ length: last - first + 1 }, (_, at) => `m${first + at}`));
-      expect(Math.abs((await placeOf(first + 66)) - before)).toBeLessThanOrEqual(1);
+        const row = view.querySelector(`[data-seq="${seq}"]`);
+        view.scrollTop = row.offsetTop + 10;
+        return Math.round(row.getBoundingClientRect().top);
+      }, top);
+      await texts(ids).toEqual(Array.from({ length: 180 }, (_, at) => `m${top - 90 + at}`));
+      expect(Math.abs((await placeOf(top)) - before)).toBeLessThanOrEqual(1);
     }
-    const before = await placeOf(4826);
-    await space.append([invalidation("i1", "m4830"), said(10_002)]);
-    await texts(ids).not.toContain("m4830");
-    expect(Math.abs((await placeOf(4826)) - before)).toBeLessThanOrEqual(1);
+    const before = await placeOf(4820);
+    await space.append([invalidation("i1", "m4810"), said(10_002)]);
+    await texts(ids).not.toContain("m4810");
+    expect(Math.abs((await placeOf(4820)) - before)).toBeLessThanOrEqual(1);
 
     await list.press("Home");
     await text(ids).toMatch(/^m1\nm2\n/);

@@ -1,6 +1,6 @@
 import { render } from "preact";
 import { App } from "./shell/app.js";
-import { applyTheme, savedTheme } from "./state/saved.js";
+import { savedTheme } from "./state/saved.js";
 
-applyTheme(savedTheme());
+document.documentElement.style.colorScheme = savedTheme.get();
 render(<App />, document.body);

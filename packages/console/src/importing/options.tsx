@@ -1,98 +1,72 @@
 import type { VNode } from "preact";
-import { useRef } from "preact/hooks";
-import { Check, Field } from "../ui/controls.js";
+import { Check, Field } from "../ui/fields.js";
+import { Disclosure } from "../ui/layout.js";
 import type { Reading } from "./send.js";
 
-const FIELDS = {
-  timezone: { label: "Time zone", example: "UTC" },
-  dateOrder: { label: "Date order", example: "dmy, mdy or ymd" },
-  channel: { label: "Channel", example: "none" },
-  format: { label: "Format", example: "detected" },
-  encoding: { label: "Encoding", example: "detected" },
-  columns: { label: "Columns", example: "speaker=Who,text=What" },
-  user: { label: "The assistant's user", example: "a made-up name" },
-} satisfies Partial<Record<keyof Reading, unknown>>;
-
-const OTHERS = {
-  space: { label: "Into the space" },
-  audience: { label: "Only these may see it" },
-  public: { label: "Everyone may see it" },
-  replace: { label: "Replace earlier copies" },
-  force: { label: "Even if verdicts rest on them" },
-  separate: { label: "It is another chat" },
+const LABELS = {
+  space: "Into the space",
+  timezone: "Time zone",
+  audience: "Only these may see it",
+  public: "Everyone may see it",
+  dateOrder: "Date order",
+  channel: "Channel",
+  format: "Format",
+  encoding: "Encoding",
+  columns: "Columns",
+  user: "The assistant's user",
+  replace: "Replace earlier copies",
+  force: "Even if verdicts rest on them",
+  separate: "It is another chat",
 };
 
 /** The readers' messages name the command's flags. Here those are fields. */
 export function reworded(text: string): string {
-  const labels: Partial<Record<string, { label: string }>> = { ...FIELDS, ...OTHERS, "date-order": FIELDS.dateOrder };
-  return text.replace(/--([a-z-]+)/g, (flag, name: string) => (labels[name] ? `“${labels[name].label}”` : flag));
+  const labels: Partial<Record<string, string>> = { ...LABELS, "date-order": LABELS.dateOrder };
+  return text.replace(/--([a-z-]+)/g, (flag, name: string) => (labels[name] ? `“${labels[name]}”` : flag));
 }
 
 interface Props {
   reading: Reading;
-  space: string | undefined;
+  /** Where it would go, unless the user names a space. */
+  suggested: string | undefined;
   /** Whether to show the options that are seldom needed. */
   isStuck: boolean;
-  read(reading: Reading): void;
-  choose(space: string | undefined): void;
+  set(reading: Reading): void;
 }
 
-export function Options({ reading, space, isStuck, read, choose }: Props): VNode {
-  const wasStuck = useRef(false);
-  wasStuck.current ||= isStuck;
-  const field = (name: keyof typeof FIELDS): VNode => (
-    <Field
-      key={name}
-      label={FIELDS[name].label}
-      placeholder={FIELDS[name].example}
-      list={name === "timezone" ? "zones" : undefined}
-      value={reading[name]}
-      onChange={(event) => read({ ...reading, [name]: event.currentTarget.value.trim() || undefined })}
-    />
-  );
-  const toggle = (name: "public" | "replace" | "force" | "separate"): VNode => (
-    <Check
-      label={OTHERS[name].label}
-      checked={reading[name]}
-      set={(on) => read({ ...reading, [name]: on || undefined })}
-    />
-  );
-  const share = (text: string): void => {
-    const names = text.split(",").flatMap((name) => name.trim() || []);
-    read({ ...reading, audience: names.length > 0 ? names : undefined });
-  };
+export function Options({ reading, suggested, isStuck, set }: Props): VNode {
+  const bind = (name: keyof typeof LABELS): { label: string; set(value: string | boolean): void } => ({
+    label: LABELS[name],
+    set: (value) => set({ ...reading, [name]: value || undefined }),
+  });
   return (
     <>
       <div class="fields halves">
+        <Field {...bind("space")} value={reading.space ?? suggested} />
+        <Field {...bind("timezone")} value={reading.timezone} suggestions={Intl.supportedValuesOf("timeZone")} />
         <Field
-          label={OTHERS.space.label}
-          value={space}
-          onChange={(event) => choose(event.currentTarget.value.trim() || undefined)}
-        />
-        {field("timezone")}
-        <datalist id="zones">
-          {Intl.supportedValuesOf("timeZone").map((zone) => (
-            <option key={zone} value={zone} />
-          ))}
-        </datalist>
-        <Field
-          label={OTHERS.audience.label}
+          {...bind("audience")}
           placeholder="as the file implies; or Ana, Bo"
           disabled={reading.public}
-          value={[reading.audience ?? []].flat().join(", ")}
-          onChange={(event) => share(event.currentTarget.value)}
+          value={reading.audience}
         />
-        {toggle("public")}
+        <Check {...bind("public")} checked={reading.public} />
       </div>
-      <details open={wasStuck.current}>
-        <summary>How to read it</summary>
-        <div class="fields">{(Object.keys(FIELDS) as (keyof typeof FIELDS)[]).slice(1).map(field)}</div>
-        <div class="actions">
-          {toggle("replace")}
-          {reading.replace && toggle("force")}
-          {toggle("separate")}
+      <Disclosure title="How to read it" opensOn={isStuck}>
+        <div class="fields">
+          <Field {...bind("dateOrder")} value={reading.dateOrder} placeholder="dmy, mdy or ymd" />
+          <Field {...bind("channel")} value={reading.channel} placeholder="none" />
+          <Field {...bind("format")} value={reading.format} placeholder="detected" />
+          <Field {...bind("encoding")} value={reading.encoding} placeholder="detected" />
+          <Field {...bind("columns")} value={reading.columns} placeholder="speaker=Who,text=What" />
+          <Field {...bind("user")} value={reading.user} placeholder="a made-up name" />
         </div>
-      </details>
+        <div class="actions">
+          <Check {...bind("replace")} checked={reading.replace} />
+          {reading.replace && <Check {...bind("force")} checked={reading.force} />}
+          <Check {...bind("separate")} checked={reading.separate} />
+        </div>
+      </Disclosure>
     </>
   );
 }

@@ -1,10 +1,10 @@
 import type { LifeStep } from "@minutebook/core";
 import type { VNode } from "preact";
-import { GistOf } from "../memory/gist.js";
+import { EventLinkById } from "../memory/event.js";
 import { orNull } from "../state/load.js";
 import { useRead } from "../state/scene.js";
-import { ItemLink, SeqLink, Some } from "../ui/parts.js";
-import { Loaded } from "../ui/states.js";
+import { SeqLink } from "../ui/inline.js";
+import { List, Section } from "../ui/layout.js";
 
 const STEPS: Record<LifeStep["what"], string> = {
   support: "Rests on",
@@ -24,26 +24,14 @@ const STEPS: Record<LifeStep["what"], string> = {
 export function Life({ id }: { id: string }): VNode {
   const life = useRead((space, { asOf, viewer }) => orNull(space.life(id, { asOf, viewer })));
   return (
-    <section aria-label="Its life in the log">
-      <h3>Its life in the log</h3>
-      <Loaded from={life}>
-        {(found) => (
-          <div class="steps life">
-            <Some of={found?.steps ?? []}>
-              {({ seq, what, event }) => (
-                <div key={`${seq} ${what} ${event.id}`} class={what}>
-                  <SeqLink seq={seq} /> <b>{STEPS[what]}</b>{" "}
-                  {event.id !== id && (
-                    <ItemLink id={event.id}>
-                      <GistOf id={event.id} most={90} />
-                    </ItemLink>
-                  )}
-                </div>
-              )}
-            </Some>
+    <Section title="Its life in the log" class="life">
+      <List of={life?.steps}>
+        {({ seq, what, event }) => (
+          <div key={`${seq} ${what} ${event.id}`} class={`step ${what}`}>
+            <SeqLink seq={seq} /> <b>{STEPS[what]}</b> {event.id !== id && <EventLinkById id={event.id} most={120} />}
           </div>
         )}
-      </Loaded>
-    </section>
+      </List>
+    </Section>
   );
 }

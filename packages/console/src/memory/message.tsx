@@ -3,44 +3,41 @@ import type { ComponentChildren, VNode } from "preact";
 import { hrefTo } from "../state/address.js";
 import { orNull } from "../state/load.js";
 import { useRead, useScene } from "../state/scene.js";
-import { Avatar, Badge, ItemLink, Lock, StatusBadge, Words } from "../ui/parts.js";
-import { Loaded } from "../ui/states.js";
+import { Avatar, Badge, ItemLink, Lock, LongText } from "../ui/inline.js";
 import { clip, moment } from "../ui/words.js";
-import { Gist } from "./gist.js";
+import { EventLink } from "./event.js";
 
-type Said = Omit<MessageRow, "time" | "kind"> & Partial<Pick<MessageRow, "time" | "kind">>;
+const MOST_ATTACHMENTS = 10;
 
-export function Message(props: { row: Said; showTime?(iso: string): string; children?: ComponentChildren }): VNode {
-  const { row, showTime = moment, children } = props;
+interface Props {
+  /** A row of the transcript, a recalled message, or the event itself. */
+  row: Omit<MessageRow, "time" | "kind"> & Partial<Pick<MessageRow, "time" | "kind">>;
+  showTime?(iso: string): string;
+  children?: ComponentChildren;
+}
+
+export function Message({ row, showTime = moment, children }: Props): VNode {
   const { nameOf } = useScene();
-  const name = row.speakerName ?? nameOf(row.speaker);
-  const isSpeech = (row.kind ?? "speech") === "speech";
+  const { kind = "speech", speakerName = nameOf(row.speaker) } = row;
+  const attached = row.attachments?.slice(0, MOST_ATTACHMENTS).map(({ uri }) => `Attached: ${clip(uri, 200)}`);
   return (
-    <article class={isSpeech ? "message" : "message machine"}>
-      <Avatar id={row.speaker} name={name} />
-      <div>
-        <header>
-          <bdi class="who">{name}</bdi>
-          {row.time && (
-            <time dateTime={row.time} title={row.time}>
-              {showTime(row.time)}
-            </time>
-          )}
-          {row.channel && <bdi>#{row.channel}</bdi>}
-          {!isSpeech && <Badge>{row.kind?.replace("_", " ")}</Badge>}
-          {row.audience && <Lock audience={row.audience} />}
-          {row.supersedes && <ItemLink id={row.supersedes}>edited</ItemLink>}
-          {row.replyTo && <ItemLink id={row.replyTo}>in reply</ItemLink>}
-          <ItemLink id={row.id} />
-        </header>
-        <Words>{row.text}</Words>
-        {row.attachments?.slice(0, 10).map(({ uri }) => (
-          <div key={uri} class="muted text">
-            Attached: {clip(uri, 200)}
-          </div>
-        ))}
-        {children}
-      </div>
+    <article class={kind === "speech" ? "message" : "message machine"}>
+      <Avatar id={row.speaker} name={speakerName} />
+      <header class="meta">
+        <bdi class="who">{speakerName}</bdi>
+        {row.time && <time title={row.time}>{showTime(row.time)}</time>}
+        {row.channel && <bdi>#{row.channel}</bdi>}
+        {kind !== "speech" && <Badge>{kind.replace("_", " ")}</Badge>}
+        {row.audience && <Lock audience={row.audience} />}
+        {row.supersedes && <ItemLink id={row.supersedes}>edited</ItemLink>}
+        {row.replyTo && <ItemLink id={row.replyTo}>in reply</ItemLink>}
+        <ItemLink id={row.id} class="id">
+          {clip(row.id, 14)}
+        </ItemLink>
+      </header>
+      <LongText>{row.text}</LongText>
+      {attached && <div class="muted text">{attached.join("\n")}</div>}
+      {children && <footer class="meta">{children}</footer>}
     </article>
   );
 }
@@ -49,34 +46,22 @@ export function Message(props: { row: Said; showTime?(iso: string): string; chil
 export function ConversationLink({ id }: { id: string }): VNode {
   const { until } = useScene().lens;
   return (
-    <a class="small" href={hrefTo({ panel: "conversation", message: id, speaker: "", channel: "", until })}>
-      Show in conversation
-    </a>
+    <a href={hrefTo({ panel: "conversation", message: id, speaker: "", channel: "", until })}>Show in conversation</a>
   );
 }
 
 /** What something cites, as it stands at the slider's position. */
-export function Cited({ id }: { id: string }): VNode {
-  const event = useRead((space, lens) => orNull(space.get(id, lens)), [id]);
+export function CitedMessage({ id }: { id: string }): VNode {
+  const event = useRead((space, lens) => orNull(space.get(id, { ...lens, describe: true })), [id]);
+  if (event?.type !== "message")
+    return (
+      <p>
+        <EventLink id={id} event={event} />
+      </p>
+    );
   return (
-    <Loaded from={event}>
-      {(found) =>
-        found?.type === "message" ? (
-          <Message row={found}>
-            {found.status === "valid" ? <ConversationLink id={id} /> : <StatusBadge status={found.status ?? ""} />}
-          </Message>
-        ) : (
-          <p class="text">
-            {found ? (
-              <ItemLink id={id}>
-                <Gist event={found} />
-              </ItemLink>
-            ) : (
-              <span class="muted">A message that is erased, or out of view.</span>
-            )}
-          </p>
-        )
-      }
-    </Loaded>
+    <Message row={event}>
+      {event.status === "valid" ? <ConversationLink id={id} /> : <Badge>{event.status}</Badge>}
+    </Message>
   );
 }

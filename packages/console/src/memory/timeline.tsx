@@ -2,9 +2,9 @@
 import type { RecordRow, RemoteSpace } from "@minutebook/client";
 import type { VNode } from "preact";
 import { type Scene, useRead } from "../state/scene.js";
-import { Act } from "../ui/controls.js";
-import { Badge, Some } from "../ui/parts.js";
-import { Loaded } from "../ui/states.js";
+import { WriteButton } from "../ui/buttons.js";
+import { Badge } from "../ui/inline.js";
+import { List, Section } from "../ui/layout.js";
 import { RecordLine } from "./record.js";
 
 /** Every version of a record's matter, the last to be said first. */
@@ -14,30 +14,30 @@ export async function versionsOf(space: RemoteSpace, lens: Scene["lens"], id: st
 }
 
 /** With `open`, the changes to and from that version can be undone. */
-export function Timeline({ versions, step, open }: { versions: RecordRow[]; step?: number; open?: string }): VNode {
+export function Timeline({ versions, first, open }: { versions: RecordRow[]; first?: number; open?: string }): VNode {
   const intact = versions.filter(({ status }) => status !== "withdrawn");
-  const isCorrected = (row: RecordRow): boolean =>
-    row.status === "withdrawn" && versions.some(({ supersedes, time }) => supersedes === row.id && time === row.time);
+  const step = (row: RecordRow): VNode => {
+    const older = intact.includes(row) ? intact[intact.indexOf(row) + 1] : undefined;
+    const isCorrected = versions.some(({ supersedes, time }) => supersedes === row.id && time === row.time);
+    return (
+      <div key={row.id} class={`step ${row.status}`}>
+        <RecordLine row={row}>{row.status === "withdrawn" && isCorrected && <Badge>corrected</Badge>}</RecordLine>
+        {older && (row.id === open || older.id === open) && (
+          <WriteButton
+            class="link"
+            label="It does not replace the one below"
+            done="Both stand now."
+            run={(space) => space.rejectLink(older.id, row.id)}
+          />
+        )}
+      </div>
+    );
+  };
   return (
-    <div class="steps">
-      <Some of={versions} step={step}>
-        {(row) => {
-          const older = intact.includes(row) ? intact[intact.indexOf(row) + 1] : undefined;
-          return (
-            <div key={row.id} class={row.status}>
-              <RecordLine row={row}>{isCorrected(row) && <Badge>corrected</Badge>}</RecordLine>
-              {older && [row.id, older.id].some((id) => id === open) && (
-                <Act
-                  class="link"
-                  label="It does not replace the one below"
-                  done="Both stand now."
-                  run={(space) => space.rejectLink(older.id, row.id)}
-                />
-              )}
-            </div>
-          );
-        }}
-      </Some>
+    <div class="timeline">
+      <List of={versions} first={first}>
+        {step}
+      </List>
     </div>
   );
 }
@@ -45,32 +45,25 @@ export function Timeline({ versions, step, open }: { versions: RecordRow[]; step
 export function LinkButtons({ between: [a = "", b = ""] }: { between: readonly string[] }): VNode {
   return (
     <div class="actions">
-      <Act label="The later replaces it" done="The earlier one is replaced." run={(space) => space.confirmLink(a, b)} />
-      <Act label="Both hold" done="Both stand now." run={(space) => space.rejectLink(a, b)} />
+      <WriteButton label="The later replaces it" done="It is replaced." run={(space) => space.confirmLink(a, b)} />
+      <WriteButton label="Both hold" done="Both stand now." run={(space) => space.rejectLink(a, b)} />
     </div>
   );
 }
 
 /** A record beside a later one that may have replaced it. */
 export function Doubt({ older, newer }: { older: RecordRow; newer: string }): VNode {
-  const later = useRead(async (space, lens) => (await versionsOf(space, lens, newer)).filter(({ id }) => id === newer));
-  const isNarrower = ({ audience }: RecordRow): boolean =>
-    audience !== undefined && !older.audience?.every((member) => audience.includes(member));
+  const later = useRead((space, lens) => versionsOf(space, lens, newer))?.find(({ id }) => id === newer);
+  const isNarrower = later?.audience && !older.audience?.every((member) => later.audience?.includes(member));
   return (
-    <article class="matter doubt">
+    <article class="matter stack doubt">
       <div class="pair">
-        <section aria-label="Earlier">
-          <h3>Earlier</h3>
+        <Section title="Earlier">
           <RecordLine row={{ ...older, outdatedBy: undefined }} />
-        </section>
-        <section aria-label="Later">
-          <h3>Later</h3>
-          <Loaded from={later}>{(rows) => rows.map((row) => <RecordLine key={row.id} row={row} />)}</Loaded>
-        </section>
+        </Section>
+        <Section title="Later">{later && <RecordLine row={later} />}</Section>
       </div>
-      {later.value?.some(isNarrower) && (
-        <p class="muted small">Fewer may see the later one, so the earlier stays current until they say it openly.</p>
-      )}
+      {isNarrower && <small>Fewer may see the later one, so the earlier stays current until they say it openly.</small>}
       <LinkButtons between={[older.id, newer]} />
     </article>
   );

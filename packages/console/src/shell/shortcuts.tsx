@@ -2,7 +2,7 @@ import type { VNode } from "preact";
 import { useLayoutEffect } from "preact/hooks";
 import { PANELS } from "../state/address.js";
 import { Dialog } from "../ui/dialog.js";
-import { Facts } from "../ui/parts.js";
+import { Facts } from "../ui/layout.js";
 
 const TYPING = "input:not([type=range], [type=checkbox]), select, textarea";
 

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { type Address, hrefTo, hrefToSpace, PANELS, TITLES } from "../state/address.js";
 import { switchTheme } from "../state/saved.js";
-import type { Session } from "../state/scene.js";
-import { Input, submitting } from "../ui/controls.js";
-import { Icon, IconButton } from "../ui/icon.js";
+import { useSession } from "../state/scene.js";
+import { Button } from "../ui/buttons.js";
+import { Field, Select } from "../ui/fields.js";
+import { Icon } from "../ui/icon.js";
 
 /** With more, the list becomes a field to type a name in. */
 export const MOST_SPACES = 500;
@@ -18,65 +19,38 @@ export function Brand(): VNode {
 }
 
 interface Props {
-  session: Session;
   address: Address;
   spaces: readonly string[];
-  open(dialog: "import" | "shortcuts"): void;
+  openImport(): void;
+  openShortcuts(): void;
 }
 
-export function Sidebar({ session: { grant, signOut }, address, spaces, open }: Props): VNode {
+export function Sidebar({ address: { space, panel }, spaces, openImport, openShortcuts }: Props): VNode {
+  const { grant, signOut } = useSession();
+  const names = space === undefined || spaces.includes(space) ? spaces : [space, ...spaces];
+  const picker = { label: "Space", value: space, set: (name: string) => location.assign(hrefToSpace(name)) };
   return (
     <div class="sidebar">
       <Brand />
-      <SpacePicker current={address.space} spaces={spaces} />
+      {spaces.length < MOST_SPACES ? <Select {...picker} of={names} /> : <Field {...picker} suggestions={names} />}
       <nav aria-label="Panels">
-        {PANELS.map((panel) => (
-          <a
-            key={panel}
-            href={hrefTo({ panel })}
-            aria-label={TITLES[panel]}
-            aria-current={panel === address.panel ? "page" : undefined}
-          >
-            <Icon name={panel} />
-            <span>{TITLES[panel]}</span>
+        {PANELS.map((each) => (
+          <a key={each} href={hrefTo({ panel: each })} aria-current={each === panel ? "page" : undefined}>
+            <Icon name={each} />
+            <span>{TITLES[each]}</span>
           </a>
         ))}
       </nav>
-      <div class="tools">
-        <button type="button" class="import" aria-label="Import a chat" onClick={() => open("import")}>
+      <footer>
+        <button type="button" class="import" onClick={openImport}>
           <Icon name="import" />
           <span>Import a chat</span>
         </button>
-        <span class="role">{grant.id ? `${grant.role} key` : "No key needed"}</span>
-        <IconButton name="keys" label="Keyboard shortcuts" onClick={() => open("shortcuts")} />
-        <IconButton name="theme" label="Switch between light and dark" onClick={switchTheme} />
-        {grant.id && <IconButton name="leave" label="Sign out" onClick={signOut} />}
-      </div>
+        <small>{grant.id ? `${grant.role} key` : "No key needed"}</small>
+        <Button icon="keys" label="Keyboard shortcuts" onClick={openShortcuts} />
+        <Button icon="theme" label="Switch between light and dark" onClick={switchTheme} />
+        {grant.id && <Button icon="leave" label="Sign out" onClick={signOut} />}
+      </footer>
     </div>
-  );
-}
-
-function SpacePicker({ current, spaces }: { current: string | undefined; spaces: readonly string[] }): VNode {
-  const open = (name: string): void => location.assign(hrefToSpace(name));
-  const names = current === undefined || spaces.includes(current) ? spaces : [current, ...spaces];
-  const options = names.map((name) => (
-    <option key={name} value={name}>
-      {name}
-    </option>
-  ));
-  return (
-    <form class="field space" onSubmit={submitting((field) => open(field("space")))}>
-      <label for="space">Space</label>
-      {spaces.length < MOST_SPACES ? (
-        <select id="space" value={current} disabled={!current} onChange={(event) => open(event.currentTarget.value)}>
-          {options}
-        </select>
-      ) : (
-        <>
-          <Input id="space" name="space" list="spaces" value={current} required />
-          <datalist id="spaces">{options}</datalist>
-        </>
-      )}
-    </form>
   );
 }

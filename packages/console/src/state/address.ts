@@ -14,18 +14,18 @@ export const TITLES = {
 export type Panel = keyof typeof TITLES;
 export const PANELS = Object.keys(TITLES) as Panel[];
 
-const PLACES = ["space", "viewer", "until", "clock", "item", "message", "about", "verdict", "certificate"] as const;
+const SELECTIONS = ["space", "viewer", "until", "clock", "item", "message", "about", "verdict", "certificate"] as const;
 const FILTERS = ["question", "speaker", "channel", "search", "status", "withdrawn"] as const;
 const NUMBERS = ["at", "from", "k", "budget", "page"] as const;
 
 /** `at` is a seq and `until` a time of conversation; with neither, the page is live. `item` is in the inspector. */
-export type Address = { panel: Panel } & Partial<Record<(typeof PLACES | typeof FILTERS)[number], string>> &
+export type Address = { panel: Panel } & Partial<Record<(typeof SELECTIONS | typeof FILTERS)[number], string>> &
   Partial<Record<(typeof NUMBERS)[number], number>>;
 
 export function parseAddress(hash: string): Address {
   const given = new URLSearchParams(hash.replace(/^#/, ""));
   const address: Address = { panel: PANELS.find((each) => each === given.get("panel")) ?? "overview" };
-  for (const name of [...PLACES, ...FILTERS]) address[name] = given.get(name) || undefined;
+  for (const name of [...SELECTIONS, ...FILTERS]) address[name] = given.get(name) || undefined;
   for (const name of NUMBERS) if (/^\d{1,15}$/.test(given.get(name) ?? "")) address[name] = Number(given.get(name));
   address.until = new Date(address.until ?? "").toJSON() ?? undefined;
   return address;

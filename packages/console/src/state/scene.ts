@@ -1,9 +1,10 @@
-import type { RemoteBook, RemoteSpace, StoredEvent } from "@minutebook/client";
-import type { GROUP as CORE_GROUP, Grant, Mark, Participant, Role } from "@minutebook/core";
+// What every panel is given, and the reads that follow it.
+import type { RemoteBook, RemoteSpace } from "@minutebook/client";
+import type { GROUP as CORE_GROUP, EventRow, Grant, Mark, Participant, Role } from "@minutebook/core";
 import { createContext } from "preact";
-import { useContext, useEffect } from "preact/hooks";
+import { useContext } from "preact/hooks";
 import type { Address } from "./address.js";
-import { type Loading, useLoad } from "./load.js";
+import { orNull, useLoad, useTracked } from "./load.js";
 
 /** Spelt again, since the core's own would bring every schema into the page. */
 export const GROUP: typeof CORE_GROUP = "GROUP";
@@ -13,12 +14,15 @@ export interface Session {
   /** The same server through a client that soon gives up, to tell whether it answers. */
   probe: RemoteBook;
   grant: Grant;
+  /** Only decides what to offer. The server decides what is allowed. */
+  may(role: Role): boolean;
   signOut(): void;
 }
 
-/** One space, at one position, for one viewer: what every panel shows a side of. */
-export interface Scene extends Session {
+/** One space, at one position, for one viewer. */
+export interface Scene {
   address: Address;
+  /** A new object after an outage, since the server may have come back with another store. */
   space: RemoteSpace;
   head: number;
   /** Messages that the Writer is yet to read. */
@@ -26,58 +30,32 @@ export interface Scene extends Session {
   /** Why the page may not be up to date. */
   trouble: "No answer" | "Behind" | undefined;
   isLive: boolean;
-  /** The options of every read. */
+  /** The options of every read. A new object whenever all must be read again. */
   lens: { asOf: number; until: string | undefined; viewer: string | undefined };
-  /** Changes when all that was read must be read again: after an erasure, or an outage. */
-  epoch: string;
   marks: readonly Mark[];
-  /** Undefined until they have been read. */
   people: readonly Participant[] | undefined;
   nameOf(id: string): string;
-  /** In order of first appearance, from 1, so that the first few people all get different colours. */
-  placeOf(id: string): number;
-  /** Read once, since an event's words are the same at every position. Null if it is erased or hidden. */
-  eventOf(id: string): Promise<StoredEvent | null>;
+  /** In order of first appearance, so that the first few people all get different colours. */
+  numberOf(id: string): number;
   /** Looks for a new head now. */
   refresh(): void;
 }
 
+export const SessionContext = createContext<Session | undefined>(undefined);
 export const SceneContext = createContext<Scene | undefined>(undefined);
+export const useSession = (): Session => useContext(SessionContext) as Session;
+export const useScene = (): Scene => useContext(SceneContext) as Scene;
 
-export function useScene(): Scene {
-  const scene = useContext(SceneContext);
-  if (!scene) throw new Error("A panel was drawn outside a space.");
-  return scene;
+export type Read<T> = (space: RemoteSpace, lens: Scene["lens"]) => Promise<T>;
+
+/** A read that follows the slider. Undefined until it has an answer; the page shows the wait, and any failure. */
+export function useRead<T>(read: Read<T>, inputs: readonly unknown[] = []): T | undefined {
+  const { space, lens } = useScene();
+  return useTracked(useLoad(() => read(space, lens), [lens, ...inputs])).value;
 }
 
-type Read<T> = (space: RemoteSpace, lens: Scene["lens"]) => Promise<T>;
-
-/** A read that follows the slider. */
-export function useRead<T>(read: Read<T>, inputs: readonly unknown[] = []): Loading<T> {
-  const { space, lens, epoch } = useScene();
-  return useLoad(() => read(space, lens), [lens.asOf, lens.until, lens.viewer, epoch, ...inputs]);
-}
-
-/** As `useRead`, for a read that may log a receipt. That moves the head, and to follow it would ask for ever. */
-export function useServed<T extends { asOf: number; receipt?: string }>(
-  read: Read<T>,
-  inputs: readonly unknown[] = [],
-): Loading<T> {
-  const { space, lens, address } = useScene();
-  const served = useLoad(() => read(space, lens), [address.at, lens.until, ...inputs]);
-  const servedAt = served.isBusy || served.error || served.value?.receipt ? undefined : served.value?.asOf;
-  useEffect(() => {
-    if (servedAt !== undefined && servedAt !== lens.asOf) served.reload();
-  }, [servedAt, lens.asOf]);
-  return served;
-}
-
-export function useEvent(id: string): Loading<StoredEvent | null> {
-  const { eventOf, epoch } = useScene();
-  return useLoad(() => eventOf(id), [id, epoch]);
-}
-
-/** Only decides what to offer. The server decides what is allowed. */
-export function may({ role }: Grant, needed: Role): boolean {
-  return role === needed || role === "admin";
+/** Read once, since an event's words are the same at every position. Null if it is erased or hidden. */
+export function useEvent(id: string): EventRow | null | undefined {
+  const { space, lens } = useScene();
+  return useTracked(useLoad(() => orNull(space.get(id, { viewer: lens.viewer, describe: true })), [id, space])).value;
 }

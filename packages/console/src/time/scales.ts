@@ -2,7 +2,7 @@
 import type { Mark } from "@minutebook/core";
 import { useMemo } from "preact/hooks";
 import { type Address, followsLog, travelTo } from "../state/address.js";
-import { useLoad } from "../state/load.js";
+import { useGathered } from "../state/load.js";
 import { useScene } from "../state/scene.js";
 import { date, figure, moment } from "../ui/words.js";
 
@@ -18,11 +18,25 @@ export interface Scale {
   describe(stop: number): string;
 }
 
-export function useScale(): Scale {
-  const { address, head } = useScene();
-  const byLog = followsLog(address);
-  const { first, last } = useSpan(!byLog);
-  return useMemo(() => (byLog ? logScale(head) : conversationScale(first, last)), [byLog && head, first, last]);
+/** The scale of the clock that the page goes by, and the times of the conversation's first and last message. */
+export function useScale(): { scale: Scale; firstMs?: number; lastMs?: number } {
+  const { space, head, lens, address } = useScene();
+  // The log need not be in order of time, and has no index by it, so the span is judged by stretches from all over it.
+  async function widen(span: number[], after: number): Promise<number[]> {
+    const step = Math.max(SAMPLE_MESSAGES, Math.ceil((head - after) / SAMPLES));
+    const pages: { after?: number; limit: number }[] = [{ limit: 1 }];
+    for (let start = after; start < head; start += step) pages.push({ after: start, limit: SAMPLE_MESSAGES });
+    const rows = await Promise.all(pages.map((page) => space.messages({ asOf: head, viewer: lens.viewer, ...page })));
+    const times = [...span, ...rows.flat().map(({ time }) => Date.parse(time))];
+    return times.length > 0 ? [Math.min(...times), Math.max(...times)] : [];
+  }
+  const [firstMs, lastMs] = useGathered([], widen, head, [space, lens.viewer]);
+  const logHead = followsLog(address) && head;
+  const scale = useMemo(
+    () => (logHead ? logScale(head) : conversationScale(firstMs, lastMs)),
+    [logHead, firstMs, lastMs],
+  );
+  return { scale, firstMs, lastMs };
 }
 
 function logScale(head: number): Scale {
@@ -36,7 +50,7 @@ function logScale(head: number): Scale {
 }
 
 /** A stop is the end of a day in the browser's zone, or of an hour or a minute if the conversation is short. */
-function conversationScale(firstMs: number, lastMs: number): Scale {
+function conversationScale(firstMs = 0, lastMs = 0): Scale {
   const spanMs = lastMs - firstMs;
   const unitMs = spanMs > 7 * DAY_MS ? DAY_MS : spanMs > 6 * HOUR_MS ? HOUR_MS : MINUTE_MS;
   const startOf = (ms: number): number => (unitMs === DAY_MS ? new Date(ms).setHours(0, 0, 0, 0) : ms - (ms % unitMs));
@@ -50,33 +64,4 @@ function conversationScale(firstMs: number, lastMs: number): Scale {
     addressOf: (stop) => ({ ...travelTo({ until: stop >= max ? undefined : endOf(Math.max(0, stop)) }), clock: "" }),
     describe: (stop) => (stop >= max ? "now" : (unitMs === DAY_MS ? date : moment)(endOf(stop))),
   };
-}
-
-/**
- * When the conversation began and how far it has come. The log need not be in order of time, and has no index by it, so
- * this goes by stretches from all over the log.
- */
-function useSpan(isWanted: boolean): { first: number; last: number } {
-  const { space, head, lens, epoch } = useScene();
-  const { viewer } = lens;
-  const span = useMemo(() => ({ first: Infinity, last: -Infinity, through: 0 }), [viewer, epoch]);
-  const { value } = useLoad(async () => {
-    if (isWanted && span.through < head) {
-      const step = Math.max(SAMPLE_MESSAGES, Math.ceil((head - span.through) / SAMPLES));
-      const starts = Array.from(
-        { length: Math.ceil((head - span.through) / step) },
-        (_, at) => span.through + at * step,
-      );
-      const pages = [{ limit: 1 }, ...starts.map((after) => ({ after, limit: SAMPLE_MESSAGES }))];
-      const rows = await Promise.all(pages.map((page) => space.messages({ asOf: head, viewer, ...page })));
-      const times = rows.flat().map(({ time }) => Date.parse(time));
-      Object.assign(span, {
-        first: Math.min(span.first, ...times),
-        last: Math.max(span.last, ...times),
-        through: head,
-      });
-    }
-    return span.first <= span.last ? { ...span } : null;
-  }, [isWanted, head, span]);
-  return value ?? { first: 0, last: 0 };
 }

@@ -7,8 +7,6 @@ const SEND_EVERY_MS = 120;
 
 interface Props {
   label: string;
-  class: string;
-  min?: number;
   max: number;
   value: number;
   set(value: number): void;
@@ -16,7 +14,7 @@ interface Props {
 }
 
 /** A range whose thumb keeps up with the hand, while `set` is called only now and then, and with the last value. */
-export function Slider({ label, min = 0, max, value, set, describe, class: kind }: Props): VNode {
+export function Slider({ label, max, value, set, describe }: Props): VNode {
   const [held, setHeld] = useState<number>();
   const sending = useRef<{ timer?: ReturnType<typeof setTimeout>; next?: number; set: Props["set"] }>({ set }).current;
   sending.set = set;
@@ -37,10 +35,8 @@ export function Slider({ label, min = 0, max, value, set, describe, class: kind 
   return (
     <input
       type="range"
-      class={kind}
       aria-label={label}
       aria-valuetext={describe?.(held ?? value) ?? `seq ${figure(held ?? value)}`}
-      min={min}
       max={max}
       value={held ?? value}
       onInput={(event) => move(event.currentTarget.valueAsNumber)}

@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
-import { IconButton } from "./icon.js";
+import { Button } from "./buttons.js";
 
 /** The browser's own modal, which holds the focus and gives it back. */
 export function Dialog(props: { title: string; close(): void; children: ComponentChildren }): VNode {
@@ -19,7 +19,7 @@ export function Dialog(props: { title: string; close(): void; children: Componen
     <dialog ref={dialog} aria-label={title} tabIndex={-1} onClose={onClose}>
       <header>
         <h2>{title}</h2>
-        <IconButton name="close" label="Close" onClick={close} />
+        <Button icon="close" label="Close" onClick={close} />
       </header>
       {children}
     </dialog>

@@ -30,12 +30,3 @@ export function Icon({ name }: { name: IconName }): VNode {
     </svg>
   );
 }
-
-export function IconButton(props: { name: IconName; label: string; disabled?: boolean; onClick(): void }): VNode {
-  const { name, label, ...button } = props;
-  return (
-    <button type="button" class="quiet square" aria-label={label} title={label} {...button}>
-      <Icon name={name} />
-    </button>
-  );
-}

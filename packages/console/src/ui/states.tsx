@@ -1,10 +1,12 @@
-// Empty, loading and failed: each says what to do next.
+// Empty, waiting and failed: each says what to do next.
 import type { Role } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
-import { isOutage, type Loading } from "../state/load.js";
+import { useEffect } from "preact/hooks";
+import { hasCode, useUnfinished } from "../state/load.js";
+import { useSession } from "../state/scene.js";
 import { Icon, type IconName } from "./icon.js";
 
-export function Empty(props: { icon?: IconName; title: string; children?: ComponentChildren }): VNode {
+export function Empty(props: { icon?: IconName; title: string; children: ComponentChildren }): VNode {
   return (
     <div class="empty">
       {props.icon && <Icon name={props.icon} />}
@@ -14,20 +16,15 @@ export function Empty(props: { icon?: IconName; title: string; children?: Compon
   );
 }
 
-export function Waiting({ children = "Loading…" }: { children?: ComponentChildren }): VNode {
-  return (
-    <p class="waiting" role="status">
-      {children}
-    </p>
-  );
-}
-
 /** Nothing, if there is no error. */
 export function Failure({ error, retry }: { error: unknown; retry?(): void }): VNode | null {
   if (error === undefined) return null;
   return (
-    <div class={retry && isOutage(error) ? "notice bad outage" : "notice bad"} role="alert">
-      <span class="text">{error instanceof Error ? error.message : String(error)}</span>
+    <div class="notice bad" role="alert">
+      <span class="text">
+        {error instanceof Error ? error.message : String(error)}
+        {retry && hasCode(error, "unavailable") && " What is shown may be out of date. This page keeps trying."}
+      </span>
       {retry && (
         <button type="button" onClick={retry}>
           Try again
@@ -37,19 +34,30 @@ export function Failure({ error, retry }: { error: unknown; retry?(): void }): V
   );
 }
 
-export function NeedsRole({ needed, to }: { needed: Role; to: string }): VNode {
+/** The one place where the page says that a read is slow, or has failed. */
+export function ReadStatus(): VNode {
+  const reads = useUnfinished();
+  const { signOut } = useSession();
+  const failed = reads.filter(({ error }) => error !== undefined);
+  // The key is revoked, or the server has got its first.
+  const isRefused = failed.some(({ error }) => ((error as Error).cause as Response | undefined)?.status === 401);
+  useEffect(() => {
+    if (isRefused) signOut();
+  }, [isRefused]);
   return (
-    <p class="muted">
-      <Icon name="lock" /> To {to}, sign in with a key that has the role {needed}.
-    </p>
+    <div class="read-status">
+      {reads.length > failed.length && <progress aria-label="Loading" />}
+      <Failure error={failed[0]?.error} retry={() => failed.map((read) => read.reload())} />
+    </div>
   );
 }
 
-export function Loaded<T>({ from, children }: { from: Loading<T>; children(value: T): ComponentChildren }): VNode {
+/** Its children, for a key that has the role. */
+export function Needs(props: { needed: Role; to: string; children: ComponentChildren }): ComponentChildren {
+  if (useSession().may(props.needed)) return props.children;
   return (
-    <>
-      <Failure error={from.error} retry={from.reload} />
-      {from.value === undefined ? from.error === undefined && <Waiting /> : children(from.value)}
-    </>
+    <p class="muted">
+      <Icon name="lock" /> To {props.to}, sign in with a key that has the role {props.needed}.
+    </p>
   );
 }

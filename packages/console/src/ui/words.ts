@@ -1,20 +1,30 @@
 import type { Target } from "@minutebook/core";
 
-const MOMENT = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeStyle: "short" });
-const DAY = new Intl.DateTimeFormat("en-GB", { dateStyle: "full" });
-const DATE = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium" });
-const CLOCK = new Intl.DateTimeFormat("en-GB", { timeStyle: "short" });
-const NUMBER = new Intl.NumberFormat("en");
+function timeFormat(options: Intl.DateTimeFormatOptions, locale = "en-GB"): (time: string | number) => string {
+  const format = new Intl.DateTimeFormat(locale, options);
+  return (time) => format.format(new Date(time));
+}
 
-export const moment = (iso: string): string => MOMENT.format(new Date(iso));
-export const day = (iso: string): string => DAY.format(new Date(iso));
-export const date = (iso: string): string => DATE.format(new Date(iso));
-export const clock = (iso: string): string => CLOCK.format(new Date(iso));
-export const figure = (number: number): string => NUMBER.format(number);
-export const percent = (share: number): string => `${Number((100 * share).toFixed(1))}%`;
+export const moment = timeFormat({ dateStyle: "medium", timeStyle: "short" });
+export const longDate = timeFormat({ dateStyle: "full" });
+export const date = timeFormat({ dateStyle: "medium" });
+export const clock = timeFormat({ timeStyle: "short" });
+/** The day in the browser's zone, written as Sweden and date fields do: 2026-03-01. */
+export const isoDate = timeFormat({ dateStyle: "short" }, "sv-SE");
+export const figure = new Intl.NumberFormat("en").format;
+export const percent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 }).format;
 
 export function count(number: number, noun: string, plural = `${noun}s`): string {
   return `${figure(number)} ${number === 1 ? noun : plural}`;
+}
+
+/** The length of a list that was read up to a limit. */
+export function atMost(rows: readonly unknown[] | undefined, limit: number): string | undefined {
+  return rows && (rows.length < limit ? figure(rows.length) : `the newest ${figure(limit)}`);
+}
+
+export function clip(text: string, most: number): string {
+  return text.length > most ? `${text.slice(0, most).replace(/\p{Cs}$/u, "")}…` : text;
 }
 
 export function labelOf(target: Target): string {
@@ -23,24 +33,5 @@ export function labelOf(target: Target): string {
 
 /** Tells an event from a premise that is spelt the same. */
 export function keyOf(target: Target): string {
-  return JSON.stringify(
-    "id" in target ? target.id : [target.name, "version" in target ? target.version : target.range],
-  );
+  return JSON.stringify(["name" in target && target.name, labelOf(target)]);
 }
-
-export function clip(text: string, most: number): string {
-  return text.length > most ? `${text.slice(0, most).replace(/\p{Cs}$/u, "")}…` : text;
-}
-
-/** The length of a list that was read up to a limit. */
-export function atMost(length: number, limit: number): string {
-  return length < limit ? figure(length) : `the newest ${figure(limit)}`;
-}
-
-/** The day of a time in the browser's zone, such as 2026-03-01. */
-export function dayOf(iso: string): string {
-  const time = new Date(iso);
-  return new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 10);
-}
-
-export const dateOfDay = (day: string): string => date(`${day}T12:00`);

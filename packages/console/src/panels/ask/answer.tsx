@@ -1,24 +1,20 @@
 import type { RecallResult } from "@minutebook/client";
-import type { RecalledMessage, RecallPlan, RecallRow } from "@minutebook/core";
-import type { VNode } from "preact";
-import { Context } from "../../memory/context.js";
+import type { RecalledMessage, RecallPlan } from "@minutebook/core";
+import type { ComponentChildren, VNode } from "preact";
+import { Context, useLoggedRead } from "../../memory/context.js";
 import { ConversationLink, Message } from "../../memory/message.js";
 import { RecordLine } from "../../memory/record.js";
 import { hrefTo } from "../../state/address.js";
 import { useScene } from "../../state/scene.js";
-import { Badge, Card, Facts, Some, StatusBadge } from "../../ui/parts.js";
-import { clip, count, moment } from "../../ui/words.js";
+import { Badge, Text } from "../../ui/inline.js";
+import { Card, Facts, List } from "../../ui/layout.js";
+import { count, moment } from "../../ui/words.js";
 
 const SCOPES: Record<RecallPlan["scope"], string> = {
   people: "The people named",
   everyone: "Everyone, one by one",
   group: "The group",
   any: "Anyone",
-};
-const ROWS: Record<RecallRow["status"], string> = {
-  found: "found",
-  nothing_found: "nothing found",
-  did_not_speak: "did not speak",
 };
 const MEANING: Record<RecallResult["embedder"], string | undefined> = {
   current: undefined,
@@ -27,41 +23,41 @@ const MEANING: Record<RecallResult["embedder"], string | undefined> = {
   none: "(not searched: the server has no embedder)",
 };
 
-export function Answer({ result }: { result: RecallResult }): VNode {
-  const { plan, messages, records, rows, context, cited } = result;
+export function Answer({ question, k, budget }: { question: string; k?: number; budget?: number }): ComponentChildren {
+  const options = { k, budget, explain: true };
+  const [result, notice] = useLoggedRead((space, lens) => space.recall(question, { ...lens, ...options }), [k, budget]);
+  if (!result) return null;
+  const { plan, messages, records, rows, context, cited, weak } = result;
   const verdicts = [...result.verdicts, ...result.withdrawn];
   return (
     <>
-      {result.weak && (
+      {notice}
+      {weak && (
         <p class="notice warn">The evidence is too weak to answer from. Try other words, or a later position.</p>
       )}
       <div class="columns">
-        <div class="stack">
-          <Card title="Messages" aside={count(messages.length, "message")}>
-            <Some of={messages}>{(row) => <Ranked key={row.id} row={row} />}</Some>
-            {messages.length === 0 && <p class="muted">No message matches.</p>}
-          </Card>
-        </div>
+        <Card title="Messages" aside={count(messages.length, "message")}>
+          <List of={messages} empty="No message matches.">
+            {(row) => <Ranked key={row.id} row={row} />}
+          </List>
+        </Card>
         <div class="stack">
           <Card title="Records and verdicts" aside={count(records.length, "record")}>
-            {rows.length > 0 && (
-              <div class="chips">
-                {rows.map(({ id, name, status }) => (
-                  <Badge key={id} tone={status === "found" ? "good" : "plain"}>
-                    <bdi>{name}</bdi>: {ROWS[status]}
-                  </Badge>
-                ))}
+            {rows.map(({ id, name, status, message }) => (
+              <div key={id}>
+                <Text>{name}</Text>{" "}
+                <Badge tone={status === "found" ? "good" : "plain"}>{status.replaceAll("_", " ")}</Badge>
+                {message && <Ranked row={message} />}
               </div>
-            )}
-            <Some of={records}>{(row) => <RecordLine key={row.id} row={row} />}</Some>
-            {rows.map(({ id, message }) => message && <Ranked key={id} row={message} />)}
-            {verdicts.map(({ id, claim, status }) => (
-              <p key={id}>
-                <StatusBadge status={status} />{" "}
-                <a href={hrefTo({ panel: "verdicts", verdict: id })}>{clip(claim, 200)}</a>
-              </p>
             ))}
-            {records.length + verdicts.length === 0 && <p class="muted">No record or verdict bears on it.</p>}
+            <List of={records} empty={verdicts.length > 0 ? undefined : "No record or verdict bears on it."}>
+              {(row) => <RecordLine key={row.id} row={row} />}
+            </List>
+            {verdicts.map(({ id, claim, status }) => (
+              <a key={id} href={hrefTo({ panel: "verdicts", verdict: id })}>
+                <Badge>{status}</Badge> <Text>{claim}</Text>
+              </a>
+            ))}
           </Card>
           <Card title="The context that an agent gets" aside={`${count(cited.length, "item")} cited`}>
             <Context text={context} />
@@ -74,43 +70,30 @@ export function Answer({ result }: { result: RecallResult }): VNode {
 }
 
 function Plan({ plan, embedder }: { plan: RecallPlan; embedder: RecallResult["embedder"] }): VNode {
-  const { nameOf } = useScene();
   const period = [plan.from && `from ${moment(plan.from)}`, plan.to && `to ${moment(plan.to)}`];
+  const facts = {
+    About: plan.people.map(useScene().nameOf).join(", ") || SCOPES[plan.scope],
+    "By words": plan.terms.map((term) => <code key={term}>{term}</code>),
+    "By meaning": `${plan.gist} ${MEANING[embedder] ?? ""}`,
+    Period: period.filter(Boolean).join(" "),
+    Wants: `${plan.broad ? "A stretch of discussion" : "One fact"}, ${plan.history ? "with its history" : "as it stands"}`,
+  };
   return (
-    <Card title="Plan">
-      <Facts
-        of={{
-          About: plan.people.length > 0 ? plan.people.map(nameOf).join(", ") : SCOPES[plan.scope],
-          "By words": plan.terms.map((term) => <code key={term}>{term}</code>),
-          "By meaning": (
-            <>
-              <bdi>{plan.gist}</bdi> <span class="muted">{MEANING[embedder]}</span>
-            </>
-          ),
-          Period: period.filter(Boolean).join(" "),
-          Wants: `${plan.broad ? "A stretch of discussion" : "One fact"}, ${plan.history ? "with its history" : "as it stands"}`,
-        }}
-      />
+    <Card title="How the question was read">
+      <Facts of={facts} />
     </Card>
   );
 }
 
 function Ranked({ row }: { row: RecalledMessage }): VNode {
-  const parts = Object.entries(row.signals ?? {})
-    .filter(([, value]) => Math.abs(value) >= 0.005)
-    .sort(([, a], [, b]) => b - a);
-  const { passage, text } = row;
+  const { passage, text, score, signals = {} } = row;
+  const parts = Object.entries(signals).filter(([, value]) => Math.abs(value) >= 0.005);
+  const largestFirst = parts.sort(([, a], [, b]) => b - a).map(([signal, value]) => `${signal} ${value.toFixed(2)}`);
   return (
     <Message row={passage ? { ...row, text: `…${text.slice(passage.start, passage.end)}…` } : row}>
-      <div class="meta">
-        <ConversationLink id={row.id} />
-        <b>score {row.score.toFixed(2)}</b>
-        {parts.map(([signal, value]) => (
-          <span key={signal}>
-            {signal} {value.toFixed(2)}
-          </span>
-        ))}
-      </div>
+      <ConversationLink id={row.id} />
+      <b>score {score.toFixed(2)}</b>
+      {largestFirst.join(" · ")}
     </Message>
   );
 }

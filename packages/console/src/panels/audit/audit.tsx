@@ -1,10 +1,11 @@
 import type { VNode } from "preact";
 import { usePoll } from "../../state/load.js";
-import { may, useScene } from "../../state/scene.js";
-import { Act } from "../../ui/controls.js";
-import { Badge, Card, Facts, ItemLink, Page, Some } from "../../ui/parts.js";
-import { Failure, Loaded } from "../../ui/states.js";
-import { clip, count, figure } from "../../ui/words.js";
+import { useScene, useSession } from "../../state/scene.js";
+import { WriteButton } from "../../ui/buttons.js";
+import { Badge, ItemLink, Text } from "../../ui/inline.js";
+import { Card, Facts, List, Page } from "../../ui/layout.js";
+import { Failure, Needs } from "../../ui/states.js";
+import { count, figure } from "../../ui/words.js";
 import { EventLog } from "./event-log.js";
 import { Verify } from "./verify.js";
 
@@ -13,8 +14,12 @@ const LAG_EVERY_MS = 2000;
 export function Audit(): VNode {
   return (
     <Page>
-      <div class="columns even">
-        <Verify />
+      <div class="columns">
+        <Card title="Verification">
+          <Needs needed="auditor" to="verify the log">
+            <Verify />
+          </Needs>
+        </Card>
         <Lag />
       </div>
       <EventLog />
@@ -22,56 +27,39 @@ export function Audit(): VNode {
   );
 }
 
-function Behind({ by, noun }: { by: number; noun: string }): VNode {
-  return by === 0 ? <Badge tone="good">caught up</Badge> : <Badge tone="warn">{count(by, noun)} behind</Badge>;
+function Behind({ name, lag, unit }: { name?: string; lag: number; unit: string }): VNode {
+  if (name === "none") return <Badge>not running</Badge>;
+  return (
+    <>
+      <Badge tone={lag ? "warn" : "good"}>{lag ? `${count(lag, unit)} behind` : "caught up"}</Badge> {name}
+    </>
+  );
 }
 
 function Lag(): VNode {
-  const { book, space, grant } = useScene();
-  const seesNode = may(grant, "auditor") && grant.prefixes.includes("");
-  const lag = usePoll(
-    async () => ({ node: seesNode ? await book.lag() : undefined, ...(await space.status()) }),
-    LAG_EVERY_MS,
-  );
-  const worker = ({ name, lag }: { name: string; lag: number }, noun: string): VNode =>
-    name === "none" ? (
-      <Badge>not running</Badge>
-    ) : (
-      <>
-        <Behind by={lag} noun={noun} /> <span class="muted">{name}</span>
-      </>
-    );
+  const { space } = useScene();
+  const { book, grant, may } = useSession();
+  const seesNode = may("auditor") && grant.prefixes.includes("");
+  const lag = usePoll(async () => ({ node: seesNode && (await book.lag()), ...(await space.status()) }), LAG_EVERY_MS);
+  const { node, writer, embedder } = lag.value ?? {};
+  const facts = {
+    Views: seesNode ? node && <Behind lag={node.views} unit="commit" /> : "Shown to an auditor of every space",
+    Writer: writer && <Behind {...writer} unit="message" />,
+    Embedder: embedder && <Behind {...embedder} unit="event" />,
+  };
   return (
     <Card title="Lag" aside="now, wherever the slider is">
-      <Loaded from={lag}>
-        {({ node, writer, embedder }) => (
-          <>
-            <Facts
-              of={{
-                Views: node ? (
-                  <Behind by={node.views} noun="commit" />
-                ) : (
-                  <span class="muted">Shown to an auditor of every space</span>
-                ),
-                Writer: worker(writer, "message"),
-                Embedder: worker(embedder, "event"),
-              }}
-            />
-            <Failure error={embedder.error} />
-            <Some of={writer.failed} step={3}>
-              {({ id, through, error }) => (
-                <p key={id} class="notice bad block text">
-                  The Writer <ItemLink id={id}>failed</ItemLink> on the messages up to seq {figure(through)}:{" "}
-                  {clip(error, 300)}
-                </p>
-              )}
-            </Some>
-            {writer.failed.length > 0 && (
-              <Act needs="admin" label="Have it try again" run={() => space.retryFailed()} />
-            )}
-          </>
+      <Facts of={facts} />
+      <Failure error={embedder?.error} />
+      <List of={writer?.failed} first={3}>
+        {({ id, through, error }) => (
+          <p key={id} class="notice bad">
+            The Writer <ItemLink id={id}>failed</ItemLink> on the messages up to seq {figure(through)}:{" "}
+            <Text most={300}>{error}</Text>
+          </p>
         )}
-      </Loaded>
+      </List>
+      {writer?.failed[0] && <WriteButton needs="admin" label="Have it try again" run={() => space.retryFailed()} />}
     </Card>
   );
 }

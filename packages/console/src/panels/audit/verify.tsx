@@ -1,11 +1,14 @@
 import type { RemoteSpace } from "@minutebook/client";
 import type { Checkpoint, Verification } from "@minutebook/core";
-import type { ComponentChildren, VNode } from "preact";
-import { useAction } from "../../state/load.js";
-import { may, useScene } from "../../state/scene.js";
-import { Button, Field, FileButton } from "../../ui/controls.js";
-import { Card, Facts, Some } from "../../ui/parts.js";
-import { Failure, NeedsRole } from "../../ui/states.js";
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { useAction, useLoad } from "../../state/load.js";
+import { useScene } from "../../state/scene.js";
+import { Button, FileButton } from "../../ui/buttons.js";
+import { Field } from "../../ui/fields.js";
+import { Bullet } from "../../ui/inline.js";
+import { Disclosure, Facts, List } from "../../ui/layout.js";
+import { Failure } from "../../ui/states.js";
 import { count, figure, moment } from "../../ui/words.js";
 
 const MOST_CHECKPOINT_BYTES = 1_000_000;
@@ -16,11 +19,11 @@ interface Report extends Verification {
   signed?: Checkpoint;
 }
 
-/** The last report on each space, so that it outlasts a visit to another panel. */
-const reports = new WeakMap<RemoteSpace, Report>();
+/** The last report on each space, by its name, so that it outlasts a visit to another panel. */
+const reports = new Map<string, Report>();
 
-async function verify(space: RemoteSpace, against?: File, publicKey?: string): Promise<Report> {
-  reports.delete(space);
+async function verify(space: RemoteSpace, against?: File, publicKey?: string): Promise<void> {
+  reports.delete(space.name);
   const result = await space.verify(against && { checkpoint: await checkpointIn(against), publicKey });
   const report: Report = { ...result, verifiedAt: new Date().toISOString() };
   const verified = result.spaces.find((each) => each.space === space.name);
@@ -28,8 +31,7 @@ async function verify(space: RemoteSpace, against?: File, publicKey?: string): P
     report.signed = await space.checkpoint({ asOf: verified.events });
     if (report.signed.root !== verified.root) throw new Error("The log changed under the verification. Verify again.");
   }
-  reports.set(space, report);
-  return report;
+  reports.set(space.name, report);
 }
 
 /** A checkpoint, or a report that holds one. A shell's `>` writes UTF-16 in Windows PowerShell. */
@@ -43,84 +45,73 @@ async function checkpointIn(file: File): Promise<Checkpoint> {
 }
 
 export function Verify(): VNode {
-  const { space, grant } = useScene();
-  const verifying = useAction<Report>();
-  const report = verifying.isBusy ? undefined : reports.get(space);
-  const check = ([file]: File[]): void => {
-    const publicKey = document.querySelector<HTMLInputElement>("#signer")?.value.trim() || undefined;
-    if (file) verifying.run(() => verify(space, file, publicKey));
-  };
-  const button = (
-    <Button class="primary" aria-disabled={verifying.isBusy} onClick={() => verifying.run(() => verify(space))}>
-      {verifying.isBusy ? "Replaying the log…" : "Verify"}
-    </Button>
-  );
-  return may(grant, "auditor") ? (
-    <Card title="Verification" aside={button}>
-      <Failure error={verifying.error} />
-      {report ? (
-        <Outcome of={report} />
-      ) : (
-        <p class="muted">Replays the whole log, and checks every event and every row of the views against it.</p>
-      )}
-      <details>
-        <summary>Check it against an earlier result</summary>
-        <div class="actions">
-          <Field label="Who must have signed it" id="signer" placeholder="this server's own key" wide />
-          <FileButton label="Choose a saved file" take={check} />
-        </div>
-      </details>
-    </Card>
-  ) : (
-    <Card title="Verification">
-      <NeedsRole needed="auditor" to="verify the log" />
-    </Card>
-  );
-}
-
-function Outcome({ of: report }: { of: Report }): VNode {
-  const { space, head } = useScene();
-  const { ok, faults, rows, checkpoint, signed, verifiedAt } = report;
-  const size = signed?.size ?? 0;
+  const { space } = useScene();
+  const { isBusy, error, run } = useAction();
+  const [signer, setSigner] = useState("");
+  const report = reports.get(space.name);
+  const label = isBusy ? "Replaying the log…" : "Verify";
+  const check = ([file]: File[]): void => file && run(() => verify(space, file, signer || undefined));
   return (
     <>
-      <div class={ok ? "notice good block" : "notice bad block"} role="status">
-        <b>{ok ? `Verified through seq ${figure(size)}` : count(faults.length, "fault")}</b> on {moment(verifiedAt)},
-        with {count(rows, "row")} compared.{" "}
-        {checkpoint && `The first ${count(checkpoint.size, "event")} are as signed on ${moment(checkpoint.signedAt)}.`}
-        {!ok && "Nothing was signed."}
-        <Some of={faults} step={5}>
-          {({ kind, seq, message }) => (
-            <div key={message} class="text bullet">
-              {seq === undefined ? kind : `${kind}, seq ${figure(seq)}`}: {message}
-            </div>
-          )}
-        </Some>
-      </div>
-      {signed && head > size && <p class="notice warn">It does not cover the {count(head - size, "event")} since.</p>}
-      {signed && (
-        <Facts
-          of={{ Root: <code class="hash">{signed.root}</code>, Signer: <code class="hash">{signed.publicKey}</code> }}
-        />
-      )}
       <div class="actions">
-        {signed && (
-          <Download name={`${space.name}-checkpoint-${size}.json`} of={signed}>
-            Save the signed checkpoint
-          </Download>
-        )}
-        <Download name={`${space.name}-verification-${verifiedAt.slice(0, 10)}.json`} of={report}>
-          Save the report
-        </Download>
+        <p class="muted wide">Replays the whole log, and checks every event and every row of the views against it.</p>
+        <Button class="primary" label={label} aria-disabled={isBusy} onClick={() => run(() => verify(space))} />
       </div>
+      <Failure error={error} />
+      {report && <Outcome report={report} />}
+      <Disclosure title="Check it against an earlier result">
+        <div class="actions">
+          <Field
+            label="Who must have signed it"
+            placeholder="this server's own key"
+            class="wide"
+            value={signer}
+            set={setSigner}
+          />
+          <FileButton label="Choose a saved file" take={check} />
+        </div>
+      </Disclosure>
     </>
   );
 }
 
-function Download({ name, of, children }: { name: string; of: object; children: ComponentChildren }): VNode {
-  return (
-    <a class="button" download={name} href={`data:application/json,${encodeURIComponent(JSON.stringify(of, null, 2))}`}>
-      {children}
+function Outcome({ report }: { report: Report }): VNode {
+  const { space, head } = useScene();
+  const { ok, faults, rows, checkpoint, signed, verifiedAt } = report;
+  const size = signed?.size ?? 0;
+  // After an outage the server may hold another log under the same name.
+  const isSameLog = async (): Promise<boolean> =>
+    !signed || ((await space.head()) >= size && (await space.checkpoint({ asOf: size })).root === signed.root);
+  const isOfAnotherLog = useLoad(isSameLog, [space, signed]).value === false;
+  if (isOfAnotherLog) return <Failure error="This is no longer the log that was verified. Verify again." />;
+  const download = (label: string, name: string, content: object): VNode => (
+    <a
+      class="button"
+      download={`${space.name}-${name}.json`}
+      href={`data:application/json,${encodeURIComponent(JSON.stringify(content, null, 2))}`}
+    >
+      {label}
     </a>
+  );
+  return (
+    <>
+      <div class={ok ? "notice good" : "notice bad"} role="status">
+        <b>{ok ? `Verified through seq ${figure(size)}` : count(faults.length, "fault")}</b> on {moment(verifiedAt)},
+        with {count(rows, "row")} compared.{" "}
+        {checkpoint && `The first ${count(checkpoint.size, "event")} are as signed on ${moment(checkpoint.signedAt)}.`}
+        {!ok && "Nothing was signed."}
+        <List of={faults} first={5}>
+          {({ kind, seq, message }) => (
+            <Bullet key={message}>{`${kind}${seq ? `, seq ${seq}` : ""}: ${message}`}</Bullet>
+          )}
+        </List>
+      </div>
+      {signed && head > size && <p class="notice warn">It does not cover the {count(head - size, "event")} since.</p>}
+      {signed && <Facts class="facts hashes" of={{ Root: signed.root, Signer: signed.publicKey }} />}
+      <div class="actions">
+        {signed && download("Save the signed checkpoint", `checkpoint-${size}`, signed)}
+        {download("Save the report", `verification-${verifiedAt.slice(0, 10)}`, report)}
+      </div>
+    </>
   );
 }

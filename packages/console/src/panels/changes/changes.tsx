@@ -1,131 +1,87 @@
 import type { Cause, Diff, Item } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { GistOf, Quote } from "../../memory/gist.js";
+import { EventLinkById, TargetName } from "../../memory/event.js";
 import { go, slide } from "../../state/address.js";
-import { orNull, useLoad } from "../../state/load.js";
-import { may, useRead, useScene } from "../../state/scene.js";
-import { Field } from "../../ui/controls.js";
-import { Card, ItemLink, Lock, Name, Page, SeqLink, Some } from "../../ui/parts.js";
-import { Empty, Loaded, NeedsRole } from "../../ui/states.js";
+import { useRead, useScene } from "../../state/scene.js";
+import { Field } from "../../ui/fields.js";
+import { Name, SeqLink } from "../../ui/inline.js";
+import { Card, List, Page } from "../../ui/layout.js";
+import { Empty, Needs } from "../../ui/states.js";
 import { figure } from "../../ui/words.js";
 
 /** How far back the second handle starts. */
 const SPAN = 20;
 
-const LISTS = {
-  withdrawn: "Withdrawn",
-  restored: "Restored",
-  decided: "Decided",
-  learned: "Learned",
-  certified: "Certified",
-  erased: "Erased",
-  notices: "Notices",
-  said: "Said",
-} satisfies Partial<Record<keyof Diff, string>>;
+type Change = Item & { before?: Item; causes?: Cause[] };
 
 export function Changes(): VNode {
-  const { address, grant, head, lens } = useScene();
+  const { address, head, lens } = useScene();
   useEffect(() => {
     if (address.from === undefined) slide({ from: Math.max(0, lens.asOf - SPAN) });
   }, [address.from]);
   const from = Math.min(address.from ?? 0, head);
-  const seqField = (label: string, value: number, field: "from" | "at"): VNode => (
-    <Field
-      label={label}
-      type="number"
-      min={0}
-      max={head}
-      value={value}
-      onChange={({ currentTarget: input }) =>
-        input.value && input.reportValidity() && go({ [field]: input.valueAsNumber })
-      }
-    />
+  const seqField = (label: string, value: number, name: "from" | "at"): VNode => (
+    <Field label={label} type="number" min={0} max={head} required value={value} set={(seq) => go({ [name]: seq })} />
   );
   return (
-    <Page tools={[seqField("From seq", from, "from"), seqField("to seq", lens.asOf, "at")]}>
-      {may(grant, "auditor") ? (
-        address.from !== undefined && <Difference other={from} />
-      ) : (
-        <NeedsRole needed="auditor" to="compare two positions" />
-      )}
+    <Page aside={[seqField("From seq", from, "from"), seqField("to seq", lens.asOf, "at")]}>
+      <Needs needed="auditor" to="compare two positions">
+        {address.from !== undefined && <Difference from={Math.min(from, lens.asOf)} to={Math.max(from, lens.asOf)} />}
+      </Needs>
     </Page>
   );
 }
 
-function Difference({ other }: { other: number }): VNode {
-  const diff = useRead(
-    (space, { asOf, viewer }) => space.diff({ from: Math.min(other, asOf), to: Math.max(other, asOf), viewer }),
-    [other],
-  );
+function listsOf(diff: Diff): [title: string, changes: Change[]][] {
+  return Object.entries({
+    Updated: diff.changed.map(({ before, after }) => ({ ...after, before })),
+    Withdrawn: diff.withdrawn,
+    Restored: diff.restored,
+    Decided: diff.decided,
+    Learned: diff.learned,
+    Certified: diff.certified,
+    Erased: diff.erased,
+    Notices: diff.notices,
+    Said: diff.said,
+  }).filter(([, changes]) => changes.length > 0);
+}
+
+function Difference(range: { from: number; to: number }): ComponentChildren {
+  const lists = useRead((space, { viewer }) => space.diff({ ...range, viewer }).then(listsOf), [range.from, range.to]);
+  if (lists?.length === 0) {
+    return (
+      <Empty icon="changes" title="Nothing changed between these positions">
+        Drag the slider's two handles further apart.
+      </Empty>
+    );
+  }
   return (
-    <Loaded from={diff}>
-      {(found) => {
-        const lists = (Object.keys(LISTS) as (keyof typeof LISTS)[]).filter((list) => found[list].length > 0);
-        if (lists.length + found.changed.length === 0) {
-          return (
-            <Empty icon="changes" title="Nothing changed between these positions">
-              <p>Drag the slider's two handles further apart.</p>
-            </Empty>
-          );
-        }
-        return (
-          <div class="cards wide">
-            {found.changed.length > 0 && (
-              <Card title="Updated" aside={figure(found.changed.length)}>
-                <Some of={found.changed}>
-                  {({ before, after }) => (
-                    <Line key={after.id} item={after}>
-                      <del class="text">{before.text}</del>
-                    </Line>
-                  )}
-                </Some>
-              </Card>
-            )}
-            {lists.map((list) => (
-              <Card key={list} title={LISTS[list]} aside={figure(found[list].length)}>
-                <Some<Item & { causes?: Cause[] }> of={found[list]}>
-                  {(item) => (
-                    <Line key={item.id} item={item}>
-                      {item.causes?.slice(0, 3).map(({ event, path, reason }) => (
-                        <div key={event} class="cause">
-                          <Quote of={path.at(-1) ?? item} /> {reason}
-                        </div>
-                      ))}
-                    </Line>
-                  )}
-                </Some>
-              </Card>
-            ))}
-          </div>
-        );
-      }}
-    </Loaded>
+    <div class="masonry">
+      {lists?.map(([title, changes]) => (
+        <Card key={title} title={title} aside={figure(changes.length)}>
+          <List of={changes}>{(change) => <ChangeLine key={change.id} {...change} />}</List>
+        </Card>
+      ))}
+    </div>
   );
 }
 
-function Line({ item, children }: { item: Item; children?: ComponentChildren }): VNode {
-  const { space } = useScene();
-  const isOwnWords = ["message", "record", "verdict"].includes(item.type) && !item.erased;
-  const open = useLoad(async () => isOwnWords && orNull(space.get(item.id, { audience: "everyone" })), []);
+function ChangeLine({ id, seq, type, who, before, causes }: Change): VNode {
   return (
     <div class="change">
-      <SeqLink seq={item.seq} />
-      <div>
-        <div class="meta">
-          {item.who !== undefined && (
-            <b>
-              <Name id={item.who} />
-            </b>
-          )}
-          {item.type}
-          {open.value === null && <Lock />}
-        </div>
-        <div class="text" dir="auto">
-          <ItemLink id={item.id}>{isOwnWords ? item.text : <GistOf id={item.id} />}</ItemLink>
-        </div>
-        {children}
+      <div class="meta">
+        <SeqLink seq={seq} /> {type} {who && type !== "message" && <Name id={who} />}
       </div>
+      <EventLinkById id={id} />
+      {before && <del class="text">{before.text}</del>}
+      <List of={causes} first={3}>
+        {({ event, path, reason, set }) => (
+          <small key={`${event} ${set}`}>
+            {reason}: <TargetName of={path.at(-1) ?? { id }} />
+          </small>
+        )}
+      </List>
     </div>
   );
 }

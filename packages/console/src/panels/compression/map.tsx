@@ -1,67 +1,55 @@
 import type { Cell, CertificateRow, FactType } from "@minutebook/core";
 import type { VNode } from "preact";
-import { Card, type Tone } from "../../ui/parts.js";
+import type { Tone } from "../../ui/inline.js";
+import { Card } from "../../ui/layout.js";
 import { figure, percent } from "../../ui/words.js";
+
+type Compressor = CertificateRow["compressors"][number];
 
 /** Which compressor keeps which type of fact, and what the decision therefore made of each. */
 export function CertificationMap({ row }: { row: CertificateRow }): VNode {
   const { cells, compressors, criteria, required, untested } = row;
-  const types = [...new Set(cells.map(({ factType }) => factType))];
   const roleOf = (type: FactType): string =>
     required.includes(type) ? "required" : untested.includes(type) ? "only checked in each summary" : "not asked for";
   return (
     <Card title="Certification map">
-      <div class="scroll">
-        <table class="map">
-          <thead>
-            <tr>
-              <th>Type of fact</th>
-              {compressors.map(({ name, size, failures }) => (
-                <th key={name}>
-                  {name}
-                  <small>
-                    {percent(size)} of the size{failures > 0 && `, ${figure(failures)} failed`}
-                  </small>
-                </th>
-              ))}
-            </tr>
-            <tr class="outcomes">
-              <th scope="row">Outcome</th>
-              {compressors.map((compressor) => {
-                const [tone, outcome] = outcomeOf(compressor, row);
-                return (
-                  <td key={compressor.name} class={tone}>
-                    {outcome}
-                  </td>
-                );
-              })}
-            </tr>
-          </thead>
-          <tbody>
-            {types.map((type) => (
-              <tr key={type}>
-                <th scope="row">
-                  {type}
-                  <small>
-                    {roleOf(type)}, may lose {percent(criteria.thresholds[type] ?? 1)}
-                  </small>
-                </th>
-                {cells
-                  .filter(({ factType }) => factType === type)
-                  .map((cell) => (
-                    <MapCell key={cell.compressor} cell={cell} row={row} />
-                  ))}
-              </tr>
+      <small>
+        “2 of 18” means that 2 of the 18 memories with such a fact lost more than they may. “Rate” bounds that share
+        over all memories: ✓ is within {percent(criteria.allowance)}, ✕ is not, and ? needs more memories to tell. Every
+        required type needs a ✓. “Loss” bounds what a new memory loses, {criteria.level} times in 100.
+      </small>
+      <table class="map">
+        <tr class="outcomes">
+          <th>Type of fact</th>
+          {compressors.map((compressor) => (
+            <Heading key={compressor.name} compressor={compressor} row={row} />
+          ))}
+        </tr>
+        {[...Map.groupBy(cells, ({ factType }) => factType)].map(([type, ofType]) => (
+          <tr key={type}>
+            <th scope="row">
+              {type}
+              <small>{`${roleOf(type)}, may lose ${percent(criteria.thresholds[type] ?? 1)}`}</small>
+            </th>
+            {ofType.map((cell) => (
+              <MapCell key={cell.compressor} cell={cell} row={row} />
             ))}
-          </tbody>
-        </table>
-      </div>
-      <p class="muted small">
-        Each cell counts the memories that lost more than they may, of those with such a fact. ✓ means that the bound on
-        that rate is within {percent(criteria.allowance)}, and every required type needs one. “Loss” bounds a new
-        memory's, {criteria.level} times in 100.
-      </p>
+          </tr>
+        ))}
+      </table>
     </Card>
+  );
+}
+
+function Heading({ compressor, row }: { compressor: Compressor; row: CertificateRow }): VNode {
+  const { name, size, failures } = compressor;
+  const [tone, outcome] = outcomeOf(compressor, row);
+  return (
+    <th scope="col" class={tone}>
+      {name}
+      <small>{`${percent(size)} of the size${failures > 0 ? `, ${figure(failures)} failed` : ""}`}</small>
+      <p>{outcome}</p>
+    </th>
   );
 }
 
@@ -70,7 +58,7 @@ function isTooFew({ decision, attempt }: CertificateRow): boolean {
   return decision === "refuse" && attempt === undefined;
 }
 
-function outcomeOf({ name, size }: CertificateRow["compressors"][number], row: CertificateRow): [Tone, string] {
+function outcomeOf({ name, size }: Compressor, row: CertificateRow): [Tone, string] {
   const { cells, route, required, untested, decision } = row;
   if (route.some(({ compressor }) => compressor === name))
     return decision === "override" ? ["bad", "Used in spite of the refusal"] : ["good", "Chosen"];
@@ -84,10 +72,7 @@ function outcomeOf({ name, size }: CertificateRow["compressors"][number], row: C
   if (lost.length > 0) return ["bad", `Not used: it loses ${typesOf(lost)}`];
   if (unsure.length > 0) return ["warn", `Not used: too few samples of ${typesOf(unsure)}`];
   if (size >= 1) return ["plain", "Not used: it saves nothing"];
-  return [
-    "plain",
-    route.length > 0 && row.size <= size ? "Not used: another is smaller" : "Not used: it is only measured",
-  ];
+  return ["plain", `Not used: ${route.length > 0 && row.size <= size ? "another is smaller" : "it is only measured"}`];
 }
 
 function MapCell({ cell, row }: { cell: Cell; row: CertificateRow }): VNode {
@@ -104,12 +89,8 @@ function MapCell({ cell, row }: { cell: Cell; row: CertificateRow }): VNode {
   ];
   return (
     <td class={tone} title={meaning}>
-      <b>
-        <span role="img" aria-label={meaning}>
-          {sign}
-        </span>{" "}
-        {figure(violations)} of {figure(n)}
-      </b>
+      <b>{`${sign} ${figure(violations)} of ${figure(n)}`}</b>
+      <span class="unseen">{meaning}</span>
       <small>{bounds.filter(Boolean).join(", ")}</small>
     </td>
   );

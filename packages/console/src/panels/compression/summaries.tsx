@@ -1,78 +1,44 @@
 import type { SummaryRow } from "@minutebook/core";
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
-import { useLoad } from "../../state/load.js";
-import { useRead, useScene } from "../../state/scene.js";
-import { Badge, Card, ItemLink, Name, Some, Words } from "../../ui/parts.js";
-import { Loaded } from "../../ui/states.js";
+import { EventLinkById } from "../../memory/event.js";
+import { Badge, ItemLink, LongText } from "../../ui/inline.js";
+import { Card, List, Section, usePaged } from "../../ui/layout.js";
 import { count, date, percent } from "../../ui/words.js";
 import { TOTAL_LOSS } from "./rounds.js";
 
 const PAGE = 4;
 
 export function Summaries(): VNode {
-  /** Where each page so far began. */
-  const [starts, setStarts] = useState<number[]>([]);
-  const after = starts.at(-1);
-  const page = useRead((space, lens) => space.summaries({ ...lens, after, limit: PAGE + 1 }), [after]);
-  const rows = page.value ?? [];
-  const paging = (
-    <>
-      <button type="button" disabled={starts.length === 0} onClick={() => setStarts(starts.slice(0, -1))}>
-        Earlier
-      </button>
-      <button
-        type="button"
-        disabled={rows.length <= PAGE}
-        onClick={() => setStarts([...starts, rows[PAGE - 1]?.seq ?? 0])}
-      >
-        Later
-      </button>
-    </>
-  );
+  const [rows, more] = usePaged(PAGE, (space, page) => space.summaries(page));
   return (
-    <Card title="Summaries" aside={(rows.length > 0 || starts.length > 0) && paging}>
-      <Loaded from={page}>
-        {() =>
-          rows.length === 0 ? (
-            <p class="muted">
-              None stands at this position. They are written under a certificate, with “Write summaries”.
-            </p>
-          ) : (
-            rows.slice(0, PAGE).map((row) => <Pair key={row.id} row={row} />)
-          )
-        }
-      </Loaded>
+    <Card title="Summaries">
+      <List of={rows} first={Infinity} empty="None stands at this position. “Write summaries” needs a certificate.">
+        {(row) => <BesideOriginal key={row.id} {...row} />}
+      </List>
+      {more}
     </Card>
   );
 }
 
-function Pair({ row }: { row: SummaryRow }): VNode {
-  const { text, supports, originalChars, violations } = row;
+function BesideOriginal({ id, text, supports, violations, ...row }: SummaryRow): VNode {
   const lost = Object.entries(row.losses).filter(([, loss]) => loss > 0);
+  const whyNot = row.outcome === "failed" ? "The compressor failed" : "It broke a threshold";
   return (
     <article class="matter pair">
-      <section aria-label="Original">
-        <h3>
-          Original · {count(supports.length, "message")} · {date(row.time)}
-        </h3>
-        <Some of={supports} step={8}>
-          {({ id }) => <Said key={id} id={id} />}
-        </Some>
-      </section>
-      <section aria-label="Summary">
-        <h3>
-          Summary{text !== undefined && ` · ${percent(text.length / originalChars)} of the size`} ·{" "}
-          <ItemLink id={row.id}>details</ItemLink>
-        </h3>
-        {text === undefined ? (
-          <p class="muted">
-            {row.outcome === "failed" ? "The compressor failed" : "It broke a threshold"}, so the original is served.
-          </p>
-        ) : (
-          <Words>{text}</Words>
-        )}
-        <div class="chips">
+      <Section title={`Original · ${count(supports.length, "message")} · ${date(row.time)}`}>
+        <List of={supports} first={8}>
+          {({ id }) => (
+            <p key={id}>
+              <EventLinkById id={id} most={1500} />
+            </p>
+          )}
+        </List>
+      </Section>
+      <Section title="Summary">
+        {text === undefined ? <p class="muted">{whyNot}, so the original is served.</p> : <LongText>{text}</LongText>}
+        <div class="meta">
+          <ItemLink id={id}>Details</ItemLink>
+          {text !== undefined && `${percent(text.length / row.originalChars)} of the size`}
           {!row.certified && <Badge tone="bad">uncertified</Badge>}
           {text !== undefined && lost.length === 0 && <Badge tone="good">no measured loss</Badge>}
           {lost.map(([type, loss]) => (
@@ -81,27 +47,7 @@ function Pair({ row }: { row: SummaryRow }): VNode {
             </Badge>
           ))}
         </div>
-      </section>
+      </Section>
     </article>
-  );
-}
-
-/** Read once: a message's words are the same at every position. */
-function Said({ id }: { id: string }): VNode {
-  const { space, lens } = useScene();
-  const event = useLoad(() => space.get(id, lens), []);
-  return (
-    <Loaded from={event}>
-      {(found) =>
-        found.type === "message" && (
-          <div class="said">
-            <b>
-              <Name id={found.speaker} />
-            </b>
-            <Words>{found.text}</Words>
-          </div>
-        )
-      }
-    </Loaded>
   );
 }

@@ -1,128 +1,99 @@
+// The page holds only the messages around the one at the top of the view, and reads them again as that moves.
+import type { MessageRow } from "@minutebook/client";
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
-import { useRetry } from "../../state/load.js";
-import { around, latest, type ReadPage, type Stretch, withEarlier, withLater } from "./stretch.js";
+import { useLoad, useTracked } from "../../state/load.js";
 
-/** How near an end of the stretch the user may come before more is fetched. */
+const ROWS_AT_THE_END = 60;
+const ROWS_EACH_SIDE = 90;
+/** How near an end of the rows the user may come before they are read again. */
 const MARGIN_PX = 1000;
 
-/** Where to look: the end, a seq, or wherever the user already is. */
-export type Aim = "end" | "here" | { seq: number; block: "start" | "center" };
+/** A message, and how far below the top of the view it stands. */
+export type Place = { seq: number; offsetPx: number } | "end";
+type ReadPage = (page: { before?: number; after?: number; limit: number }) => Promise<MessageRow[]>;
 
-export interface Scroller {
-  list: RefObject<HTMLElement | null>;
+interface Stretch {
+  rows: MessageRow[];
+  hasEarlier: boolean;
+  hasLater: boolean;
+}
+
+interface Scroller {
+  view: RefObject<HTMLElement | null>;
   stretch: Stretch | undefined;
-  error: unknown;
   /** The seq at the top of the view, or undefined at the very end. */
   top: number | undefined;
-  aim(where: Aim): void;
-  retry(): void;
+  goTo(place: Place): void;
   onScroll(): void;
 }
 
-interface Anchor {
-  seq: number;
-  /** From the top of the view. */
-  offsetPx: number;
+async function readAround(read: ReadPage, place: Place): Promise<Stretch> {
+  const limit = place === "end" ? ROWS_AT_THE_END : ROWS_EACH_SIDE;
+  const pages = place === "end" ? [{}] : [{ before: place.seq }, { after: Math.max(0, place.seq - 1) }];
+  const [earlier = [], later = []] = await Promise.all(pages.map((page) => read({ ...page, limit })));
+  return { rows: [...earlier, ...later], hasEarlier: earlier.length === limit, hasLater: later.length === limit };
 }
 
-function rowsOf(list: HTMLElement): HTMLElement[] {
-  return [...list.querySelectorAll<HTMLElement>("[data-seq]")];
+const rowsIn = (view: HTMLElement): HTMLElement[] => [...view.querySelectorAll<HTMLElement>("[data-seq]")];
+const pxBelow = (view: HTMLElement): number => view.scrollHeight - view.scrollTop - view.clientHeight;
+
+function placeIn(view: HTMLElement | null, stretch: Stretch | undefined): Place {
+  if (!view || (!stretch?.hasLater && pxBelow(view) < 8)) return "end";
+  const row = rowsIn(view).find((each) => each.offsetTop + each.offsetHeight > view.scrollTop);
+  return row ? { seq: Number(row.dataset.seq), offsetPx: row.offsetTop - view.scrollTop } : "end";
 }
 
-function anchorOf(list: HTMLElement): Anchor | undefined {
-  const row = rowsOf(list).find((each) => each.offsetTop + each.offsetHeight > list.scrollTop);
-  return row && { seq: Number(row.dataset.seq), offsetPx: row.offsetTop - list.scrollTop };
-}
-
-function pxBelow(list: HTMLElement): number {
-  return list.scrollHeight - list.scrollTop - list.clientHeight;
-}
-
-type Place = Anchor | "end";
-
-function scrollTo(list: HTMLElement, place: Place): void {
-  const row = place === "end" ? undefined : rowsOf(list).find((each) => Number(each.dataset.seq) >= place.seq);
-  list.scrollTop = row && place !== "end" ? row.offsetTop - place.offsetPx : list.scrollHeight;
+function scrollTo(view: HTMLElement, place: Place): void {
+  const row = place !== "end" && rowsIn(view).find((each) => Number(each.dataset.seq) >= place.seq);
+  view.scrollTop = row ? row.offsetTop - place.offsetPx : view.scrollHeight;
 }
 
 /** Rows have any height, so the view is held still by its top row, measured just before each change. */
-export function useScroller(read: ReadPage): Scroller {
-  const list = useRef<HTMLElement>(null);
-  const [shown, setShown] = useState<{ stretch?: Stretch; place?: Place; error?: unknown }>({});
+export function useScroller(read: ReadPage, inputs: readonly unknown[]): Scroller {
+  const view = useRef<HTMLElement>(null);
   const [top, setTop] = useState<number>();
-  const work = useRef<{ read: ReadPage; stretch?: Stretch; next?: Aim; last?: Aim; isBusy?: boolean }>({
-    read,
-  }).current;
-  const held = useRef<{ place?: Place; widthPx?: number }>({}).current;
-  work.read = read;
-
-  const isAtEnd = (): boolean => !work.stretch || !list.current || (work.stretch.isLast && pxBelow(list.current) < 8);
-  const here = (): Anchor | undefined => (list.current ? anchorOf(list.current) : undefined);
-
-  async function change(load: () => Promise<Stretch>, place: () => Place | undefined): Promise<void> {
-    work.isBusy = true;
-    try {
-      const stretch = await load();
-      setShown({ stretch, place: place() });
-    } catch (error) {
-      setShown({ stretch: work.stretch, error });
-    }
-  }
-
-  function proceed(): void {
-    const { next, stretch, read, isBusy } = work;
-    const view = list.current;
-    if (isBusy || !view) return;
-    Object.assign(work, { next: undefined, last: next });
-    if (next === "end" || (next === "here" && isAtEnd()))
-      void change(
-        () => latest(read),
-        () => "end",
-      );
-    else if (next === "here") void change(() => around(read, here()?.seq ?? 1), here);
-    else if (next) {
-      const offsetPx = next.block === "center" ? view.clientHeight / 3 : 0;
-      void change(
-        () => around(read, next.seq),
-        () => ({ seq: next.seq, offsetPx }),
-      );
-    } else if (!stretch || shown.error) return;
-    else if (!stretch.isFirst && view.scrollTop < MARGIN_PX) void change(() => withEarlier(read, stretch), here);
-    else if (!stretch.isLast && pxBelow(view) < MARGIN_PX) void change(() => withLater(read, stretch), here);
-  }
+  const now = useRef<{ stretch?: Stretch; place?: Place; widthPx?: number; goal?: { place: Place } }>({}).current;
+  const loading = useLoad(async () => {
+    const { goal } = now;
+    const centre = goal?.place ?? placeIn(view.current, now.stretch);
+    const stretch = await readAround(read, centre);
+    return { stretch, goal, centre, place: goal?.place ?? placeIn(view.current, now.stretch) };
+  }, inputs);
+  const { value: shown, isBusy, error, reload } = useTracked(loading);
 
   function onScroll(): void {
-    const place = isAtEnd() ? "end" : here();
-    if (list.current?.clientWidth === held.widthPx) held.place = place;
-    setTop(place === "end" ? undefined : place?.seq);
-    proceed();
+    const element = view.current;
+    if (!element || !shown) return;
+    const place = placeIn(element, shown.stretch);
+    if (element.clientWidth === now.widthPx) now.place = place;
+    setTop(place === "end" ? undefined : place.seq);
+    const { hasEarlier, hasLater } = shown.stretch;
+    const isNearAnEnd = (hasEarlier && element.scrollTop < MARGIN_PX) || (hasLater && pxBelow(element) < MARGIN_PX);
+    const hasMoved = place !== "end" && (shown.centre === "end" || shown.centre.seq !== place.seq);
+    if (isNearAnEnd && hasMoved && !isBusy && !error) reload();
   }
 
   useLayoutEffect(() => {
-    const { place, stretch } = shown;
-    const view = list.current;
-    if (view && place) scrollTo(view, place);
-    held.widthPx = view?.clientWidth;
-    Object.assign(work, { stretch, isBusy: false });
+    if (view.current && shown) scrollTo(view.current, shown.place);
+    Object.assign(now, { stretch: shown?.stretch, widthPx: view.current?.clientWidth });
+    if (now.goal === shown?.goal) now.goal = undefined;
     onScroll();
   }, [shown]);
   useEffect(() => {
     // A change of width rewraps every row.
-    const view = list.current as HTMLElement;
+    const element = view.current as HTMLElement;
     const observer = new ResizeObserver(() => {
-      if (view.clientWidth !== held.widthPx && held.place) scrollTo(view, held.place);
-      held.widthPx = view.clientWidth;
+      if (element.clientWidth !== now.widthPx && now.place) scrollTo(element, now.place);
+      now.widthPx = element.clientWidth;
     });
-    observer.observe(view);
+    observer.observe(element);
     return () => observer.disconnect();
   }, []);
 
-  const aim = (where: Aim): void => {
-    if (where !== "here" || !work.next) work.next = where;
-    proceed();
-  };
-  const retry = (): void => aim(work.last ?? "here");
-  useRetry(shown.error, retry);
-  return { list, stretch: shown.stretch, error: shown.error, top, aim, retry, onScroll };
+  function goTo(place: Place): void {
+    now.goal = { place };
+    reload();
+  }
+  return { view, stretch: shown?.stretch, top, goTo, onScroll };
 }

@@ -1,95 +1,93 @@
-import type { Participant } from "@minutebook/core";
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { Commitments } from "../../memory/commitments.js";
-import { Context, Served } from "../../memory/context.js";
+import { Context, useLoggedRead } from "../../memory/context.js";
 import { go, hrefTo } from "../../state/address.js";
-import { GROUP, useRead, useScene, useServed } from "../../state/scene.js";
-import { Check, Search, submitting } from "../../ui/controls.js";
-import { Card, Name, Page, Some } from "../../ui/parts.js";
-import { Waiting } from "../../ui/states.js";
-import { clip } from "../../ui/words.js";
-import { OwnerCard } from "./owner-card.js";
+import { GROUP, useRead, useScene } from "../../state/scene.js";
+import { Check, Search, submitting } from "../../ui/fields.js";
+import { Text } from "../../ui/inline.js";
+import { Card, List, Page } from "../../ui/layout.js";
+import { type Owner, OwnerCard } from "./owner-card.js";
 
 /** Things are listed from the subjects of so many of the newest records. Any other has a brief too. */
 const RECORDS_FOR_THINGS = 500;
 
-export function People(): VNode {
-  const { people, address } = useScene();
-  const { about, search = "" } = address;
-  if (!people) return <Waiting />;
-  const group = { id: GROUP, name: "The group", aliases: [], spoke: true };
-  const everyone = [group, ...people.filter(({ id }) => id !== GROUP)];
-  const withdrawn = (
-    <Check label="Show withdrawn" checked={Boolean(address.withdrawn)} set={(on) => go({ withdrawn: on ? "1" : "" })} />
-  );
+const namesOf = ({ name, aliases }: Owner): string[] => [name, ...aliases].map((each) => each.toLowerCase());
+
+export function People(): ComponentChildren {
+  const { people, address, nameOf } = useScene();
+  const { about, search = "", withdrawn } = address;
+  if (!people) return null;
+  const plain = (id: string): Owner => ({ id, name: nameOf(id), aliases: [], spoke: true });
+  const everyone = [plain(GROUP), ...people.filter(({ id }) => id !== GROUP)];
+  const check = <Check label="Show withdrawn" checked={!!withdrawn} set={(on) => go({ withdrawn: on ? "1" : "" })} />;
   if (about !== undefined) {
-    const isNamed = ({ name, aliases }: Participant): boolean =>
-      [name, ...aliases].some((each) => each.toLowerCase() === about.toLowerCase());
-    const person = everyone.find(({ id }) => id === about) ?? everyone.find(isNamed);
+    const person =
+      everyone.find(({ id }) => id === about) ?? everyone.find((each) => namesOf(each).includes(about.toLowerCase()));
+    const owner: Owner = person ?? { ...plain(about), isThing: true };
     const back = <a href={hrefTo({ about: undefined })}>All people and things</a>;
     return (
-      <Page title={<Name id={person?.id ?? about} />} tools={[withdrawn, back]}>
-        <Brief key={`${about} ${person?.id}`} of={person ?? about} />
+      <Page title={<Text>{owner.name}</Text>} aside={[check, back]}>
+        <Brief key={`${owner.id} ${owner.isThing}`} owner={owner} />
       </Page>
     );
   }
-  const matches = (name: string): boolean => name.toLowerCase().includes(search.toLowerCase());
   const finder = (
     <form onSubmit={submitting(() => go({ about: search }))}>
       <Search label="Find a person or a thing" />
     </form>
   );
   return (
-    <Page tools={[withdrawn, finder]}>
-      <Things matches={matches} />
-      <div class="cards">
-        <Some of={everyone.filter(({ name, aliases }) => [name, ...aliases].some(matches))} step={12}>
-          {(owner) => <OwnerCard key={owner.id} owner={owner} step={5} />}
-        </Some>
+    <Page aside={[check, finder]}>
+      <Things search={search} />
+      <div class="columns narrow">
+        <List
+          of={everyone.filter((each) => namesOf(each).some((name) => name.includes(search.toLowerCase())))}
+          first={12}
+        >
+          {(owner) => <OwnerCard key={owner.id} owner={owner} first={5} />}
+        </List>
       </div>
     </Page>
   );
 }
 
-function Things({ matches }: { matches(name: string): boolean }): VNode {
-  const { search } = useScene().address;
-  const { value = [] } = useRead((space, lens) =>
-    space.state({ ...lens, newestFirst: true, limit: RECORDS_FOR_THINGS }),
+function Things({ search }: { search: string }): VNode {
+  const records =
+    useRead((space, lens) => space.state({ ...lens, newestFirst: true, limit: RECORDS_FOR_THINGS })) ?? [];
+  const subjects = Map.groupBy(
+    records.flatMap(({ subject }) => subject ?? []),
+    (each) => each.toLowerCase(),
   );
-  const subjects = value.flatMap(({ subject }) => subject ?? []).filter(matches);
-  const oftenFirst = [...Map.groupBy(subjects, (each) => each.toLowerCase()).values()].sort(
-    (a, b) => b.length - a.length,
-  );
-  const things = new Set([...oftenFirst.map(([first = ""]) => first), ...(search ? [search] : [])]);
+  const matching = [...subjects].filter(([folded]) => folded.includes(search.toLowerCase()));
+  const oftenFirst = matching.sort(([, a], [, b]) => b.length - a.length).map(([, [spelling = ""]]) => spelling);
+  const things = [...new Set([...oftenFirst, search])].filter(Boolean);
   return (
-    <nav class="chips" aria-label="Things">
-      {things.size > 0 && <span class="muted">A brief on</span>}
-      <Some of={[...things]} step={12}>
+    <nav class="actions muted" aria-label="Things">
+      {things.length > 0 && "A brief on"}
+      <List of={things}>
         {(thing) => (
           <a key={thing} class="badge info" href={hrefTo({ about: thing })}>
-            <bdi>{clip(thing, 40)}</bdi>
+            <Text most={30}>{thing}</Text>
           </a>
         )}
-      </Some>
+      </List>
     </nav>
   );
 }
 
-function Brief({ of }: { of: Participant | string }): VNode {
-  const about = typeof of === "string" ? of : of.id;
-  const brief = useServed((space, lens) => space.brief({ ...lens, about }));
-  const whose = typeof of === "string" ? { subject: about } : about === GROUP ? {} : { owner: about };
+function Brief({ owner }: { owner: Owner }): VNode {
+  const about = owner.id;
+  const [brief, notice] = useLoggedRead((space, lens) => space.brief({ ...lens, about }));
   return (
     <div class="columns">
       <div class="stack">
         <Card title="Brief" aside="what an agent is told before any question">
-          <Served from={brief}>
-            {({ context }) => (context ? <Context text={context} /> : <p class="muted">Nothing is known yet.</p>)}
-          </Served>
+          {notice}
+          {brief && (brief.context ? <Context text={brief.context} /> : <p class="muted">Nothing is known yet.</p>)}
         </Card>
-        <Commitments of={whose} />
+        <Commitments of={owner.isThing ? { subject: about } : about === GROUP ? {} : { owner: about }} />
       </div>
-      <OwnerCard owner={of} step={12} />
+      <OwnerCard owner={owner} first={12} />
     </div>
   );
 }

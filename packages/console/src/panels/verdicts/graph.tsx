@@ -1,15 +1,31 @@
-import type { Explanation, Ref } from "@minutebook/core";
+import type { Point } from "@dagrejs/dagre";
+import type { Explanation, Impact, Ref, Target } from "@minutebook/core";
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { count, keyOf, labelOf } from "../../ui/words.js";
-import { BOX, draw, type Point } from "./layout.js";
+import { type Arrow, type Box, layOut } from "./layout.js";
 
-interface Props {
+type Node = Explanation["nodes"][number];
+
+export interface GraphProps {
   explanation: Explanation;
-  /** The keys of what a previewed invalidation would bring down. */
-  affected: ReadonlySet<string>;
-  picked: string | undefined;
+  /** Whose invalidation is being previewed, and what would come of it. */
+  target: Target | undefined;
+  impact: Impact | undefined;
   pick(ref: Ref): void;
+}
+
+/** By index: the target, what the server says would fall, and the premises between them, of which it lists none. */
+function wouldFall({ explanation: { nodes }, target, impact }: GraphProps): Set<number> {
+  if (!target || !impact) return new Set();
+  const ids = [...impact.verdicts.map(({ id }) => id), ...impact.records, ...impact.messages];
+  const keys = new Set([target, ...ids.map((id) => ({ id }))].map(keyOf));
+  const falling = new Set(nodes.flatMap(({ ref }, at) => (keys.has(keyOf(ref)) ? [at] : [])));
+  for (const fallen of falling) {
+    for (const [at, { ref, sets }] of nodes.entries())
+      if ("name" in ref && sets.flat().includes(fallen)) falling.add(at);
+  }
+  return falling;
 }
 
 /** Each bend is rounded, from the middle of one segment to the middle of the next. */
@@ -17,81 +33,69 @@ function curveThrough(points: readonly Point[]): string {
   const segments = points.map(({ x, y }, at) => {
     const next = points[at + 1];
     if (at === 0) return `M${x} ${y}`;
-    if (!next) return `L${x} ${y}`;
-    return `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}`;
+    return next ? `Q${x} ${y} ${(x + next.x) / 2} ${(y + next.y) / 2}` : `L${x} ${y}`;
   });
   return segments.join("");
 }
 
-/** The lines are SVG. The boxes are buttons over it, which wrap their text and take the focus as any button does. */
-export function Graph({ explanation, affected, picked, pick }: Props): VNode {
-  const { width, height, boxes, edges, omitted } = useMemo(() => draw(explanation), [explanation]);
+/** The arrows are SVG. The boxes are buttons over it, which wrap their text and take the focus as any button does. */
+export function SupportGraph(props: GraphProps): VNode {
+  const { explanation, target, impact, pick } = props;
+  const { width, height, boxes, arrows } = useMemo(() => layOut(explanation), [explanation]);
+  const falling = useMemo(() => wouldFall(props), [explanation, target, impact]);
+  const omitted = explanation.nodes.length - boxes.length;
   const frame = useRef<HTMLDivElement>(null);
-  const rootX = boxes[0]?.x ?? 0;
-  useEffect(() => {
-    if (frame.current) frame.current.scrollLeft = rootX + (BOX.width - frame.current.clientWidth) / 2;
-  }, [rootX]);
-  const isAffected = (at: number): boolean => affected.has(keyOf(explanation.nodes[at]?.ref ?? { id: "" }));
+  // Of a graph that is wider than its frame, the cause matters most.
+  const centreX = (boxes.find(({ role }) => role === "cause") ?? boxes[0])?.x ?? 0;
+  useEffect(() => frame.current?.scrollTo({ left: centreX - frame.current.clientWidth / 2 }), [centreX]);
+
+  const drawArrow = ({ from, to, isFailing, label, points }: Arrow): VNode => (
+    <g key={`${from} ${to}`} class={isFailing ? "failing" : falling.has(from) && falling.has(to) ? "would-fall" : ""}>
+      <path d={curveThrough(points)} marker-end="url(#arrow)" />
+      <text {...points[points.length >> 1]} dx={8}>
+        {label}
+      </text>
+    </g>
+  );
+  const drawBox = ({ at, role, x, y, width, height }: Box): VNode => {
+    const { ref, type, status, text = labelOf(ref) } = explanation.nodes[at] as Node;
+    const isAtRisk = !role && falling.has(at);
+    // A message still stands as said when a later one takes its place.
+    const asCause = role === "cause" && { valid: "overtaken", withdrawn: "the cause", pending: status }[status];
+    return (
+      <button
+        key={keyOf(ref)}
+        type="button"
+        class={`node ${status} ${role ?? (isAtRisk ? "would-fall" : "")}`}
+        style={{ left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` }}
+        title={text}
+        aria-pressed={target && keyOf(target) === keyOf(ref)}
+        onClick={() => pick(ref)}
+      >
+        <small>
+          {type} <b>{isAtRisk ? "would fall" : asCause || status}</b>
+        </small>
+        <bdi>{text}</bdi>
+      </button>
+    );
+  };
   return (
-    <figure>
+    <>
       <div class="graph" ref={frame}>
-        <div style={{ width: `${width}px`, height: `${height}px` }}>
+        <div>
           <svg width={width} height={height} aria-hidden="true">
-            <marker
-              id="arrow"
-              viewBox="0 0 8 8"
-              refX="8"
-              refY="4"
-              markerWidth="9"
-              markerHeight="9"
-              markerUnits="userSpaceOnUse"
-              orient="auto"
-            >
+            <marker id="arrow" refX="8" refY="4" markerUnits="userSpaceOnUse" orient="auto" overflow="visible">
               <path d="M0 0 8 4 0 8z" />
             </marker>
-            {edges.map(({ from, to, isFailing, label, points, middle }) => (
-              <g
-                key={`${from} ${to}`}
-                class={isFailing ? "failing" : isAffected(from) && isAffected(to) ? "doomed" : undefined}
-              >
-                <path d={curveThrough(points)} marker-end="url(#arrow)" />
-                <text x={middle.x + 8} y={middle.y + 2}>
-                  {label}
-                </text>
-              </g>
-            ))}
+            {arrows.map(drawArrow)}
           </svg>
-          {boxes.map(({ x, y, node, isFailing, isStruck }) => {
-            const key = keyOf(node.ref);
-            const wouldFall = !isFailing && affected.has(key);
-            // A message still stands as said when a later one takes its place.
-            const status = isStruck && node.status === "valid" ? "overtaken" : node.status;
-            return (
-              <button
-                key={key}
-                type="button"
-                class={`node ${status} ${isFailing ? "failing" : ""} ${isStruck ? "struck" : ""} ${wouldFall ? "doomed" : ""}`}
-                style={{ left: `${x}px`, top: `${y}px`, width: `${BOX.width}px`, height: `${BOX.height}px` }}
-                title={node.text ?? labelOf(node.ref)}
-                aria-pressed={key === picked}
-                onClick={() => pick(node.ref)}
-              >
-                <span class="kind">
-                  {node.type}{" "}
-                  <b>{wouldFall ? "would fall" : isStruck && status === "withdrawn" ? "the cause" : status}</b>
-                </span>
-                <span class="label" dir="auto">
-                  {node.text ?? labelOf(node.ref)}
-                </span>
-              </button>
-            );
-          })}
+          {boxes.map(drawBox)}
         </div>
       </div>
-      <figcaption>
+      <small>
         An arrow points to what a thing rests on. Choose a box to see what would fall with it.
         {omitted > 0 && ` ${count(omitted, "further support")} left out.`}
-      </figcaption>
-    </figure>
+      </small>
+    </>
   );
 }

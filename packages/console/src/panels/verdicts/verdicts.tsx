@@ -1,124 +1,111 @@
-import type { VNode } from "preact";
-import { useEffect, useState } from "preact/hooks";
-import { Reinstate } from "../../memory/causes.js";
-import { Gist } from "../../memory/gist.js";
-import { go, hrefTo, slide } from "../../state/address.js";
+import type { Impact, Target } from "@minutebook/core";
+import type { ComponentChildren, VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Causes } from "../../memory/causes.js";
+import { EventLink, TargetName } from "../../memory/event.js";
+import { Invalidation, Reinstate, readLifts } from "../../memory/invalidation.js";
+import { orNull } from "../../state/load.js";
 import { useRead, useScene } from "../../state/scene.js";
-import { Button, Choice, Search } from "../../ui/controls.js";
-import { ItemLink, Lock, Page, Some, StatusBadge } from "../../ui/parts.js";
-import { Empty, Loaded } from "../../ui/states.js";
-import { clip, figure } from "../../ui/words.js";
-import { VerdictDetail } from "./detail.js";
+import { Button } from "../../ui/buttons.js";
+import { Field, Select, submitting } from "../../ui/fields.js";
+import { Badge, ItemLink, Text } from "../../ui/inline.js";
+import { Card, Disclosure, List, Page } from "../../ui/layout.js";
+import { Empty } from "../../ui/states.js";
+import { keyOf } from "../../ui/words.js";
+import { type GraphProps, SupportGraph } from "./graph.js";
+import { VerdictFilters, VerdictList } from "./list.js";
 
-const PAGE = 100;
-const STATUSES = ["valid", "withdrawn", "pending"] as const;
+const DEPTH = 6;
 
 export function Verdicts(): VNode {
-  const { address } = useScene();
-  const { verdict, search } = address;
-  const status = STATUSES.find((each) => each === address.status);
-  const [limit, setLimit] = useState(PAGE);
-  const [showsInForce, setShowsInForce] = useState(false);
-  const verdicts = useRead(
-    async (space, lens) => {
-      const query = { ...lens, search };
-      const rows = await space.verdicts({ ...query, status, limit, newestFirst: true });
-      // A row does not say who may see it. Those that everyone may see are public.
-      const after = (rows.at(-1)?.seq ?? lens.asOf + 1) - 1;
-      const open = new Set((await space.verdicts({ ...query, after, audience: "everyone" })).map(({ id }) => id));
-      return rows.map((row) => ({ ...row, isPrivate: !open.has(row.id) }));
-    },
-    [status, search, limit],
+  const { verdict } = useScene().address;
+  const [target, pick] = useState<Target>();
+  const [impact, setImpact] = useState<Impact>();
+  const [lastInvalidated, setLastInvalidated] = useState<Target>();
+  const cancel = <Button label="Cancel" onClick={() => pick(undefined)} />;
+  const done = (): void => {
+    setLastInvalidated(target);
+    pick(undefined);
+  };
+  return (
+    <Page aside={<VerdictFilters />}>
+      <div class="split">
+        <VerdictList />
+        <div class="stack">
+          {verdict && <VerdictCard key={verdict} id={verdict} target={target} impact={impact} pick={pick} />}
+          {target && (
+            <Card key={keyOf(target)} title={["Without ", <TargetName key="name" of={target} />]} aside={cancel}>
+              <Invalidation target={target} previewed={setImpact} done={done} />
+            </Card>
+          )}
+          <Disclosure class="card" title="Preview the invalidation of something that is not drawn">
+            <TargetForm pick={pick} />
+          </Disclosure>
+          <Disclosure class="card in-force" title="Invalidations in force" opensOn={lastInvalidated}>
+            <InForce />
+          </Disclosure>
+        </div>
+      </div>
+    </Page>
   );
-  // It goes in the URL, so that it stays while the slider moves.
-  const newest = verdicts.value?.[0]?.id;
-  useEffect(() => {
-    if (verdict === undefined && newest !== undefined) slide({ verdict: newest });
-  }, [verdict, newest]);
-  const tools = (
+}
+
+function VerdictCard({ id, ...preview }: Omit<GraphProps, "explanation"> & { id: string }): ComponentChildren {
+  const why = useRead((space, lens) => orNull(space.why(id, { ...lens, depth: DEPTH })));
+  if (why === undefined) return null;
+  if (why === null) {
+    return (
+      <Empty title="This verdict is not in view">
+        It came later, or is hidden from this viewer. Move the slider forward, or choose another.
+      </Empty>
+    );
+  }
+  const title = (
     <>
-      <Search label="Search the verdicts" />
-      <Choice
-        label="Status"
-        of={["all", ...STATUSES]}
-        value={status ?? "all"}
-        set={(to) => go({ status: to === "all" ? "" : to })}
-      />
+      <Text most={1500}>{why.nodes[0]?.text ?? id}</Text> <Badge>{why.status}</Badge>
     </>
   );
   return (
-    <Page tools={tools}>
-      <Loaded from={verdicts}>
-        {(rows) =>
-          rows.length === 0 && !status && !search ? (
-            <Empty icon="verdicts" title="No verdicts at this position">
-              <p>A verdict is a conclusion that is stored with its reasons. Move the slider forward, or record one:</p>
-              <pre>await space.verdict({'{ claim: "Safe to ship", supports: [{ id: "m1" }] }'})</pre>
-            </Empty>
-          ) : (
-            <div class="split">
-              <nav class="card list" aria-label="Verdicts">
-                {rows.map(({ id, claim, status, since, erased, isPrivate }) => (
-                  <a key={id} href={hrefTo({ verdict: id })} aria-current={id === verdict || undefined}>
-                    <span class="text" dir="auto">
-                      {erased ? "(erased)" : clip(claim, 140)}
-                    </span>
-                    <span class="meta">
-                      <StatusBadge status={status} /> since seq {figure(since)} {isPrivate && <Lock />}
-                    </span>
-                  </a>
-                ))}
-                {rows.length === 0 && <p class="muted">None matches. Try fewer words, or another status.</p>}
-                {rows.length >= limit && (
-                  <Button class="link more" onClick={() => setLimit(2 * limit)}>
-                    Show more
-                  </Button>
-                )}
-              </nav>
-              {verdict !== undefined && (
-                <VerdictDetail key={verdict} id={verdict} struck={() => setShowsInForce(true)} />
-              )}
-            </div>
-          )
-        }
-      </Loaded>
-      <details
-        class="card in-force"
-        open={showsInForce}
-        onToggle={(event) => setShowsInForce(event.currentTarget.open)}
-      >
-        <summary>Invalidations in force</summary>
-        {showsInForce && <InForce />}
-      </details>
-    </Page>
+    <Card title={title} aside={<ItemLink id={id}>Details</ItemLink>}>
+      <Causes {...why} />
+      <SupportGraph explanation={why} {...preview} />
+    </Card>
+  );
+}
+
+function TargetForm({ pick }: { pick(target: Target): void }): VNode {
+  const choose = submitting((field) => {
+    const [name, version] = [field("name"), field("version")];
+    if (version === "") pick({ id: name });
+    else pick(field("kind") === "a range" ? { name, range: version } : { name, version });
+  });
+  return (
+    <form class="actions" onSubmit={choose}>
+      <Field label="An event's id, or a premise's name" name="name" required class="wide" />
+      <Field label="Its version" name="version" placeholder="for a premise" size={12} />
+      <Select label="Which is" name="kind" of={["exact", "a range"]} />
+      <Button type="submit" label="Preview" />
+    </form>
   );
 }
 
 /** Whatever they struck, and whether or not a verdict fell with it. */
 function InForce(): VNode {
-  const inForce = useRead(async (space, lens) => {
-    const lifts = await Array.fromAsync(space.events({ ...lens, type: "reinstatement" }));
-    const lifted = new Set(lifts.map((event) => event.type === "reinstatement" && event.invalidation));
-    const all = await Array.fromAsync(space.events({ ...lens, type: "invalidation" }));
-    return all.filter(({ id }) => !lifted.has(id)).reverse();
+  const events = useRead(async (space, lens) => {
+    const lifts = await readLifts(space, lens);
+    const all = await Array.fromAsync(space.events({ ...lens, type: "invalidation", describe: true }));
+    return all.filter(({ id }) => !lifts.has(id)).reverse();
   });
   return (
-    <Loaded from={inForce}>
-      {(events) => (
-        <div class="stack tight">
-          <Some of={events} step={5}>
-            {(event) => (
-              <div key={event.id} class="notice plain">
-                <ItemLink id={event.id}>
-                  <Gist event={event} />
-                </ItemLink>
-                <Reinstate invalidation={event.id} />
-              </div>
-            )}
-          </Some>
-          {events.length === 0 && <p class="muted">There is none.</p>}
+    <List of={events} first={5} empty="There is none.">
+      {(event) => (
+        <div key={event.id} class="notice plain">
+          <span>
+            <EventLink id={event.id} event={event} />
+          </span>
+          <Reinstate invalidation={event.id} />
         </div>
       )}
-    </Loaded>
+    </List>
   );
 }
