@@ -68,6 +68,7 @@ export class Partition {
   /** Takes a commit that this process has just appended, which spares reading it back. */
   add(entry: FoldInput): void {
     this.#tail.add(entry.position.offset - 1, [entry]);
+    this.#keepBusy();
   }
 
   /**
@@ -158,11 +159,13 @@ export class Partition {
       .finally(() => {
         this.#folding = undefined;
       })
-      .then(() => {
-        // Before those who waited fill this thread with appends, while the indexer's has nothing to do.
-        if (this.#node.indexer.isOnThread && this.#tail.refresh().isBusy) this.#foldNext().catch(() => {});
-      });
+      .then(() => this.#keepBusy());
     return this.#folding;
+  }
+
+  /** The indexer's thread bounds the rate of appends, so it must not wait for this one to find the time. */
+  #keepBusy(): void {
+    if (this.#node.indexer.isOnThread && this.#tail.isBusy) this.#foldNext().catch(() => {});
   }
 
   async #fold(): Promise<void> {

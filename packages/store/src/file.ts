@@ -1,11 +1,15 @@
 import { closeSync, fsyncSync, mkdirSync, openSync } from "node:fs";
+import { createRequire } from "node:module";
 import { MinutebookError, messageOf } from "@minutebook/core";
-import { open, type RootDatabase, type RootDatabaseOptionsWithPath, type Transaction } from "lmdb";
+import type { RootDatabase, RootDatabaseOptionsWithPath, Transaction } from "lmdb";
 import { checkBeforeOpening, checkLength } from "./damage.js";
 import { unlessExiting } from "./exit.js";
 import { Gate } from "./gate.js";
 import { type Key, type KeyPart, keyEncoder } from "./keys.js";
 import { holdLocks } from "./locks.js";
+
+// Its CommonJS build is one file, and loads in half the time, at every start and on every thread.
+const { open } = createRequire(import.meta.url)("lmdb") as typeof import("lmdb");
 
 /**
  * `acknowledged`: a write is on disk when it returns. `intact`: a power cut may lose the last write, but no more.

@@ -20,7 +20,7 @@ export async function append(
   const { requires: required = [], waitMs } = validate(hotOptions(), options, "Options");
   const requires = [...new Set(required.map((each) => (typeof each === "string" ? each : each.id)))];
   if (requires.length > 0) await catchUpFor(handle, requires, waitMs);
-  return handle.commit({ proposals, requires, participant, audience, acknowledgeEarly });
+  return handle.commit({ proposals, requires, participant, audience, acknowledgeEarly, isValidated: true });
 }
 
 /** `requires` is judged on the log, so all that may withdraw its verdicts must be there first. */

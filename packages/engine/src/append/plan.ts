@@ -47,6 +47,8 @@ export interface Submission extends Bounds {
   key?: string;
   /** For a commit that needs later rules than its events show. */
   versions?: Versions;
+  /** Whether every draft has come from `parseEvent`. */
+  isValidated?: boolean;
   /** Do not wait for the views. Only a read that catches up first is then sure to see the events. */
   acknowledgeEarly?: boolean;
 }
@@ -64,7 +66,7 @@ type Identified = Draft & { id: string };
 
 /** Works out the commit for a submission against a space as it stands, or throws why the ledger would refuse it. */
 export function planCommit(space: SpaceRows, submission: Submission, secret: string, appendedAt: string): Plan {
-  const { proposals, requires = [], key } = submission;
+  const { proposals, requires = [], key, isValidated = false } = submission;
   checkBound(space, submission, proposals, requires);
   const { outcomes, batch, places } = sortOut(new Lens(space), proposals, secret);
   const fresh = [...batch.values()];
@@ -96,7 +98,7 @@ export function planCommit(space: SpaceRows, submission: Submission, secret: str
   const decision = accept(head, headers, ledgerOf(space.view, space.row, batch));
   if (decision.accepted) {
     const isCostly = checkCost(space, fresh, { head, events: sealed }, decision.entries);
-    const built = { head, bytes, plannedAt: space.row.head, parsed: { headers, drafts: fresh, decision } };
+    const built = { head, bytes, plannedAt: space.row.head, isValidated, parsed: { headers, drafts: fresh, decision } };
     return { outcomes, sealed: { commit, built }, isCostly };
   }
   const { index } = decision.rejection;

@@ -65,6 +65,6 @@ export class Indexer {
 }
 
 function toSend({ position: { offset }, commit, built }: FoldInput): SentEntry {
-  if (built) return [offset, textOfCommit(commit), built.bytes, built.plannedAt];
+  if (built) return [offset, textOfCommit(commit), built.bytes, built.plannedAt, built.isValidated];
   return [offset, commit === GAP ? undefined : commit];
 }

@@ -12,6 +12,7 @@ import {
   type Header,
   type LogEntry,
   messageOf,
+  openEvent,
   type ParsedCommit,
   type Position,
   parseCommit,
@@ -50,6 +51,8 @@ export interface Built {
   bytes: number;
   /** The head of the space when its plan was accepted. While that is the head, its ids need not be looked for again. */
   plannedAt: number;
+  /** Whether its events have passed their schemas, so that their bodies need not. */
+  isValidated: boolean;
   /** Spares the ledger in memory the parsing. */
   parsed?: { headers: Header[]; drafts: readonly Draft[]; decision: Decision };
 }
@@ -212,6 +215,9 @@ export class Fold {
     if (!this.#firsts.has(number)) this.#firsts.set(number, [head.space, position.offset]);
     const changes = this.#changesOf(number);
     const removal = this.#removal(head.space, number);
+    // What is stored comes from the stored text alone, as it does on every other node.
+    const drafts = this.#isLedgerAlone ? built?.parsed?.drafts : undefined;
+    const open = built?.isValidated ? openEvent : readable;
     let { bodyBytes } = row;
     const accepted = decision.entries.map((entry, at) => {
       const header = headers[at] as Header;
@@ -219,9 +225,7 @@ export class Fold {
       const body = removal.admit(entry, header, envelope, position);
       bodyBytes += Buffer.byteLength(body ?? "");
       if (header.type === "erasure") removal.erase(entry, header);
-      // What is stored comes from the stored text alone, as it does on every other node.
-      const event =
-        body !== null && built?.parsed && this.#isLedgerAlone ? built.parsed.drafts[at] : readable(header, body);
+      const event = body === null ? undefined : (drafts?.[at] ?? open(header, body));
       const each = { entry, header, event };
       changes.put(envelopes, [entry.seq], event ? envelope : { header: envelope.header, body: null });
       this.#enter(each, number, changes);

@@ -93,7 +93,7 @@ export class Tail {
 
   /** Whether there is enough for a transaction that is worth its fixed cost. */
   get isBusy(): boolean {
-    return this.bytes > FULL_BYTES / 8;
+    return this.bytes > FEW_BYTES;
   }
 
   isFull(space?: string): boolean {

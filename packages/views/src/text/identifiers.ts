@@ -6,7 +6,8 @@ const LOWER = "a-z\\u00df-\\u00f6\\u00f8-\\u00ff\\u0430-\\u045f";
 const NAME = new RegExp(`[${UPPER}${LOWER}\\d_]+`, "g");
 /** Where a word starts inside a name: in "getUser", "utf8Decode" and "HTTPServer", but not in "URLs". */
 const HUMP = new RegExp(`(?<=[${LOWER}])(?=[${UPPER}])|(?<=[${UPPER}\\d])(?=[${UPPER}][${LOWER}]{2})`, "g");
-const SIGN = new RegExp(`_|[${LOWER}][${UPPER}]|[${UPPER}\\d][${UPPER}][${LOWER}]`);
+/** An underscore or a hump. It looks for the capital first, which is the rare part. */
+const SIGN = new RegExp(`_|[${UPPER}](?:(?<=[${LOWER}].)|(?<=[${UPPER}\\d].)[${LOWER}])`);
 /** Anything longer is data, such as base64. */
 const LONGEST = 100;
 
