@@ -2,7 +2,8 @@ import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { defineProjection, open } from "@minutebook/engine";
 import fc from "fast-check";
-import { describe, expect, it, vi } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { open as openBuilt } from "../../dist/index.js";
 import { all, ids, invalidation, message, newBook, record, refusal, verdict } from "../support/books.js";
 import { shell } from "../support/cli.js";
 import { scratch } from "../support/needs.js";
@@ -206,6 +207,28 @@ it("is served over HTTP, where a key learns no more than from the events", async
     expect(ids(raw)).toEqual(ids(await all(team.events())));
     expect(await team.projection("said").list({ after: "#types", prefix: "A" })).toMatchObject([{ key: "Ana" }]);
   }
+});
+
+it("folds a module's projections on a thread, where they halt and are erased like any other", async () => {
+  const module = join(scratch(), "mine.mjs");
+  writeFileSync(
+    module,
+    `import { isMainThread } from "node:worker_threads";
+    export const where = { name: "where", version: 1, fold: (e, rows) => e.text && rows.put(e.text, isMainThread) };
+    export const picky = { name: "picky", version: 1, fold() { throw new Error("No"); } };`,
+  );
+  const data = scratch();
+  const book = await openBuilt({ data, embedder: "none", writer: "none", projections: module, onNotice() {} });
+  onTestFinished(() => book.close());
+  const space = book.space("team");
+  await space.append([message("m1", "Zuleika", "Oaxaca"), message("m2", "Bo", "Psst", { audience: ["Cy"] })]);
+  expect(tableOf(await space.projection("where").list())).toEqual({ Oaxaca: false, Psst: false });
+  expect(tableOf(await space.projection("where").list({ viewer: "Di" }))).toEqual({ Oaxaca: false });
+  await expect(space.projection("picky").list()).rejects.toMatchObject(refusal("unavailable", /halted.*No/));
+  await space.erase({ speaker: "Zuleika" });
+  expect(tableOf(await space.projection("where").list())).toEqual({ Psst: false });
+  expect(bytesIn(join(data, "projections"))).not.toContain("Oaxaca");
+  await expect(open({ data, projections: `${module}.gone` })).rejects.toMatchObject(refusal("invalid", /Cannot load/));
 });
 
 it("is loaded from a module by the command", async () => {

@@ -1,7 +1,5 @@
 import { readFileSync } from "node:fs";
-import { resolve } from "node:path";
-import { pathToFileURL } from "node:url";
-import { foldName, hasCode, MinutebookError, messageOf, type ProjectionDefinition, quote } from "@minutebook/core";
+import { foldName, hasCode, MinutebookError, quote } from "@minutebook/core";
 import type { Book, ChatEndpoint, OpenOptions, Space } from "@minutebook/engine";
 import type { Command as Parser } from "commander";
 import { kebabCase } from "./flags.js";
@@ -87,7 +85,7 @@ export class Session {
       ...(!writer && { writer: "none", writerWeights: undefined }),
       ...(!embedder && { embedder: "none" }),
       ...{ data, log, partitions, peers, signingKey, create, consolidate, ...rest },
-      projections: projections === undefined ? undefined : await loadProjections(projections),
+      projections,
     }).catch((error: unknown) => {
       if (hasCode(error, "invalid") && error.field === "chat") throw new UsageError(error.message);
       if (!hasCode(error, "invalid") || error.field !== "writer") throw error;
@@ -151,16 +149,6 @@ export class Session {
     await printLines(json ? [JSON.stringify(result)] : linesOf(show(result)));
     if (!json) for (const remark of linesOf(remarks)) notice(remark);
   }
-}
-
-/** Every projection that a module exports, alone or in a list. */
-async function loadProjections(file: string): Promise<ProjectionDefinition[]> {
-  const exported: object = await import(pathToFileURL(resolve(file)).href).catch((cause: unknown) => {
-    throw new MinutebookError("invalid", `Cannot load the projections in ${file}: ${messageOf(cause)}`, { cause });
-  });
-  const found = [...new Set(Object.values(exported).flat())].filter((each) => "fold" in Object(each));
-  if (found.length > 0) return found;
-  throw new MinutebookError("invalid", `${file} exports no projection. Export what defineProjection returns.`);
 }
 
 async function noSuchSpace(book: Book, { data, space }: Settings): Promise<Error> {

@@ -15,7 +15,8 @@ import { checkEmbedder } from "./embedding/source.js";
 import { Growth } from "./feed/growth.js";
 import { openReplica } from "./folder.js";
 import type { BookServices, Caller, FullHandle, Parts } from "./handle.js";
-import { notifierOf, type OpenOptions } from "./options.js";
+import type { OpenOptions } from "./options.js";
+import { loadProjections } from "./projections/load.js";
 import { Projections } from "./projections/projections.js";
 import { read, readStatus } from "./read.js";
 import type { Replica } from "./replica.js";
@@ -60,13 +61,18 @@ export class Engine implements BookServices<keyof Parts> {
     checkEmbedder(options);
     const chat = options.chat === undefined ? undefined : new ChatClient(options.chat);
     const writer = writerOf(options, chat);
+    const definitions = await loadProjections(options.projections);
     const data = resolve(options.data ?? ".minutebook");
     const replica = await openReplica(data, options);
     try {
       onLog?.(replica.log);
       if (purpose) replica.indexer.stayInPlace();
       await replica.start((done, total) => options.onProgress?.({ task: "Folding the log", done, total }));
-      const engine = new Engine(data, options, replica, new Tasks(replica, data, options, !!purpose), chat, writer);
+      const [tasks, projections] = [
+        new Tasks(replica, data, options, !!purpose),
+        new Projections(replica, data, definitions),
+      ];
+      const engine = new Engine(data, options, { replica, tasks, projections, chat }, writer);
       if (purpose) {
         engine.expiry.stop();
         return engine;
@@ -83,11 +89,11 @@ export class Engine implements BookServices<keyof Parts> {
   private constructor(
     data: string,
     options: OpenOptions,
-    replica: Replica,
-    tasks: Tasks,
-    chat?: ChatClient,
+    parts: Pick<Parts, "replica" | "tasks" | "projections" | "chat">,
     writer?: Writer,
   ) {
+    const { replica, tasks, projections, chat } = parts;
+    const reporter = (worker: string) => (space: string, error: unknown) => report(options, worker, error, space);
     this.data = data;
     this.options = options;
     this.replica = replica;
@@ -100,12 +106,10 @@ export class Engine implements BookServices<keyof Parts> {
     this.storage = new Storage(replica.views, this.settings);
     this.growth = new Growth(replica, this.stopping);
     this.expiry = new Expiry(replica, this.committer, (error) => report(options, "expiry", error));
-    this.projections = new Projections(replica, data, options.projections ?? [], (notice) => this.notify(notice));
-    if (options.rebuild) this.projections.clear();
-    if (options.projections?.length) {
-      const onError = (space: string, error: unknown): void => report(options, "projections", error, space);
-      this.projecting = new Scheduler(replica, this.projections, { concurrency: 1, onError });
-    }
+    this.projections = projections;
+    if (options.rebuild) projections.clear();
+    if (projections.definitions.length > 0)
+      this.projecting = new Scheduler(replica, projections, { concurrency: 1, onError: reporter("projections") });
     this.eraser = new Eraser(this, {
       admit: (spaces) => refuseIfHeld(this.settings, spaces),
       delegate: () => (tasks.isStoreLarge ? tasks.run("finishErasures") : undefined),
@@ -115,27 +119,24 @@ export class Engine implements BookServices<keyof Parts> {
     if (options.embedder !== "none") {
       this.embedding = new Embedding(replica, options.embedder ?? DEFAULT_MODEL, {
         folder: join(data, "vectors"),
-        notify: (notice) => this.notify(notice),
-        onError: (space, error) => report(options, "embedder", error, space),
+        notify: replica.notify,
+        onError: reporter("embedder"),
         onProgress: options.onProgress,
       });
     }
     if (options.consolidate !== false) {
-      const onError = (space: string, error: unknown): void => report(options, "consolidation", error, space);
-      this.consolidating = new Scheduler(replica, new ConsolidationJob((space) => this.handle(space)), {
-        concurrency: 2,
-        onError,
-      });
+      const job = new ConsolidationJob((space) => this.handle(space));
+      this.consolidating = new Scheduler(replica, job, { concurrency: 2, onError: reporter("consolidation") });
     }
     if (writer) {
       this.#withdrawWriter = announceWriter(data);
       const job = new WriterJob(replica, this.committer, writer, {
         pauseMs: options.writerPauseMs ?? 2000,
         timeoutMs: timeoutOf(options),
-        notify: (notice) => this.notify(notice),
+        notify: replica.notify,
       });
-      const onError = (space: string, error: unknown): void => report(options, "writer", error, space);
-      this.writing = { name: writer.name, job, scheduler: new Scheduler(replica, job, { concurrency: 4, onError }) };
+      const scheduler = new Scheduler(replica, job, { concurrency: 4, onError: reporter("writer") });
+      this.writing = { name: writer.name, job, scheduler };
     }
   }
 
@@ -144,7 +145,7 @@ export class Engine implements BookServices<keyof Parts> {
   }
 
   notify(notice: string): void {
-    notifierOf(this.options)(notice);
+    this.replica.notify(notice);
   }
 
   perBook<T>(make: (services: never) => T): T {
@@ -201,8 +202,8 @@ export class Engine implements BookServices<keyof Parts> {
         this.committer.drain(),
         this.tasks.close(),
       ]);
-      await this.replica.close();
       await this.projections.close();
+      await this.replica.close();
     })();
     return this.#closing;
   }

@@ -14,7 +14,6 @@ import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync } from
 import { open } from "node:fs/promises";
 import { constants } from "node:os";
 import { dirname, join } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { hasCode, MinutebookError, messageOf } from "@minutebook/core";
 import { DATA } from "./damage.js";
 import { type Durability, StoreFile, syncFile, syncFolder } from "./file.js";
@@ -27,8 +26,8 @@ const UNFINISHED = "unfinished-";
 const RETIRED = "retired-";
 /** How long a read that began before a change of generation has to finish. */
 const RETIRED_MS = 60_000;
-/** How long filling a successor keeps the thread, and how long it then leaves it to others. */
-const [WORK_MS, REST_MS] = [10, 2];
+/** How long filling a successor keeps the thread. */
+const WORK_MS = 5;
 const OPEN_TRIES = 5;
 
 export interface StoreOptions {
@@ -102,7 +101,7 @@ export class Store {
   }
 
   /**
-   * `replace`, with nobody waiting for the `steps`. What is written to the old generation meanwhile is lost, unless
+   * Starts a generation that holds what the `steps` put there, with nobody waiting for them. What is written to the old generation meanwhile is lost, unless
    * `finish`, which runs under the lock, copies it. False if another process replaced the generation first.
    */
   async replaceInSteps(
@@ -114,15 +113,17 @@ export class Store {
     const path = join(this.#folder, UNFINISHED + randomUUID());
     const next = new StoreFile(path, "none");
     try {
+      const sync = (): Promise<void> =>
+        open(join(path, DATA), "r+").then((data) => data.datasync().finally(() => data.close()));
       let since = performance.now();
       for await (const _ of steps(old, next)) {
         if (performance.now() - since < WORK_MS) continue;
-        await sleep(REST_MS);
+        // As it goes, since the log's next sync waits for all that the disk has been given.
+        await sync();
         if (this.current() !== old) return false;
         since = performance.now();
       }
-      const data = await open(join(path, DATA), "r+");
-      await data.sync().finally(() => data.close());
+      await sync();
       return this.write((file) => {
         if (file !== old || !existsSync(path)) return false;
         this.#succeed(old, next, path, label, () => finish?.(old, next));

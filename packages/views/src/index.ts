@@ -8,11 +8,10 @@ export { changesAt, type Delta, snapshotAt, type ViewQuery } from "./feed/change
 export { type CommitSpan, commitOffsets, headAtOffset } from "./feed/commits.js";
 export * from "./folding.js";
 export { overdueIn } from "./ledger/expiries.js";
-export { failedRanges, readLanes, unreadLanes } from "./ledger/lanes.js";
-export { type LaneRange, leftInPass, type Pass, passAt, passEnd, unreadInPass } from "./ledger/passes.js";
+export * from "./ledger/lanes.js";
 export { entryById, envelopeAt, headerAt, seqOf } from "./ledger/read.js";
 export { ledgerOf } from "./ledger/state.js";
-export { eventsByType, laneMessages } from "./ledger/tables.js";
+export { eventsByType } from "./ledger/tables.js";
 export { peopleAround } from "./people/around.js";
 export { sharedAudiences } from "./people/audiences.js";
 export { skeletonOf } from "./people/look-alikes.js";

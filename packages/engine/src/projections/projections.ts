@@ -5,8 +5,10 @@ import { MinutebookError, type ProjectionDefinition, quote } from "@minutebook/c
 import { type Instance, type InstanceRows, ProjectionStore, type Readers, type SpaceView } from "@minutebook/views";
 import type { Job } from "../background/scheduler.js";
 import type { Replica } from "../replica.js";
+import { Thread } from "../threads/thread.js";
+import type { Definitions } from "./load.js";
 
-/** A fold is the user's own function, so it runs on this thread, in steps between which appends go on. */
+/** A fold that came as a function must run on this thread, in steps between which appends go on. */
 const STEP_EVENTS = 250;
 const WHOLE: Readers = { hidesReceipts: false };
 
@@ -15,21 +17,18 @@ export class Projections implements Job {
   readonly definitions: readonly ProjectionDefinition[];
   readonly #replica: Replica;
   readonly #folder: string;
-  readonly #notify: (notice: string) => void;
+  readonly #module: string | undefined;
   /** The instances that have halted in this process. Any other halt is tried again, since the code may be mended. */
   readonly #halted = new Set<string>();
   #opened: ProjectionStore | undefined;
+  #thread: Thread | undefined;
+  #isClosed = false;
 
-  constructor(
-    replica: Replica,
-    data: string,
-    definitions: readonly ProjectionDefinition[],
-    notify: (notice: string) => void,
-  ) {
+  constructor(replica: Replica, data: string, { definitions, module }: Definitions) {
     this.definitions = definitions;
+    this.#module = module;
     this.#replica = replica;
     this.#folder = join(data, "projections");
-    this.#notify = notify;
   }
 
   instance(name: string, space: string, readers: Readers): Instance {
@@ -53,14 +52,14 @@ export class Projections implements Job {
       if (steps > 0) await setImmediate();
       // Another process may have emptied the views.
       if (this.#ledgerOf(instance).row.head < seq) await this.#replica.fresh(instance.space);
-      this.#fold(instance);
+      await this.#fold(instance);
     }
   }
 
   async step(space: string): Promise<number | undefined> {
     const { head, halted } = this.#replica.views.evenIfHalted(space).row;
     const behind = halted ? [] : this.#behind(space, head);
-    for (const instance of behind) this.#fold(instance);
+    for (const instance of behind) await this.#fold(instance);
     return behind.length > 0 ? 0 : undefined;
   }
 
@@ -78,7 +77,8 @@ export class Projections implements Job {
   }
 
   async close(): Promise<void> {
-    await this.#opened?.close();
+    this.#isClosed = true;
+    await Promise.all([this.#thread?.close(), this.#opened?.close()]);
   }
 
   #behind(space: string, seq: number): Instance[] {
@@ -86,14 +86,30 @@ export class Projections implements Job {
     return seq === 0 ? [] : instances.filter((instance) => !hasReached(this.find(instance), seq));
   }
 
-  #fold(instance: Instance): void {
+  async #fold(instance: Instance): Promise<void> {
     const ledger = (): SpaceView => this.#ledgerOf(instance);
     const isRetry = !this.find(instance) && this.#store().find(instance, ledger) !== undefined;
-    const { error, seq } = this.#store().step(instance, ledger, STEP_EVENTS, isRetry);
+    const { error, seq } = this.#module
+      ? await this.#stepOnThread(instance, isRetry)
+      : this.#store().step(instance, ledger, STEP_EVENTS, isRetry);
     if (error === undefined || this.#halted.has(nameOf(instance))) return;
     this.#halted.add(nameOf(instance));
     // What it threw may quote a message, so that is for the reader's own status.
-    this.#notify(`${haltOf(instance, seq)}. The space's status says why.`);
+    this.#replica.notify(`${haltOf(instance, seq)}. The space's status says why.`);
+  }
+
+  #stepOnThread(
+    { definition: { name, version }, ...rest }: Instance,
+    anew: boolean,
+  ): Promise<InstanceRows["progress"]> {
+    if (!this.#thread || this.#thread.hasEnded) {
+      const { folder: views, log } = this.#replica.views;
+      this.#thread = new Thread({
+        service: "projections",
+        settings: { views, rows: this.#folder, log, module: this.#module },
+      });
+    }
+    return this.#thread.call("step", { ...rest, definition: { name, version } }, anew);
   }
 
   #ledgerOf({ space }: Instance): SpaceView {
@@ -101,8 +117,7 @@ export class Projections implements Job {
   }
 
   #store(): ProjectionStore {
-    // Throws once the book is closed.
-    if (!this.#opened) this.#replica.views.build();
+    if (this.#isClosed) throw new MinutebookError("unavailable", "The book is closed. Open it again.");
     this.#opened ??= new ProjectionStore(this.#folder, this.#replica.log.identity);
     return this.#opened;
   }

@@ -2,7 +2,7 @@ import { type ErrorCode, type ErrorDetails, MinutebookError, messageOf } from "@
 
 /** Which service a thread runs, and what that is opened with. */
 export interface Start {
-  service: "indexer" | "tasks";
+  service: "indexer" | "projections" | "tasks";
   settings: unknown;
 }
 

@@ -1,5 +1,5 @@
 import { type Grant, MinutebookError, type Role, type Sight } from "@minutebook/core";
-import { notifierOf, type OpenOptions } from "../options.js";
+import type { OpenOptions } from "../options.js";
 import type { Replica } from "../replica.js";
 import { Thread } from "./thread.js";
 
@@ -107,7 +107,7 @@ export class Tasks {
 
   #start(): Thread {
     return new Thread({ service: "tasks", settings: this.#settings }, (event, detail) => {
-      if (event === "notice") notifierOf(this.#options)(String(detail));
+      if (event === "notice") this.#replica.notify(String(detail));
       else this.#options.onProgress?.(detail as Progress);
     });
   }

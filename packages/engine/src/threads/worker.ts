@@ -1,14 +1,25 @@
 // Where every worker thread begins. Each service is loaded apart, since the indexer needs none of the engine.
+import { getPriority, setPriority } from "node:os";
 import { type MessagePort, parentPort, workerData } from "node:worker_threads";
 import { heedExit } from "@minutebook/views/folding";
 import { type Reply, type Request, type Service, type Start, sendableError } from "./protocol.js";
+
+const SERVICES = {
+  indexer: () => import("./indexer-service.js"),
+  projections: () => import("./projection-service.js"),
+  tasks: () => import("./task-service.js"),
+};
+/** On a busy core it still gets a quarter, since it sometimes holds a lock. */
+const NICER = 5;
 
 const port = parentPort as MessagePort;
 const send = (reply: Reply): void => port.postMessage(reply);
 const { service: name, settings, guard } = workerData as Start & { guard: Int32Array };
 heedExit(guard);
-const { start } = await (name === "indexer" ? import("./indexer-service.js") : import("./task-service.js"));
-const service: Service = start(settings as never, (event, detail) => send({ event, detail }));
+// Long work gives way to the thread that acknowledges. Elsewhere a priority is the whole process's.
+if (name === "tasks" && process.platform === "linux") setPriority(Math.min(getPriority() + NICER, 19));
+const { start } = await SERVICES[name]();
+const service: Service = await start(settings as never, (event, detail) => send({ event, detail }));
 const underWay = new Set<Promise<unknown>>();
 
 async function answer({ id, method, args }: Request): Promise<void> {

@@ -1,4 +1,4 @@
-import type { LogEntry, Position } from "@minutebook/core";
+import { commitBytes, type LogEntry, type Position } from "@minutebook/core";
 import type { StoreFile } from "@minutebook/store";
 import { foldedTo } from "../ledger/tables.js";
 import { fold } from "../runtime/fold.js";
@@ -6,10 +6,12 @@ import { StoredView } from "../runtime/rows.js";
 
 /** Each round is for what came during the one before. Readers fold the rest, as they do any new commit. */
 const ROUNDS = 3;
+/** Each step is synced, and an append may have to wait for that. */
+const STEP_BYTES = 1_000_000;
 
 export type LogReader = (partition: number, after: number) => Promise<LogEntry[]>;
 
-/** Folds the log into `next`, a page a step, as far as `ends` says. */
+/** Folds the log into `next`, as far as `ends` says. */
 export async function* refold(
   next: StoreFile,
   read: LogReader,
@@ -21,10 +23,19 @@ export async function* refold(
       while (reached() < end) {
         const entries = await read(partition, reached());
         if (entries.length === 0) break;
-        fold(entries, (work) => next.write(() => work(next)));
-        yield;
+        for (const step of stepsOf(entries)) yield void fold(step, (work) => next.write(() => work(next)));
       }
     }
+  }
+}
+
+function* stepsOf(entries: readonly LogEntry[]): Generator<LogEntry[]> {
+  let [start, bytes] = [0, 0];
+  for (const [at, { commit }] of entries.entries()) {
+    bytes += commitBytes(commit);
+    if (bytes < STEP_BYTES && at < entries.length - 1) continue;
+    yield entries.slice(start, at + 1);
+    [start, bytes] = [at + 1, 0];
   }
 }
 

@@ -1,9 +1,9 @@
 import { type Entry, type LedgerState, statusOf } from "@minutebook/core";
 import type { View } from "../runtime/table.js";
 import { standingAt } from "../tether/standing.js";
-import { failedPassRuns, passAt, passCursors, passEnd } from "./passes.js";
+import { cursorOf, failedRuns, passAt, passEnd } from "./lanes.js";
 import { entryById, headerAt } from "./read.js";
-import { attempts, entries, failedRuns, laneCursors, type SpaceRow, seqById } from "./tables.js";
+import { attempts, entries, type SpaceRow, seqById } from "./tables.js";
 
 /** A space at its head, as the accept rule sees it. `unused` holds ids that are known not to be there. */
 export function ledgerOf(
@@ -28,10 +28,8 @@ export function ledgerOf(
       const seq = view.get(seqById, [id]);
       return seq === undefined ? undefined : headerAt(view, seq);
     },
-    cursorOf: (lane, pass) => (pass ? view.get(passCursors, [pass, lane]) : view.get(laneCursors, [lane])) ?? 0,
-    hasFailedRun: (lane, after, through, pass) =>
-      (pass ? view.get(failedPassRuns, [pass, lane, after, through]) : view.get(failedRuns, [lane, after, through])) !==
-      undefined,
+    cursorOf: (lane, pass) => cursorOf(view, lane, pass),
+    hasFailedRun: (lane, after, through, pass = 0) => view.get(failedRuns, [pass, lane, after, through]) !== undefined,
     passes: () => passAt(view, head)?.number ?? 0,
     passEndOf: (lane) => passEnd(view, passAt(view, head), lane),
   };

@@ -56,13 +56,5 @@ export const eventsByType = new Series<[type: EventType]>(13);
 export const commitEnds = new Series<[]>(15);
 /** The first seq of each commit that required a verdict. */
 export const requiredBy = new Series<[verdict: number]>(17);
-
-/** The speech messages of a lane. */
-export const laneMessages = new Series<[lane: string]>(20);
-export const laneCursors = table<[lane: string], number>(22);
-/** Each lane with messages after its cursor, under the time and seq of the first of them. */
-export const openLanes = table<[time: number, seq: number], string>(23);
-/** The seq of the latest run over a range that has only failed. */
-export const failedRuns = table<[lane: string, after: number, through: number], number>(24);
 /** The certificates that spent delta. */
 export const attempts = new Series<[]>(140);
