@@ -75,10 +75,14 @@ export class EmbeddedLog implements Log {
   follow(onGrowth: (partition: number) => void): () => void {
     let seen = endOf(this.#store.current());
     const poll = (): void => {
-      // A failure is the follower's to meet and report, on the read that this call prompts.
-      const end = this.#endIfReadable();
-      if (end !== seen) onGrowth(0);
-      seen = end;
+      const before = seen;
+      try {
+        seen = endOf(this.#store.current());
+      } catch {
+        // A failure is the follower's to meet and report, on the read that this prompts.
+        seen = -1;
+      }
+      if (seen !== before) onGrowth(0);
     };
     const timer = setInterval(poll, POLL_MS).unref();
     return () => clearInterval(timer);
@@ -129,14 +133,6 @@ export class EmbeddedLog implements Log {
   async close(): Promise<void> {
     this.#flush();
     await this.#store.close();
-  }
-
-  #endIfReadable(): number {
-    try {
-      return endOf(this.#store.current());
-    } catch {
-      return -1;
-    }
   }
 
   #page(file: StoreFile, after: number, most = READ_BYTES): LogEntry[] {
@@ -193,11 +189,8 @@ function endOf(file: StoreFile): number {
 }
 
 function putEntries(file: StoreFile, entries: readonly LogEntry[]): void {
-  for (const {
-    position: { offset },
-    commit,
-  } of entries) {
-    file.put([offset], withChecksum(offset, encodeCommit(commit)));
-    file.put(END, String(offset));
+  for (const { position, commit } of entries) {
+    file.put([position.offset], withChecksum(position.offset, encodeCommit(commit)));
+    file.put(END, String(position.offset));
   }
 }

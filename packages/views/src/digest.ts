@@ -25,42 +25,17 @@ export async function digestOf(lens: Lens): Promise<string> {
 }
 
 /** Fields are named one by one, so that a row may gain a field without changing any digest. */
+const FIELDS = {
+  message: "speaker speakerName text time kind channel replyTo audience supersedes callId attachments metadata".split(
+    " ",
+  ),
+  record: "owner source layer text time supports chain matter".split(" "),
+  verdict: "claim subject since supports alternatives lateSupports expiresAt".split(" "),
+};
+
 function digestedRow(lens: Lens, entry: Entry): unknown[] | undefined {
-  const message = messageRow(lens, entry);
-  if (message) {
-    const { speaker, speakerName, text, time, kind, channel, replyTo, audience, supersedes, callId } = message;
-    return [
-      speaker,
-      speakerName,
-      text,
-      time,
-      kind,
-      channel,
-      replyTo,
-      audience,
-      supersedes,
-      callId,
-      message.attachments,
-      message.metadata,
-    ];
-  }
-  const record = recordRow(lens, entry);
-  if (record)
-    return [
-      record.owner,
-      record.source,
-      record.layer,
-      record.text,
-      record.time,
-      record.supports,
-      record.chain,
-      record.matter,
-    ];
-  const verdict = verdictRow(lens, entry);
-  if (verdict) {
-    const { claim, subject, since, supports, alternatives, lateSupports, expiresAt } = verdict;
-    return [claim, subject, since, supports, alternatives, lateSupports, expiresAt];
-  }
+  const row = messageRow(lens, entry) ?? recordRow(lens, entry) ?? verdictRow(lens, entry);
+  if (row) return FIELDS[entry.type as keyof typeof FIELDS].map((field) => Reflect.get(row, field));
   const alias = lens.eventOf("alias", entry);
   return alias ? [alias.speaker, alias.name] : digestedCompression(lens, entry);
 }

@@ -1,13 +1,13 @@
 export * from "./audit/index.js";
 export * from "./certificates/index.js";
-export { hasFallen, standingCopies } from "./certificates/loans.js";
+export { borrowersOf, hasFallen, lentCertificates, standingCopies } from "./certificates/loans.js";
 export { keysChangedBy, lastErasureIn, projectionKeys, projectionRowAt, type Readers } from "./custom/projection.js";
 export { type Instance, type InstanceRows, ProjectionStore } from "./custom/store.js";
 export { digestOf } from "./digest.js";
 export { changesAt, type Delta, snapshotAt, type ViewQuery } from "./feed/changes.js";
 export { type CommitSpan, commitOffsets, headAtOffset } from "./feed/commits.js";
 export * from "./folding.js";
-export { overdueIn } from "./ledger/expiries.js";
+export { overdueIn, overdueSpaces } from "./ledger/expiries.js";
 export * from "./ledger/lanes.js";
 export { entryById, envelopeAt, headerAt, seqOf } from "./ledger/read.js";
 export { ledgerOf } from "./ledger/state.js";

@@ -1,5 +1,15 @@
 import { type DraftOf, expiryIdOf, hasCode } from "@minutebook/core";
-import { collect, entryById, hasFallen, overdueIn, type SpaceView, standingCopies } from "@minutebook/views";
+import {
+  borrowersOf,
+  collect,
+  entryById,
+  hasFallen,
+  lentCertificates,
+  overdueIn,
+  overdueSpaces,
+  type SpaceView,
+  standingCopies,
+} from "@minutebook/views";
 import type { Committer } from "../append/committer.js";
 import type { Replica } from "../replica.js";
 
@@ -71,9 +81,13 @@ export class Expiry {
   /** Appends what the chosen spaces are owed. A halted one is passed over, and holds up no other. */
   async flushAll(chosen: (space: string) => boolean = () => true): Promise<void> {
     const { views } = this.#replica;
-    const fallen = [...views.lent()].filter(({ space, id }) => hasFallen(views.evenIfHalted(space), id));
+    const shared = views.shared();
+    const fallen = [...lentCertificates(shared)].filter(({ space, id }) => hasFallen(views.evenIfHalted(space), id));
     const news = fallen.filter((original) => !this.#recalled.has(JSON.stringify(original)));
-    const spaces = new Set([...views.overdueSpaces(Date.now()), ...news.flatMap((each) => views.borrowersOf(each))]);
+    const spaces = new Set([
+      ...overdueSpaces(shared, Date.now()),
+      ...news.flatMap((each) => [...borrowersOf(shared, each)]),
+    ]);
     const due = [...spaces].filter(chosen);
     await Promise.all(due.filter((name) => !views.evenIfHalted(name).row.halted).map((name) => this.flush(name)));
     if (due.length === spaces.size) this.#recalled = new Set(fallen.map((original) => JSON.stringify(original)));

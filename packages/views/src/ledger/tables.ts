@@ -16,9 +16,11 @@ export interface SpaceRow {
   tick: number;
   /** Why the fold stopped for this space. */
   halted?: { code: ErrorCode; message: string; seq?: number; id?: string; isPurged?: true };
-  /** The projections that have halted, and the tables that are therefore behind. */
-  gaps?: { projection: string; seq: number; tables: readonly number[]; message: string }[];
+  gaps?: Gap[];
 }
+
+/** A projection that has halted, and the tables that are therefore behind. */
+export type Gap = { projection: string; seq: number; tables: readonly number[]; message: string };
 
 export interface FoldedTo {
   offset: number;

@@ -1,11 +1,6 @@
 import {
-  accept,
-  bodyDigest,
-  type Commit,
   type CommitHead,
   commitBytes,
-  type Decision,
-  type Draft,
   type Entry,
   type Envelope,
   GAP,
@@ -13,9 +8,7 @@ import {
   type LogEntry,
   messageOf,
   openEvent,
-  type ParsedCommit,
   type Position,
-  parseCommit,
   quote,
 } from "@minutebook/core";
 import type { StoreFile } from "@minutebook/store";
@@ -23,7 +16,6 @@ import { Removal } from "../audit/removal.js";
 import { borrowings, loanKey, loans } from "../certificates/loans.js";
 import { noteCommit } from "../feed/commits.js";
 import { noteExpiry } from "../ledger/expiries.js";
-import { ledgerOf } from "../ledger/state.js";
 import {
   commitEnds,
   counters,
@@ -37,33 +29,13 @@ import {
   spaces,
 } from "../ledger/tables.js";
 import { INDEXES, LEDGER_PARTS } from "./built-in.js";
-import { type Accepted, advance, isStoreFault, type Progress, type Projection, readable } from "./projection.js";
+import { decide, type FoldInput, fingerprintOf, firstAltered, parseInput } from "./input.js";
+import { type Accepted, advance, isStoreFault, REMEDY, readable, withGap } from "./projection.js";
 import { Overlay, StoredView } from "./rows.js";
 import { NEW_SPACE, NO_SPACE, type SpaceRows } from "./space.js";
-import type { Changes, View } from "./table.js";
+import type { Changes } from "./table.js";
 
 const MANY_EVENTS = 200;
-const REMEDY = 'Run "minutebook rebuild"; if it fails again, upgrade Minutebook or report it';
-
-/** What this process knows of a commit that it has built. Such a commit has passed `parseCommit`, and is not checked again. */
-export interface Built {
-  head: CommitHead;
-  bytes: number;
-  /** The head of the space when its plan was accepted. While that is the head, its ids need not be looked for again. */
-  plannedAt: number;
-  /** Whether its events have passed their schemas, so that their bodies need not. */
-  isValidated: boolean;
-  /** Spares the ledger in memory the parsing. */
-  parsed?: { headers: Header[]; drafts: readonly Draft[]; decision: Decision };
-}
-
-export interface FoldInput extends LogEntry {
-  built?: Built;
-}
-
-export function fingerprintOf({ head, events }: Commit): string {
-  return bodyDigest(`${head}\n${events[0]?.header}`);
-}
 
 /** A fault of one space's fold. Its changes are half made, so the transaction must be given up and begun again. */
 class FoldFault extends Error {
@@ -111,15 +83,6 @@ function blaming(space: string, offset: number, work: () => void): void {
   }
 }
 
-function reopen({ events }: Commit, { head, parsed }: Built): ParsedCommit {
-  return { kind: "commit", head, headers: parsed?.headers ?? events.map(({ header }) => JSON.parse(header)) };
-}
-
-function decide(head: CommitHead, headers: readonly Header[], view: View, row: SpaceRow, built?: Built): Decision {
-  if (built?.plannedAt !== row.head) return accept(head, headers, ledgerOf(view, row));
-  return built.parsed?.decision ?? accept(head, headers, ledgerOf(view, row, new Set(headers.map(({ id }) => id))));
-}
-
 /** Judges commits, and gathers in memory what they change. */
 export class Fold {
   readonly halts: string[] = [];
@@ -142,7 +105,7 @@ export class Fold {
     this.#shared = this.#changesOf(0);
   }
 
-  space(name: string): SpaceRows {
+  space(name: string): SpaceRows & { view: Changes } {
     const row = this.#rowOf(name);
     return { name, row, view: this.#changesOf(row.number || NO_SPACE) };
   }
@@ -154,7 +117,7 @@ export class Fold {
     this.#last.set(position.partition, entry);
     if (commit === GAP) return;
     this.#bytes += built?.bytes ?? commitBytes(commit);
-    const parsed = built ? reopen(commit, built) : parseCommit(commit);
+    const parsed = parseInput(entry);
     if (parsed.kind === "commit") {
       const { head, headers } = parsed;
       const fault = this.#faults.find(({ space, offset }) => space === head.space && offset === position.offset);
@@ -187,39 +150,43 @@ export class Fold {
     }
   }
 
-  #judge({ position, commit, built }: FoldInput, head: CommitHead, headers: readonly Header[]): void {
-    const row = this.#rowOf(head.space);
+  #judge(input: FoldInput, head: CommitHead, headers: Header[]): void {
+    const { position, commit } = input;
+    const space = this.space(head.space);
+    const { name, row, view } = space;
     if (head.purge || row.halted?.isPurged) {
-      this.#removal(head.space, row.number || NO_SPACE).purge(row, head, headers, position);
-      this.#grown.add(head.space);
+      new Removal(name, view, this.#shared).purge(row, head, headers, position);
+      this.#grown.add(name);
       return;
     }
     if (row.halted) return;
-    const decision = decide(head, headers, this.#changesOf(row.number || NO_SPACE), row, built);
+    const decision = decide(input, head, headers, space);
     if (!decision.accepted) {
       const { field, reason } = decision.rejection;
-      this.#reject(position, head.space, field === undefined || field === "requires" ? reason : `${field} ${reason}`);
-      this.#removal(head.space, row.number || NO_SPACE).noteRejected(headers, commit.events, position);
+      this.#reject(position, name, field === undefined || field === "requires" ? reason : `${field} ${reason}`);
+      new Removal(name, view, this.#shared).noteRejected(headers, commit.events, position);
       return;
     }
-    const damaged = built
-      ? -1
-      : commit.events.findIndex(({ body }, at) => body !== null && bodyDigest(body) !== headers[at]?.digest);
-    if (damaged >= 0) {
-      const fault = `has an altered body for event ${row.head + damaged + 1}. Restore the log from a backup`;
-      this.#halt(head.space, position, "corrupt", fault, { seq: row.head + damaged + 1, id: headers[damaged]?.id });
-      return;
-    }
+    const altered = firstAltered(input, headers);
+    if (altered >= 0) {
+      const seq = row.head + altered + 1;
+      const fault = `has an altered body for event ${seq}. Restore the log from a backup`;
+      this.#halt(name, position, "corrupt", fault, { seq, id: headers[altered]?.id });
+    } else this.#add(input, head, headers, decision.entries);
+  }
+
+  #add({ position, commit, built }: FoldInput, head: CommitHead, headers: Header[], entries: Entry[]): void {
+    const row = this.#rowOf(head.space);
     // In memory a new space lies over no rows: the stored fold may give its next number to another.
     const number = row.number || (this.#isLedgerAlone ? NO_SPACE : this.#next("spaces"));
     if (!this.#firsts.has(number)) this.#firsts.set(number, [head.space, position.offset]);
     const changes = this.#changesOf(number);
-    const removal = this.#removal(head.space, number);
+    const removal = new Removal(head.space, changes, this.#shared);
     // What is stored comes from the stored text alone, as it does on every other node.
     const drafts = this.#isLedgerAlone ? built?.parsed?.drafts : undefined;
     const open = built?.isValidated ? openEvent : readable;
     let { bodyBytes } = row;
-    const accepted = decision.entries.map((entry, at) => {
+    const accepted = entries.map((entry, at) => {
       const header = headers[at] as Header;
       const envelope = commit.events[at] as Envelope;
       const body = removal.admit(entry, header, envelope, position);
@@ -235,10 +202,10 @@ export class Fold {
     for (const projection of this.#isLedgerAlone ? [] : INDEXES)
       gaps = withGap(gaps, head.space, projection, advance(projection, changes, accepted));
     if (gaps !== row.gaps) this.halts.push(...(gaps ?? []).map(({ message }) => message));
-    const { seq, recordedAtMs } = decision.entries.at(-1) as Entry;
+    const { seq, recordedAtMs } = entries.at(-1) as Entry;
     commitEnds.add(changes, [], seq);
     noteCommit(this.#shared, changes, position, { space: head.space, after: row.head, through: seq });
-    const secret = row.secret ?? head.secret;
+    const [secret, secretId] = [row.secret ?? head.secret, head.secretId];
     this.#shared.put(spaces, [head.space], {
       ...row,
       number,
@@ -246,7 +213,7 @@ export class Fold {
       recordedAtMs,
       bodyBytes,
       secret,
-      secretId: head.secretId,
+      secretId,
       gaps,
     });
     this.#grown.add(head.space);
@@ -286,10 +253,6 @@ export class Fold {
     this.#grown.add(space);
   }
 
-  #removal(name: string, number: number): Removal {
-    return new Removal(name, this.#changesOf(number), this.#shared);
-  }
-
   #rowOf(space: string): SpaceRow {
     return this.#shared.get(spaces, [space]) ?? NEW_SPACE;
   }
@@ -305,18 +268,4 @@ export class Fold {
     this.#bySpace.set(space, changes);
     return changes;
   }
-}
-
-/** A space's gaps, with one more if a projection has just halted. */
-export function withGap(
-  gaps: SpaceRow["gaps"],
-  space: string,
-  { name, tables }: Projection,
-  { seq, error }: Progress,
-): SpaceRow["gaps"] {
-  if (error === undefined || gaps?.some(({ projection }) => projection === name)) return gaps;
-  const message = `The ${name} projection of space ${quote(space)} is halted after seq ${seq}: ${error}. ${REMEDY}.`;
-  return [...(gaps ?? []), { projection: name, seq, tables, message }].sort((a, b) =>
-    a.projection < b.projection ? -1 : 1,
-  );
 }

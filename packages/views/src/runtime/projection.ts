@@ -8,8 +8,9 @@
  * 3. One that throws halts at that event, in that space. The ledger and the other projections go on.
  * 4. The ledger may be ahead of the event that is folded, so a fold reads it only as of that event.
  */
-import { asDraft, type Draft, type Entry, type Header, messageOf, openEvent } from "@minutebook/core";
+import { asDraft, type Draft, type Entry, type Header, messageOf, openEvent, quote } from "@minutebook/core";
 import { entryAt, envelopeAt, headerAt } from "../ledger/read.js";
+import type { Gap } from "../ledger/tables.js";
 import { Overlay, type StoredView } from "./rows.js";
 import { Series } from "./series.js";
 import type { SpaceRows } from "./space.js";
@@ -77,6 +78,21 @@ export function advance(projection: Projection, changes: Changes, events: Iterab
   }
   changes.put(progress, [name], reached);
   return reached;
+}
+
+export const REMEDY = 'Run "minutebook rebuild"; if it fails again, upgrade Minutebook or report it';
+
+/** A space's gaps, with one more if a projection of ours has just halted. */
+export function withGap(
+  gaps: Gap[] | undefined,
+  space: string,
+  { name, tables }: Projection,
+  { seq, error }: Progress,
+): Gap[] | undefined {
+  if (error === undefined || gaps?.some(({ projection }) => projection === name)) return gaps;
+  const message = `The ${name} projection of space ${quote(space)} is halted after seq ${seq}: ${error}. ${REMEDY}.`;
+  const gap = { projection: name, seq, tables, message };
+  return [...(gaps ?? []), gap].sort((a, b) => (a.projection < b.projection ? -1 : 1));
 }
 
 /** Undefined if the rows are missing, of another version, or of other events than the ledger holds. */

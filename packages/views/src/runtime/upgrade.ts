@@ -1,7 +1,6 @@
 import { spaces } from "../ledger/tables.js";
 import { INDEXES } from "./built-in.js";
-import { withGap } from "./fold.js";
-import { drop, fill, progress } from "./projection.js";
+import { drop, fill, progress, withGap } from "./projection.js";
 import { StoredView } from "./rows.js";
 import { spaceIn } from "./space.js";
 

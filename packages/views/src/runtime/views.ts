@@ -1,8 +1,6 @@
 import { MinutebookError, messageOf, type Position } from "@minutebook/core";
 import { type LogReader, refold } from "../audit/refold.js";
-import { borrowersOf, lentCertificates, type Original } from "../certificates/loans.js";
 import { type CommitSpan, commitSpans } from "../feed/commits.js";
-import { overdueSpaces } from "../ledger/expiries.js";
 import {
   counters,
   type FoldedTo,
@@ -14,8 +12,9 @@ import {
   spaces,
   wholePartitions,
 } from "../ledger/tables.js";
-import { type FoldInput, fold } from "./fold.js";
+import { fold } from "./fold.js";
 import { ViewsFolder } from "./folder.js";
+import type { FoldInput } from "./input.js";
 import { StoredView } from "./rows.js";
 import { type SpaceView, spaceIn, unlessHalted } from "./space.js";
 import { Tail } from "./tail.js";
@@ -122,19 +121,6 @@ export class Views extends ViewsFolder {
     return first?.[0][0] === partition ? { ...first[1], offset: first[0][1] } : undefined;
   }
 
-  overdueSpaces(nowMs: number): Set<string> {
-    return overdueSpaces(this.shared(), nowMs);
-  }
-
-  /** The certificates that other spaces have borrowed. */
-  lent(): Iterable<Original> {
-    return lentCertificates(this.shared());
-  }
-
-  borrowersOf(original: Original): string[] {
-    return [...borrowersOf(this.shared(), original)];
-  }
-
   /** The halted spaces, in the order of the log. */
   *halted(): Generator<Position & { space: string }> {
     for (const [[partition, offset], space] of this.shared().scan(halts)) yield { partition, offset, space };
@@ -142,10 +128,8 @@ export class Views extends ViewsFolder {
 
   /** Commits that the ledger did not take: losers of races, and records that are not ours. */
   *rejected(after?: Position): Generator<{ partition: number; offset: number; space?: string; reason: string }> {
-    for (const [[partition, offset], rejection] of this.shared().scan(
-      rejections,
-      after && [after.partition, after.offset + 1],
-    ))
+    const from = after && [after.partition, after.offset + 1];
+    for (const [[partition, offset], rejection] of this.shared().scan(rejections, from))
       yield { partition, offset, ...rejection };
   }
 }

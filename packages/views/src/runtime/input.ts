@@ -1,0 +1,51 @@
+// A commit as a fold takes it. One that this process has built has been checked already, and is spared the repeat.
+import {
+  accept,
+  bodyDigest,
+  type Commit,
+  type CommitHead,
+  type Decision,
+  type Draft,
+  type Header,
+  type LogEntry,
+  type ParsedCommit,
+  parseCommit,
+} from "@minutebook/core";
+import { ledgerOf } from "../ledger/state.js";
+import type { SpaceRows } from "./space.js";
+
+export interface Built {
+  head: CommitHead;
+  bytes: number;
+  /** The head of the space when its plan was accepted. While that is the head, its ids need not be looked for again. */
+  plannedAt: number;
+  /** Whether its events have passed their schemas, so that their bodies need not. */
+  isValidated: boolean;
+  /** Spares the ledger in memory the parsing. */
+  parsed?: { headers: Header[]; drafts: readonly Draft[]; decision: Decision };
+}
+
+export interface FoldInput extends LogEntry {
+  built?: Built;
+}
+
+export function parseInput({ commit, built }: FoldInput): ParsedCommit {
+  if (!built) return parseCommit(commit);
+  const headers = built.parsed?.headers ?? commit.events.map(({ header }) => JSON.parse(header));
+  return { kind: "commit", head: built.head, headers };
+}
+
+export function decide({ built }: FoldInput, head: CommitHead, headers: Header[], { view, row }: SpaceRows): Decision {
+  if (built?.plannedAt !== row.head) return accept(head, headers, ledgerOf(view, row));
+  return built.parsed?.decision ?? accept(head, headers, ledgerOf(view, row, new Set(headers.map(({ id }) => id))));
+}
+
+/** The index of the first event whose body is not the one that its header names; -1 if there is none. */
+export function firstAltered({ commit, built }: FoldInput, headers: readonly Header[]): number {
+  if (built) return -1;
+  return commit.events.findIndex(({ body }, at) => body !== null && bodyDigest(body) !== headers[at]?.digest);
+}
+
+export function fingerprintOf({ head, events }: Commit): string {
+  return bodyDigest(`${head}\n${events[0]?.header}`);
+}
