@@ -14,15 +14,15 @@ const SLOTS = 2 ** 15;
 /** A short word takes its slot from whichever had it. */
 const numbers = new Float64Array(SLOTS);
 const terms = new Array<string>(SLOTS).fill("");
-const otherTerms = new Map<string, string>();
+const knownTerms = new Map<string, string>();
 
-/** Adds the terms of ASCII text. A word is cut at `longest`. */
+/** Adds the terms of a text's ASCII words. A word is cut at `longest`. */
 export function pushAsciiTerms(text: string, longest: number, found: string[]): void {
   for (let start = 0, end = 0; start < text.length; start = end + 1) {
     let [number, hash, unit, last] = [0, 0, 0, 0];
     for (end = start; end < text.length; end++) {
       unit = text.charCodeAt(end);
-      const value = VALUES[unit] as number;
+      const value = unit < VALUES.length ? (VALUES[unit] as number) : 0;
       if (value === 0) break;
       number = number * BASE + value;
       hash = Math.imul(hash + value, 0x9e3779b1);
@@ -37,7 +37,7 @@ export function pushAsciiTerms(text: string, longest: number, found: string[]): 
       end = WORD.lastIndex - 1;
     } else {
       const slot = hash >>> 17;
-      if (numbers[slot] !== number) terms[slot] = englishTerm(text.slice(start, end).toLowerCase());
+      if (numbers[slot] !== number) terms[slot] = termOf(text.slice(start, end));
       numbers[slot] = number;
       term = terms[slot] as string;
     }
@@ -46,13 +46,13 @@ export function pushAsciiTerms(text: string, longest: number, found: string[]): 
 }
 
 function termOf(word: string): string {
-  let term = otherTerms.get(word);
+  let term = knownTerms.get(word);
   if (term === undefined) {
     // A long slice of a message keeps the whole message alive, so the map holds a copy.
     const copy = Buffer.from(word, "latin1").toString("latin1");
     term = englishTerm(copy.toLowerCase());
-    if (otherTerms.size >= SLOTS) otherTerms.clear();
-    otherTerms.set(copy, term);
+    if (knownTerms.size >= SLOTS) knownTerms.clear();
+    knownTerms.set(copy, term);
   }
   return term;
 }

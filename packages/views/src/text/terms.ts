@@ -5,15 +5,18 @@ import { fold, NOT_ASCII, pushGrams, TOKEN, withoutArticle } from "./scripts.js"
 export const ANALYSER_VERSION = 2;
 
 const TERM_UNITS = 64;
+/** Curly quotes, dashes and signs such as £ are part of no term, so they need not take a text off the fast path. */
+const BEYOND_PUNCTUATION = /[\u00c0-\u1fff\u2070-\uffff]/;
 
 /** The terms by which a text is found, in order and with repeats. The same for a message and for a question. */
 export function termsOf(text: string): string[] {
   const terms: string[] = [];
-  if (!NOT_ASCII.test(text)) {
-    pushAsciiTerms(text, TERM_UNITS, terms);
+  const folded = NOT_ASCII.test(text) ? fold(text) : undefined;
+  if (folded === undefined || !BEYOND_PUNCTUATION.test(folded)) {
+    pushAsciiTerms(folded ?? text, TERM_UNITS, terms);
     return terms;
   }
-  for (const [token, unspaced, emoji] of fold(text).matchAll(TOKEN)) {
+  for (const [token, unspaced, emoji] of folded.matchAll(TOKEN)) {
     if (unspaced) pushGrams(token, terms);
     else if (emoji) terms.push(token);
     else if (NOT_ASCII.test(token)) terms.push(clip(withoutArticle(token.replace(/'s$/, ""))));

@@ -33,7 +33,8 @@ describe("termsOf", () => {
     const agrees = (text) => {
       const words = text.toLowerCase().match(/\d+(?:\.\d+)+|[a-z0-9]+(?:'[a-z]+)*/g) ?? [];
       expect(termsOf(text)).toEqual(words.map(englishTerm).filter(Boolean));
-      expect(termsOf(`${text} —`)).toEqual(termsOf(text));
+      expect(termsOf(`${text}—£`)).toEqual(termsOf(text));
+      expect(termsOf(`${text} →`)).toEqual(termsOf(text));
     };
     fc.assert(fc.property(ascii, agrees), { seed: 1, numRuns: 2000 });
   });
