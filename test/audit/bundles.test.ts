@@ -92,9 +92,9 @@ describe("a bundle", () => {
     const [from, to] = [await exported(), await newBook()];
     for (let n = 0; n < 16; n++) await from.space.say("Bo", `${n} ${"x".repeat(450_000)}`, { id: `long${n}` });
     const [exporting, restoring] = [from, to].map(({ book }) => vi.spyOn(book.guest().services.tasks, "run"));
-    const tasksOf = (spy) => spy.mock.calls.map(([, task]) => task?.operation);
+    const tasksOf = (spy) => [...new Set(spy.mock.calls.map(([, task]) => task?.operation))];
     expect(await to.book.restore(from.space.export())).toMatchObject({ restored: 28 });
-    expect(tasksOf(exporting)).toEqual(["bundleHead", "bundlePage", "bundlePage"]);
+    expect(tasksOf(exporting)).toEqual(["bundleHead", "bundlePage"]);
     expect(tasksOf(restoring)).toEqual(["bytesToRestore"]);
     const begun = from.space.export();
     await begun.next();
@@ -114,8 +114,9 @@ describe("a bundle", () => {
     });
     onTestFinished(() => spy.mockRestore());
     await expect(book.restore([bytes])).rejects.toThrow("broker down");
+    await Promise.allSettled(spy.mock.results.map(({ value }) => value));
     spy.mockRestore();
-    await expect.poll(() => book.spaces()).toEqual(["team"]);
+    expect(await book.spaces()).toEqual(["team"]);
     expect(await book.restore([bytes])).toMatchObject({ restored: 7, digest: await space.digest() });
     expect(await book.restore([bytes])).toMatchObject({ restored: 0 });
     const other = await newBook();

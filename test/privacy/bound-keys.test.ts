@@ -68,6 +68,14 @@ it("lets it change its own, under a new key too, and report that a premise faile
   expect((await space.check("e1")).status).toBe("withdrawn");
 });
 
+it("puts what it appends in its participant's name, for their next key and for their erasure", async () => {
+  const { space, as } = await setUp();
+  const next = await as("Ana");
+  expect(await next.append([verdict("av", ["a1", "lib@1", "base"])])).toMatchObject([{ status: "duplicate" }]);
+  await next.append([lift("ap"), invalidation("x", "av"), verdict("own", ["menu@2"])]);
+  expect((await space.erase({ speaker: "Ana" })).erased).toContain("own");
+});
+
 it("refuses it a place in another's session or stored item", async () => {
   const { space, ana, eve } = await setUp();
   const [hers, forged] = [new MinutebookStore(ana, { speaker: "Ana" }), new MinutebookStore(eve, { speaker: "Eve" })];

@@ -1,6 +1,7 @@
 import { spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
+import { Views } from "@minutebook/views";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { Eraser } from "../../packages/engine/src/audit/eraser.js";
 import { ids, message, newBook } from "../support/books.js";
@@ -24,25 +25,30 @@ async function storeOf(messages) {
 const isCopying = (data, part) => readdirSync(join(data, part)).some((name) => name.startsWith("unfinished-"));
 
 it("takes other spaces' appends, reads and openings while it copies the store, and loses none", async () => {
-  const { space, large, data } = await storeOf(4000);
-  const erasing = space.erase({ ids: ["a1"] });
-  let isDone = false;
-  erasing.finally(() => {
-    isDone = true;
-  });
+  const { space, large, data } = await storeOf(200);
   const written = [];
-  let [during, other, second] = [0];
-  while (!isDone) {
-    const wasCopying = isCopying(data, "views");
-    if (wasCopying) other ??= (await newBook({ data })).book;
-    written.push((await (other?.space("large") ?? large).say("Cy", "More")).id);
-    expect(ids(await large.messages({ limit: 1 }))).toEqual(written.slice(-1));
-    if (wasCopying && isCopying(data, "views")) during++;
+  let second = Promise.resolve({});
+  const meanwhile = async () => {
+    const other = (await newBook({ data })).book;
+    for (const each of [large, other.space("large"), large]) {
+      written.push((await each.say("Cy", "More")).id);
+      expect(ids(await large.messages({ limit: 1 }))).toEqual(written.slice(-1));
+    }
     // One that comes in the middle of the copy must not be lost with the old files.
-    if (during === 1) second ??= other.space("team").erase({ ids: ["a2"] });
-  }
-  await Promise.all([erasing, second]);
-  expect(during).toBeGreaterThan(1);
+    second = other.space("team").erase({ ids: ["a2"] });
+    expect(isCopying(data, "views")).toBe(true);
+  };
+  const { replaceInSteps } = Views.prototype;
+  const paused = vi.spyOn(Views.prototype, "replaceInSteps").mockImplementationOnce(function (steps) {
+    return replaceInSteps.call(this, async function* (live, next) {
+      yield* steps(live, next);
+      await meanwhile();
+    });
+  });
+  onTestFinished(() => paused.mockRestore());
+  await space.erase({ ids: ["a1"] });
+  await second;
+  expect(written).toHaveLength(3);
   expect(ids(await large.messages({ speaker: "Cy", limit: written.length + 1 }))).toEqual(written);
   expect([filesHolding(data, "Zyxqwv"), filesHolding(data, "Qwvzyx"), (await large.verify()).faults]).toEqual([
     [],

@@ -51,7 +51,7 @@ describe("a space whose fold fails", () => {
 
   it("is set aside with its reason, while the store opens and the rest serve on", async () => {
     const { book, space, data } = await newBook();
-    await space.append([verdict("v", ["lib@1"], { expiresAt: new Date(Date.now() + 300).toISOString() })]);
+    await space.append([verdict("v", ["lib@1"], { expiresAt: "2900-01-01" })]);
     breakFoldAt("bad");
     const [bad, good] = await Promise.allSettled([
       space.say("Ana", "Bad.", { id: "bad" }),
@@ -60,6 +60,9 @@ describe("a space whose fold fails", () => {
     const halted = /"team" is halted after seq 1.*Invalid array length/;
     expect([bad.reason, good.value]).toMatchObject([refusal("unknown_outcome", halted), { seq: 1 }]);
     await book.close();
+    // The halted space is now owed an expiry.
+    vi.useFakeTimers({ toFake: ["Date"], now: Date.parse("2901-01-01") });
+    onTestFinished(() => vi.useRealTimers());
     const again = await newBook({ data, rebuild: true });
     await expect(again.space.head()).rejects.toMatchObject(refusal("unavailable", halted));
     expect((await again.book.space("other").say("Bo", "Later.")).seq).toBe(2);

@@ -1,5 +1,5 @@
 // One person, erased and exported across a tenant's spaces.
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Views } from "@minutebook/views";
@@ -7,6 +7,7 @@ import { expect, it, onTestFinished, vi } from "vitest";
 import { filesWith } from "../cluster/support/nodes.js";
 import { all, ids, message, newBook, refusal, verdict } from "../support/books.js";
 import { runNode, shell } from "../support/cli.js";
+import { scratch } from "../support/needs.js";
 import { newServer } from "../support/servers.js";
 
 const names = ["acme/a", "acme/b", "acme/c"];
@@ -106,6 +107,14 @@ it("is finished by the next process after a kill, which spares what was said sin
   const left = await Promise.all(names.map(async (name) => ids(await book.space(name).messages({ speaker: "u-ana" }))));
   expect(left).toEqual([["since"], [], []]);
   expect([filesWith(first.data, "quokkaa"), filesWith(first.data, '"acme/a\\",')]).toEqual([[], []]);
+});
+
+it("removes the views of other shards that a killed process had folded, and not those in use", async () => {
+  const data = scratch();
+  const [dead, live] = [`${process.pid}-1-0`, `${process.pid}-${Date.now()}-0`];
+  for (const name of [dead, live]) mkdirSync(join(data, "visits", name, "views"), { recursive: true });
+  await newBook({ data });
+  expect(readdirSync(join(data, "visits"))).toEqual([live]);
 });
 
 it("exports what an erasure would take or list, and sets apart what the person may not see", async () => {

@@ -61,6 +61,17 @@ it("erases what the plan said, and nothing until a period is set", async () => {
   expect(await book.space("acme-corp").messages()).toHaveLength(1);
 });
 
+it("takes the names and metadata of old notices, whose effect stays", async () => {
+  const { book, space, data } = await newBook();
+  const version = (version, fields) => ({ type: "version", name: "menu", version, ...fields });
+  await space.append([version("1", { actor: "Anaxq" }), version("2", { metadata: { by: "Anaxq" } })]);
+  await book.retention.set({ space: "team", days: 1 });
+  daysPass(2);
+  await book.retention.apply();
+  await space.append([verdict("v", ["menu@1"])]);
+  expect([filesWith(data, "Anaxq"), (await space.check("v")).status]).toEqual([[], "withdrawn"]);
+});
+
 it("goes by the narrowest period, in batches, and stops under any hold", async () => {
   const { book, withKey } = await newServer();
   for (const name of ["acme/a", "acme/long", "acme/legal", "globex/a"])

@@ -76,6 +76,12 @@ export function checkBound(
   }
 }
 
+/** What a participant appends says so. It then stays theirs under their next key, and is erased and exported with them. */
+export function inNameOf<D extends Draft>(participant: string | undefined, draft: D): D {
+  const namesThem = "speaker" in draft || "source" in draft;
+  return participant === undefined || namesThem ? draft : { ...draft, actor: participant };
+}
+
 function isForOthers(draft: Draft, group: readonly (string | undefined)[]): boolean {
   if (draft.type !== "message" && draft.type !== "verdict") return false;
   return membersOf(draft)?.some((member) => !group.includes(member)) ?? true;

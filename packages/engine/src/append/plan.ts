@@ -35,7 +35,7 @@ import {
   type SpaceRows,
   seqOf,
 } from "@minutebook/views";
-import { type Bounds, checkBound } from "../access/participant.js";
+import { type Bounds, checkBound, inNameOf } from "../access/participant.js";
 
 /** An event to append. One with a `contentKey` takes its id from that, under the space's secret. */
 export type Proposal = { draft: Draft & { id: string } } | { draft: Draft; contentKey: string };
@@ -68,7 +68,7 @@ type Identified = Draft & { id: string };
 export function planCommit(space: SpaceRows, submission: Submission, secret: string, appendedAt: string): Plan {
   const { proposals, requires = [], key, isValidated = false } = submission;
   checkBound(space, submission, proposals, requires);
-  const { outcomes, batch, places } = sortOut(new Lens(space), proposals, secret);
+  const { outcomes, batch, places } = sortOut(new Lens(space), submission, secret);
   const fresh = [...batch.values()];
   // A caller acts once its append succeeds, so a repeat too is refused when its verdict has fallen.
   const refusal = refusalOf(space, submission, requires, fresh.length === 0 && proposals.length > 0);
@@ -144,7 +144,7 @@ export function refusalOf(
 /** Tells what is new from what is already there. `places` holds each new event's index among the proposals. */
 function sortOut(
   lens: Lens,
-  proposals: readonly Proposal[],
+  { proposals, participant }: Submission,
   secret: string,
 ): { outcomes: Plan["outcomes"]; batch: Map<string, Identified>; places: number[] } {
   const batch = new Map<string, Identified>();
@@ -161,13 +161,13 @@ function sortOut(
         const message = `Event ${index + 1}: "id" ${quote(id)} has the form in which contexts cite other events. Use another.`;
         throw new MinutebookError("invalid", message, { index, field: "id" });
       }
-      batch.set(id, draft);
+      batch.set(id, inNameOf(participant, draft));
       places.push(index);
       return { id, status: "accepted" };
     }
     if (lens.find(id)?.erasedAt !== undefined) return { id, status: "erased" };
     const known = "contentKey" in proposal ? undefined : contentOf(id);
-    const field = known && differingField(known, draft);
+    const field = known && differingField(known, known.actor === participant ? inNameOf(participant, draft) : draft);
     if (field === undefined) return { id, status: "duplicate" };
     const fault = `"id" ${quote(id)} is taken by an event whose "${field}" differs`;
     const message = `Event ${index + 1}: ${fault}. Use a new id, with "supersedes" if it is an edit.`;

@@ -29,8 +29,16 @@ import { ByReach, isHeld } from "./settings.js";
 
 const DAY_MS = 86_400_000;
 const EVENTS_A_TURN = 2000;
-/** The other types say how the space works, and go only if they have a note. */
 const WORDED: ReadonlySet<string> = new Set(["message", "alias", "record", "verdict", "summary", "receipt"]);
+/** These hold words only if their caller added some. The remaining types say how the space works, and stay. */
+const NOTICES: ReadonlySet<string> = new Set([
+  "invalidation",
+  "reinstatement",
+  "version",
+  "dependency",
+  "confirmation",
+  "link",
+]);
 
 function cutoffOf(days: number, nowMs: number): number {
   return nowMs - Math.round(days * DAY_MS);
@@ -181,5 +189,7 @@ function bodiesOf(lens: Lens, entry: Entry): number[] {
   const { id, seq, type, erasedAt } = entry;
   const copies = type === "receipt" ? copiesOf(lens, id).map((copy) => copy.seq) : [];
   if (erasedAt !== undefined || type === "erasure") return copies;
-  return WORDED.has(type) || "note" in (lens.event(entry) ?? {}) ? [seq, ...copies] : copies;
+  const event = WORDED.has(type) ? {} : (lens.event(entry) ?? {});
+  const isAnnotated = "note" in event || (NOTICES.has(type) && ("actor" in event || "metadata" in event));
+  return WORDED.has(type) || isAnnotated ? [seq, ...copies] : copies;
 }
