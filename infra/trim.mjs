@@ -1,24 +1,40 @@
-// onnxruntime-node ships 290 MB of binaries for five systems. After an install, this removes those of the other systems.
-// LMDB's binary is installed for one system alone, so the folder could not have been moved to another anyway.
-// In a clone it does nothing, unless it is given --force.
-import { existsSync, readdirSync, rmSync } from "node:fs";
+// onnxruntime-node ships 290 MB of binaries for five systems. After an install, this removes those that cannot be used:
+// the folder runs only on the systems for which LMDB's binary was installed, as by `npm install --os … --cpu …`.
+// Unless it is given --force, it leaves alone whatever others may rely on.
+import { existsSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 
-// `npm install --os … --cpu …` installs for another system.
-const { npm_config_os: os = process.platform, npm_config_cpu: cpu = process.arch } = process.env;
+const require = createRequire(import.meta.url);
 
-if (import.meta.url.includes("/node_modules/") || process.argv.includes("--force")) {
-  try {
-    const binaries = join(createRequire(import.meta.url).resolve("onnxruntime-node/package.json"), "../bin");
-    for (const api of readdirSync(binaries).map((name) => join(binaries, name))) {
-      if (!existsSync(join(api, os, cpu))) continue;
-      for (const system of readdirSync(api)) {
-        for (const arch of readdirSync(join(api, system)))
-          if (system !== os || arch !== cpu) rmSync(join(api, system, arch), { recursive: true });
+/** @param {string} runtime the real path of onnxruntime-node */
+function isOursAlone(runtime) {
+  const { npm_config_user_agent: installer = "", npm_config_local_prefix: project = "" } = process.env;
+  // pnpm, Yarn and Bun can share one copy of a package among projects, and so can `npm link`.
+  if (!installer.startsWith("npm/") || !import.meta.url.includes("/node_modules/")) return false;
+  if (!runtime.startsWith(join(project, "node_modules"))) return false;
+  // A project that asks for the runtime itself may pack it for other systems.
+  const manifest = join(project, "package.json");
+  return !existsSync(manifest) || !readFileSync(manifest, "utf8").includes('"onnxruntime-node"');
+}
+
+/** @type {(system: string, arch: string) => boolean} */
+function isUsable(system, arch) {
+  const folders = createRequire(require.resolve("lmdb")).resolve.paths("@lmdb") ?? [];
+  const hasLmdb = folders.some((folder) => existsSync(join(folder, "@lmdb", `lmdb-${system}-${arch}`)));
+  return hasLmdb || (system === process.platform && arch === process.arch);
+}
+
+try {
+  const runtime = join(require.resolve("onnxruntime-node/package.json"), "..");
+  const mayTrim = process.argv.includes("--force") || isOursAlone(runtime);
+  for (const api of mayTrim ? readdirSync(join(runtime, "bin")) : []) {
+    for (const system of readdirSync(join(runtime, "bin", api))) {
+      for (const arch of readdirSync(join(runtime, "bin", api, system))) {
+        if (!isUsable(system, arch)) rmSync(join(runtime, "bin", api, system, arch), { recursive: true });
       }
     }
-  } catch {
-    // The package is optional, and a larger folder is no reason to fail an install.
   }
+} catch {
+  // The package is optional, and a larger folder is no reason to fail an install.
 }
