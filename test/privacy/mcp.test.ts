@@ -1,6 +1,6 @@
 import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { expect, it } from "vitest";
-import { message, newBook, record } from "../support/books.js";
+import { all, message, newBook, record } from "../support/books.js";
 import { CLI } from "../support/cli.js";
 import { newServer } from "../support/servers.js";
 import { mcpAt, mcpOver } from "./ways.js";
@@ -57,6 +57,34 @@ it("reads for an --audience, and writes for it alone", async () => {
     [3, 1],
     [1, 0],
   ]);
+});
+
+it.each([["--viewer", "Ana"], ["--see-all"]])(
+  "keeps what a model writes from those who may not see what it read, with %s",
+  async (...flags) => {
+    const { space, call } = await launched(...flags);
+    await call("remember", { text: "She is scared." });
+    await call("record_verdict", { claim: "She is scared", supports: [{ id: "open" }] });
+    await call("invalidate", { target: { name: "launch", version: "1" }, reason: "failed", note: "She is scared." });
+    expect(await space.head()).toBe(CHAT.length + 3);
+    expect(textOf(await call("recall", { question: "scared" }))).toContain("She is scared.");
+    for (const viewer of ["Bo", "assistant"])
+      expect(JSON.stringify(await all(space.events({ viewer })))).not.toContain("scared");
+  },
+);
+
+it("lets a bound key's model write for others only if it reads nothing private", async () => {
+  const { url, book, space } = await newServer();
+  await space.append([...CHAT, record("r2", "Ana", "Launches in May", ["open"])]);
+  const { secret } = await book.keys.create({ role: "writer", spaces: ["team"], participant: "Ana" });
+  const alone = await mcpAt(url, { authorization: `Bearer ${secret}` });
+  expect(textOf(await alone("remember", { text: "Scared.", audience: ["Eve"] }))).toMatch(/^forbidden/);
+  expect(textOf(await alone("correct_record", { id: "r2", text: "Scared" }))).toMatch(/^forbidden/);
+
+  const inPublic = await mcpAt(url, { authorization: `Bearer ${secret}`, "minutebook-view": "public" });
+  expect(textOf(await inPublic("recall", { question: "launch" }))).not.toMatch(/zyxqwv|scares/);
+  await inPublic("remember", { id: "news", text: "It is May." });
+  expect(await space.get("news", { viewer: "Eve" })).toMatchObject({ speaker: "Ana" });
 });
 
 it("does the same over HTTP for a key that is bound to nobody, unless a header asks for all", async () => {

@@ -70,7 +70,7 @@ export const SERVING = {
     },
   }),
   mcp: command("Serve one space to an agent, over MCP on standard input and output", {
-    examples: ["mcp --data /srv/memory --space launch", "mcp --space launch --viewer Ana --read-only", "mcp --see-all"],
+    examples: ["mcp --data /srv/memory --space launch", "mcp --viewer planner --audience everyone"],
     flags: {
       ...sightSchema.shape,
       seeAll: toggle("Show the model every private message, as for a store of your own chats."),
@@ -89,6 +89,8 @@ export const SERVING = {
       // A space that cannot be read says so at each call, where the model sees it.
       const hidden = await access.notice().catch(() => "");
       if (hidden) notice(hidden);
+      if (participant && !audience && !readOnly)
+        notice(`Only ${participant} will see what the model writes. To share it, add --audience A,B or everyone.`);
       await serveMcp(access, stop);
     },
   }),

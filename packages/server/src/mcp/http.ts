@@ -1,3 +1,4 @@
+import { EVERYONE, type Grant } from "@minutebook/core";
 import { createMcpHandler } from "@modelcontextprotocol/server";
 import type { Call } from "../http/route.js";
 import { agentAccess } from "./access.js";
@@ -11,7 +12,9 @@ export async function answerMcp(
   { guest, service, request, reply, input, signal }: Call,
   name: string,
 ): Promise<Response> {
-  const access = agentAccess(service.book, name, guest.grant, request.headers["minutebook-view"] === "all", REMEDY);
+  const view = request.headers["minutebook-view"];
+  const grant: Grant = view === "public" ? { ...guest.grant, audience: EVERYONE } : guest.grant;
+  const access = agentAccess(service.book, name, grant, view === "all", REMEDY);
   const handler = createMcpHandler(() => mcpServerOf(access));
   const headers = new Headers();
   for (const [header, value] of Object.entries(request.headers)) {

@@ -14,11 +14,9 @@ const INPUTS = new Map(Object.values(TOOLS).map(({ input }) => [input, lenient(i
 const asPromptJson = (result: object): string => withoutTurnMarks(JSON.stringify(result));
 
 /** The tools that the grant may use. */
-export function mcpServerOf({ space, grant, notice }: AgentAccess): McpServer {
+export function mcpServerOf({ space, grant, listeners, notice }: AgentAccess): McpServer {
   const server = new McpServer({ name: "minutebook", version: manifest.version }, { instructions: INSTRUCTIONS });
-  const { participant, audience } = grant;
-  const listeners = Array.isArray(audience) ? audience.concat(participant ?? []) : undefined;
-  const agent: Agent = { space, name: participant, listeners };
+  const agent: Agent = { space, name: grant.participant, listeners };
   for (const [name, { description, input, writes, searches, run, show = asPromptJson }] of Object.entries(TOOLS)) {
     if (writes && !hasRole(grant, "writer")) continue;
     const annotations = { readOnlyHint: !writes, destructiveHint: writes === "withdraws", openWorldHint: false };
