@@ -36,7 +36,7 @@ const documents: Record<string, object> = {
 };
 
 /** A line for each operation, with all that the client needs of it. */
-const clientRoutes = ROUTES.filter(({ name }) => !/^(mcp|node)\./.test(name)).map((route) => {
+const clientRoutes = ROUTES.filter(({ name }) => !/^(mcp|node|conversation)\./.test(name)).map((route) => {
   const { name, method, path, args, input, upload, resultField, writes, longRunning, costly } = route;
   const row = { method, path, args, hasOptions: input !== undefined, upload, resultField, writes, longRunning, costly };
   return `  "${name}": ${JSON.stringify(row)}`;

@@ -7,12 +7,17 @@ import { minutebookTools as agentTools, MinutebookSession } from "@minutebook/ad
 import { defineProjection } from "@minutebook/engine";
 import { FORMAT_NAMES } from "@minutebook/formats";
 import fc from "fast-check";
-import { expect, it } from "vitest";
+import { afterAll, expect, it } from "vitest";
 import { all, message, record, verdict } from "../support/books.js";
 import { scratch } from "../support/needs.js";
+import { hasPython, pythonScript } from "../support/python.js";
 import { newServer } from "../support/servers.js";
 import { EXPORTS } from "./exports.js";
 import { chat, mcpAt, replied, said } from "./ways.js";
+
+const withPython = hasPython("leaks through the Python adapters");
+const adapters = withPython ? pythonScript(join(import.meta.dirname, "adapters.py")) : undefined;
+afterAll(() => adapters?.close());
 
 const PEOPLE = ["Ana", "Bo", "Cy", "Di"];
 /** They have said nothing, but bear the names that an agent or a nameless user might. */
@@ -72,13 +77,12 @@ const WAYS_IN = {
     await as[from].space.reinstate(`${id}-gone`, { note: text });
     return isOpen ? null : [from, ...to];
   },
-  async MCP({ as }, { from, to, isOpen }, text) {
-    const { structuredContent } = await as[from].call("remember", {
-      text,
-      audience: isOpen ? null : JSON.stringify(to),
-    });
-    await as[from].call("record_verdict", { claim: text, supports: [{ id: structuredContent.id }] });
-    return isOpen ? null : [from, ...to];
+  async MCP({ as }, { from, isOpen }, text) {
+    const call = isOpen ? as[from].callInPublic : as[from].call;
+    const echo = markersIn(await call("recall", { question: QUESTION, k: 100 })).join(" ");
+    await call("remember", { text: `${text} ${echo}` });
+    await call("record_verdict", { claim: `${text} ${echo}`, supports: [{ name: "kiln", version: "2" }] });
+    return isOpen ? null : [from];
   },
   async "AI SDK"({ platform }, { from, to, isOpen }, text) {
     const party = {
@@ -108,6 +112,22 @@ const WAYS_IN = {
     });
     return isOpen ? null : [from];
   },
+  ...(withPython && {
+    async "OpenAI Agents in Python"({ python }, { from, to, isOpen }, text) {
+      const party = { conversation: "one", user: from, ...(isOpen ? { shared: true } : { audience: to }) };
+      const echo = markersIn(await python("read", { party, question: text })).join(" ");
+      await python("chat", { party, said: text, reply: `${text} ${echo}` });
+      return isOpen ? null : [from, ...to];
+    },
+    async "OpenAI Agents in Python, nameless"({ python }, _, text) {
+      await python("chat", { party: { conversation: markersIn(text)[0].slice(1) }, said: text, reply: text });
+      return [];
+    },
+    async "LangGraph in Python"({ python }, { from, isOpen }, text) {
+      await python("put", { speaker: from, shared: isOpen, text });
+      return isOpen ? null : [from];
+    },
+  }),
   ...Object.fromEntries(
     Object.entries(EXPORTS).map(([format, { file, seenBy }]) => [
       format,
@@ -146,13 +166,14 @@ function readsOf(space, sight) {
   ]);
 }
 
-function adapterReadsOf(space, party) {
+function adapterReadsOf(space, party, python) {
   const recall = { k: 100, budget: 100_000 };
   const session = new MinutebookSession(space, { ...party, recall, conversation: "one" });
   const tool = agentTools(space, { ...party, recall }).find(({ name }) => name === "recall_memory");
   return Promise.all([
     chat(space, { ...party, recall, conversation: "asking", record: false }, QUESTION),
     session.getItems(),
+    python?.("read", { party: { ...party, recall, conversation: "one" }, question: QUESTION }),
     session.recall({ modelData: { input: [said(QUESTION)] } }),
     tool.invoke({}, JSON.stringify({ question: QUESTION })),
   ]);
@@ -163,28 +184,35 @@ async function newWorld() {
     {},
     { writer: { name: "echoing", write }, projections: [everything] },
   );
-  const mcpWith = async (terms) => {
+  const mcpWith = async (terms, headers) => {
     const { secret } = await book.keys.create({ role: "writer", spaces: ["team"], ...terms });
-    return mcpAt(url, { authorization: `Bearer ${secret}` });
+    return mcpAt(url, { authorization: `Bearer ${secret}`, ...headers });
   };
   const as = {};
   for (const participant of [...PEOPLE, STRANGERS[0]]) {
     const client = await withKey({ role: "writer", spaces: ["team"], participant });
-    as[participant] = { space: client.space("team"), call: await mcpWith({ participant }) };
+    as[participant] = {
+      space: client.space("team"),
+      call: await mcpWith({ participant }),
+      callInPublic: await mcpWith({ participant }, { "minutebook-view": "public" }),
+    };
   }
   const platform = (await withKey({ role: "admin", spaces: ["team"] })).space("team");
   // A public verdict, for private news to overtake.
   await space.append([message("cold", "Ana", "The kiln is cold", { time: "2020-01-01" }), verdict("fire", ["cold"])]);
   await space.settled();
-  return { book, space, platform, as, nobody: await mcpWith({}), folder: scratch() };
+  const { secret } = await book.keys.create({ role: "writer", spaces: ["team"] });
+  const python = adapters && ((step, fields) => adapters.call({ url, key: secret, step, ...fields }));
+  return { book, space, platform, as, python, nobody: await mcpWith({}), folder: scratch() };
 }
 
 const people = fc.shuffledSubarray(PEOPLE, { minLength: 2, maxLength: 3 });
 const choice = fc.record({ people, isOpen: fc.constantFrom(false, false, true) });
 const names = Object.keys(WAYS_IN);
 const worlds = fc.record({
-  order: fc.shuffledSubarray(names, { minLength: names.length }),
-  choices: fc.array(choice, { minLength: names.length, maxLength: names.length }),
+  // The first is always private, so that private news overtakes the verdict whatever follows.
+  order: fc.shuffledSubarray(names, { minLength: names.length }).map((rest) => ["OpenAI Agents", ...rest]),
+  choices: fc.array(choice, { minLength: names.length + 1, maxLength: names.length + 1 }),
   group: people,
 });
 
@@ -196,13 +224,13 @@ it.each(fc.sample(worlds, { seed: 20_260_301, numRuns: RUNS }))(
   "shows nobody what is not theirs, by any way in or out (%#)",
   async ({ order, choices, group }) => {
     const world = await newWorld();
-    const { book, space, platform, as, nobody } = world;
+    const { book, space, platform, as, python, nobody } = world;
     const audiences = [];
     for (const [number, way] of order.entries()) {
       const [from, ...to] = choices[number].people;
       const text = `The kiln is at ${marker(number)} today`;
       audiences.push(await WAYS_IN[way](world, { from, to, isOpen: choices[number].isOpen }, text, number));
-      if (number % 5 === 4) await space.settled();
+      if (number % 5 === 0) await space.settled();
     }
     await space.settled();
     expect((await space.check("fire")).status).toBe("withdrawn");
@@ -229,16 +257,16 @@ it.each(fc.sample(worlds, { seed: 20_260_301, numRuns: RUNS }))(
       await check("asker", [name], platform.recall(QUESTION, { asker: name, k: 100 }));
       await check("many spaces", [name], book.recall(QUESTION, { spaces: ["team"], asker: name, k: 100 }));
       await check("a book's feed", [name], all(book.changes({ view: "state", after: 0, follow: false, viewer: name })));
-      await check("adapters", [name], adapterReadsOf(space, { user: name }));
+      await check("adapters", [name], adapterReadsOf(space, { user: name }, python));
       if (as[name]) await check("a key", [name], readsOf(as[name].space), true);
       if (as[name]) await check("MCP", [name], mcpReads(as[name].call));
     }
     await check("audience", group, readsOf(platform, { audience: group }), true);
-    await check("a group's adapters", group, adapterReadsOf(platform, { user: group[0], audience: group }));
+    await check("a group's adapters", group, adapterReadsOf(platform, { user: group[0], audience: group }, python));
     await check("everyone", ["anyone"], readsOf(space, { audience: "everyone" }), true);
     await check("MCP with no identity", ["anyone"], mcpReads(nobody));
     for (const party of [{}, { user: "Ana", shared: true }])
-      await check("adapters", ["anyone"], adapterReadsOf(space, party));
+      await check("adapters", ["anyone"], adapterReadsOf(space, party, python));
   },
   120_000,
 );

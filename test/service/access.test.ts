@@ -57,6 +57,8 @@ const SAMPLES = {
   "retention.hold": { body: { space: "acme", reason: "A case" }, namesSpace: true },
   "retention.apply": { body: { space: "acme" }, namesSpace: true },
   "quotas.set": { body: { space: "acme", bytes: 1e9 } },
+  "conversation.memory": { body: { party: { conversation: "c1" }, question: "hello", known: [] } },
+  "conversation.messages": { body: { party: { conversation: "c1" }, turns: [], served: [] } },
   "mcp.default": MCP,
   "mcp.space": MCP,
 };

@@ -1,9 +1,10 @@
 import asyncio
 
+import pytest
 from agents import Agent, RunConfig, Runner, function_tool
 from agents.testing import ScriptedModel, assistant_message, function_call
 
-from minutebook import AsyncClient, Client
+from minutebook import AsyncClient, Client, InvalidError
 from minutebook.openai_agents import MinutebookSession
 
 FACT = "Bo is allergic to peanuts and carries an injector."
@@ -63,6 +64,20 @@ def test_recalled_text_is_not_stored_again_and_goes_with_its_source(space):
     space.erase(ids=["m1"])
     items = asyncio.run(session.get_items())
     assert (len(items), "injector" in str(items)) == (4, False)
+
+
+def test_stores_more_than_one_request_holds(space):
+    session = MinutebookSession(space, "c1", user="Ana")
+    items = [{"role": "user", "content": letter * 150_000} for letter in "a\U0001f95cb"]
+    asyncio.run(session.add_items(items))
+    assert asyncio.run(session.get_items()) == items
+
+
+@pytest.mark.parametrize("party", [{"audience": "Cy"}, {"audience": ["Cy"], "shared": True}, {"shared": "no"}])
+def test_refuses_options_that_leave_the_audience_in_doubt(space, party):
+    with pytest.raises(InvalidError):
+        chat(MinutebookSession(space, "c1", user="Ana", **party), FACT, "Noted.")
+    assert space.head() == 0
 
 
 def test_each_item_is_popped_once(server, proxy, space):

@@ -421,3 +421,16 @@ class QuotasRoutes(Blocking):
     list = blocking(AsyncQuotasRoutes.list)
     set = blocking(AsyncQuotasRoutes.set)
     remove = blocking(AsyncQuotasRoutes.remove)
+
+class AsyncConversationRoutes(Resource):
+    async def memory(self, party: ConversationMemoryPartyInput, question: str, known: Sequence[str]) -> ConversationMemoryResult:
+        "For an adapter: the user's brief and what bears on their question, framed for a prompt."
+        return await self._call(ConversationMemoryResult, "POST", "/v1/spaces/{space}/conversation/memory", {"party": party, "question": question, "known": known})
+
+    async def messages(self, party: ConversationMemoryPartyInput, turns: Sequence[ConversationMessagesTurnsInput], served: Sequence[ConversationMessagesServedInput]) -> ConversationMessagesResult:
+        "For an adapter: turns as the messages to append, with their audience and without recalled text."
+        return await self._call(ConversationMessagesResult, "POST", "/v1/spaces/{space}/conversation/messages", {"party": party, "turns": turns, "served": served})
+
+class ConversationRoutes(Blocking):
+    memory = blocking(AsyncConversationRoutes.memory)
+    messages = blocking(AsyncConversationRoutes.messages)

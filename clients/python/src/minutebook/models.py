@@ -1755,3 +1755,42 @@ class QuotasSetOptions(TypedDict, total=False):
     prefix: str | None
     requests_per_second: float | None
     bytes: int | None
+
+class ConversationMemoryPartyRecallInput(TypedDict, total=False):
+    k: int | None
+    where: RecallWhereInput | None
+    budget: int | None
+
+class ConversationMemoryPartyBriefBudgetInput(TypedDict, total=False):
+    budget: int | None
+
+class ConversationMemoryPartyInput(TypedDict, total=False):
+    user: str | None
+    agent: str | None
+    audience: Sequence[str] | None
+    shared: bool | None
+    recall: ConversationMemoryPartyRecallInput | None
+    brief: Literal[False] | ConversationMemoryPartyBriefBudgetInput | None
+    conversation: Required[str]
+
+class ConversationMemoryServed(Model):
+    id: str
+    text: str
+
+class ConversationMemoryResult(Model):
+    memory: str
+    served: list[ConversationMemoryServed]
+
+class ConversationMessagesTurnsInput(TypedDict, total=False):
+    by: Required[Literal["user", "agent"]]
+    kind: Required[Literal["speech", "tool_call", "tool_result", "system"]]
+    text: Required[str]
+    call_id: str | None
+
+class ConversationMessagesServedInput(TypedDict, total=False):
+    id: Required[str]
+    text: Required[str]
+
+class ConversationMessagesResult(Model):
+    messages: list[ImportFileChatsSample]
+    served: list[ConversationMemoryServed]

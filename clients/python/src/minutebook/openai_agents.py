@@ -8,6 +8,7 @@ from agents import SessionSettings, TResponseInputItem
 from agents.memory import SessionABC
 from agents.run import CallModelData, ModelInputData
 
+from ._adapters.conversation import Conversation
 from ._adapters.documents import (
     Event,
     append_all,
@@ -19,11 +20,8 @@ from ._adapters.documents import (
     withdrawal,
 )
 from ._adapters.items import Item, item_of, stored_form, text_of, turn_of
-from ._adapters.party import Party
-from ._adapters.recalled import Recalled, items_in, memory_for, own_words
 from ._adapters.runner import Runner
 from .client import AsyncSpace, Space, new_id
-from .errors import InvalidError
 from .models import MessageRow
 
 _MARK = {"adapter": "openai-agents"}
@@ -50,27 +48,19 @@ class MinutebookSession(SessionABC):
         session_settings: SessionSettings | None = None,
     ) -> None:
         self.session_id, self.session_settings = conversation, session_settings
-        self._runner, self._party = Runner(space), Party(conversation, user, agent, audience, shared)
-        self._recall, self._brief = recall or {}, None if brief is False else brief or {}
-        if self._recall.keys() - {"k", "budget", "where"} or (self._brief or {}).keys() - {"budget"}:
-            raise InvalidError('"recall" takes only k, budget and where, and "brief" only budget.')
-        self._served: list[Recalled] = []
-        """What the model has been given since it last had its turns stored."""
+        self._runner, self._agent = Runner(space), agent
+        people = {"user": user, "agent": agent, "audience": audience, "shared": shared}
+        self._conversation = Conversation({"conversation": conversation, **people, "recall": recall, "brief": brief})
 
     async def recall(self, data: CallModelData[Any]) -> ModelInputData:
         """Adds to the instructions the user's brief, and what bears on their last turn."""
         given = data.model_data
         items = cast(list[Item], given.input)
-        asked = [turn for turn in map(turn_of, items) if not turn.by_agent]
+        asked = [turn for turn in map(turn_of, items) if turn["by"] == "user"]
         if not asked:
             return given
-
-        async def look_up(space: AsyncSpace) -> str:
-            question = (await own_words(space, self._party, asked[-1])).text
-            return await memory_for(space, self._party, question, map(text_of, items), self._recall, self._brief)
-
-        memory = await self._runner.wait(look_up)
-        self._served += items_in([memory])
+        known = [text_of(item) for item in items]
+        memory = await self._runner.wait(lambda space: self._conversation.memory_for(space, asked[-1]["text"], known))
         return replace(given, instructions="\n\n".join(filter(None, [given.instructions, memory])) or None)
 
     async def get_items(self, limit: int | None = None) -> list[TResponseInputItem]:
@@ -90,21 +80,20 @@ class MinutebookSession(SessionABC):
         await self._runner.wait(self._clear)
 
     async def _add(self, space: AsyncSpace, items: list[Item]) -> None:
-        served = [*self._served, *items_in(map(text_of, items))]
+        messages = await self._conversation.messages_of(space, map(turn_of, items))
         tools = {item["call_id"]: item["name"] for item in items if item.get("type") == "function_call"}
         events: list[Event] = []
-        for item in items:
-            turn = await own_words(space, self._party, turn_of(item), served)
-            message, stored = self._party.message_of(turn), stored_form(item)
+        for item, message in zip(items, messages, strict=True):
+            stored = stored_form(item)
             # The TypeScript SDK wants a tool's name beside its result.
-            tool = {"tool": tools[turn.call_id]} if turn.call_id in tools else {}
+            tool = {"tool": tools[item["call_id"]]} if item.get("call_id") in tools else {}
             message["metadata"] = {**_MARK, "sdk": "python", **tool}
-            repeats_others = message["kind"] == "speech" and text_of(stored) != turn.text
+            repeats_others = message["kind"] == "speech" and text_of(stored) != message["text"]
             events += document_events(message, json_of(stored), apart=repeats_others)
         await append_all(space, events)
         # The runner also stores the items of a turn that goes on, and its reply may yet repeat what was served.
         if any(item.get("role") == "assistant" for item in items):
-            self._served = []
+            self._conversation.note_reply()
 
     async def _pop(self, space: AsyncSpace) -> Item | None:
         lost = None
@@ -112,7 +101,7 @@ class MinutebookSession(SessionABC):
             row, item = latest[0]
             # Of rival callers, one wins this id. If it is taken and the item is still there, the item was reinstated.
             claim, ours = None if lost == row.id else f"pop:{row.seq}", new_id()
-            event = {**withdrawal(row, "retracted", self._party.agent), "id": claim, "trace_id": ours}
+            event = {**withdrawal(row, "retracted", self._agent), "id": claim, "trace_id": ours}
             [receipt] = await space.append([event])
             # A duplicate may be our own attempt, whose answer was lost.
             if receipt.status == "accepted" or (await space.get(receipt.id)).trace_id == ours:
@@ -121,11 +110,13 @@ class MinutebookSession(SessionABC):
         return None
 
     async def _clear(self, space: AsyncSpace) -> None:
-        await append_all(space, [withdrawal(row, "retracted", self._party.agent) async for row in self._history(space)])
+        await append_all(space, [withdrawal(row, "retracted", self._agent) async for row in self._history(space)])
 
-    def _history(self, space: AsyncSpace, first: int | None = None) -> AsyncIterator[MessageRow]:
+    async def _history(self, space: AsyncSpace, first: int | None = None) -> AsyncIterator[MessageRow]:
         """Newest first. The server keeps one user out of another's history, should they share a conversation's id."""
-        return newest_first(space, first, channel=self.session_id, metadata=_MARK, audience=self._party.sight)
+        audience = await self._conversation.readers(space)
+        async for row in newest_first(space, first, channel=self.session_id, metadata=_MARK, audience=audience):
+            yield row
 
     async def _latest(self, space: AsyncSpace, limit: int | None) -> list[tuple[MessageRow, Item]]:
         found: list[tuple[MessageRow, Item]] = []

@@ -3,7 +3,7 @@ import type { LanguageModelMiddleware } from "ai";
 import { z } from "zod";
 import type { ConversationOptions } from "../memory/options.js";
 import { type Conversation, conversationOf } from "../memory/party.js";
-import { memoryFor, ownWords } from "../memory/recalled.js";
+import { memoryFor } from "../memory/recalled.js";
 import type { MemorySpace } from "../memory/space.js";
 import { recordInputs, recordOutput } from "./record.js";
 import { type Content, inputTurns, type Prompt, textsOf } from "./turns.js";
@@ -80,7 +80,7 @@ export function minutebookMiddleware(space: MemorySpace, options: MiddlewareOpti
 /** Memory follows the leading instructions: several providers take system messages nowhere else. */
 async function withMemory(talk: Conversation, prompt: Prompt): Promise<Prompt> {
   const question = inputTurns(prompt).findLast(({ by }) => by === "user");
-  const memory = question && (await memoryFor(talk, (await ownWords(talk, question)).text, textsOf(prompt)));
+  const memory = question && (await memoryFor(talk, question.text, textsOf(prompt)));
   if (!memory) return prompt;
   const at = prompt.findIndex(({ role }) => role !== "system");
   return prompt.toSpliced(at, 0, { role: "system", content: memory });

@@ -24,16 +24,17 @@ import { checkSpace, type MemorySpace } from "./space.js";
 /** What is shown for a user who has no name. */
 export const NAMELESS = "user";
 /** Speakers that stores hold for agents, as members of their chats' audiences. */
-export const AGENT_NAME = /^(?:person:)*(?:assistant|langgraph|agent:.*)$/s;
+const AGENT_NAME = /^(?:person:)*(?:assistant|langgraph|agent:.*)$/s;
 const PERSON = "person:";
 
-const partySchema = z
+const { k, where, budget } = recallOptionsSchema.shape;
+export const partySchema = z
   .strictObject({
     user: nameSchema.optional(),
     agent: nameSchema.default("assistant"),
     audience: audienceSchema.optional(),
     shared: z.boolean().default(false),
-    recall: recallOptionsSchema.pick({ k: true, budget: true, where: true }).default({}),
+    recall: z.strictObject({ k, where, budget: budget.default(1000) }).prefault({}),
     brief: z.union([z.literal(false), briefOptionsSchema.pick({ budget: true })]).default({}),
     // So that one object can configure both a conversation and its tools.
     conversation: nameSchema.optional(),
@@ -77,16 +78,8 @@ export function partyOf(space: MemorySpace, options: PartyOptions): Party {
   const others = (given.audience ?? []).filter((member) => member !== agent).map(speakerOf);
   const audience = shared ? undefined : [...new Set([user, ...others])];
   const userName = user === name ? undefined : (name ?? NAMELESS);
-  return {
-    space: checkSpace(space),
-    user,
-    userName,
-    agent,
-    audience,
-    sight: { audience: audience ?? EVERYONE },
-    recall,
-    brief,
-  };
+  const sight: Sight = { audience: audience ?? EVERYONE };
+  return { space: checkSpace(space), user, userName, agent, audience, sight, recall, brief };
 }
 
 export function conversationOf(space: MemorySpace, options: ConversationOptions): Conversation {
@@ -94,15 +87,13 @@ export function conversationOf(space: MemorySpace, options: ConversationOptions)
   return { ...partyOf(space, options), conversation };
 }
 
-export function messageOfTurn(
-  { user, userName, agent, audience, conversation }: Conversation,
-  turn: Turn,
-): MessageInput {
+export function messageOfTurn(talk: Conversation, turn: Turn): MessageInput {
+  const { user, userName, agent, audience, conversation } = talk;
   return {
     type: "message",
     ...(turn.by === "user" ? { speaker: user, speakerName: userName } : { speaker: agent, byAgent: true }),
     text: turn.text,
-    kind: turn.kind,
+    kind: turn.text === "" ? "system" : turn.kind,
     callId: turn.callId?.trim() ? turn.callId.slice(0, nameSchema.maxLength ?? undefined) : undefined,
     channel: conversation,
     audience,

@@ -32,8 +32,7 @@ export class MinutebookSession implements Session {
   readonly recall: CallModelInputFilter = async ({ modelData }) => {
     const question = modelData.input.map(turnOf).findLast(({ by }) => by === "user");
     if (!question) return modelData;
-    const { text } = await ownWords(this.#talk, question);
-    const memory = await memoryFor(this.#talk, text, modelData.input.map(textOf));
+    const memory = await memoryFor(this.#talk, question.text, modelData.input.map(textOf));
     this.#served.push(...itemsIn([memory]));
     return { ...modelData, instructions: [modelData.instructions, memory].filter(Boolean).join("\n\n") || undefined };
   };
@@ -88,7 +87,7 @@ export class MinutebookSession implements Session {
   }
 
   #eventsOf(item: AgentInputItem, turn: Turn, restart = false): EventInput[] {
-    const message = messageOfTurn(this.#talk, turn.text === "" ? { ...turn, kind: "system" } : turn);
+    const message = messageOfTurn(this.#talk, turn);
     const metadata = restart ? { ...MARK, restart } : MARK;
     const stored = storedForm(item);
     const repeatsOthers = message.kind === "speech" && textOf(stored) !== turn.text;

@@ -2,8 +2,8 @@ import * as core from "@minutebook/core";
 import { z } from "zod";
 import type { Route } from "../http/route.js";
 import { openApiOf } from "../openapi.js";
+import { AGENT_ROUTES } from "./agents.js";
 import { BOOK_ROUTES } from "./book.js";
-import { MCP_ROUTES } from "./mcp.js";
 import { NODE_ROUTES } from "./node.js";
 import { SPACE_ROUTES } from "./space.js";
 
@@ -11,7 +11,7 @@ import { SPACE_ROUTES } from "./space.js";
 export const ROUTES: readonly Route[] = [
   ...SPACE_ROUTES,
   ...BOOK_ROUTES,
-  ...MCP_ROUTES,
+  ...AGENT_ROUTES,
   ...NODE_ROUTES,
   {
     name: "node.openapi",

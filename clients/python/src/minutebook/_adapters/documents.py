@@ -7,8 +7,8 @@ text holds what is worth finding.
 import base64
 import hashlib
 import json
-from collections.abc import AsyncIterator, Iterable
-from typing import Any
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
 from .._model import to_json
 from .._resource import PAGE
@@ -18,6 +18,7 @@ from ..errors import InvalidError
 from ..models import MessageRow
 
 Event = dict[str, Any]
+T = TypeVar("T")
 
 TEXT_CHARS = 100_000
 _PART_CHARS = 12_000  # At four bytes a character, this leaves a quarter of a message's metadata for other fields.
@@ -45,7 +46,7 @@ def document_events(message: Event, text: str, *, apart: bool = False) -> list[E
     owner = new_id()
     pieces = [text[start : start + _PART_CHARS] for start in range(0, len(text), _PART_CHARS)]
     first, *rest = ["", *pieces] if apart else pieces
-    part = {name: message.get(name) for name in ("type", "speaker", "audience", "by_agent")}
+    part = {name: message.get(name) for name in ("type", "speaker", "audience", "byAgent")}
     part |= {"kind": "system", "text": "", "channel": _PARTS_CHANNEL, "call_id": owner}
     metadata = {**message["metadata"], "json": first, **({"parts": len(rest)} if rest else {})}
     return [
@@ -82,17 +83,22 @@ def withdrawal(row: MessageRow, reason: str, actor: str) -> Event:
 
 async def append_all(space: AsyncSpace, events: Iterable[Event]) -> None:
     """Appends in as few commits as will hold the events, in order."""
-    batch: list[Event] = []
+    for batch in batches_of(events, lambda it: len(to_json(it).encode()) + _EVENT_OVERHEAD_BYTES, COMMIT_BYTES * 0.8):
+        await space.append(batch)
+
+
+def batches_of(items: Iterable[T], size_of: Callable[[T], int], most: float) -> Iterator[list[T]]:
+    batch: list[T] = []
     size = 0
-    for event in events:
-        added = len(to_json(event).encode()) + _EVENT_OVERHEAD_BYTES
-        if batch and size + added > COMMIT_BYTES * 0.8:
-            await space.append(batch)
+    for item in items:
+        added = size_of(item)
+        if batch and size + added > most:
+            yield batch
             batch, size = [], 0
-        batch.append(event)
+        batch.append(item)
         size += added
     if batch:
-        await space.append(batch)
+        yield batch
 
 
 def digest_of(text: str) -> str:

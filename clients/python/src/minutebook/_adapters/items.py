@@ -6,8 +6,8 @@ from typing import Any
 
 from .._shared import FRAMED, MEMORY_TOOLS, NOT_KEPT
 from ..models import MessageRow
+from .conversation import SILENT, Turn
 from .documents import json_of
-from .party import Turn
 
 Item = Mapping[str, Any]
 
@@ -15,12 +15,13 @@ Item = Mapping[str, Any]
 def turn_of(item: Item) -> Turn:
     """Instructions, reasoning and the like are replayed, but hold nothing to find."""
     if item.get("role") in ("user", "assistant"):
-        return Turn(item["role"] == "assistant", "speech", text_of(item))
+        return {"by": "user" if item["role"] == "user" else "agent", "kind": "speech", "text": text_of(item)}
     if item.get("type") == "function_call" and item["name"] not in MEMORY_TOOLS:
-        return Turn(True, "tool_call", f"{item['name']} {item['arguments']}", item["call_id"])
+        text = f"{item['name']} {item['arguments']}"
+        return {"by": "agent", "kind": "tool_call", "text": text, "call_id": item["call_id"]}
     if item.get("type") == "function_call_output":
-        return Turn(True, "tool_result", text_of(item), item["call_id"])
-    return Turn()
+        return {"by": "agent", "kind": "tool_result", "text": text_of(item), "call_id": item["call_id"]}
+    return SILENT
 
 
 def text_of(item: Item) -> str:

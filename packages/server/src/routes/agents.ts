@@ -1,15 +1,19 @@
+import { CONVERSATION_OPERATIONS, conversationMethods } from "@minutebook/adapters/conversation";
 import { SPACE_PATH } from "@minutebook/core";
 import { z } from "zod";
-import type { Call, Route } from "../http/route.js";
+import { type Call, type Route, routesOf } from "../http/route.js";
 
 const message = z.union([z.looseObject({}), z.array(z.unknown())], { error: "must be a JSON-RPC message" });
+
+const methodsFor = ({ space }: Call) => conversationMethods(space);
 
 async function answer(call: Call, space: string): Promise<unknown> {
   const { answerMcp } = await import("../mcp/http.js");
   return answerMcp(call, space);
 }
 
-export const MCP_ROUTES: Route[] = [
+export const AGENT_ROUTES: Route[] = [
+  ...routesOf(CONVERSATION_OPERATIONS, {}, { prefix: "conversation.", path: SPACE_PATH, methodsFor }),
   {
     name: "mcp.default",
     method: "POST",
