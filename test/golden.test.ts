@@ -1,11 +1,11 @@
 // Stores written in each format. Every release must open them whole: never regenerate one, add another beside it.
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gunzipSync } from "node:zlib";
-import { headerSchema } from "@minutebook/core";
-import { verifyBundle, verifyProof } from "@minutebook/engine";
+import { headerSchema, LATEST } from "@minutebook/core";
+import { verifyBundle, verifyProof, verifyStore } from "@minutebook/engine";
 import { describe, expect, it } from "vitest";
-import { all, ids, newBook } from "./support/books.js";
+import { all, ids, newBook, refusal } from "./support/books.js";
 import { scratch } from "./support/needs.js";
 
 function fixture(name) {
@@ -62,6 +62,23 @@ it("has every type of event in some golden store: a new type needs a new one", (
   const spaces = ["format-1-full", "format-2"].flatMap((name) => Object.values(fixture(name).expected.spaces));
   const types = new Set(spaces.flatMap(({ events }) => events.map(({ type }) => type)));
   expect(types).toEqual(new Set(headerSchema.options.map(({ shape }) => shape.type.value)));
+});
+
+it("has a golden store for each version of the format and of the rules", () => {
+  const names = readdirSync(join(import.meta.dirname, "fixtures")).filter((name) => name.startsWith("format-"));
+  const logs = names.map((name) => gunzipSync(readFileSync(join(fixture(name).folder, "log.mdb.gz")))).join();
+  for (const [part, latest] of Object.entries(LATEST)) {
+    const named = [...logs.matchAll(new RegExp(`"${part}":(\\d+),`, "g"))].map(([, version]) => Number(version));
+    expect(new Set(named), part).toEqual(new Set(Array.from({ length: latest }, (_, at) => at + 1)));
+  }
+});
+
+it("keeps closed a space that was erased while it was halted", async () => {
+  const { openCopy, expected } = fixture("format-2-purged");
+  const { book, data } = await openCopy(["log"]);
+  await expect(book.space("closed").messages()).rejects.toMatchObject(refusal("not_found", /closed/));
+  expect(await all(book.space("team").events())).toEqual(expected.events);
+  expect((await verifyStore({ data })).faults).toEqual([]);
 });
 
 describe("the golden store with every type of event of format 1", () => {
