@@ -14,7 +14,7 @@ export async function bundleConsole(outdir) {
     minify: true,
     metafile: true,
     format: "esm",
-    target: ["chrome123", "firefox120", "safari17.5"],
+    target: ["chrome123", "firefox121", "safari17.5"],
     // The core names these, in parts that the console leaves out.
     external: ["node:*"],
     logLevel: "warning",

@@ -76,7 +76,7 @@ it("has a golden store for each version of the format and of the rules", () => {
 it("keeps closed a space that was erased while it was halted", async () => {
   const { openCopy, expected } = fixture("format-2-purged");
   const { book, data } = await openCopy(["log"]);
-  await expect(book.space("closed").messages()).rejects.toMatchObject(refusal("not_found", /closed/));
+  await expect(book.space("closed").messages()).rejects.toMatchObject(refusal("not_found", /erased/));
   expect(await all(book.space("team").events())).toEqual(expected.events);
   expect((await verifyStore({ data })).faults).toEqual([]);
 });

@@ -55,8 +55,10 @@ it("the tutorial, from its first step to its last", async () => {
   expect([status, stderr]).toEqual([0, ""]);
   expect(stdout.trimEnd().split("\n")).toEqual(promisedBy(program));
 
-  const [recheck, serve] = blocksOf(TUTORIAL, ["sh"]).map((line) => line.trim().split(" ").slice(1));
-  expect((await runNode(recheck, { cwd })).stdout).toMatch(/zip@2\.1\.0.*approval|approval.*zip@2\.1\.0/s);
+  const [life, serve] = blocksOf(TUTORIAL, ["sh"]).map((line) => line.trim().split(" ").slice(1));
+  expect((await runNode(life, { cwd })).stdout).toMatch(
+    /is approved.*deploy to staging.*withdrawn by.*zip leaks files/s,
+  );
 
   const args = serve.slice(2).map((word) => (word.startsWith(".minutebook") ? join(cwd, word) : word));
   const { url, client } = await spawnServer({ args });
