@@ -162,6 +162,15 @@ describe("an answer", () => {
 describe("an assisted recall", () => {
   const PLAN = { keywords: [], people: [], everyone: false, history: false, from: null, to: null };
 
+  test("asks in a form that strict servers accept: every field required, and no other", async () => {
+    const { space, seen } = await asked(PLAN);
+    await space.recall(ALLERGY, { assist: ["plan"] });
+    const { schema } = seen[0].body.response_format.json_schema;
+    expect(schema).toMatchObject({ required: Object.keys(PLAN), additionalProperties: false });
+    expect(schema.properties.people.items.enum).toContain("Bo");
+    expect(schema).not.toHaveProperty("$schema");
+  });
+
   test("calls no model unless asked to", async () => {
     const { space, seen } = await asked();
     expect(await space.recall(ALLERGY, { assist: [] })).not.toHaveProperty("usage");

@@ -56,7 +56,7 @@ export async function* followTrack<P>(
     // A rebuild or an erasure takes the views back, and another process may do so in the middle of a page.
     const build = replica.views.build();
     const page = await pageFrom(at).catch((error: unknown) => {
-      if (replica.views.build() === build) throw error;
+      if (!stopping.aborted && replica.views.build() === build) throw error;
     });
     if (!page || replica.views.build() !== build) continue;
     at = page.at;
