@@ -104,7 +104,7 @@ describe.each(Object.entries(BOOKS))("the %s", (_, newOne) => {
 
   it("waits for a seq, and says when it does not come", async () => {
     const { team } = await filled();
-    const read = team.messages({ minSeq: 6, limit: 1 });
+    const read = team.messages({ minSeq: 6, limit: 1, waitMs: 60_000 });
     await expect(team.state({ minSeq: 6, waitMs: 50 })).rejects.toMatchObject({ code: "unavailable", field: "minSeq" });
     await team.say("Cy", "Late", { id: "m6" });
     expect(ids(await read)).toEqual(["m6"]);

@@ -1,8 +1,7 @@
 // A tour of the engine over the example chat, in a temporary store. Every line under a heading is a result of a read.
 import { GROUP } from "@minutebook/core";
-import { open, type ReadOptions, type Space, type StateOptions } from "@minutebook/engine";
-import { EXAMPLE_VERDICTS, exampleChat } from "./example.js";
-import { temporaryFolder } from "./importing/spool.js";
+import type { ReadOptions, Space, StateOptions } from "@minutebook/engine";
+import { EXAMPLE_VERDICTS, exampleChat, temporaryBook } from "./example.js";
 import { showMessage, showRecords, showVerdict } from "./show/rows.js";
 import { showExplanation } from "./show/tethers.js";
 import { type Lines, section } from "./show/words.js";
@@ -52,10 +51,7 @@ async function tour(trip: Space): Promise<void> {
 }
 
 watchStreams();
-// By words alone unless asked, so that the tour waits for no download.
-const book = await open({ data: temporaryFolder(), embedder: process.env.MINUTEBOOK_EMBEDDER || "none" });
-try {
-  await tour(book.space("trip"));
-} finally {
-  await book.close();
-}
+// Only an exit removes the store.
+for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.once(signal, () => process.exit(130));
+const book = await temporaryBook();
+await tour(book.space("trip")).finally(() => book.close());

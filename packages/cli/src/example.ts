@@ -1,8 +1,19 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { DraftOf, EventInput } from "@minutebook/core";
+import { type Book, open } from "@minutebook/engine";
 import { openChats } from "@minutebook/formats";
 
 const CHAT = fileURLToPath(new URL("../examples/hiking-trip.jsonl", import.meta.url));
+
+/** A store that is removed when the process exits. It goes by words alone unless asked, so it waits for no download. */
+export function temporaryBook(): Promise<Book> {
+  const data = mkdtempSync(join(tmpdir(), "minutebook-"));
+  process.once("exit", () => rmSync(data, { recursive: true, force: true }));
+  return open({ data, embedder: process.env.MINUTEBOOK_EMBEDDER || "none" });
+}
 
 export async function exampleChat(): Promise<DraftOf<"message">[]> {
   const { chats, close } = await openChats(CHAT);

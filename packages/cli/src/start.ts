@@ -1,11 +1,8 @@
 // The server on loopback, over the example chat in a temporary store.
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { hasCode, messageOf } from "@minutebook/core";
-import { type Book, open } from "@minutebook/engine";
+import type { Book } from "@minutebook/engine";
 import { newLogger, type Server, serve } from "@minutebook/server";
-import { EXAMPLE_TICKETS, EXAMPLE_VERDICTS, exampleChat } from "./example.js";
+import { EXAMPLE_TICKETS, EXAMPLE_VERDICTS, exampleChat, temporaryBook } from "./example.js";
 import { notice, printLines, watchStreams } from "./terminal/output.js";
 import { stopSignal, untilAborted } from "./terminal/signals.js";
 
@@ -51,10 +48,7 @@ async function listen(book: Book): Promise<Server> {
 
 watchStreams();
 const stop = stopSignal();
-const data = mkdtempSync(join(tmpdir(), "minutebook-"));
-process.once("exit", () => rmSync(data, { recursive: true, force: true }));
-// By words alone unless asked, so that the first question waits for no download.
-const book = await open({ data, embedder: process.env.MINUTEBOOK_EMBEDDER || "none" });
+const book = await temporaryBook();
 try {
   const trip = book.space(SPACE);
   // A day at a time, as it was said, so that there is a past to travel through.

@@ -1,6 +1,4 @@
-import { createReadStream, mkdtempSync, rmSync, statSync } from "node:fs";
-import { constants, tmpdir } from "node:os";
-import { join } from "node:path";
+import { createReadStream, statSync } from "node:fs";
 import type { InputFile } from "@minutebook/formats";
 import { notice } from "../terminal/output.js";
 
@@ -28,14 +26,4 @@ function isPipe(path: string): boolean {
     // The reader says what is wrong with the path.
     return false;
   }
-}
-
-/** Removed when the process ends, also by a signal. */
-export function temporaryFolder(): string {
-  const folder = mkdtempSync(join(tmpdir(), "minutebook-"));
-  process.once("exit", () => rmSync(folder, { recursive: true, force: true }));
-  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) {
-    process.once(signal, () => process.exit(128 + constants.signals[signal]));
-  }
-  return folder;
 }

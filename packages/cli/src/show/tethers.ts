@@ -21,14 +21,14 @@ function shorten<T>(path: readonly T[], show: (step: T) => string): string[] {
   return [...path.slice(0, END_STEPS).map(show), gap, ...path.slice(-END_STEPS).map(show)];
 }
 
-function showBlow({ reason, event, note, by }: Cause): string {
+function showReason({ reason, event, note, by }: Cause): string {
   if (reason === "pending") return "waits for its first dependency";
   if (reason === "private") return "a later private message overtakes it";
   return `${reason} by ${event}${note ? `: ${note}` : ""}${by ? `  (link ${by.link.join(" ")})` : ""}`;
 }
 
 export function showCause(cause: Cause): string {
-  return `${shorten(cause.path, showRef).join(" → ")}: ${showBlow(cause)}`;
+  return `${shorten(cause.path, showRef).join(" → ")}: ${showReason(cause)}`;
 }
 
 /** The item, a branch for each cause down to the event that did it, and the supports that played no part. */
@@ -43,7 +43,7 @@ export function showExplanation({ nodes, causes }: Explanation, full = false): s
   const label = (set = 0): string => (set > 0 ? `alternative ${set}: ` : "");
   const branches = causes.map((cause) => {
     const steps = full ? cause.path.slice(1).map(showNode) : shorten(cause.path.slice(1), showNode);
-    return { label: label(cause.set), steps: [...steps, `✗ ${showBlow(cause)}`] };
+    return { label: label(cause.set), steps: [...steps, `✗ ${showReason(cause)}`] };
   });
   const onPaths = new Set(causes.flatMap(({ path, set = 0 }) => (path[1] ? `${set} ${canonicalJson(path[1])}` : [])));
   for (const [set, members] of root.sets.entries()) {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema, statementSchema, storedIdSchema } from "../events/fields.js";
+import { nameSchema, statementSchema, storedIdSchema, strings } from "../events/fields.js";
 import { messageSchema } from "../events/messages.js";
 import { showRef } from "../events/refs.js";
 import { invalidationSchema, verdictSchema } from "../events/verdicts.js";
@@ -98,7 +98,7 @@ export const AGENT_TOOLS = {
     strict: {
       input: z.object({
         claim: z.string(),
-        evidence: z.array(z.string()).describe("Ids of the messages, records and verdicts that it rests on."),
+        evidence: strings.describe("Ids of the messages, records and verdicts that it rests on."),
         premises: z.array(premise).describe("Exact versions of outside things that it rests on."),
       }),
       toInput: ({ claim, evidence, premises }) => ({

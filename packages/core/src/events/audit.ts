@@ -3,10 +3,10 @@ import { LIMITS } from "../limits.js";
 import { Refusal } from "../rules/entry.js";
 import { OPERATORS } from "../rules/scope.js";
 import { some } from "../text.js";
-import { defineEvent, withNote } from "./define.js";
-import { commonFields, metadataSchema, nameSchema, seqSchema, storedIdSchema } from "./fields.js";
+import { defineEvent, eventSchema, withNote } from "./define.js";
+import { listOf, metadataSchema, nameSchema, onlyIf, seqSchema, storedIdSchema } from "./fields.js";
 
-const idsSchema = z.array(storedIdSchema).max(LIMITS.listItems);
+const idsSchema = listOf(storedIdSchema);
 
 const personSchema = z.strictObject({
   speakers: z.array(nameSchema).describe("Every identity under which they spoke."),
@@ -15,12 +15,10 @@ const personSchema = z.strictObject({
 
 /** Takes the bodies of earlier events out of every position of history. Their headers stay. */
 export const erasureEvent = defineEvent({
-  schema: z.strictObject({
-    type: z.literal("erasure"),
-    ...commonFields,
+  schema: eventSchema("erasure", {
     ids: idsSchema.min(1),
     person: personSchema.optional().describe("Kept so that any node can finish the work. The last step erases it too."),
-    all: z.literal(true).optional().describe("Every earlier event of the space is to go."),
+    all: onlyIf("Every earlier event of the space is to go."),
     withheld: z
       .base64url()
       .optional()
@@ -40,9 +38,7 @@ export const erasureEvent = defineEvent({
 });
 
 /** What one recall, brief, check or context served. */
-export const readReceiptSchema = z.strictObject({
-  type: z.literal("receipt"),
-  ...commonFields,
+export const readReceiptSchema = eventSchema("receipt", {
   read: z.enum(["recall", "check", "context", "brief"]),
   asOf: seqSchema.describe("The position that was read."),
   served: idsSchema.describe("Every event that the answer showed."),
@@ -67,9 +63,7 @@ export const receiptEvent = defineEvent({
 
 /** Sets whether the reads of a space leave receipts, and whether it summarises itself. The latest is in force. */
 export const policyEvent = defineEvent({
-  schema: z.strictObject({
-    type: z.literal("policy"),
-    ...commonFields,
+  schema: eventSchema("policy", {
     receipts: z.enum(["always", "on_request"]).describe("When a recall, brief, check or context leaves one."),
     summaries: z
       .enum(["auto", "on_request"])

@@ -1,9 +1,8 @@
 import { z } from "zod";
-import { LIMITS } from "../limits.js";
 import { jointScope, latestTime, Refusal } from "../rules/entry.js";
 import { quote } from "../text.js";
-import { defineEvent } from "./define.js";
-import { commonFields, nameSchema, seqSchema, statementSchema, storedIdSchema, textSchema } from "./fields.js";
+import { defineEvent, eventSchema } from "./define.js";
+import { flag, listOf, nameSchema, seqSchema, statementSchema, storedIdSchema, textSchema } from "./fields.js";
 import { eventRefSchema, premiseSchema } from "./refs.js";
 
 const FORMAT_1_TYPES = ["name", "date", "identifier", "number", "quantity", "order", "attribution"] as const;
@@ -45,7 +44,7 @@ export const criteriaSchema = z.strictObject({
 const measurementSchema = z.strictObject({
   compressor: nameSchema,
   version: nameSchema,
-  measuredOnly: z.boolean().optional().describe("It is scored, but cannot write summaries."),
+  measuredOnly: flag("It is scored, but cannot write summaries."),
   originalChars: count,
   compressedChars: count.describe("After the first round. A failure counts as the whole original."),
   losses: byType(z.array(loss.nullable())).describe(
@@ -88,16 +87,13 @@ const selectionSchema = z.strictObject({
 });
 
 /** One decision on whether a space may be compressed, with all that is needed to work it out again. */
-export const certificateSchema = z.strictObject({
-  type: z.literal("certificate"),
-  ...commonFields,
+export const certificateSchema = eventSchema("certificate", {
   decision: z.enum(["deploy", "refuse", "override"]),
   attempt: z.int().min(1).optional().describe("Its number among the space's attempts that spent delta."),
-  supports: z.array(premiseSchema).min(1).max(LIMITS.listItems).describe("The scorer and the route's compressors."),
-  drawnFrom: z
-    .array(eventRefSchema)
-    .max(LIMITS.listItems)
-    .describe("One sampled message of each private audience, or the refusal that it overrides."),
+  supports: listOf(premiseSchema).min(1).describe("The scorer and the route's compressors."),
+  drawnFrom: listOf(eventRefSchema).describe(
+    "One sampled message of each private audience, or the refusal that it overrides.",
+  ),
   criteria: criteriaSchema,
   sample: z.array(z.tuple([seqSchema, seqSchema])).describe("The first and last seq of each memory."),
   measurements: z.array(measurementSchema),
@@ -130,10 +126,8 @@ export const certificateEvent = defineEvent({
 });
 
 /** One memory, compressed under a certificate and scored. */
-export const summarySchema = z.strictObject({
-  type: z.literal("summary"),
-  ...commonFields,
-  supports: z.array(eventRefSchema).min(1).max(LIMITS.listItems).describe("The messages that it stands for."),
+export const summarySchema = eventSchema("summary", {
+  supports: listOf(eventRefSchema).min(1).describe("The messages that it stands for."),
   certificate: storedIdSchema,
   certified: z.boolean().describe("False under an override."),
   outcome: z.enum(["written", "violated", "failed"]).describe("Only a written one has text, and is served."),

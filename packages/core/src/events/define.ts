@@ -1,8 +1,7 @@
 import { z } from "zod";
-import { LIMITS } from "../limits.js";
 import type { RuleContext } from "../rules/context.js";
 import type { EntryOf } from "../rules/entry.js";
-import { nameSchema, storedIdSchema } from "./fields.js";
+import { bytes32, commonFields, listOf, nameSchema, storedIdSchema } from "./fields.js";
 import type { Target } from "./refs.js";
 
 export const utcTime = z.iso.datetime({ precision: 3 });
@@ -15,11 +14,8 @@ const envelope = {
   space: nameSchema,
   appendedAt: utcTime.describe("The clock of the node that appended it."),
   key: nameSchema.optional().describe("The API key that appended it."),
-  requires: z.array(storedIdSchema).max(LIMITS.listItems).optional().describe("Verdicts that must stand."),
-  digest: z
-    .string()
-    .regex(/^[\w-]{43}$/)
-    .describe("SHA-256 of the body's bytes, which include a random salt."),
+  requires: listOf(storedIdSchema).optional().describe("Verdicts that must stand."),
+  digest: bytes32.describe("SHA-256 of the body's bytes, which include a random salt."),
 };
 
 type Schema = z.ZodObject<{ type: z.ZodLiteral<string> }>;
@@ -58,6 +54,11 @@ interface Definition<S extends Schema, H extends HeaderFields> {
 
 export interface EventDefinition<S extends Schema, H extends HeaderFields> extends Definition<S, H> {
   headerSchema: HeaderSchema<S, H>;
+}
+
+/** The fields of one type of event, beside those that all have. */
+export function eventSchema<Type extends string, Shape extends z.ZodRawShape>(type: Type, shape: Shape) {
+  return z.strictObject({ type: z.literal(type), ...commonFields, ...shape });
 }
 
 export function defineEvent<S extends Schema, const H extends HeaderFields>(

@@ -92,6 +92,18 @@ function jsonFault(root: object): { message: string; tooLarge: boolean } | undef
   return Buffer.byteLength(JSON.stringify(root)) > LIMITS.metadataBytes ? tooBig : undefined;
 }
 
+export const strings = z.array(z.string());
+/** 32 bytes in base64url. */
+export const bytes32 = z.string().regex(/^[\w-]{43}$/);
+
+// Each schema takes time to build when a program starts, so the commonest fields share theirs.
+const [someBoolean, someTrue] = [z.boolean().optional(), z.literal(true).optional()];
+
+export const flag = (about: string) => someBoolean.describe(about);
+/** A field that is `true` or absent. */
+export const onlyIf = (about: string) => someTrue.describe(about);
+export const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).max(LIMITS.listItems);
+
 export const commonFields = {
   id: storedIdSchema.optional().describe("Unique within the space. Random if absent."),
   actor: nameSchema.optional().describe("Who or what made the event."),
@@ -99,5 +111,5 @@ export const commonFields = {
   metadata: metadataSchema.optional(),
 };
 
-export const audienceSchema = z.array(nameSchema).min(1).max(LIMITS.listItems);
+export const audienceSchema = listOf(nameSchema).min(1);
 export const noteSchema = z.string().max(LIMITS.statementChars).optional().describe("Why, in words.");

@@ -2,8 +2,8 @@ import { z } from "zod";
 import { LIMITS } from "../limits.js";
 import { type EntryOf, Refusal } from "../rules/entry.js";
 import { quote } from "../text.js";
-import { audienceId, defineEvent, opaqueId, utcTime } from "./define.js";
-import { audienceSchema, commonFields, nameSchema, storedIdSchema, textSchema, timeSchema } from "./fields.js";
+import { audienceId, defineEvent, eventSchema, opaqueId, utcTime } from "./define.js";
+import { audienceSchema, listOf, nameSchema, onlyIf, storedIdSchema, textSchema, timeSchema } from "./fields.js";
 
 export const kindSchema = z.enum(["speech", "tool_call", "tool_result", "system"]);
 
@@ -13,9 +13,7 @@ const attachmentSchema = z.strictObject({
   size: z.int().min(0).optional(),
 });
 
-export const messageSchema = z.strictObject({
-  type: z.literal("message"),
-  ...commonFields,
+export const messageSchema = eventSchema("message", {
   speaker: nameSchema.describe("A stable identity."),
   speakerName: nameSchema.optional().describe("What is shown for the speaker."),
   text: textSchema,
@@ -24,16 +22,13 @@ export const messageSchema = z.strictObject({
   channel: nameSchema.optional(),
   replyTo: storedIdSchema.optional(),
   audience: audienceSchema.optional().describe("Who may see it, beside the speaker."),
-  byAgent: z
-    .literal(true)
-    .optional()
-    .describe(
-      "A model said it. Its speaker is then no member of the audience, so a person of that name gains nothing.",
-    ),
+  byAgent: onlyIf(
+    "A model said it. Its speaker is then no member of the audience, so a person of that name gains nothing.",
+  ),
   supersedes: storedIdSchema.optional().describe("The message that this one edits."),
   kind: kindSchema.optional(),
   callId: nameSchema.optional().describe("Joins a tool call to its result."),
-  attachments: z.array(attachmentSchema).max(LIMITS.listItems).optional(),
+  attachments: listOf(attachmentSchema).optional(),
 });
 
 export const messageEvent = defineEvent({
@@ -60,9 +55,7 @@ export const messageEvent = defineEvent({
 });
 
 export const aliasEvent = defineEvent({
-  schema: z.strictObject({
-    type: z.literal("alias"),
-    ...commonFields,
+  schema: eventSchema("alias", {
     speaker: nameSchema,
     name: nameSchema.describe("Another name for the same participant."),
   }),

@@ -1,10 +1,9 @@
 import { z } from "zod";
-import { LIMITS } from "../limits.js";
 import { jointScope, latestTime, Refusal } from "../rules/entry.js";
 import { isWithin } from "../rules/scope.js";
 import { quote, some } from "../text.js";
-import { defineEvent, withNote } from "./define.js";
-import { commonFields, nameSchema, noteSchema, statementSchema, storedIdSchema } from "./fields.js";
+import { defineEvent, eventSchema, withNote } from "./define.js";
+import { flag, listOf, nameSchema, noteSchema, statementSchema, storedIdSchema } from "./fields.js";
 import { eventRefSchema } from "./refs.js";
 
 /** The owner of the group layers. */
@@ -29,26 +28,21 @@ export const recordTraits = {
 
 export const confidenceSchema = z.number().min(0).max(1);
 
-export const recordSchema = z
-  .strictObject({
-    type: z.literal("record"),
-    ...commonFields,
-    owner: nameSchema.describe('Whom it concerns, or "GROUP".'),
-    source: nameSchema.describe("Who said it."),
-    layer: layerSchema,
-    text: statementSchema,
-    ...recordTraits,
-    matter: nameSchema.optional().describe('A key for what the record is about, such as "home".'),
-    supports: z.array(eventRefSchema).min(1, "must cite at least one message").max(LIMITS.listItems),
-    statedBy: z
-      .array(storedIdSchema)
-      .min(1)
-      .max(LIMITS.listItems)
-      .optional()
-      .describe("The ids of the supports that state it. The others are only context. All of them if absent."),
-    confidence: confidenceSchema.optional().describe("How sure its Writer was that it replaces `supersedes`."),
-    supersedes: storedIdSchema.optional().describe("A record of the chain that this one joins."),
-  })
+export const recordSchema = eventSchema("record", {
+  owner: nameSchema.describe('Whom it concerns, or "GROUP".'),
+  source: nameSchema.describe("Who said it."),
+  layer: layerSchema,
+  text: statementSchema,
+  ...recordTraits,
+  matter: nameSchema.optional().describe('A key for what the record is about, such as "home".'),
+  supports: listOf(eventRefSchema).min(1, "must cite at least one message"),
+  statedBy: listOf(storedIdSchema)
+    .min(1)
+    .optional()
+    .describe("The ids of the supports that state it. The others are only context. All of them if absent."),
+  confidence: confidenceSchema.optional().describe("How sure its Writer was that it replaces `supersedes`."),
+  supersedes: storedIdSchema.optional().describe("A record of the chain that this one joins."),
+})
   .refine(({ owner, layer }) => (owner === GROUP) === isGroupLayer(layer), {
     path: ["layer"],
     message: 'must be interaction or insight when the owner is "GROUP", and core or profile otherwise',
@@ -85,15 +79,13 @@ export const recordEvent = defineEvent({
 const RELATIONS = { replaces: "replaced", outdates: "perhaps replaced", unrelated: "unrelated" };
 
 export const linkEvent = defineEvent({
-  schema: z.strictObject({
-    type: z.literal("link"),
-    ...commonFields,
+  schema: eventSchema("link", {
     between: z.array(storedIdSchema).length(2).describe("Two records. The one that was said later is the newer."),
     relation: relationSchema.describe(
       "The newer surely replaces the older, perhaps outdates it, or is unrelated to it.",
     ),
     confidence: confidenceSchema.optional(),
-    withdraws: z.boolean().optional().describe("With `outdates`: the doubt is enough to withdraw verdicts."),
+    withdraws: flag("With `outdates`: the doubt is enough to withdraw verdicts."),
     note: noteSchema,
   }),
   header: { between: true, relation: true, withdraws: true },
@@ -107,11 +99,9 @@ export const linkEvent = defineEvent({
 });
 
 export const repeatEvent = defineEvent({
-  schema: z.strictObject({
-    type: z.literal("repeat"),
-    ...commonFields,
+  schema: eventSchema("repeat", {
     target: eventRefSchema.describe("A record."),
-    supports: z.array(eventRefSchema).min(1).max(LIMITS.listItems).describe("Messages, each of which says it again."),
+    supports: listOf(eventRefSchema).min(1).describe("Messages, each of which says it again."),
   }),
   header: { target: true, supports: true },
   rule({ target, supports }, context) {

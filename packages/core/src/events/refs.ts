@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { LIMITS } from "../limits.js";
 import { isRange } from "../rules/ranges.js";
-import { nameSchema, storedIdSchema } from "./fields.js";
+import { listOf, nameSchema, storedIdSchema } from "./fields.js";
 
 export const eventRefSchema = z.strictObject({ id: storedIdSchema });
 export const premiseSchema = z.strictObject({ name: nameSchema, version: nameSchema });
@@ -19,7 +19,7 @@ export const targetSchema = z.union([eventRefSchema, premiseSchema, premiseRange
   error: "must be { id }, { name, version } or { name, range }, with strings as values",
 });
 
-export const refsSchema = z.array(refSchema).max(LIMITS.listItems);
+export const refsSchema = listOf(refSchema);
 
 /** An event of the same space. */
 export type EventRef = z.infer<typeof eventRefSchema>;

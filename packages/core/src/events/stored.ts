@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { strings } from "./fields.js";
 import { type Draft, draftSchema, type EventType } from "./types.js";
 
 const stampSchema = z.object({
@@ -6,7 +7,7 @@ const stampSchema = z.object({
   id: z.string(),
   recordedAt: z.string().describe("When the log learned of it. Never goes back within a space."),
   key: z.string().optional().describe("The API key that appended it."),
-  requires: z.array(z.string()).optional().describe("The verdicts that had to stand, on a commit's first event."),
+  requires: strings.optional().describe("The verdicts that had to stand, on a commit's first event."),
 });
 
 /** An accepted event: the fields that it was appended with, and its place in the log. */

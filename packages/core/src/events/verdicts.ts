@@ -3,10 +3,11 @@ import { LIMITS } from "../limits.js";
 import { jointScope, latestTime, Refusal } from "../rules/entry.js";
 import { joinScopes, PUBLIC } from "../rules/scope.js";
 import { quote, some } from "../text.js";
-import { audienceId, defineEvent, utcTime, withNote } from "./define.js";
+import { audienceId, defineEvent, eventSchema, utcTime, withNote } from "./define.js";
 import {
   audienceSchema,
-  commonFields,
+  flag,
+  listOf,
   nameSchema,
   noteSchema,
   statementSchema,
@@ -20,28 +21,24 @@ export const reasonSchema = z.enum(["revoked", "failed", "superseded", "expired"
 /** The types that a verdict may rest on. */
 const SUPPORTS = ["message", "record", "verdict", "summary", "certificate"];
 
-export const verdictSchema = z
-  .strictObject({
-    type: z.literal("verdict"),
-    ...commonFields,
-    claim: statementSchema,
-    subject: z
-      .string()
-      .min(1)
-      .max(2 * LIMITS.nameChars + 1)
-      .optional()
-      .describe("What it is about."),
-    supports: refsSchema.default([]),
-    alternatives: z.array(refsSchema.min(1)).max(LIMITS.listItems).optional(),
-    audience: audienceSchema.optional().describe("Who may see it, if they may also see its supports."),
-    pending: z.boolean().optional().describe("Not served until its first dependency arrives."),
-    expiresAt: timeSchema.optional().describe("When it is withdrawn of itself."),
-    basedOn: z.array(storedIdSchema).max(LIMITS.listItems).optional().describe("The receipts of reads behind it."),
-  })
-  .refine(({ supports, pending }) => supports.length > 0 || pending === true, {
-    path: ["supports"],
-    message: "must not be empty, or the verdict could never be withdrawn; set pending: true if they arrive later",
-  });
+export const verdictSchema = eventSchema("verdict", {
+  claim: statementSchema,
+  subject: z
+    .string()
+    .min(1)
+    .max(2 * LIMITS.nameChars + 1)
+    .optional()
+    .describe("What it is about."),
+  supports: refsSchema.default([]),
+  alternatives: listOf(refsSchema.min(1)).optional(),
+  audience: audienceSchema.optional().describe("Who may see it, if they may also see its supports."),
+  pending: flag("Not served until its first dependency arrives."),
+  expiresAt: timeSchema.optional().describe("When it is withdrawn of itself."),
+  basedOn: listOf(storedIdSchema).optional().describe("The receipts of reads behind it."),
+}).refine(({ supports, pending }) => supports.length > 0 || pending === true, {
+  path: ["supports"],
+  message: "must not be empty, or the verdict could never be withdrawn; set pending: true if they arrive later",
+});
 
 export const verdictEvent = defineEvent({
   schema: verdictSchema,
@@ -67,15 +64,9 @@ export const verdictEvent = defineEvent({
 });
 
 export const confirmationEvent = defineEvent({
-  schema: z.strictObject({
-    type: z.literal("confirmation"),
-    ...commonFields,
+  schema: eventSchema("confirmation", {
     target: eventRefSchema.describe("A verdict."),
-    seen: z
-      .array(storedIdSchema)
-      .min(1)
-      .max(LIMITS.listItems)
-      .describe("Later messages or records. It holds in spite of them."),
+    seen: listOf(storedIdSchema).min(1).describe("Later messages or records. It holds in spite of them."),
     note: noteSchema,
   }),
   header: { target: true, seen: true },
@@ -89,12 +80,7 @@ export const confirmationEvent = defineEvent({
 });
 
 export const dependencyEvent = defineEvent({
-  schema: z.strictObject({
-    type: z.literal("dependency"),
-    ...commonFields,
-    from: refSchema,
-    on: refsSchema.min(1),
-  }),
+  schema: eventSchema("dependency", { from: refSchema, on: refsSchema.min(1) }),
   header: { from: true, on: true },
   rule({ from, on }, context) {
     if (!("id" in from)) {
@@ -116,20 +102,12 @@ export const dependencyEvent = defineEvent({
 const effectiveAt = timeSchema.optional().describe("When it really happened, if the notice is late.");
 
 export const versionEvent = defineEvent({
-  schema: z.strictObject({
-    type: z.literal("version"),
-    ...commonFields,
-    name: nameSchema,
-    version: nameSchema,
-    effectiveAt,
-  }),
+  schema: eventSchema("version", { name: nameSchema, version: nameSchema, effectiveAt }),
   header: { name: true, version: true, effectiveAt: utcTime.optional() },
   summary: ({ name, version }) => `${name} is now at ${version}`,
 });
 
-export const invalidationSchema = z.strictObject({
-  type: z.literal("invalidation"),
-  ...commonFields,
+export const invalidationSchema = eventSchema("invalidation", {
   target: targetSchema,
   reason: reasonSchema,
   note: noteSchema,
@@ -148,12 +126,7 @@ export const invalidationEvent = defineEvent({
 });
 
 export const reinstatementEvent = defineEvent({
-  schema: z.strictObject({
-    type: z.literal("reinstatement"),
-    ...commonFields,
-    invalidation: storedIdSchema,
-    note: noteSchema,
-  }),
+  schema: eventSchema("reinstatement", { invalidation: storedIdSchema, note: noteSchema }),
   header: { invalidation: true },
   rule: ({ invalidation }, context) => ({
     scope: context.resolve(invalidation, "invalidation", ["invalidation"]).scope,

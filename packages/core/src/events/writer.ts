@@ -1,20 +1,18 @@
 import { z } from "zod";
 import { Refusal } from "../rules/entry.js";
-import { defineEvent, opaqueId, withNote } from "./define.js";
-import { commonFields, nameSchema, seqSchema } from "./fields.js";
+import { defineEvent, eventSchema, opaqueId, withNote } from "./define.js";
+import { nameSchema, seqSchema, strings } from "./fields.js";
 
 /** The engine's note that a Writer has read the messages of one lane in the range (`after`, `through`]. */
 export const writerRunEvent = defineEvent({
-  schema: z.strictObject({
-    type: z.literal("writer_run"),
-    ...commonFields,
+  schema: eventSchema("writer_run", {
     lane: nameSchema,
     after: seqSchema,
     through: seqSchema,
     pass: z.int().min(1).optional().describe("The pass that read the range again. Absent on a first reading."),
     outcome: z.enum(["written", "noop", "failed"]),
     error: z.string().optional().describe("Why it failed."),
-    dropped: z.array(z.string()).optional().describe("Why each invalid action was left out."),
+    dropped: strings.optional().describe("Why each invalid action was left out."),
   }),
   header: { lane: opaqueId, after: true, through: true, outcome: true, pass: true },
   rule({ lane, after, through, pass }, context) {
@@ -39,11 +37,7 @@ export const writerRunEvent = defineEvent({
 
 /** The engine's note that the Writer named by `actor` is to read again all that Writers have read so far. */
 export const writerPassEvent = defineEvent({
-  schema: z.strictObject({
-    type: z.literal("writer_pass"),
-    ...commonFields,
-    pass: z.int().min(1).describe("From 1, with no gap."),
-  }),
+  schema: eventSchema("writer_pass", { pass: z.int().min(1).describe("From 1, with no gap.") }),
   header: { pass: true },
   alone: true,
   rule({ pass }, { ledger }) {

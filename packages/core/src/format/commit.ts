@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema } from "../events/fields.js";
+import { bytes32, nameSchema } from "../events/fields.js";
 import type { Envelope } from "./envelope.js";
 import { secretIdOf } from "./secret.js";
 import { FIRST } from "./versions.js";
@@ -11,9 +11,7 @@ export const commitHeadSchema = z.strictObject({
   ...commitVersionSchema.shape,
   events: z.int().min(1).describe("How many events follow."),
   secretId: z.string().describe("Names the secret under which the headers' keyed hashes were made."),
-  secret: z
-    .string()
-    .regex(/^[\w-]{43}$/)
+  secret: bytes32
     .optional()
     .describe("Present when the writer believed the space to be new. The first accepted commit fixes it."),
   purge: z

@@ -1,4 +1,5 @@
 import { createHmac, randomBytes } from "node:crypto";
+import { memo } from "../memo.js";
 
 /**
  * A space's secret keys every hash that is made from content and shown in a header. Headers travel in proofs, and
@@ -18,19 +19,11 @@ export function keyedId(secret: string, purpose: Purpose, parts: readonly (strin
     .toString("base64url", 0, 16);
 }
 
-const recent = new Map<string, string>();
-const RECENT = { entries: 4096, keyChars: 1024 };
+const remembered = memo((terms) => keyedId(...(JSON.parse(terms) as Parameters<typeof keyedId>)), 1_000_000);
 
 /** `keyedId`, for what most appends ask for again. An HMAC costs as much as the rest of sealing a short message. */
-export function recurringId(secret: string, purpose: Purpose, parts: readonly (string | null)[]): string {
-  const key = JSON.stringify([secret, purpose, parts]);
-  let id = recent.get(key);
-  if (id === undefined) {
-    id = keyedId(secret, purpose, parts);
-    if (recent.size >= RECENT.entries) recent.clear();
-    if (key.length <= RECENT.keyChars) recent.set(key, id);
-  }
-  return id;
+export function recurringId(...terms: Parameters<typeof keyedId>): string {
+  return remembered(JSON.stringify(terms));
 }
 
 /** Names a secret without giving it away. */

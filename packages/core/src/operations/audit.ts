@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { policyEvent, readReceiptSchema } from "../events/audit.js";
-import { nameSchema, storedIdSchema } from "../events/fields.js";
+import { flag, nameSchema, onlyIf, storedIdSchema, strings } from "../events/fields.js";
 import { premiseSchema } from "../events/refs.js";
 import { itemSchema } from "./erasure.js";
 import { operation } from "./operation.js";
@@ -12,7 +12,7 @@ export const receiptsOptionsSchema = readOptionsSchema.pick({ asOf: true }).exte
   id: storedIdSchema.optional().describe("Only this receipt."),
   reader: nameSchema.optional().describe("Only this reader's."),
   served: storedIdSchema.optional().describe("Only reads that served this event."),
-  withdrawn: z.boolean().optional().describe("Only reads that served as good something that no longer stands."),
+  withdrawn: flag("Only reads that served as good something that no longer stands."),
 });
 
 export const readReceiptRowSchema = z.object({
@@ -22,12 +22,12 @@ export const readReceiptRowSchema = z.object({
   key: z.string().optional(),
   ...readReceiptSchema.pick({ read: true, asOf: true, served: true, reader: true }).shape,
   ...readReceiptSchema.pick({ question: true, options: true, context: true }).partial().shape,
-  erased: z.literal(true).optional().describe("Its reader, question, options and context have been erased."),
-  redacted: z.literal(true).optional().describe("What it repeated of an erased event or person has been taken out."),
+  erased: onlyIf("Its reader, question, options and context have been erased."),
+  redacted: onlyIf("What it repeated of an erased event or person has been taken out."),
   withdrawn: z
     .array(z.object({ id: z.string(), since: z.int(), cause: causeSchema.optional() }))
     .describe("What stood when it was served, and no longer does."),
-  verdicts: z.array(z.string()).describe("The verdicts that were based on it."),
+  verdicts: strings.describe("The verdicts that were based on it."),
 });
 
 export const policyInputSchema = policyEvent.schema.pick({ receipts: true, summaries: true });

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { apiKeySchema, keyInputSchema, rotateOptionsSchema } from "../access.js";
-import { statementSchema } from "../events/fields.js";
+import { statementSchema, strings } from "../events/fields.js";
 import { bookRecallOptionsSchema, bookRecallResultSchema } from "./book-recall.js";
 import { type BookChangesOptions, bookFeedQuerySchema, type Change, changeSchema, type FeedName } from "./feeds.js";
 import { type Restoration, restorationSchema, type VerifyOptions, verifyOptionsSchema } from "./integrity.js";
@@ -66,7 +66,7 @@ export const BOOK_OPERATIONS = {
   spaces: operation("GET /v1/spaces", "reader", {
     summary: "The sorted names of the spaces that hold events and that the key opens",
     input: spacesOptionsSchema,
-    output: z.array(z.string()),
+    output: strings,
   }),
   changes: operation("GET /v1/changes", "reader", {
     summary: "One feed of a view of all the spaces that the key opens",

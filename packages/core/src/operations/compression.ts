@@ -6,7 +6,15 @@ import {
   summarySchema,
   thresholdSchema,
 } from "../events/compression.js";
-import { commonFields, nameSchema, seqSchema, statementSchema, storedIdSchema } from "../events/fields.js";
+import {
+  commonFields,
+  flag,
+  nameSchema,
+  seqSchema,
+  statementSchema,
+  storedIdSchema,
+  strings,
+} from "../events/fields.js";
 import { operation } from "./operation.js";
 import { pageFields, readOptionsSchema, receiptFields, receiptIdSchema } from "./options.js";
 import { statusSchema } from "./tethers.js";
@@ -48,7 +56,7 @@ export const certifyOptionsSchema = z.strictObject({
     .describe("By name, the likeliest first. If absent, your own, `excerpts`, and `truncate` as a baseline."),
   samples: z.int().min(1).max(2000).optional().describe("The most memories to measure. 600 if absent."),
   pool: nameSchema.optional().describe("Make up the sample with public messages of the spaces that have this prefix."),
-  publicOnly: z.boolean().optional().describe("Sample no private message, so that everyone may see the result."),
+  publicOnly: flag("Sample no private message, so that everyone may see the result."),
   timeoutMs,
   actor,
 });
@@ -69,7 +77,7 @@ export const borrowOptionsSchema = z.strictObject({
 export const consolidateOptionsSchema = z.strictObject({
   certificate: storedIdSchema.optional().describe("The latest that stands, if absent."),
   limit: z.int().min(1).optional().describe("The most memories to compress."),
-  retry: z.boolean().optional().describe("Try again where the compressor failed."),
+  retry: flag("Try again where the compressor failed."),
   timeoutMs,
 });
 
@@ -91,7 +99,7 @@ export const contextOptionsSchema = readOptionsSchema.extend({
   after: seqSchema.optional().describe("Only messages after this seq."),
   before: seqSchema.optional().describe("Only messages before this seq."),
   recent: z.int().min(0).optional().describe("How many of the latest messages to give word for word in any case."),
-  certifiedOnly: z.boolean().optional().describe("Give originals in place of what was written under an override."),
+  certifiedOnly: flag("Give originals in place of what was written under an override."),
   ...receiptFields,
 });
 
@@ -103,7 +111,7 @@ export const contextResultSchema = z.object({
     z.object({
       id: z.string(),
       kind: z.enum(["original", "certified", "pooled", "borrowed", "uncertified"]),
-      messages: z.array(z.string()).describe("The ids of the messages that it stands for."),
+      messages: strings.describe("The ids of the messages that it stands for."),
     }),
   ),
   omitted: z.int().describe("How many earlier messages did not fit. It stops counting at 10,000."),

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { nameSchema, storedIdSchema } from "../events/fields.js";
-import { LIMITS } from "../limits.js";
+import { flag, nameSchema, noteSchema, onlyIf, storedIdSchema, strings } from "../events/fields.js";
 import { operation } from "./operation.js";
 
 /** So many ids of any length fit one commit, which makes the request atomic. */
@@ -12,11 +11,11 @@ export const erasureRequestSchema = z
       .optional()
       .describe("A person: what they said and decided, their chats with agents, and the records by or about them."),
     ids: z.array(storedIdSchema).min(1).max(REQUEST_IDS).optional().describe("Events; a message with all its edits."),
-    all: z.literal(true).optional().describe("Every event of the space."),
-    quotations: z.boolean().optional().describe("Also what others said that repeats the erased words."),
+    all: onlyIf("Every event of the space."),
+    quotations: flag("Also what others said that repeats the erased words."),
     agents: z.array(nameSchema).max(100).optional().describe("Speakers that are agents, though nothing shows it."),
     actor: nameSchema.optional().describe("Who asked. It stays in the log."),
-    note: z.string().max(LIMITS.statementChars).optional().describe("Why, such as a ticket. It stays in the log."),
+    note: noteSchema.describe("Why, such as a ticket. It stays in the log."),
   })
   .refine(
     ({ speaker, ids, all }) => [speaker, ids, all].filter((each) => each !== undefined).length === 1,
@@ -42,9 +41,9 @@ const mentionSchema = itemSchema.extend({
 
 export const erasurePlanSchema = z.object({
   asOf: z.int(),
-  names: z.array(z.string()).describe("Every name that was taken to mean the person."),
+  names: strings.describe("Every name that was taken to mean the person."),
   events: z.array(itemSchema).describe("What loses its body."),
-  withdrawn: z.array(z.string()).describe("Verdicts that stand now, and then will not."),
+  withdrawn: strings.describe("Verdicts that stand now, and then will not."),
   mentions: z.array(mentionSchema).describe("What stays, for the operator to decide on."),
   logForgets: z.boolean().describe("False if this log cannot remove a body, so that only the views lose it."),
   halted: z
@@ -54,8 +53,8 @@ export const erasurePlanSchema = z.object({
 });
 
 export const erasureResultSchema = erasurePlanSchema.omit({ events: true, names: true }).extend({
-  erasures: z.array(z.string()).describe("The ids of the erasure events. None if nothing was left to erase."),
-  erased: z.array(z.string()).describe("The ids that they list."),
+  erasures: strings.describe("The ids of the erasure events. None if nothing was left to erase."),
+  erased: strings.describe("The ids that they list."),
 });
 
 export const ERASURE_OPERATIONS = {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { prefixSchema } from "../access.js";
-import { nameSchema, seqSchema } from "../events/fields.js";
+import { flag, nameSchema, seqSchema } from "../events/fields.js";
 import type { StoredEvent } from "../events/stored.js";
 import { type CertificateRow, certificateRowSchema, type SummaryRow, summaryRowSchema } from "./compression.js";
 import { sightSchema } from "./options.js";
@@ -45,7 +45,7 @@ export const feedQuerySchema = z.strictObject({
   ...sightSchema.shape,
   owner: nameSchema.optional().describe("In the state view, only the records about this person."),
   subject: z.string().min(1).optional().describe("In the tether view, only the verdicts on this subject."),
-  follow: z.boolean().optional().describe("With false, the feed ends at the head instead of waiting for more."),
+  follow: flag("With false, the feed ends at the head instead of waiting for more."),
 });
 
 export const bookFeedQuerySchema = feedQuerySchema.extend({

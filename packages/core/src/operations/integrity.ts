@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema, seqSchema, storedIdSchema } from "../events/fields.js";
+import { flag, nameSchema, seqSchema, storedIdSchema } from "../events/fields.js";
 import { checkpointSchema } from "../merkle/checkpoint.js";
 import { proofSchema } from "../merkle/proof.js";
 import { operation, signature } from "./operation.js";
@@ -10,7 +10,7 @@ export const checkpointOptionsSchema = readOptionsSchema.pick({ asOf: true });
 export const proveOptionsSchema = checkpointOptionsSchema
   .extend({
     id: storedIdSchema.optional().describe("Prove that this event is in the tree at `asOf`."),
-    body: z.boolean().optional().describe("With `id`: disclose what it says, too."),
+    body: flag("With `id`: disclose what it says, too."),
     from: seqSchema.optional().describe("Prove that the tree at `asOf` begins with the tree at this seq."),
   })
   .refine(({ id, from }) => (id === undefined) !== (from === undefined), 'must have exactly one of "id" and "from"');

@@ -2,9 +2,8 @@
 
 import { z } from "zod";
 import { prefixSchema } from "../access.js";
-import { nameSchema, seqSchema, timeSchema } from "../events/fields.js";
+import { flag, listOf, nameSchema, onlyIf, seqSchema, timeSchema } from "../events/fields.js";
 import { kindSchema } from "../events/messages.js";
-import { LIMITS } from "../limits.js";
 import { metadataFilterSchema } from "./filter.js";
 
 export const EVERYONE = "everyone";
@@ -13,7 +12,7 @@ export const EVERYONE = "everyone";
 export const sightSchema = z.strictObject({
   viewer: nameSchema.optional().describe("Only what this speaker may see. Everything if nobody is named."),
   audience: z
-    .union([z.literal(EVERYONE), z.array(nameSchema).min(1).max(LIMITS.listItems)], {
+    .union([z.literal(EVERYONE), listOf(nameSchema).min(1)], {
       error: `must be "${EVERYONE}" or a list of speakers, such as ["Ana","Bo"]`,
     })
     .optional()
@@ -42,22 +41,16 @@ export const pageFields = {
   after: seqSchema.optional().describe("The seq of the last row of the page before."),
   limit: limitSchema,
 };
-export const newestFirstSchema = z
-  .boolean()
-  .optional()
-  .describe("Against log order, so that `limit` keeps the newest.");
+export const newestFirstSchema = flag("Against log order, so that `limit` keeps the newest.");
 export const positionSchema = z.union([seqSchema, timeSchema], { error: "must be a seq or an ISO 8601 time" });
 
 export const readOptionsSchema = z.strictObject({
   asOf: positionSchema.optional().describe("What the log knew at this seq or time of recording. The head if absent."),
   until: timeSchema.optional().describe("Only what was said by this time of conversation. Hides no invalidation."),
   ...sightSchema.shape,
-  allowStale: z
-    .boolean()
-    .optional()
-    .describe(
-      "Answer even if this node cannot tell that it has caught up. If absent, all reads do but `check` and `why`.",
-    ),
+  allowStale: flag(
+    "Answer even if this node cannot tell that it has caught up. If absent, all reads do but `check` and `why`.",
+  ),
   minSeq: seqSchema.optional().describe("Wait until the space has reached this seq."),
   waitMs: z
     .int()
@@ -82,16 +75,13 @@ export const spacesOptionsSchema = z.strictObject({
 
 /** What a read takes in order to leave a receipt. */
 export const receiptFields = {
-  receipt: z.boolean().optional().describe("Log what was served. A space may be set to do so always."),
+  receipt: flag("Log what was served. A space may be set to do so always."),
   reader: nameSchema.optional().describe("Who reads, for the receipt. The viewer or the asker if absent."),
 };
 
 export const receiptIdSchema = z.string().optional().describe("The id of its receipt, if one was logged.");
 
-export const staleSchema = z
-  .literal(true)
-  .optional()
-  .describe("The log was out of reach, so later events may be missing from this answer.");
+export const staleSchema = onlyIf("The log was out of reach, so later events may be missing from this answer.");
 
 export type Sight = z.input<typeof sightSchema>;
 export type ReadOptions = z.input<typeof readOptionsSchema>;

@@ -2,8 +2,7 @@
 
 import { z } from "zod";
 import { prefixSchema, spaceNameSchema } from "../access.js";
-import { nameSchema } from "../events/fields.js";
-import { LIMITS } from "../limits.js";
+import { listOf, nameSchema } from "../events/fields.js";
 import { erasurePlanSchema, erasureRequestSchema, erasureResultSchema } from "./erasure.js";
 import { eventRowSchema } from "./rows.js";
 
@@ -11,7 +10,7 @@ export const personRequestSchema = z
   .strictObject({
     speaker: nameSchema.describe("Their identity, or a name that only they bear."),
     prefix: prefixSchema.optional().describe('Every space whose name starts so, that the key opens. "" is all.'),
-    spaces: z.array(spaceNameSchema).min(1).max(LIMITS.listItems).optional().describe("These spaces, by name."),
+    spaces: listOf(spaceNameSchema).min(1).optional().describe("These spaces, by name."),
   })
   .refine(
     ({ prefix, spaces }) => prefix !== undefined || spaces !== undefined,

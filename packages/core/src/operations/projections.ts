@@ -79,11 +79,7 @@ export const projectionRowSchema = z.object({
   row: z.unknown(),
 });
 
-export interface ProjectionRow<Row = unknown> {
-  key: string;
-  seq: number;
-  row: Row;
-}
+export type ProjectionRow<Row = unknown> = Omit<z.infer<typeof projectionRowSchema>, "row"> & { row: Row };
 
 /** One projection of one space. A read waits until the projection has folded all that came before it. */
 export interface ProjectionReader<Row = unknown> {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema, statementSchema } from "../events/fields.js";
+import { flag, nameSchema, statementSchema, strings } from "../events/fields.js";
 import { layerSchema } from "../events/records.js";
 import { summaryRowSchema } from "./compression.js";
 import { operation, signature } from "./operation.js";
@@ -27,12 +27,12 @@ export const recallOptionsSchema = readOptionsSchema.extend({
     .describe('Whom "I" and "my" mean, the viewer if absent. Only what they may see is read.'),
   budget: z.int().min(1).optional().describe("The most tokens of `context`. With no `k`, evidence fills it."),
   where: messageFilterSchema.optional(),
-  history: z.boolean().optional().describe("Every version of a record, or the current one. By the question if absent."),
-  explain: z.boolean().optional().describe("Add the plan, and each message's score by signal."),
+  history: flag("Every version of a record, or the current one. By the question if absent."),
+  explain: flag("Add the plan, and each message's score by signal."),
   assist: z.array(assistSchema).optional().describe("The steps that the chat model helps with. None if absent."),
   signals: z.array(signalSchema).min(1).optional().describe("Rank by these alone. All if absent."),
   layers: z.array(layerSchema).optional().describe("Use records of these layers alone. All if absent."),
-  summaries: z.boolean().optional().describe("Add the summaries of the conversation around the best messages."),
+  summaries: flag("Add the summaries of the conversation around the best messages."),
   perOwner: count.describe("The most records about each person asked after. 2 if absent."),
   perSource: count.describe("The most records of what each such person said of others. 1 if absent."),
 });
@@ -47,14 +47,14 @@ const recallRowSchema = z.object({
   id: z.string().describe('A participant, or "GROUP".'),
   name: z.string(),
   status: z.enum(["found", "nothing_found", "did_not_speak"]),
-  records: z.array(z.string()).describe("Ids of `records`."),
+  records: strings.describe("Ids of `records`."),
   message: recalledMessageSchema.optional().describe("The person's best message, where no record answers."),
 });
 
 const recallPlanSchema = z.object({
-  terms: z.array(z.string()).describe("What was searched for by words."),
+  terms: strings.describe("What was searched for by words."),
   gist: z.string().describe("What was searched for by meaning."),
-  people: z.array(z.string()),
+  people: strings,
   scope: z.enum(["people", "everyone", "group", "any"]),
   history: z.boolean(),
   broad: z.boolean().describe("It asks about a stretch of discussion rather than one fact."),
@@ -72,7 +72,7 @@ export const recallResultSchema = z.object({
   withdrawn: z.array(verdictRowSchema.extend({ causes: z.array(causeSchema) })).describe("Those that no longer stand."),
   summaries: z.array(summaryRowSchema).optional().describe("If they were asked for. Best first."),
   context: z.string().describe("Prompt-ready text. It cites an item by its id or, if that is long, as `^seq`."),
-  cited: z.array(z.string()).describe("The ids of the items that `context` holds, best first."),
+  cited: strings.describe("The ids of the items that `context` holds, best first."),
   weak: z.boolean().describe("The evidence is too weak to answer from."),
   embedder: z
     .enum(["current", "behind", "unavailable", "none"])
@@ -97,7 +97,7 @@ export const briefOptionsSchema = readOptionsSchema.extend({
 export const briefResultSchema = z.object({
   asOf: z.int(),
   context: z.string().describe("Prompt-ready text with citations. Empty if nothing is known."),
-  cited: z.array(z.string()).describe("The ids of the records and verdicts that `context` holds."),
+  cited: strings.describe("The ids of the records and verdicts that `context` holds."),
   receipt: receiptIdSchema,
   stale: staleSchema,
 });
@@ -107,7 +107,7 @@ const { k, asker, where, history, assist } = recallOptionsSchema.shape;
 export const answerOptionsSchema = readOptionsSchema.extend({
   ...{ ...receiptFields, k, asker, where, history, assist },
   budget: z.int().min(1).optional().describe("The most tokens of evidence from each search. 2,000 if absent."),
-  followUp: z.boolean().optional().describe("Whether the model may ask for one more search. True if absent."),
+  followUp: flag("Whether the model may ask for one more search. True if absent."),
 });
 
 const citationSchema = z.object({
@@ -130,7 +130,7 @@ export const answerResultSchema = z.object({
   model: z.string(),
   usage: chatUsageSchema,
   skipped: recallResultSchema.shape.skipped,
-  receipts: z.array(z.string()).optional().describe("The ids of the searches' receipts, if any were logged."),
+  receipts: strings.optional().describe("The ids of the searches' receipts, if any were logged."),
   stale: staleSchema,
 });
 

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema, seqSchema, storedIdSchema } from "../events/fields.js";
+import { flag, nameSchema, onlyIf, seqSchema, storedIdSchema, strings } from "../events/fields.js";
 import { kindSchema, messageSchema } from "../events/messages.js";
 import { layerSchema, progressSchema, recordKindSchema, recordTraits } from "../events/records.js";
 import { eventRefSchema } from "../events/refs.js";
@@ -16,7 +16,7 @@ export type EventRow = DescribedEvent & { status?: Status; stale?: true };
 export const eventRowSchema = storedEventSchema({
   status: statusSchema.optional().describe("On one event read by its id, if it has a status."),
   description: z.string().optional().describe("With `describe`: what it says, with words in place of ids."),
-  private: z.literal(true).optional().describe("With `describe`: not everyone may see it."),
+  private: onlyIf("With `describe`: not everyone may see it."),
 }) as z.ZodType<EventRow>;
 
 export const messageRowSchema = z.object({
@@ -37,9 +37,9 @@ export const recordRowSchema = z.object({
   ...recordTraits,
   time: z.string().describe("The time of the latest message that states it."),
   supports: z.array(eventRefSchema),
-  statedBy: z.array(z.string()).optional().describe("The supports that state it, if the others are only context."),
-  audience: z.array(z.string()).optional().describe("Who may see it, if it rests on a private message."),
-  outdatedBy: z.array(z.string()).optional().describe("Ids of later records that may have replaced it."),
+  statedBy: strings.optional().describe("The supports that state it, if the others are only context."),
+  audience: strings.optional().describe("Who may see it, if it rests on a private message."),
+  outdatedBy: strings.optional().describe("Ids of later records that may have replaced it."),
   status: z.enum(["current", "superseded", "withdrawn"]),
   chain: z.string().describe("The id of the first recorded version of this matter."),
   matter: z.string().optional(),
@@ -49,7 +49,7 @@ export const recordRowSchema = z.object({
 export const participantSchema = z.object({
   id: z.string().describe("A speaker, or the owner of a record."),
   name: z.string().describe("What is shown."),
-  aliases: z.array(z.string()).describe("Other names: earlier display names, and aliases in force."),
+  aliases: strings.describe("Other names: earlier display names, and aliases in force."),
   spoke: z.boolean().describe("False for someone who is only talked about."),
 });
 
@@ -74,15 +74,15 @@ export const stateOptionsSchema = readOptionsSchema.extend({
   progress: progressSchema.optional().describe("Only commitments that have come this far."),
   matter: nameSchema.optional().describe("Only records with this key."),
   related: storedIdSchema.optional().describe("Only this record, and those that it replaced or that replaced it."),
-  doubted: z.boolean().optional().describe("Only records with `outdatedBy`."),
-  history: z.boolean().optional().describe("Earlier versions too."),
-  withdrawn: z.boolean().optional().describe("Records that have lost their support too, marked so."),
+  doubted: flag("Only records with `outdatedBy`."),
+  history: flag("Earlier versions too."),
+  withdrawn: flag("Records that have lost their support too, marked so."),
   newestFirst: newestFirstSchema,
   ...pageFields,
 });
 
 export const getOptionsSchema = readOptionsSchema.extend({
-  describe: z.boolean().optional().describe("Add `description` and `private`, to show an event to a person."),
+  describe: flag("Add `description` and `private`, to show an event to a person."),
 });
 
 export const eventsOptionsSchema = getOptionsSchema.extend({

@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import { prefixSchema, type Reach, spaceNameSchema } from "../access.js";
-import { nameSchema, timeSchema } from "../events/fields.js";
+import { nameSchema, onlyIf, strings, timeSchema } from "../events/fields.js";
 import { LIMITS } from "../limits.js";
 import { itemSchema } from "./erasure.js";
 import { operation, signature } from "./operation.js";
@@ -58,7 +58,7 @@ export const retentionPlanSchema = z.object({
       before: z.string().describe("What was recorded before this time is due."),
       events: z.record(z.string(), z.int()).describe("How many of each type would lose their bodies."),
       newer: z.array(itemSchema).describe("Those of them that are not due, but go with something that is."),
-      withdrawn: z.array(z.string()).describe("Verdicts that stand now, and then would not."),
+      withdrawn: strings.describe("Verdicts that stand now, and then would not."),
     }),
   ),
   failed,
@@ -66,7 +66,7 @@ export const retentionPlanSchema = z.object({
 
 export const retentionResultSchema = z.object({
   spaces: z.array(z.object({ space: z.string(), erased: z.int() })),
-  held: z.array(z.string()).describe("Spaces in which a hold kept what was due."),
+  held: strings.describe("Spaces in which a hold kept what was due."),
   failed,
   logForgets: z.boolean().describe("False if this log cannot remove a body, so that only the views lose it."),
 });
@@ -89,7 +89,7 @@ export const quotaSchema = z.object({
   ...limitFields,
   setAt,
   usedBytes: z.int().describe("In the spaces that this node holds."),
-  partial: z.literal(true).optional().describe("Other nodes may hold more of them. Each counts and limits its own."),
+  partial: onlyIf("Other nodes may hold more of them. Each counts and limits its own."),
 });
 
 export const usageOptionsSchema = spacesOptionsSchema
@@ -110,9 +110,7 @@ export const spaceUsageSchema = z.object({
   writerLag: z.int().describe("Speech messages that no Writer has read."),
   embedderLag: z.int().describe("Events that this node's embedder has not passed."),
   failedWindows: z.int(),
-  errors: z
-    .array(z.string())
-    .describe("Why it or a projection is halted, and how its Writer and embedder last failed."),
+  errors: strings.describe("Why it or a projection is halted, and how its Writer and embedder last failed."),
 });
 
 export const RETENTION_OPERATIONS = {

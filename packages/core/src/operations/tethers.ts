@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { nameSchema, storedIdSchema } from "../events/fields.js";
+import { nameSchema, onlyIf, storedIdSchema, strings } from "../events/fields.js";
 import { refSchema, targetSchema } from "../events/refs.js";
 import { reasonSchema } from "../events/verdicts.js";
 import { operation } from "./operation.js";
@@ -23,7 +23,7 @@ export const causeSchema = z.object({
     .object({
       message: z.string(),
       speaker: z.string(),
-      link: z.array(z.string()).describe("The older and the newer record. Reject this link if it is wrong."),
+      link: strings.describe("The older and the newer record. Reject this link if it is wrong."),
     })
     .optional()
     .describe("The later statement that replaced the last item of the path, or put it in doubt."),
@@ -53,7 +53,7 @@ export const verdictRowSchema = z.object({
   expiresAt: z.string().optional(),
   actor: z.string().optional(),
   recordedAt: z.string(),
-  erased: z.literal(true).optional().describe("Its claim, subject and actor have been erased."),
+  erased: onlyIf("Its claim, subject and actor have been erased."),
 });
 
 export const explanationSchema = checkResultSchema.omit({ receipt: true }).extend({
@@ -73,18 +73,18 @@ export const explanationSchema = checkResultSchema.omit({ receipt: true }).exten
 export const impactSchema = z.object({
   asOf: z.int(),
   verdicts: z.array(verdictRowSchema).describe("Verdicts that would be withdrawn, as they stand now."),
-  records: z.array(z.string()).describe("Ids of records that would no longer be current."),
-  messages: z.array(z.string()).describe("Ids of messages that would fall."),
-  summaries: z.array(z.string()).optional().describe("Ids of summaries that would fall, if any would."),
-  certificates: z.array(z.string()).optional().describe("Ids of certificates that would fall, if any would."),
-  restored: z.array(z.string()).describe("Ids of earlier versions that would return, and of what rests on them."),
+  records: strings.describe("Ids of records that would no longer be current."),
+  messages: strings.describe("Ids of messages that would fall."),
+  summaries: strings.optional().describe("Ids of summaries that would fall, if any would."),
+  certificates: strings.optional().describe("Ids of certificates that would fall, if any would."),
+  restored: strings.describe("Ids of earlier versions that would return, and of what rests on them."),
   stale: staleSchema,
 });
 
 export const recheckSchema = z.object({
   ref: refSchema.describe("What failed of itself, rather than through its supports."),
-  events: z.array(z.string()).describe("The ids of the events that struck it."),
-  verdicts: z.array(z.string()).describe("The candidates that it holds down."),
+  events: strings.describe("The ids of the events that struck it."),
+  verdicts: strings.describe("The candidates that it holds down."),
 });
 
 export const exposureSchema = z.object({
@@ -95,7 +95,7 @@ export const exposureSchema = z.object({
   from: z.object({ seq: z.int(), time: z.string() }).describe("When it began to be served without grounds."),
   to: z.object({ seq: z.int(), time: z.string() }).describe("When it stopped being served."),
   durationMs: z.int(),
-  reliedOnBy: z.array(z.string()).describe("The first event of each commit that required it in the meantime."),
+  reliedOnBy: strings.describe("The first event of each commit that required it in the meantime."),
 });
 
 export const verdictsOptionsSchema = readOptionsSchema.extend({

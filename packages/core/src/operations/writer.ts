@@ -1,7 +1,7 @@
 // The work behind the append, and how people overrule it.
 
 import { z } from "zod";
-import { seqSchema, storedIdSchema } from "../events/fields.js";
+import { flag, seqSchema, storedIdSchema, strings } from "../events/fields.js";
 import { linkEvent, recordSchema } from "../events/records.js";
 import { operation } from "./operation.js";
 import { staleSchema } from "./options.js";
@@ -43,8 +43,8 @@ export const spaceStatusSchema = z.object({
 });
 
 export const deriveOptionsSchema = z.strictObject({
-  restart: z.boolean().optional().describe("Begin a new pass, though this Writer's last one is unfinished."),
-  dryRun: z.boolean().optional().describe("Say what a new pass would read and withdraw. Changes nothing."),
+  restart: flag("Begin a new pass, though this Writer's last one is unfinished."),
+  dryRun: flag("Say what a new pass would read and withdraw. Changes nothing."),
 });
 
 export const deriveResultSchema = z.object({
@@ -53,7 +53,7 @@ export const deriveResultSchema = z.object({
   messages: z.int().describe("Speech messages that the pass covers."),
   written: z.int().describe("Records that it has added."),
   retired: z.int().describe("Earlier Writers' records that it has withdrawn."),
-  verdicts: z.array(z.string()).describe("Ids of the verdicts that fell with those records."),
+  verdicts: strings.describe("Ids of the verdicts that fell with those records."),
   failed: z.int().describe("Windows on which the Writer failed. Their earlier records still stand."),
 });
 

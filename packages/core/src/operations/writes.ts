@@ -1,16 +1,15 @@
 import { z } from "zod";
-import { nameSchema, storedIdSchema } from "../events/fields.js";
+import { flag, listOf, nameSchema, storedIdSchema, strings } from "../events/fields.js";
 import { type MessageInput, messageSchema } from "../events/messages.js";
 import { premiseSchema } from "../events/refs.js";
 import { type EventInput, eventInputSchema } from "../events/types.js";
-import { LIMITS } from "../limits.js";
 import { operation, signature } from "./operation.js";
 import { readOptionsSchema, sightSchema } from "./options.js";
 
 export const appendOptionsSchema = z.strictObject({
-  requires: z
-    .array(z.union([storedIdSchema, z.strictObject({ id: storedIdSchema })], { error: "must be a verdict's id" }))
-    .max(LIMITS.listItems)
+  requires: listOf(
+    z.union([storedIdSchema, z.strictObject({ id: storedIdSchema })], { error: "must be a verdict's id" }),
+  )
     .optional()
     .describe("Verdicts that must stand at this point of the log, or nothing is appended."),
   waitMs: readOptionsSchema.shape.waitMs.describe("How long `requires` waits for the Writer. 15,000 if absent."),
@@ -32,16 +31,13 @@ export const importResultSchema = z.object({
 
 /** Who may see what is imported. */
 export const importAudienceSchema = z.strictObject({
-  public: z.boolean().optional().describe("Everyone may see it, whatever it says or implies."),
+  public: flag("Everyone may see it, whatever it says or implies."),
   audience: sightSchema.shape.audience.describe("Who may see it beside each speaker, whatever it says or implies."),
 });
 
 export const fileImportOptionsSchema = importAudienceSchema.extend({
   name: nameSchema.optional().describe("The file's name, for errors and as a hint of its format."),
-  dryRun: z
-    .boolean()
-    .optional()
-    .describe("Store nothing. Say how it would be read, and in `duplicates` how much of it the space holds."),
+  dryRun: flag("Store nothing. Say how it would be read, and in `duplicates` how much of it the space holds."),
   format: nameSchema.optional().describe("Such as json, csv, slack, whatsapp or vtt. Detected if absent."),
   timezone: nameSchema.optional().describe("The zone of times that name none, such as Europe/Lisbon. UTC if absent."),
   dateOrder: z.enum(["dmy", "mdy", "ymd"]).optional().describe("How to read 03/04/25."),
@@ -49,21 +45,21 @@ export const fileImportOptionsSchema = importAudienceSchema.extend({
   encoding: nameSchema.optional().describe("Such as windows-1251. Detected if absent."),
   channel: nameSchema.optional().describe("The channel of messages that name none."),
   user: nameSchema.optional().describe("The speaker of the person in a chat with an assistant."),
-  replace: z.boolean().optional().describe("Erase copies that were stored otherwise, and store this reading."),
-  force: z.boolean().optional().describe("Replace even what verdicts or hand-written records rest on."),
-  separate: z.boolean().optional().describe("It is another chat than a stored one that it resembles."),
+  replace: flag("Erase copies that were stored otherwise, and store this reading."),
+  force: flag("Replace even what verdicts or hand-written records rest on."),
+  separate: flag("It is another chat than a stored one that it resembles."),
 });
 
 const chatPreviewSchema = z.object({
   name: z.string(),
   format: z.string(),
   encoding: z.string(),
-  notes: z.array(z.string()).describe("What was assumed in reading it."),
+  notes: strings.describe("What was assumed in reading it."),
   access: z.string().describe("Who may see it, in a sentence."),
   messages: z.int(),
   skipped: z.record(z.string(), z.int()).describe("How many were left out, by reason."),
-  speakers: z.array(z.string()),
-  channels: z.array(z.string()),
+  speakers: strings,
+  channels: strings,
   private: z.int(),
   first: z.string().optional(),
   last: z.string().optional(),
@@ -72,7 +68,7 @@ const chatPreviewSchema = z.object({
 
 export const fileImportResultSchema = importResultSchema.extend({
   chats: z.array(chatPreviewSchema).describe("How each chat in the file was read."),
-  notices: z.array(z.string()).describe("How it differs from what the space already held."),
+  notices: strings.describe("How it differs from what the space already held."),
 });
 
 /** A message whose `type` may be left out. */
@@ -108,8 +104,8 @@ export const advisoriesResultSchema = z.object({
   unchanged: z.int(),
   stale: z.int().describe("Copies older than one that the space has seen."),
   skipped: z.int().describe("Advisories that name no npm package."),
-  invalidations: z.array(z.string()).describe("The ids of the new events."),
-  reinstatements: z.array(z.string()),
+  invalidations: strings.describe("The ids of the new events."),
+  reinstatements: strings,
   head: z.int(),
 });
 
