@@ -54,6 +54,21 @@ describe("append", () => {
     expect((await Promise.all(calls)).map(([{ seq }]) => seq)).toEqual(calls.map((_, at) => at + 1));
   });
 
+  it("answers each call of one turn by itself, as if they had come one after another", async () => {
+    const { space } = await newBook();
+    const calls = [
+      space.append([message("a", "Ana", "Hi.")]),
+      space.append([verdict("lost", ["nowhere"])]),
+      space.append([message("a", "Ana", "Hi."), verdict("v", ["a"])]),
+      space.append([message("a", "Ana", "Bye.")]),
+      space.append([message("b", "Bo", "Hi.")]),
+    ];
+    const results = await Promise.allSettled(calls);
+    expect(
+      results.map(({ value, reason }) => reason?.code ?? value.map(({ seq, status }) => `${status} ${seq}`)),
+    ).toEqual([["accepted 1"], "invalid", ["duplicate 1", "accepted 2"], "conflict", ["accepted 3"]]);
+  });
+
   it("accepts an id once when two books race to open a space with it", async () => {
     const { space, data } = await newBook();
     const rival = (await newBook({ data })).space;

@@ -1,15 +1,17 @@
-import { closeSync, fsyncSync, mkdirSync, openSync } from "node:fs";
+import { close, closeSync, fsyncSync, mkdirSync, openSync } from "node:fs";
 import { createRequire } from "node:module";
+import { join } from "node:path";
+import { promisify } from "node:util";
 import { MinutebookError, messageOf } from "@minutebook/core";
 import type { RootDatabase, RootDatabaseOptionsWithPath, Transaction } from "lmdb";
-import { checkBeforeOpening, checkLength } from "./damage.js";
+import { checkBeforeOpening, checkLength, DATA } from "./damage.js";
 import { unlessExiting } from "./exit.js";
 import { Gate } from "./gate.js";
 import { type Key, type KeyPart, keyEncoder } from "./keys.js";
 import { holdLocks } from "./locks.js";
 
 // Its CommonJS build is one file, and loads in half the time, at every start and on every thread.
-const { open } = createRequire(import.meta.url)("lmdb") as typeof import("lmdb");
+const lmdb = createRequire(import.meta.url)("lmdb") as typeof import("lmdb");
 
 /**
  * `acknowledged`: a write is on disk when it returns. `intact`: a power cut may lose the last write, but no more.
@@ -46,6 +48,8 @@ export class StoreFile {
   readonly #db: Database;
   readonly #gate: Gate;
   readonly #snapshots = new Set<Transaction>();
+  /** The last close of a removed file frees all its pages, which takes long. This one comes last, off the thread. */
+  #lastToClose: number | undefined;
   #releaseLocks: (() => void) | undefined;
 
   constructor(folder: string, durability: Durability) {
@@ -127,12 +131,14 @@ export class StoreFile {
     this.#releaseLocks?.();
     this.#releaseLocks = undefined;
     this.#gate.close();
-    return closing;
+    const last = this.#lastToClose;
+    this.#lastToClose = undefined;
+    return closing.then(() => (last === undefined ? undefined : promisify(close)(last)));
   }
 
   #open(folder: string, durability: Durability): Database {
     checkBeforeOpening(folder);
-    const db: Database = open({
+    const db: Database = lmdb.open({
       path: folder,
       noSubdir: false,
       encoding: "binary",
@@ -147,6 +153,8 @@ export class StoreFile {
       const { lastPageNumber, pageSize } = db.getStats() as { lastPageNumber: number; pageSize: number };
       checkLength(folder, (lastPageNumber + 1) * pageSize);
       this.#releaseLocks = holdLocks(folder);
+      // Windows could not rename the folder meanwhile.
+      if (process.platform !== "win32") this.#lastToClose = openSync(join(folder, DATA), "r");
       return db;
     } catch (error) {
       void db.close();
