@@ -134,6 +134,62 @@ describe("an imported private chat whose other side is not marked", () => {
   });
 });
 
+it.each(["Slack", "Discord", "Telegram"])("takes a bot's side of a direct chat from %s", async (name) => {
+  const rows = [
+    { id: 1, name: "Ana", text: "Mine" },
+    { id: 2, name: "Scout", text: "Zyxqwv", isBot: true },
+  ];
+  const date = "2026-03-01T10:00:00";
+  const [speaker, exported] = {
+    Slack: [
+      "U1",
+      rows.map(({ id, text, isBot }) => ({
+        type: "message",
+        user: `U${id}`,
+        ts: `177236000${id}.000100`,
+        text,
+        bot_id: isBot && "B7",
+      })),
+    ],
+    Discord: [
+      "1",
+      {
+        guild: { id: "0" },
+        channel: { id: "9", type: "DirectTextChat", name: "Scout" },
+        messages: rows.map(({ id, name, text, isBot }) => ({
+          id: `${id}`,
+          type: "Default",
+          timestamp: `${date}Z`,
+          content: text,
+          author: { id: `${id}`, name, isBot },
+        })),
+      },
+    ],
+    Telegram: [
+      "user1",
+      {
+        id: 2,
+        type: "bot_chat",
+        name: "Scout",
+        messages: rows.map(({ id, name, text }) => ({
+          id,
+          type: "message",
+          date,
+          from: name,
+          from_id: `user${id}`,
+          text,
+        })),
+      },
+    ],
+  }[name];
+  const { space, data } = await newBook();
+  const file = join(scratch(), "2026-03-01.json");
+  writeFileSync(file, JSON.stringify(exported));
+  expect(await space.importFile(file)).toMatchObject({ imported: 2 });
+  await space.erase({ speaker });
+  expect(filesHolding(data, "Zyxqwv")).toEqual([]);
+});
+
 it("leaves the other person's words in a chat of two people and an agent, and in their other chats", async () => {
   const { space } = await newBook();
   await space.say("Bo", "Lunch?", { audience: ["Ana"] });

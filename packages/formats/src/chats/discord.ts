@@ -21,7 +21,8 @@ export const discord: ChatFormat = {
         continue;
       }
       const forward = fieldsOf(fields.forwardedMessage);
-      const text = stacked([textOf(fields, fieldsOf(fields.author).isBot === true), forwarded(textOf(forward, true))]);
+      const isBot = fieldsOf(fields.author).isBot === true;
+      const text = stacked([textOf(fields, isBot), forwarded(textOf(forward, true))]);
       const attachments = [...listOf(fields.attachments), ...listOf(forward.attachments)].flatMap((each) => {
         const { url, fileSizeBytes: size } = fieldsOf(each);
         return nameOf(url) ? [compact({ uri: nameOf(url), size: Number(size) || undefined })] : [];
@@ -36,7 +37,10 @@ export const discord: ChatFormat = {
         audience,
         replyTo: isFields(fields.forwardedMessage) ? undefined : idOf(fieldsOf(fields.reference).messageId),
         attachments: attachments.length > 0 ? attachments : undefined,
-        metadata: compact({ editedAt: times.optional(fields.timestampEdited, where, "timestampEdited") }),
+        metadata: compact({
+          editedAt: times.optional(fields.timestampEdited, where, "timestampEdited"),
+          bot: isBot || undefined,
+        }),
       };
       yield { where, message };
     }

@@ -126,7 +126,10 @@ async function* readDay(
       replyTo: thread !== undefined && thread !== (edits ?? ts) ? idOf(thread) : undefined,
       supersedes: edits !== undefined && edits !== ts && seen.has(edits) ? idOf(edits) : undefined,
       attachments,
-      metadata: compact({ editedAt: times.optional(fieldsOf(fields.edited).ts, where, "edited.ts") }),
+      metadata: compact({
+        editedAt: times.optional(fieldsOf(fields.edited).ts, where, "edited.ts"),
+        bot: fields.bot_id ? true : undefined,
+      }),
     };
     yield { where, message, formerId: channelId && `slack:${ts}`, hasShortId: !channelId };
   }

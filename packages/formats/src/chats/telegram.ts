@@ -39,6 +39,7 @@ export const telegram: ChatFormat = {
         const field = fields[`${key}_unixtime`] ? `${key}_unixtime` : key;
         return times.optional(fields[field], where, field);
       };
+      const isBot = chat.type === "bot_chat" && fields.from_id === `user${nameOf(chat.id)}`;
       const message = {
         id: idOf(fields.id),
         speaker: speakerOf(fields),
@@ -50,7 +51,11 @@ export const telegram: ChatFormat = {
         channel: nameOf(chat.name) ?? nameOf(chat.id),
         audience,
         replyTo: fields.reply_to_peer_id ? undefined : idOf(fields.reply_to_message_id),
-        metadata: compact({ editedAt: timeOf("edited"), forwardedFrom: nameOf(fields.forwarded_from) }),
+        metadata: compact({
+          editedAt: timeOf("edited"),
+          forwardedFrom: nameOf(fields.forwarded_from),
+          bot: isBot || undefined,
+        }),
       };
       yield { where, message };
     }

@@ -44,6 +44,8 @@ export function chatsWithAgents(
     if (named.includes(member) || AGENT_NAMES.some((name) => name.test(member) || name.test(shown))) return true;
     // A chat that marks its agents has people alone as its members.
     if (messages.some(({ byAgent }) => byAgent)) return false;
+    // A person may post through an app now and then.
+    if (theirs.length > 0 && theirs.every(({ metadata }) => metadata?.bot === true)) return true;
     if (theirs.some(isMarked) || isAdaptersAgent(member, messages)) return true;
     return marked.has(member) || (!unprompted.has(member) && SHARED_NAME.test(shown));
   };
