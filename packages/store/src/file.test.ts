@@ -1,24 +1,25 @@
 // The fault is rare and cannot be called up, so it is thrown into real LMDB.
-import { createRequire } from "node:module";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { scratch } from "../../../test/support/needs.js";
 import { StoreFile } from "./file.js";
 
 const FREE_LIST =
   "MDB_BAD_TXN: Transaction must abort, has a child, or is invalid: reserved freelist had a data entry with zero-size, last id 1\n";
-const faults = [];
+const faults = vi.hoisted(() => []);
 
-const lmdb = createRequire(import.meta.url)("lmdb");
-const { open } = lmdb;
-vi.spyOn(lmdb, "open").mockImplementation((options) => {
-  const db = open(options);
-  const transact = db.transactionSync.bind(db);
-  db.transactionSync = (work) =>
-    transact(() => {
-      work();
-      if (faults.length > 0) throw new Error(faults.shift());
-    });
-  return db;
+vi.mock("lmdb", async (original) => {
+  const lmdb = await original();
+  const open = (options) => {
+    const db = lmdb.open(options);
+    const transact = db.transactionSync.bind(db);
+    db.transactionSync = (work) =>
+      transact(() => {
+        work();
+        if (faults.length > 0) throw new Error(faults.shift());
+      });
+    return db;
+  };
+  return { ...lmdb, open };
 });
 
 function countUp(thrown) {

@@ -1,17 +1,13 @@
 import { close, closeSync, fsyncSync, mkdirSync, openSync } from "node:fs";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import { promisify } from "node:util";
 import { MinutebookError, messageOf } from "@minutebook/core";
-import type { RootDatabase, RootDatabaseOptionsWithPath, Transaction } from "lmdb";
+import { open, type RootDatabase, type RootDatabaseOptionsWithPath, type Transaction } from "lmdb";
 import { checkBeforeOpening, checkLength, DATA } from "./damage.js";
 import { unlessExiting } from "./exit.js";
 import { Gate } from "./gate.js";
 import { type Key, type KeyPart, keyEncoder } from "./keys.js";
 import { holdLocks } from "./locks.js";
-
-// Its CommonJS build is one file, and loads in half the time, at every start and on every thread.
-const lmdb = createRequire(import.meta.url)("lmdb") as typeof import("lmdb");
 
 /**
  * `acknowledged`: a write is on disk when it returns. `intact`: a power cut may lose the last write, but no more.
@@ -138,7 +134,7 @@ export class StoreFile {
 
   #open(folder: string, durability: Durability): Database {
     checkBeforeOpening(folder);
-    const db: Database = lmdb.open({
+    const db: Database = open({
       path: folder,
       noSubdir: false,
       encoding: "binary",
