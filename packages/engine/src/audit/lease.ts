@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { leaseHolder, type Views } from "@minutebook/views";
+import { leaseHolder, type StoredView, type Views } from "@minutebook/views";
 import { isAlive } from "../alive.js";
 
 const [RENEW_MS, STALE_MS] = [5000, 30_000];
@@ -14,7 +14,7 @@ export class Lease {
     this.#views = views;
   }
 
-  isRivals(shared = this.#views.shared()): boolean {
+  isRivals(shared: StoredView = this.#views.shared()): boolean {
     const holder = shared.get(leaseHolder, []);
     return !!holder && holder.id !== this.#id && Math.abs(Date.now() - holder.atMs) < STALE_MS && isAlive(holder);
   }
