@@ -579,6 +579,10 @@ describe.skipIf(!hasBrowser)("the console", () => {
       { time: "2026-03-13T01:00:00.000Z" },
     ]);
 
+    await choose(file("a.txt", whatsApp(["Ivy", "Jo"], "tea", 4)), file("b.txt", whatsApp(["Kit", "Lu"], "tax", 4)));
+    await text("dialog .notice.warn").toContain("remembered as one chat");
+    await press("Cancel");
+
     // Every iPhone gives its export this name.
     await choose(
       file("_chat.txt", whatsApp(["Gil", "Hal"], "tiles")),

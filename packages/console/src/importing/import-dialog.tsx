@@ -56,6 +56,11 @@ export function ImportDialog({ space, files, choose, done, close }: Props): VNod
       <Failure error={dryRun.error} retry={dryRun.reload} />
       <List of={failures}>{(each) => <Failure key={each} error={reworded(each)} retry={dryRun.reload} />}</List>
       {all > 0 && <Destination space={into} isNew={results.every(({ head }) => head === 0)} held={held} />}
+      {results.length > 1 && (
+        <p class="notice warn">
+          These files would be remembered as one chat. To keep them apart, import one at a time.
+        </p>
+      )}
       <List of={chats} first={2}>
         {(chat) => <Chat {...chat} />}
       </List>

@@ -43,13 +43,15 @@ export function Answer({ question, k, budget }: { question: string; k?: number; 
         </Card>
         <div class="stack">
           <Card title="Records and verdicts" aside={count(records.length, "record")}>
-            {rows.map(({ id, name, status, message }) => (
-              <div key={id}>
-                <Text>{name}</Text>{" "}
-                <Badge tone={status === "found" ? "good" : "plain"}>{status.replaceAll("_", " ")}</Badge>
-                {message && <Ranked row={message} />}
-              </div>
-            ))}
+            <List of={rows}>
+              {({ id, name, status, message }) => (
+                <div key={id}>
+                  <Text>{name}</Text>{" "}
+                  <Badge tone={status === "found" ? "good" : "plain"}>{status.replaceAll("_", " ")}</Badge>
+                  {message && <Ranked row={message} />}
+                </div>
+              )}
+            </List>
             <List of={records} empty={verdicts.length > 0 ? undefined : "No record or verdict bears on it."}>
               {(row) => <RecordLine key={row.id} row={row} />}
             </List>
