@@ -1,5 +1,5 @@
 // What the inspector shows of an event, by its type.
-import type { StoredEventOf } from "@minutebook/core";
+import type { EventRow } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
 import { Causes } from "../memory/causes.js";
 import { Invalidation, Reinstate, readLifts } from "../memory/invalidation.js";
@@ -31,17 +31,13 @@ export function EventDetails(props: { id: string }): ComponentChildren {
     );
   }
   const { description = "", private: _, status, ...stored } = event;
-  const { id, type, seq, actor, key } = event;
+  const { id, type, seq, recordedAt, actor, key } = event;
   return (
     <>
       <h2>
         {type.replace("_", " ")} {status && type !== "record" && <Badge>{status}</Badge>}
       </h2>
-      {type === "message" ? (
-        <AmongOthers message={event} isInTranscript={status === "valid"} />
-      ) : (
-        <LongText>{description}</LongText>
-      )}
+      {type === "message" ? <AmongOthers message={event} /> : <LongText>{description}</LongText>}
       {status && status !== "valid" && <Why id={id} isRecord={type === "record"} />}
       {type === "record" && <RecordDetails id={id} />}
       {type === "link" && <LinkButtons between={event.between} />}
@@ -49,15 +45,7 @@ export function EventDetails(props: { id: string }): ComponentChildren {
       {type === "verdict" && <a href={hrefTo({ panel: "verdicts", verdict: id })}>Show its support graph</a>}
       {type === "certificate" && <a href={hrefTo({ panel: "compression", certificate: id })}>Show its map</a>}
       {type === "summary" && <List of={event.supports}>{({ id }) => <CitedMessage key={id} id={id} />}</List>}
-      <Facts
-        of={{
-          Id: <code>{id}</code>,
-          Seq: <SeqLink seq={seq} />,
-          Recorded: moment(event.recordedAt),
-          Actor: actor,
-          Key: key,
-        }}
-      />
+      <Facts of={{ Id: id, Seq: <SeqLink seq={seq} />, Recorded: moment(recordedAt), Actor: actor, Key: key }} />
       {may("auditor") && <Life id={id} />}
       {status === "valid" && (
         <Disclosure title="What would fall without it">
@@ -71,14 +59,8 @@ export function EventDetails(props: { id: string }): ComponentChildren {
   );
 }
 
-function AmongOthers({
-  message,
-  isInTranscript,
-}: {
-  message: StoredEventOf<"message">;
-  isInTranscript: boolean;
-}): VNode {
-  const { id, seq, channel } = message;
+function AmongOthers({ message }: { message: Extract<EventRow, { type: "message" }> }): VNode {
+  const { id, seq, channel, status } = message;
   const sides = [{ before: seq }, { after: seq }].map((side) => ({ ...side, channel, limit: AROUND }));
   const found = useRead((space, lens) => Promise.all(sides.map((side) => space.messages({ ...lens, ...side }))));
   // In brief, so that they do not push the message itself out of sight.
@@ -89,7 +71,7 @@ function AmongOthers({
     <section class="around">
       {before}
       <div aria-current="true">
-        <Message row={message}>{isInTranscript && <ConversationLink id={id} />}</Message>
+        <Message row={message}>{status === "valid" && <ConversationLink id={id} />}</Message>
       </div>
       {after}
     </section>
@@ -104,19 +86,12 @@ function Why({ id, isRecord }: { id: string; isRecord: boolean }): VNode {
 
 function Lifting({ id }: { id: string }): ComponentChildren {
   const lifts = useRead(readLifts);
-  const seq = lifts?.get(id);
-  if (seq !== undefined)
-    return (
-      <p class="notice good">
-        Lifted at seq <SeqLink seq={seq} />
-      </p>
-    );
+  if (!lifts) return null;
+  const seq = lifts.get(id);
   return (
-    lifts && (
-      <div class="notice bad">
-        <span>It is in force.</span>
-        <Reinstate invalidation={id} />
-      </div>
-    )
+    <div class={seq ? "notice good" : "notice bad"}>
+      <span>{seq ? "Lifted at seq " : "It is in force."}</span>
+      {seq ? <SeqLink seq={seq} /> : <Reinstate invalidation={id} />}
+    </div>
   );
 }

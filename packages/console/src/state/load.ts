@@ -45,9 +45,13 @@ export function useLoad<T>(read: () => Promise<T>, inputs: readonly unknown[]): 
     setState((last) => (last.isBusy ? last : { ...last, isBusy: true }));
   }
 
+  function cancel(): void {
+    queue.isWanted = false;
+  }
+
   // Not after the paint, which would add a frame to each read that waits on another.
   useLayoutEffect(reload, inputs);
-  useLayoutEffect(() => () => void Object.assign(queue, { isWanted: false }), []);
+  useLayoutEffect(() => cancel, []);
   useEffect(() => {
     const timer = hasCode(state.error, "unavailable") ? setTimeout(reload, RETRY_MS) : undefined;
     return () => clearTimeout(timer);

@@ -14,7 +14,9 @@ export function Dialog(props: { title: string; close(): void; children: Componen
     return () => element?.close();
   }, []);
   // The event also comes when this dialog has made way for another.
-  const onClose = (): void => void (dialog.current?.isConnected && close());
+  const onClose = (): void => {
+    if (dialog.current?.isConnected) close();
+  };
   return (
     <dialog ref={dialog} aria-label={title} tabIndex={-1} onClose={onClose}>
       <header>

@@ -13,21 +13,18 @@ interface FieldProps extends Omit<ComponentProps<"input">, "value"> {
   set?(value: string): void;
 }
 
-export function Field({
-  label,
-  value = "",
-  suggestions,
-  takesFocus,
-  set,
-  class: kind = "",
-  ...rest
-}: FieldProps): VNode {
+export function Field(props: FieldProps): VNode {
+  const { label, value = "", suggestions, takesFocus, set, class: kind = "", ...rest } = props;
   const [input, list] = [useRef<HTMLInputElement>(null), useId()];
   useLayoutEffect(() => {
     if (input.current && input.current.value.trim() !== String(value)) input.current.value = String(value);
   }, [value]);
-  useLayoutEffect(() => void (takesFocus && input.current?.focus()), []);
-  const onChange = (): void => void (set && input.current?.checkValidity() && set(input.current.value.trim()));
+  useLayoutEffect(() => {
+    if (takesFocus) input.current?.focus();
+  }, []);
+  const onChange = (): void => {
+    if (input.current?.checkValidity()) set?.(input.current.value.trim());
+  };
   return (
     <label class={`field ${kind}`}>
       <span>{label}</span>

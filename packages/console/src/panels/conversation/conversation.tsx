@@ -17,8 +17,8 @@ import { useScroller } from "./scroller.js";
 export function Conversation(): VNode {
   const { space, lens, people = [], address } = useScene();
   const { message, speaker, channel } = address;
-  const query = { ...lens, speaker, channel };
-  const { view, stretch, top, goTo, onScroll } = useScroller((page) => space.messages({ ...query, ...page }), [lens]);
+  const query = useMemo(() => ({ ...lens, speaker, channel }), [lens, speaker, channel]);
+  const { view, stretch, top, goTo, onScroll } = useScroller((page) => space.messages({ ...query, ...page }), [query]);
   const sought = useRead(async () => (message ? orNull(space.get(message, lens)) : undefined), [message]);
   const jump = (seq: number): void => goTo(seq >= lens.asOf ? "end" : { seq, offsetPx: 0 });
   useLayoutEffect(() => {

@@ -31,6 +31,7 @@ export function People(): ComponentChildren {
       </Page>
     );
   }
+  const matching = everyone.filter((each) => namesOf(each).some((name) => name.includes(search.toLowerCase())));
   const finder = (
     <form onSubmit={submitting(() => go({ about: search }))}>
       <Search label="Find a person or a thing" />
@@ -40,10 +41,7 @@ export function People(): ComponentChildren {
     <Page aside={[check, finder]}>
       <Things search={search} />
       <div class="columns narrow">
-        <List
-          of={everyone.filter((each) => namesOf(each).some((name) => name.includes(search.toLowerCase())))}
-          first={12}
-        >
+        <List of={matching} first={12}>
           {(owner) => <OwnerCard key={owner.id} owner={owner} first={5} />}
         </List>
       </div>
@@ -52,12 +50,8 @@ export function People(): ComponentChildren {
 }
 
 function Things({ search }: { search: string }): VNode {
-  const records =
-    useRead((space, lens) => space.state({ ...lens, newestFirst: true, limit: RECORDS_FOR_THINGS })) ?? [];
-  const subjects = Map.groupBy(
-    records.flatMap(({ subject }) => subject ?? []),
-    (each) => each.toLowerCase(),
-  );
+  const records = useRead((space, lens) => space.state({ ...lens, newestFirst: true, limit: RECORDS_FOR_THINGS }));
+  const subjects = Map.groupBy(records?.flatMap(({ subject }) => subject ?? []) ?? [], (each) => each.toLowerCase());
   const matching = [...subjects].filter(([folded]) => folded.includes(search.toLowerCase()));
   const oftenFirst = matching.sort(([, a], [, b]) => b.length - a.length).map(([, [spelling = ""]]) => spelling);
   const things = [...new Set([...oftenFirst, search])].filter(Boolean);
