@@ -78,6 +78,7 @@ describe("excerpts", () => {
   });
 
   it.each([
+    ["whom it names with no colon", "ana: it needs libfoo2", "cy: nice weather", "bo: ana no it is built in"],
     ["whom it names", "ana: it needs libfoo2", "cy: nice weather", "bo: ana: nope"],
     [
       "the statement that it calls false",
@@ -109,7 +110,7 @@ describe("excerpts", () => {
   ])("follow a reply to %s, past other talk", (_, first, ...rest) => {
     const kept = listFacts(["Zed: Hello there.", "Zed: Hi all.", first, ...rest].join("\n")).split("\n");
     expect(kept[0]).toBe(`- ${first}`);
-    expect(kept.at(-1).split(": ").at(-1)).toBe(rest.at(-1).split(": ").at(-1));
+    expect(kept.at(-1).split(" ").at(-1)).toBe(rest.at(-1).split(" ").at(-1));
   });
 
   it("keep a denial of something that was said before the memory began", () => {
@@ -140,7 +141,7 @@ describe("excerpts", () => {
     { maxLength: 5 },
   );
 
-  it.each([0, 0.47])("at a share of %s are idempotent, byte for byte, also when new text is merged in", (share) => {
+  it.each([0, 0.44])("at a share of %s are idempotent, byte for byte, also when new text is merged in", (share) => {
     const compress = (text) => excerptOf(text, share);
     const property = fc.property(turns, turns, (earlier, later) => {
       const once = compress(transcriptOf(earlier, true));

@@ -8,16 +8,18 @@ const DECISION =
   /\b(?:decided|(?:we|we've|have|all|it|was) agreed|settled on|decision is|(?:let|we'll|we will|we're going|we are going|gonna|to) (?:go (?:with|for)|stick (?:with|to))|we're going with|(?:was|is|been|i|we) approved|promised? to)\b/;
 /** In speech a group seldom says "decided". It says what is going to be done, or must be, and by whom. */
 const PLAN =
-  /\b(?:(?:i|we)(?:'ll| will| shall)|you(?:'ll| will) be|(?:we|you)(?:'re| are) (?:just |all |definitely )?(?:gonna|going to)|let(?! (?:say|see|me|us|you|him|her|them|it|the|an?)\b)|(?<!what |that |how )we (?:should|want|wanna)|(?:has|needs|got) to (?:be|have)|i'd like you to|(?:will|to|gonna) (?:be )?work(?:ing)? on)\b/;
+  /\b(?:(?:i|we)(?:'ll| will| shall)|you(?:'ll| will) be|(?:we|you)(?:'re| are) (?:just |all |definitely )?(?:gonna|going to)|(?<!what |that |how )we (?:should|want|wanna)|(?:has|needs|got) to (?:be|have)|i'd like you to|(?:will|to|gonna) (?:be )?work(?:ing)? on)\b/;
 const CHANGE =
   /\b(?:(?:moved|changed|switched|pushed|bumped|raised|lowered) (?:\S+ )?(?:to|from|back)|rescheduled|postponed|cancell?ed|called off|no longer|any ?more|instead$|changed? (?:my|our) minds?|change of plans?|(?:i|we)(?:'ve)? (?:quit|gave up|stopped))\b/;
 
 const DENIAL = /\b(?:not|never|no)\b|n't\b/;
 
 /** Whether it decides, promises or changes something. "I'll try" promises nothing that could be kept. */
-export function isDecisive({ text, keys, asked, hedged }: Statement): boolean {
+export function isDecisive({ text, keys, asked, hedged, line }: Statement): boolean {
   const isDoubtful = asked || (hedged && !/\bi think we\b/.test(text));
-  const isPlan = PLAN.test(text) && keys.length > (/\bi(?:'ll| will)/.test(text) ? 2 : 1);
+  const isPlan =
+    (PLAN.test(text) || (/\blet\b(?! say| see)/.test(text) && /\blet ?['’]s/i.test(line.text))) &&
+    keys.length > (/\bi(?:'ll| will)/.test(text) ? 2 : 1);
   return !isDoubtful && (DECISION.test(text) || CHANGE.test(text) || isPlan);
 }
 

@@ -32,7 +32,10 @@ export function linesOfMemory(memory: Memory): Line[] {
 
 /** Whom a message is for is not one of its facts. */
 function linesOf(rows: readonly Row[], speakers: readonly string[]): Line[] {
-  const address = new RegExp(`^\\s*@?(${speakers.map(literal).join("|")}) ?[:,](?: |$)`, "iu");
+  const address = new RegExp(
+    `^\\s*@?(${speakers.map(literal).join("|")})(?: ?[:,](?: |$)| (?=(?:no(?! longer| more)|nope|yes)\\b))`,
+    "iu",
+  );
   return rows.map((row, number) => {
     const [opening = "", name] = (!row.isReport && address.exec(row.text)) || [];
     return { ...row, number, text: row.text.slice(opening.length), addressee: name?.toLowerCase() };

@@ -15,14 +15,16 @@ export function bindReply(message: Message, earlier: readonly Message[]): void {
   const isDispute = opening.some((unit) => objects(unit) && !/^\W*n(?:o|ope|ah)\b/i.test(unit.text));
   const parents = parentsOf(message, earlier, isDispute ? REACH : 1);
   const isForThem = ({ addressee = message.speaker }: Message): boolean => addressee === message.speaker;
+  const isBusy = [...earlier, message].some(({ addressee }) => addressee !== undefined);
   for (const reply of opening) {
     const met = parents.map((parent) => metBy(reply, parent)).filter((units) => units.length > 0);
     for (const unit of met.flat()) unit.needs.push(reply);
     const cause = met[0]?.findLast((unit) => unit.terms.length > 0 || isQuestion(unit));
     if (cause && (objects(reply) || cues.YES.test(reply.text) || cues.ACCEPTS.test(reply.text)))
       reply.needs.push(cause);
-    // What it denies may be in the memory before this one.
-    reply.isVital ||= objects(reply) && (earlier.length < REACH || !parents.some(isForThem));
+    // What it denies may be in the memory before this one or, where several talks run at once, anywhere.
+    const isAdrift = earlier.length < REACH || !parents.some(isForThem) || (isBusy && cues.NO.test(reply.text));
+    reply.isVital ||= objects(reply) && isAdrift;
   }
 
   const [question, answer] = [parents[0]?.units.findLast(isQuestion), opening.at(-1)];
@@ -59,10 +61,11 @@ function objects(unit: Unit): boolean {
   if ([cues.NO, cues.TAKES_BACK, cues.CORRECTS].some((cue) => cue.test(unit.text)) && !/^\W*not sure/i.test(unit.text))
     return true;
   const clauses = unit.text.split(/[,;:(] ?| - |\.\.| (?:and|but|so|because) /);
-  const first = clauses.find((clause) => clause.trim().includes(" ")) ?? unit.text;
-  const pointsBack =
-    cues.POINTS_BACK.test(first) && cues.NEGATION.test(first.split(" ", 5).join(" ")) && !cues.SHRUG.test(first);
-  return disputes(unit.text) || (!isQuestion(unit) && (pointsBack || disputes(first)));
+  const telling = clauses.findIndex((clause) => clause.includes(" ") && termsOf(clause).length > 0);
+  const pointsBack = (clause: string): boolean =>
+    cues.POINTS_BACK.test(clause) && cues.NEGATION.test(clause.split(" ", 5).join(" ")) && !cues.SHRUG.test(clause);
+  const opening = clauses.slice(0, telling < 0 ? undefined : telling + 1);
+  return disputes(unit.text) || (!isQuestion(unit) && opening.some((clause) => pointsBack(clause) || disputes(clause)));
 }
 
 const wordsOf = (text: string): string[] => text.toLowerCase().split(/[\s@,.:!?]+/);

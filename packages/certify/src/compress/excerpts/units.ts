@@ -30,6 +30,8 @@ export interface Unit extends Piece {
 
 const LINE = /^((?:\[(\d+)(?: re (\d+))?\] )?([^:]+): )?(.*)$/s;
 const ADDRESS = /^@?([^:,]{1,40}?) ?[:,] /;
+/** The "bo" of "bo no it isn't". */
+const BARE_ADDRESS = /^@?(\S*[^\s:,]) (?=(?:no(?! longer| more)|nope|yes)\b)/i;
 /** People are asked about what they said of themselves and of what happened, and less about their comments. */
 const WEIGHTS: readonly (readonly [RegExp, number])[] = [
   [/\b(?:i|me|my|we|our)\b/i, 1.5],
@@ -45,19 +47,31 @@ const WEIGHTS: readonly (readonly [RegExp, number])[] = [
 export function messagesOf(lines: readonly string[]): Message[] {
   const rows = lines.map((line) => {
     const [, head = "", source, replyTo, speaker = "", body = ""] = LINE.exec(line) ?? [];
-    const [opening = "", name = ""] = ADDRESS.exec(body) ?? [];
-    return { head, source, replyTo, speaker: speaker.toLowerCase(), body, opening, name: name.toLowerCase() };
+    const [opening = "", name = ""] = BARE_ADDRESS.exec(body) ?? ADDRESS.exec(body) ?? [];
+    return {
+      head,
+      source,
+      replyTo,
+      speaker: speaker.toLowerCase(),
+      body,
+      opening,
+      name: name.toLowerCase(),
+      isBare: !/[:,] $/.test(opening),
+    };
   });
   const speakers = [...new Set(rows.map(({ speaker }) => speaker))].filter(Boolean);
   // Where that is the custom, a line may also be for someone who last spoke in an earlier memory.
   const isCustom = rows.some(({ name }) => speakers.includes(name));
-  const isAddressee = (name: string): boolean => speakers.includes(name) || (isCustom && isHandle(name));
-  const people = [...speakers, ...rows.map(({ name }) => name).filter(isAddressee)];
-  return rows.map(({ head, body, opening, name, ...fields }) => {
-    const addressee = isAddressee(name) ? name : undefined;
-    const address = addressee === undefined ? "" : opening;
+  const isAddressed = (name: string, isBare: boolean): boolean =>
+    speakers.includes(name) || (isCustom && !isBare && isHandle(name));
+  const people = [...speakers, ...rows.flatMap(({ name, isBare }) => (isAddressed(name, isBare) ? name : []))];
+  return rows.map(({ head, body, opening, name, isBare, ...fields }) => {
+    const addressee = isAddressed(name, isBare) ? name : undefined;
+    const words = addressee === undefined ? body : body.slice(opening.length);
+    // Else the name would run into whichever sentence is kept.
+    const address = addressee === undefined ? "" : isBare ? `${opening.trim()}: ` : opening;
     const message: Message = { ...fields, addressee, label: head, address, units: [] };
-    message.units = piecesOf(body.slice(address.length)).map((piece, at) => unitOf(piece, at === 0, message, people));
+    message.units = piecesOf(words).map((piece, at) => unitOf(piece, at === 0, message, people));
     return message;
   });
 }
