@@ -6,6 +6,7 @@
  * 2. As bare lines of `context` that an application has put into a user's turn. Each is checked against the space.
  * 3. Word for word in the model's reply. That part of the reply is stored as a citation.
  */
+import { setImmediate } from "node:timers/promises";
 import { hasCode } from "@minutebook/core";
 import type { Party, Turn } from "./party.js";
 
@@ -95,21 +96,24 @@ async function withoutItems(party: Party, text: string): Promise<string> {
   const lines = text.split("\n");
   const own: string[] = [];
   for (const line of lines) {
-    const stored = await Promise.all(itemsOf(line).map((item) => isStored(party, item)));
-    if (stored.length === 0 || stored.includes(false)) own.push(line);
+    const items = itemsOf(line);
+    if (items.length === 0 || !(await areStored(party, items))) own.push(line);
   }
   if (own.length === lines.length) return text;
   return own.filter((line) => !HEADING.test(line) && !REMARK.test(line)).join("\n");
 }
 
-async function isStored({ space, sight }: Party, { id, text }: RecalledItem): Promise<boolean> {
-  try {
-    const event = await space.get(id, sight);
-    return ("claim" in event ? event.claim : "text" in event ? event.text : undefined)?.includes(text) ?? false;
-  } catch (error) {
-    if (hasCode(error, "not_found") || hasCode(error, "invalid") || hasCode(error, "too_large")) return false;
-    throw error;
+async function areStored({ space, sight }: Party, items: readonly RecalledItem[]): Promise<boolean> {
+  for (const { id, text } of items) {
+    // A read need not wait for anything, and on a server a long text must not hold up other tenants.
+    await setImmediate();
+    const event = await space.get(id, sight).catch((error: unknown) => {
+      if (!hasCode(error, "not_found") && !hasCode(error, "invalid") && !hasCode(error, "too_large")) throw error;
+    });
+    const words = event && ("claim" in event ? event.claim : "text" in event ? event.text : undefined);
+    if (!words?.includes(text)) return false;
   }
+  return true;
 }
 
 /** Empty unless the line is nothing but items. */

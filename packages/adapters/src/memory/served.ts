@@ -1,5 +1,5 @@
 // The rules of a conversation as operations of the server, so that an adapter in another language holds none of them.
-import { kindSchema, type MethodsOf, messageSchema, nameSchema, operation } from "@minutebook/core";
+import { kindSchema, type MessageInput, type MethodsOf, messageSchema, nameSchema, operation } from "@minutebook/core";
 import { z } from "zod";
 import { conversationOf, messageOfTurn, partySchema } from "./party.js";
 import { itemsIn, memoryFor, ownWords } from "./recalled.js";
@@ -7,8 +7,8 @@ import type { MemorySpace } from "./space.js";
 
 /** Of the turns of one request together. Each of their lines may cost a read. */
 export const TURN_CHARS = 200_000;
-/** Of a conversation's items, these many are looked for in a reply. */
-export const SERVED_ITEMS = 2000;
+/** Of the items that a model was given, the latest so many are looked for in its reply. */
+export const SERVED_ITEMS = 500;
 
 const party = partySchema.safeExtend({ conversation: nameSchema });
 const served = z
@@ -57,8 +57,9 @@ export function conversationMethods(space: MemorySpace): MethodsOf<typeof CONVER
     async messages({ party, turns, served: earlier }) {
       const talk = conversationOf(space, party);
       const served = [...earlier, ...itemsIn(turns.map(({ text }) => text))].slice(-SERVED_ITEMS);
-      const own = await Promise.all(turns.map((each) => ownWords(talk, each, served)));
-      return { messages: own.map((each) => messageOfTurn(talk, each)), served };
+      const messages: MessageInput[] = [];
+      for (const each of turns) messages.push(messageOfTurn(talk, await ownWords(talk, each, served)));
+      return { messages, served };
     },
   };
 }
