@@ -197,6 +197,40 @@ describe("encodings", () => {
     expect((await rowsOf(file, { encoding: "windows-1251" }))[1].text).toBe("привет, как дела?");
   });
 
+  const encoded = (text, encoding) => {
+    const all = new TextDecoder(encoding).decode(
+      Uint8Array.from({ length: 256 }, (_, byte) => byte),
+      { stream: true },
+    );
+    return Buffer.from([...text].map((char) => all.indexOf(char)));
+  };
+
+  test.each([
+    ["windows-1250", "Dziękuję, będę w środę."],
+    ["windows-1250", "Ask Michał about it."],
+    ["windows-1250", "Přijdu zítra večer."],
+    ["windows-1250", "Hétfőn délelőtt jövök."],
+    ["windows-1254", "Tamam, kapıyı açık bırak."],
+    ["windows-1254", "We fly to İzmir."],
+    ["windows-1257", "Ačiū, dar kažką?"],
+  ])("%s is not taken for Western text: %s", async (encoding, text) => {
+    const file = encoded(`Ivo: hi\nAna: ${text}`, encoding);
+    await expect(rowsOf(file)).rejects.toThrow(/line 2: .*do not show which encoding.*windows-1250.*windows-1254/);
+    expect((await rowsOf(file, { encoding }))[1].text).toBe(text);
+  });
+
+  test.each([
+    "Très bien, où ça? Peut-être après le dîner.",
+    "¿Traes las llaves mañana?",
+    "Não vou, as reuniões são à tarde.",
+    "Lunedì è il mio compleanno, sarò lì per un caffè.",
+    "Tak, tag nøglerne med på lørdag.",
+    "Grüße an Herrn Müller.",
+    "It costs £40 for 20 m³ at the café.",
+  ])("Western text is read unasked: %s", async (text) => {
+    expect((await rowsOf(encoded(`Ana: ${text}`, "windows-1252")))[0].text).toBe(text);
+  });
+
   test("UTF-8 stays so, whatever its words say of encodings", async () => {
     const text = '<meta charset="windows-1252"> gives caf\ufffd, not café';
     expect((await rowsOf(`Ivo: ${text}`))[0].text).toBe(text);

@@ -75,6 +75,47 @@ test.each(LOCALES.split(/\s+/))("what Intl writes for %s, on both clocks", async
   }
 });
 
+test("Yoruba's minutes, which have no leading zero", async () => {
+  const lines = ["21/6/2024, 8:40 - Noor: hi", "21/6/2024, 15:5 - Kai: hi"];
+  expect(await heard(lines)).toEqual(["2024-06-21T08:40 Noor: hi", "2024-06-21T15:05 Kai: hi"]);
+});
+
+test.each([
+  ["no word is known", ["8:40 Z.MU.", "4:20 Z.MW."], 1],
+  ["there is one message", ["4:20 kisɛ́ndɛ"], 1],
+  ["the morning's is not known", ["12:30m", "4:20f"], 1],
+  ["the afternoon's is not known", ["8:40 vorm.", "4:20 nam."], 2],
+  ["they look like weekdays", ["8:40 Ma", "4:20 Mo"], 1],
+  ["one looks like a zone", ["4:20 UT"], 1],
+])("stamps are refused at their line where %s", async (_, clocks, line) => {
+  const refusal = new RegExp(`line ${line}: begins with the time .* not understood.*24-hour`);
+  await expect(heard(clocks.map((clock) => `21/6/2024, ${clock} - Noor: hi`))).rejects.toThrow(refusal);
+  await expect(heard(clocks.map((clock) => `[21/6/2024, ${clock}] Noor: hi`))).rejects.toThrow(refusal);
+});
+
+test.each("brx bs-Cyrl chr dsb dz ee fa-AF fur gd haw hsb kab pcm rn sah smn sr-ME yo".split(" "))(
+  "what Intl writes for %s is read rightly or refused",
+  async (locale) => {
+    const instants = [0.5, 6.1, 12.5, 15, 23.25, 30].map(
+      (hour) => Date.UTC(2024, 5, 21) + Math.round(hour * 3_600_000),
+    );
+    for (const hourCycle of ["h23", "h12"]) {
+      const style = { dateStyle: "short", timeStyle: "short", hourCycle, timeZone: "UTC" };
+      const { format } = new Intl.DateTimeFormat(locale, style);
+      const outcome = await rowsOf(instants.map((ms) => `${format(ms)} - Noor: hi`).join("\n")).then(
+        (rows) => rows.map(({ time, speaker, text }) => [Date.parse(time), speaker, text]),
+        ({ code }) => code,
+      );
+      expect(["invalid", instants.map((ms) => [ms, "Noor", "hi"])]).toContainEqual(outcome);
+    }
+  },
+);
+
+test("a typed log under a dated heading is no export", async () => {
+  const { format } = await read(saved("21/06/24 stand-up 10:00 - notes\nAna: hi\nBo: hello\nAna: bye"));
+  expect(format).toBe("text");
+});
+
 test("a line of a message that only looks like a stamp stays in it, and is reported", async () => {
   const { rows, notes } = await read(saved("21/06/24, 08:40 - Noor: plan:\n22/06/24 picnic 10:00 - bring: bread"));
   expect(rows.map(({ text }) => text)).toEqual(["plan:\n22/06/24 picnic 10:00 - bring: bread"]);

@@ -1,16 +1,19 @@
 // "Export chat". Android writes `1/29/18, 12:24 - Name: text`; iOS writes `[29.01.18, 12:24:03] Name: text`.
 // The date and the time are in the phone's own digits, words, order and calendar.
+import { quote } from "@minutebook/core";
 import { entriesOf, PREAMBLE } from "../chat/entries.js";
 import type { ChatFormat } from "../chat/format.js";
 import { linesOf, type TextFile } from "../files/text.js";
 import { readSpelling } from "../time/spelling.js";
+import { faultAt } from "../where.js";
 
 const DOT = String.raw`\p{Cf}?[./-] ?\p{Cf}?`;
 const NUMBERS = String.raw`\p{Nd}{1,4}${DOT}\p{Nd}{1,2}${DOT}\p{Nd}{1,4}|\d{4}[年년] ?\d\d?[月월] ?\d\d?[日일]`;
 const DATE = `(?:(?<reiwa>R|令和) ?|民國 ?|AP )?(?<date>${NUMBERS})`;
 /** Japan's present era began in 2019. */
 const REIWA = 2018;
-const CLOCK = String.raw`(?<clock>\p{Nd}{1,2}(?:[:.h]| h )\p{Nd}{2}(?:(?:[:.]| min )\p{Nd}{2})?)`;
+/** Yoruba writes 15:05 as 15:5. */
+const CLOCK = String.raw`(?<clock>\p{Nd}{1,2}(?:(?:[:.h]| h )\p{Nd}{2}(?:(?:[:.]| min )\p{Nd}{2})?|(?::\d\d?){1,2}))`;
 const WORDS = String.raw`[^\p{Nd}[\]:]{0,40}?`;
 const BETWEEN = String.raw`(?<between>(?=[^\p{Nd}]{0,12}[\s,])${WORDS})`;
 const STYLES = [
@@ -39,6 +42,8 @@ const SAYS_ATTACHED =
 interface Head {
   /** The date, then the time with the words on either side of it. */
   stamp: string;
+  /** On which sides of the time it has words. */
+  shape: string;
   said: string;
   isMarked: boolean;
 }
@@ -47,22 +52,33 @@ export const whatsapp: ChatFormat = {
   name: "whatsapp",
   chronological: true,
   anyCalendar: true,
-  recognises: ({ lines }) =>
-    lines.slice(0, 5).some((line) => STYLES.some((style) => isReadable(headOf(line, style)))) &&
-    !lines.slice(0, 5).some((line) => /^[^<]{0,30}[\]\d] <[^\s<>]+> /.test(line)),
+  recognises({ lines }) {
+    const [first = "", ...rest] = lines;
+    const start = lines.slice(0, 5);
+    if (start.some((line) => /^[^<]{0,30}[\]\d] <[^\s<>]+> /.test(line))) return false;
+    // Stamps in unknown words count too. As plain text, those words would become part of each speaker's name.
+    const fits = (style: RegExp): boolean => style.test(first) && (!rest[0] || rest.some((line) => style.test(line)));
+    return STYLES.some((style) => fits(style) || start.some((line) => isReadable(headOf(line, style))));
+  },
   mainFiles: (paths) => paths.filter((path) => /(?:^|\/)(?:_chat|[^/]*whatsapp[^/]*)\.txt$/i.test(path)),
   async *read(file, { times, members, note, skip }) {
     // One export has one style, so a line in another was pasted into a message.
     let style: RegExp | undefined;
     let doubtful = 0;
-    const knownWords = new Set([""]);
-    const stampedHead = (text: string): Head | undefined => {
-      style ??= STYLES.find((each) => isReadable(headOf(text, each)));
+    const [knownWords, shapes] = [new Set([""]), new Set<string>()];
+    const stampedHead = (text: string, line: number): Head | undefined => {
+      style ??= STYLES.find((each) => isReadable(headOf(text, each))) ?? STYLES.find((each) => each.test(text));
       const head = style && headOf(text, style);
+      if (!head) return undefined;
       // A stamp in known words, or in numbers alone, is refused below if it is no date.
-      const words = head?.stamp.replace(/\P{L}/gu, "") ?? "";
-      if (knownWords.has(words)) return head;
-      if (isReadable(head) && knownWords.add(words)) return head;
+      const words = head.stamp.replace(/\P{L}/gu, "");
+      if (knownWords.has(words) || isReadable(head)) {
+        knownWords.add(words);
+        shapes.add(head.shape);
+        return head;
+      }
+      // Only words that stand where this phone writes none show that somebody typed the line.
+      if (shapes.size === 0 || shapes.has(head.shape)) throw unknownWords(file, line, head);
       doubtful++;
       return undefined;
     };
@@ -100,12 +116,22 @@ function headOf(line: string, style: RegExp): Head | undefined {
   const day = reiwa ? date.replace(/\d+/, (year) => String(REIWA + Number(year))) : date;
   const sides = before === undefined ? [between, after] : [before, `${between} ${after}`];
   const [leading, trailing] = sides.map((words) => ` ${words} `.replace(/[^\p{L}\p{M}]+/gu, " "));
-  const stamp = `${day.replace(/[年년月월日일]/g, ".")}${leading}${clock.replace(/\.| ?h ?| min /g, ":")}${trailing}`;
-  return { stamp: stamp.trim(), said, isMarked: line.startsWith("\u200e[") };
+  const time = clock.replace(/\.| ?h ?| min /g, ":").replace(/:(?=\d\b)/g, ":0");
+  const stamp = `${day.replace(/[年년月월日일]/g, ".")}${leading}${time}${trailing}`;
+  const shape = `${leading !== " "} ${trailing !== " "}`;
+  return { stamp: stamp.trim(), shape, said, isMarked: line.startsWith("\u200e[") };
 }
 
 function isReadable(head: Head | undefined): boolean {
   return head !== undefined && readSpelling(head.stamp, true) !== undefined;
+}
+
+function unknownWords({ name }: TextFile, line: number, { stamp }: Head): Error {
+  const fault = `begins with the time ${quote(stamp)}, whose words are not understood`;
+  const remedy = "Export the chat again with the phone set to a 24-hour clock or to English";
+  const other =
+    "If somebody typed the line, join it to the one above; if this is not from WhatsApp, pass --format text";
+  return faultAt({ file: name, line }, `${fault}. ${remedy}. ${other}.`);
 }
 
 /** What follows the name of a file that WhatsApp itself made. */

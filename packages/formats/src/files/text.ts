@@ -1,6 +1,6 @@
 import { READ_LIMITS } from "../limits.js";
 import { faultAt } from "../where.js";
-import { checkEncoding, detectEncoding, GARBLED, undecodable } from "./encoding.js";
+import { checkEncoding, detectEncoding, GARBLED, undecodable, WESTERN } from "./encoding.js";
 import type { Source } from "./source.js";
 
 /** A file as text, with no byte-order mark, and every line ending as "\n". */
@@ -19,7 +19,7 @@ export async function openText(source: Source, label?: string): Promise<TextFile
     try {
       for await (const bytes of source.bytes()) {
         const text = held + decoder.decode(bytes, { stream: true });
-        if (!label && encoding === "windows-1252" && GARBLED.test(text)) throw await undecodable(source);
+        if (!label && encoding === WESTERN && GARBLED.test(text)) throw await undecodable(source);
         // The "\n" of a "\r\n" may be in the next chunk.
         held = text.endsWith("\r\r") ? "\r\r" : text.endsWith("\r") ? "\r" : "";
         yield unixLines(text.slice(0, text.length - held.length));

@@ -62,7 +62,8 @@ export function readSpelling(value: string, recent = false): Spelling | undefine
   let month: number | undefined;
   for (const word of words) {
     if (FILLERS.has(word)) continue;
-    if (!isCalendarWord(word)) return undefined;
+    // On a phone, "Mo" or "UT" is some language's half of the day, and no weekday or zone.
+    if (!isCalendarWord(word) || (recent && word.length < 3)) return undefined;
     offsetMinutes ??= fixedOffset(word);
     month = wordsOfDates().get(word) || month;
   }
