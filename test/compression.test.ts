@@ -1,7 +1,10 @@
+import { rmSync } from "node:fs";
+import { join } from "node:path";
 import { BUILT_IN } from "@minutebook/certify";
 import { countTokens } from "@minutebook/recall";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { Engine } from "../packages/engine/src/engine.js";
+import { rewriteLog } from "./audit/tamper.js";
 import { all, ids, message, newBook, verdict } from "./support/books.js";
 import { plantedChat } from "./support/planted.js";
 import { hasRelease1, oldBook } from "./support/release-1.js";
@@ -475,6 +478,17 @@ describe("a borrowed certificate", () => {
     expect(await small.certificates()).toMatchObject([{ status: "withdrawn" }]);
     await expect(small.consolidate()).rejects.toMatchObject({ code: "conflict" });
     await expect.poll(() => unread.head(), { timeout: 20_000 }).toBe(head + 1);
+  });
+
+  it("falls when its lender has halted, and is erased whole", async () => {
+    const { book, data } = await consolidated();
+    await book.space("small").borrowCertificate({ from: "team" });
+    await book.close();
+    await rewriteLog(data, ([{ events }]) => (events[0].body += " "));
+    rmSync(join(data, "views"), { recursive: true });
+    const again = await newBook({ data });
+    await again.space.erase({ all: true });
+    expect(await again.book.space("small").certificates()).toMatchObject([{ status: "withdrawn" }]);
   });
 });
 

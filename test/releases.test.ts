@@ -1,12 +1,14 @@
 // Release 1 itself, as the writer of old stores and as the older of two nodes.
-import { cpSync } from "node:fs";
+import { cpSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { LATEST, newCommitHead, parseCommit, sealEvents, versionsFor } from "@minutebook/core";
 import { EmbeddedLog } from "@minutebook/log";
 import { describe, expect, it } from "vitest";
+import { rewriteLog } from "./audit/tamper.js";
 import { all, dependency, ids, invalidation, message, newBook, record, refusal, verdict } from "./support/books.js";
 import { scratch } from "./support/needs.js";
 import { hasRelease1, oldBook } from "./support/release-1.js";
+import { filesHolding } from "./support/traces.js";
 
 const OLD_EVENTS = [
   message("m1", "Ana", "I live in Lisbon."),
@@ -98,6 +100,34 @@ describe.runIf(hasRelease1("the tests against release 1"))("release 1", () => {
 
     const { book, space } = await newBook({ data: first.data });
     expect([(await space.get("after")).seq, (await book.space("other").get("old")).seq]).toEqual([10, 1]);
+  });
+
+  it("halts a space that this one has erased whole, and appends nothing to it", async () => {
+    const { book, space, data } = await oldBook();
+    await space.say("Ana", "First.");
+    await space.say("Ana", "Second.");
+    await book.close();
+    const sound = scratch();
+    cpSync(data, sound, { recursive: true });
+    await rewriteLog(data, ([, { events }]) => (events[0].body += " "));
+    rmSync(join(data, "views"), { recursive: true });
+    const newer = await newBook({ data });
+    expect((await newer.space.erase({ all: true })).halted).toMatch(/altered body/);
+    await newer.book.close();
+    // A node that read the space before the damage meets the purge as its next commit.
+    const { commit } = (await withLog(data, (log) => log.read(0, 0))).at(-1);
+    await withLog(sound, (log) => log.append("team", commit));
+
+    for (const folder of [data, sound]) {
+      const old = await oldBook({ data: folder });
+      for (const call of [() => old.space.messages(), () => old.space.say("Bo", "Hi.")])
+        await expect(call()).rejects.toMatchObject(refusal("unavailable", /format 2.*Upgrade/));
+      expect((await old.book.space("other").say("Bo", "Fine.")).seq).toBe(1);
+      await old.book.close();
+      const upgraded = await newBook({ data: folder });
+      await expect(upgraded.space.messages()).rejects.toMatchObject(refusal("not_found", /erased whole/));
+      expect(filesHolding(folder, "First.")).toEqual([]);
+    }
   });
 
   it("and this one both pass over a header that its commit's format does not have", async () => {

@@ -115,6 +115,8 @@ describe("an imported private chat whose other side is not marked", () => {
     ["SupportBot", {}],
     ["ChatGPT", { audience: ["Ana"] }],
     ["Claude", {}],
+    ["Claude 3.5 Sonnet", {}],
+    ["Google Assistant", {}],
     ["Claude", { audience: ["Ana"] }],
     ["Scout", { before: elsewhere({ byAgent: true }) }],
     ["Scout", { before: elsewhere({ kind: "tool_call" }) }],
@@ -126,6 +128,9 @@ describe("an imported private chat whose other side is not marked", () => {
   it.each([
     ["Talbot", {}],
     ["Ai", {}],
+    ["Claude Dupont", {}],
+    ["Priya at Acme AI", {}],
+    ["Maria Assistant", { order: "OAOA" }],
     ["Claude", { order: "AOOA" }],
     ["Scout", { order: "OAOA", before: elsewhere({ byAgent: true }) }],
     ["Scout", { before: elsewhere({ byAgent: true, audience: ["Scout"] }) }],

@@ -18,11 +18,14 @@ interface Chat {
 /** Letter case tells "Meta AI" and "HelpBot" from Ai and Talbot. */
 const AGENT_NAMES = [
   /^agent:|^(?:ai|agent|bot|model|system|tool|langgraph)$/,
-  /\b(?:assistant|chat-?bot|chat ?gpt|copilot)$|^gpt\b|^bot$|[_-]bot$|\[bot\]$|^slackbot$/i,
-  /\bAI$|.Bot$|GPT$/,
+  /^(?:ai )?\S*\b(?:assistant|copilot)$|\b(?:chat-?bot|chat ?gpt)$|^gpt\b|^bot$|[_-]bot$|\[bot\]$|^slackbot$/i,
+  /^(?:Meta )?\S*\bAI$|.Bot$|GPT$/,
 ];
-/** People have these names too. */
-const SHARED_NAME = /^(?:claude|gemini|grok|llama|alexa|siri|agent|model)\b/i;
+/** People are called so too. A longer name, such as "Claude Dupont" or "Priya at Acme AI", is taken for a person's. */
+const SHARED_NAMES = [
+  /^(?:claude|gemini|grok|llama|alexa|siri|agent|model)(?:$|[ -](?:\d|(?:code|opus|sonnet|haiku|pro|flash)\b))/i,
+  /^\S+ (?:[Aa]ssistant|[Cc]opilot|AI)$/,
+];
 
 /**
  * The messages and verdicts of every audience that holds one of `own` and no other person. `named` are known to be
@@ -47,7 +50,7 @@ export function chatsWithAgents(
     // A person may post through an app now and then.
     if (theirs.length > 0 && theirs.every(({ metadata }) => metadata?.bot === true)) return true;
     if (theirs.some(isMarked) || isAdaptersAgent(member, messages)) return true;
-    return marked.has(member) || (!unprompted.has(member) && SHARED_NAME.test(shown));
+    return marked.has(member) || (!unprompted.has(member) && SHARED_NAMES.some((name) => name.test(shown)));
   };
   return chats.flatMap((chat) => (chat.others.every((other) => isAgent(other, chat)) ? chat.entries : []));
 }

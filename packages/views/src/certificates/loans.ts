@@ -29,6 +29,7 @@ export function* standingCopies({ view, row }: SpaceView): Generator<{ copy: Ent
 
 /** A space that was copied to another store leaves its lender behind, and nothing is known of the original. */
 export function hasFallen({ view, row }: SpaceRows, id: string): boolean {
+  if (row.halted?.isPurged) return true;
   const entry = entryById(view, id);
   return entry !== undefined && standingAt(view, entry.seq, row.head) !== "valid";
 }
