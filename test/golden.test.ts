@@ -21,7 +21,7 @@ function fixture(name) {
   return { folder, openCopy, expected: JSON.parse(readFileSync(join(folder, "expected.json"), "utf8")) };
 }
 
-describe.each(["format-1", "format-1-full", "format-2"])("the golden store %s", (name) => {
+describe.each(["format-1", "format-1-full", "format-2", "format-2-options"])("the golden store %s", (name) => {
   const { openCopy, expected } = fixture(name);
 
   it.each([[["log"]], [["log", "views"]]])("opens from %j with the same events, state and digests", async (parts) => {
