@@ -78,6 +78,14 @@ export function records(site) {
         expect(notices).toEqual([expect.stringMatching(/Partition 1 .* halted at offset 2/)]);
         await expect(book.space(spaces[1]).head()).rejects.toMatchObject({ code: "corrupt" });
         expect(await book.space(spaces[2]).say("Bo", "still here")).toMatchObject({ status: "accepted" });
+        // Nobody can tell which spaces lie behind the damage.
+        const [prefix, speaker] = ["space-", "Bo"];
+        const refusal = { code: "corrupt", message: expect.stringMatching(/Partition 1 .* a prefix may miss spaces/) };
+        await expect(book.erase({ speaker, prefix })).rejects.toMatchObject(refusal);
+        await expect(book.exportPerson({ speaker, prefix })).rejects.toMatchObject(refusal);
+        await expect(book.retention.plan({ prefix, days: 1 })).rejects.toMatchObject(refusal);
+        const { spaces: planned } = await book.planErasure({ speaker, spaces: [spaces[2]] });
+        expect(planned).toMatchObject([{ space: spaces[2] }]);
         // The views trail the acknowledgement.
         await eventually(async () =>
           expect(await book.health()).toMatchObject({

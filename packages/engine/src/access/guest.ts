@@ -69,8 +69,11 @@ export class Guest implements BookHandle {
     return restore(this, bundle, options);
   }
 
-  visit<T>(wants: (space: string) => boolean, work: (book: BookHandle) => Promise<T>): Promise<T> {
-    return visit(this.services, wants, (engine) => work(new Guest(engine, this.grant)));
+  async visit<T>(wants: (space: string) => boolean, work: (book: BookHandle) => Promise<T>): Promise<T> {
+    const result = await visit(this.services, wants, (engine) => work(new Guest(engine, this.grant)));
+    // This node has its own copies of whatever the visit erased.
+    await this.services.eraser.finish();
+    return result;
   }
 
   served(name: string): FullHandle {

@@ -1,8 +1,5 @@
-import { randomUUID } from "node:crypto";
 import { read } from "node:fs";
-import { type FileHandle, open, rm } from "node:fs/promises";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { type FileHandle, open } from "node:fs/promises";
 import { promisify } from "node:util";
 import {
   type BundleHead,
@@ -16,6 +13,7 @@ import {
   tryJson,
   validate,
 } from "@minutebook/core";
+import { Spool } from "@minutebook/formats";
 
 const CHUNK_BYTES = 1 << 20;
 const NEWLINE = 10;
@@ -101,19 +99,9 @@ async function openFile(path: string): Promise<FileHandle> {
   }
 }
 
-/** Into a file that has no name, so that no crash leaves words behind. */
 async function spool(chunks: Exclude<BundleSource, string>): Promise<FileHandle> {
   if (typeof chunks !== "object" || !chunks || !(Symbol.iterator in chunks || Symbol.asyncIterator in chunks)) {
     throw new MinutebookError("invalid", "A bundle must be given as a path, or as an iterable of bytes.");
   }
-  const path = join(tmpdir(), `minutebook-bundle-${randomUUID()}`);
-  const file = await open(path, "wx+", 0o600);
-  try {
-    await rm(path);
-    for await (const chunk of chunks instanceof Uint8Array ? [chunks] : chunks) await file.appendFile(chunk);
-    return file;
-  } catch (error) {
-    await file.close();
-    throw error;
-  }
+  return (await Spool.of(chunks)).handle;
 }

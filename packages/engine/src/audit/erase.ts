@@ -59,13 +59,12 @@ export async function erase(handle: Handle, input: ErasureRequest): Promise<Eras
   return resultOf(handle, after, outcome);
 }
 
-async function prepare(
-  { services, space }: Handle,
-  input: unknown,
-): Promise<{ request: ErasureRequest; halted?: string }> {
+/** `halted` says why a space that is to go whole cannot be read. */
+async function prepare(handle: Handle, input: unknown): Promise<{ request: ErasureRequest; halted?: string }> {
+  const { replica, eraser } = handle.services;
   const request = validate(erasureRequestSchema, input, "The erasure");
-  const halted = await haltOf(services.replica, space, request.all);
-  if (services.eraser.isOwed(space)) await services.eraser.finish();
+  const halted = await haltOf(replica, handle.space, request.all);
+  if (eraser.isOwed(handle.space)) await eraser.finish();
   return { request, halted };
 }
 
@@ -92,12 +91,8 @@ export async function logRequest(
       : { ids: ids.slice(0, leading).filter((each) => !request.ids?.includes(each)) };
     // These two stay in the log, and "Ana asked for it" is the natural thing to write.
     const [actor, note] = [request.actor, request.note].map((text) => text && withoutNames(text, person?.names ?? []));
-    const isLogged = await logErasure(services, {
-      space,
-      draft: { type: "erasure", ...fields, actor, note },
-      key,
-      sparing,
-    });
+    const draft = { type: "erasure" as const, ...fields, actor, note };
+    const isLogged = await logErasure(services, { space, draft, key, sparing });
     if (isLogged && isLast) return { after, outcome };
   }
 }

@@ -152,10 +152,8 @@ export class Eraser {
 
   /** Removes what came from erased events from all files but the views, whichever embedder is in use. */
   async #forget(spaces: readonly string[], digests: Set<string>): Promise<void> {
-    const {
-      data,
-      replica: { log, views },
-    } = this.#book;
+    const { data } = this.#book;
+    const { log, views } = this.#replica;
     const erased = new Map<string, Set<number>>();
     for (const space of spaces) {
       const rows = views.evenIfHalted(space);

@@ -55,12 +55,8 @@ export async function eventsInLog(log: Log, space: string): Promise<LoggedEvent[
       const isOfNewerRelease = parseCommit(commit).kind === "newer";
       for (const { header, body } of commit.events) {
         const { id, type } = Object(tryJson(header));
-        events.push({
-          id: String(id),
-          type: String(type),
-          isOfNewerRelease,
-          ...(body && { digest: bodyDigest(body) }),
-        });
+        const digest = body ? bodyDigest(body) : undefined;
+        events.push({ id: String(id), type: String(type), digest, isOfNewerRelease });
       }
     }
   }
@@ -71,10 +67,8 @@ export async function logPurge(log: Log, space: string, { actor, note }: Erasure
   const [secret, at] = [newSecret(), toIso(Date.now())];
   // A commit must hold an event.
   const blank = { type: "message", id: "purge", speaker: "minutebook", kind: "system", text: "" } as const;
-  const events = sealEvents([blank], { space, secret, appendedAt: at }).map(({ envelope }) => ({
-    ...envelope,
-    body: null,
-  }));
+  const sealed = sealEvents([blank], { space, secret, appendedAt: at });
+  const events = sealed.map(({ envelope }) => ({ header: envelope.header, body: null }));
   const head = { ...newCommitHead(space, 1, secret, false, LATEST), purge: { at, key, actor, note } };
   await log.append(space, { head: JSON.stringify(head), events });
 }

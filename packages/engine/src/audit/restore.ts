@@ -4,7 +4,6 @@ import {
   commitBytes,
   departure,
   MinutebookError,
-  type Position,
   quote,
   type Restoration,
   spaceNameSchema,
@@ -69,11 +68,10 @@ async function appendRest(replica: Replica, bundle: Bundle): Promise<number> {
   const held = await replica.spaceAt(name, { partition, offset: await log.end(partition) });
   if (held.row.head > checkpoint.size) throw occupied(held);
   let [seq, bytes] = [0, 0];
-  let group: Commit[] = [];
-  const flush = async (): Promise<Position[]> => {
-    const commits = group;
-    [group, bytes] = [[], 0];
-    return Promise.all(commits.map((commit) => log.append(name, commit)));
+  const group: Commit[] = [];
+  const flush = (): Promise<unknown> => {
+    bytes = 0;
+    return Promise.all(group.splice(0).map((commit) => log.append(name, commit)));
   };
   for await (const { commit } of commitsOf(bundle)) {
     if (seq < held.row.head) {

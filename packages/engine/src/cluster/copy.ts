@@ -11,11 +11,11 @@ import { resolve } from "node:path";
 import {
   bodyDigest,
   type Commit,
-  commitVersionSchema,
   isReserved,
   type LogEntry,
   MinutebookError,
   quote,
+  spaceOfCommit,
   validate,
 } from "@minutebook/core";
 import { allPartitions, type Log, openRemoteLog, pagesOf } from "@minutebook/log";
@@ -121,7 +121,7 @@ async function transfer(source: Folded, target: Log, onProgress: OnProgress): Pr
       ({ position, commit }) =>
         commit.events.length > 0 && !replay.isRejected(position) && !held.has(fingerprintOf(commit)),
     );
-    await Promise.all(missing.map(({ commit }) => target.append(spaceOf(commit), withoutErased(commit, replay))));
+    await Promise.all(missing.map(({ commit }) => target.append(...copyOf(commit, replay))));
     commits += missing.length;
   }
   return commits;
@@ -134,17 +134,15 @@ async function fingerprintsIn(stretch: Omit<Folded, "replay">): Promise<Set<stri
   return fingerprints;
 }
 
-function spaceOf({ head }: Commit): string {
-  return commitVersionSchema.parse(JSON.parse(head)).space;
-}
-
-function withoutErased(commit: Commit, replay: Replay): Commit {
-  const { isPurged } = replay.space(spaceOf(commit)).row.halted ?? {};
+/** An accepted commit without its erased bodies. */
+function copyOf(commit: Commit, replay: Replay): [space: string, commit: Commit] {
+  const space = spaceOfCommit(commit) as string;
+  const { isPurged } = replay.space(space).row.halted ?? {};
   const events = commit.events.map(({ header, body }) => ({
     header,
     body: body && (isPurged || replay.isErased(bodyDigest(body))) ? null : body,
   }));
-  return { head: commit.head, events };
+  return [space, { head: commit.head, events }];
 }
 
 async function compare(source: Replay, target: Replay): Promise<Pick<CopyResult, "spaces" | "halted">> {

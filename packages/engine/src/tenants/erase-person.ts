@@ -40,10 +40,7 @@ function notesOf(services: Services): SystemSpace<Job[]> {
 
 export async function erasePerson(book: BookHandle, input: BookErasureRequest): Promise<BookErasureResult> {
   const request = validate(bookErasureRequestSchema, input, "The erasure");
-  const result = await inSpaces(book, request, (all, names) => eraseFrom(all, names, request));
-  // After a visit, this node has its own copies still to clear.
-  await book.services.eraser.finish();
-  return result;
+  return inSpaces(book, request, (all, names) => eraseFrom(all, names, request));
 }
 
 async function eraseFrom(book: BookHandle, searched: string[], input: BookErasureRequest): Promise<BookErasureResult> {

@@ -85,12 +85,7 @@ export async function planRetention(
 }
 
 export async function applyRetention(book: BookHandle, input: Reach, nowMs: number): Promise<RetentionResult> {
-  const result = await inReach(book, validate(reachSchema, input, "Options"), (all, spaces) =>
-    sweep(all, spaces, nowMs),
-  );
-  // After a visit, this node has its own copies still to clear.
-  await book.services.eraser.finish();
-  return result;
+  return inReach(book, validate(reachSchema, input, "Options"), (all, spaces) => sweep(all, spaces, nowMs));
 }
 
 export function sweep({ services, grant }: BookHandle, spaces: string[], nowMs: number): Promise<RetentionResult> {

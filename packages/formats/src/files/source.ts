@@ -25,7 +25,7 @@ export type InputFile = string | Spool;
 export class Spool {
   readonly handle: FileHandle;
 
-  static async of(bytes: AsyncIterable<Uint8Array>): Promise<Spool> {
+  static async of(bytes: AsyncIterable<Uint8Array> | Iterable<Uint8Array>): Promise<Spool> {
     const path = join(tmpdir(), `minutebook-${randomUUID()}`);
     const handle = await open(path, "wx+", 0o600);
     try {

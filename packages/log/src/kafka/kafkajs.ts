@@ -29,7 +29,7 @@ export interface FullBroker extends Broker {
   }): Promise<{ responses: { partitions: { offset: string }[] }[] }>;
   createTopics(request: { topics: ITopicConfig[]; timeout: number }): Promise<unknown>;
   describeConfigs(request: {
-    resources: { type: number; name: string; configNames: string[] }[];
+    resources: { type: number; name: string }[];
   }): Promise<{ resources: { configEntries: { configName: string; configValue: string }[] }[] }>;
 }
 

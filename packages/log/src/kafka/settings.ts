@@ -10,17 +10,6 @@ export interface TopicShape {
 const DEFAULT_MESSAGE_BYTES = 1_048_588;
 const WEEK_MS = 604_800_000;
 
-export const CHECKED_SETTINGS = [
-  "cleanup.policy",
-  "retention.ms",
-  "retention.bytes",
-  "unclean.leader.election.enable",
-  "min.insync.replicas",
-  "max.message.bytes",
-  "compression.type",
-  "max.compaction.lag.ms",
-];
-
 /** Confluent Cloud lets nobody set these. Its own values are the same, and a new topic is checked like any other. */
 export const RESERVED_SETTINGS = ["compression.type", "unclean.leader.election.enable"];
 

@@ -6,7 +6,7 @@ import { type Fetched, fetchBatches } from "./batches.js";
 import { Brokers } from "./brokers.js";
 import { typeOf } from "./kafkajs.js";
 import { type KafkaOptions, kafkaOptions } from "./options.js";
-import { CHECKED_SETTINGS, RESERVED_SETTINGS, settingsFor, type TopicShape } from "./settings.js";
+import { RESERVED_SETTINGS, settingsFor, type TopicShape } from "./settings.js";
 
 const TOPIC_RESOURCE = 2;
 const LATEST = -1;
@@ -44,7 +44,7 @@ export class Topic {
   async shape(): Promise<TopicShape | undefined> {
     const { brokers, partitions } = await this.#brokers.describe();
     if (partitions.length === 0) return undefined;
-    const resource = { type: TOPIC_RESOURCE, name: this.options.name, configNames: CHECKED_SETTINGS };
+    const resource = { type: TOPIC_RESOURCE, name: this.options.name };
     const { resources } = await this.#brokers.atController((it) => it.describeConfigs({ resources: [resource] }));
     return {
       brokers,

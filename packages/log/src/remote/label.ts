@@ -15,10 +15,8 @@ export function newLabel(partitions: number): Buffer {
 }
 
 export function readLabel(bytes: Uint8Array | null | undefined, shown: string): Label {
-  const { minutebook, identity, partitions } = Object(tryJson(Buffer.from(bytes ?? []).toString())) as Record<
-    string,
-    unknown
-  >;
+  const fields: Record<string, unknown> = Object(tryJson(Buffer.from(bytes ?? []).toString()));
+  const { minutebook, identity, partitions } = fields;
   if (typeof minutebook === "number" && minutebook > LAYOUT) {
     throw new MinutebookError("invalid", `${shown} was written by a newer Minutebook. Upgrade to open it.`);
   }

@@ -8,7 +8,7 @@
  *    as the log grows, and a node that replays a finished erasure finds nothing to add.
  */
 import { DEFINITIONS, type Entry, type Header, sourcesOf, statusOf } from "@minutebook/core";
-import { headerAt, seqOf } from "../ledger/read.js";
+import { erasedBy, headerAt, seqOf } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
 import { Overlay } from "../runtime/rows.js";
@@ -56,10 +56,8 @@ export function erasedSeqs({ view, row }: SpaceRows): Set<number> {
 }
 
 function* erasuresIn(view: View, through: number): Generator<[erased: number, erasure: number]> {
-  for (const { seq } of eventsByType.forwards(view, ["erasure"], { through })) {
-    const header = headerAt(view, seq);
-    if (header.type === "erasure") for (const id of header.ids) yield [seqOf(view, id), seq];
-  }
+  for (const { seq } of eventsByType.forwards(view, ["erasure"], { through }))
+    for (const erased of erasedBy(view, seq)) yield [erased, seq];
 }
 
 function mayQuote(lens: Lens, entry: Entry): boolean {

@@ -11,7 +11,7 @@ import {
   statusOf,
   toIso,
 } from "@minutebook/core";
-import { headerAt, seqOf } from "../ledger/read.js";
+import { erasedBy, headerAt, seqOf } from "../ledger/read.js";
 import { eventsByType, requiredBy } from "../ledger/tables.js";
 import type { Lens } from "../runtime/lens.js";
 import { collect, merge } from "../runtime/page.js";
@@ -46,9 +46,7 @@ export function diffOf(before: Lens, after: Lens): Diff {
   const diff: Diff = { from, to, ...lists, erased: [], notices: [] };
   for (let seq = from + 1; seq <= to; seq++) {
     const entry = after.entry(seq);
-    const header = entry.type === "erasure" ? headerAt(view, seq) : undefined;
-    for (const id of header?.type === "erasure" ? header.ids : []) {
-      const erased = after.entry(seqOf(view, id));
+    for (const erased of erasedBy(view, seq).map((each) => after.entry(each))) {
       if (erased.type !== "erasure" && after.sees(erased)) diff.erased.push(itemOf(after, erased));
     }
     const list = LISTS[entry.type];
@@ -143,9 +141,7 @@ export function listMarks(lens: Lens, { after, limit = Infinity }: { after?: num
 
 function* erasures(lens: Lens, window: Window): Generator<Mark> {
   for (const { seq } of eventsByType.forwards(lens.view, ["erasure"], window)) {
-    const header = headerAt(lens.view, seq);
-    const ids = header.type === "erasure" ? header.ids : [];
-    if (ids.some((id) => lens.sees(lens.entry(seqOf(lens.view, id))))) yield { seq, kind: "erasure" };
+    if (erasedBy(lens.view, seq).some((each) => lens.sees(lens.entry(each)))) yield { seq, kind: "erasure" };
   }
 }
 

@@ -1,9 +1,9 @@
 import { envelopeAt, seqOf } from "../ledger/read.js";
 import { type Projection, tablesIn } from "../runtime/projection.js";
 import * as tables from "./tables.js";
-import { basedOnReceipt, receiptsByKey, redactions, servedIn } from "./tables.js";
+import { basedOnReceipt, receiptsByKey, redactions, servedIn, withheldMessages } from "./tables.js";
 import { growTree } from "./tree.js";
-import { withhold } from "./withheld.js";
+import { unpackSeqs } from "./withheld.js";
 
 /** Keeps the Merkle tree, the links between reads and what they served, and what erasures withhold. */
 export const auditProjection: Projection = {
@@ -13,7 +13,7 @@ export const auditProjection: Projection = {
   fold({ entry: { seq }, header, event }, changes) {
     growTree(changes, seq);
     if (event?.type === "erasure") {
-      withhold(changes, event.withheld, seq);
+      for (const each of unpackSeqs(event.withheld, seq)) changes.put(withheldMessages, [each], true);
     } else if (header.type === "receipt" && header.redacts !== undefined) {
       redactions.add(changes, [seqOf(changes, header.redacts)], seq);
     } else if (header.type === "receipt") {

@@ -1,7 +1,7 @@
 // Others' messages about an erased person stay, but nothing is derived from them again. An erasure lists them as a
 // bitmap, so that any number fit its one commit.
 import { deflateRawSync, inflateRawSync } from "node:zlib";
-import type { Changes, View } from "../runtime/table.js";
+import type { View } from "../runtime/table.js";
 import { withheldMessages } from "./tables.js";
 
 export function packSeqs(seqs: readonly number[]): string | undefined {
@@ -16,10 +16,6 @@ export function* unpackSeqs(packed: string | undefined, before: number): Generat
   if (packed === undefined) return;
   const bits = inflateRawSync(Buffer.from(packed, "base64url"), { maxOutputLength: (before >>> 3) + 1 });
   for (let seq = 1; seq < bits.length * 8; seq++) if ((bits[seq >>> 3] as number) & (1 << (seq & 7))) yield seq;
-}
-
-export function withhold(changes: Changes, packed: string | undefined, erasure: number): void {
-  for (const seq of unpackSeqs(packed, erasure)) changes.put(withheldMessages, [seq], true);
 }
 
 export function isKeptFromWriters(view: View, message: number): boolean {

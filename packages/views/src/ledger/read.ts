@@ -24,6 +24,12 @@ export function headerAt(view: View, seq: number): Header {
   return JSON.parse(envelopeAt(view, seq).header) as Header;
 }
 
+/** The seqs that the event at `seq` erases, if it is an erasure. */
+export function erasedBy(view: View, seq: number): number[] {
+  const header = entryAt(view, seq).type === "erasure" ? headerAt(view, seq) : undefined;
+  return header?.type === "erasure" ? header.ids.map((id) => seqOf(view, id)) : [];
+}
+
 /** The last seq that had been recorded by a time. */
 export function positionAt(view: View, head: number, timeMs: number): number {
   let [low, high] = [0, head];
