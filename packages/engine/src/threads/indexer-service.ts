@@ -6,9 +6,18 @@ import type { Service } from "./protocol.js";
  * A commit that this process has built goes as one text, which crosses to a thread much faster than objects. `GAP` is
  * known by its identity, which a message does not keep, so it goes as nothing.
  */
-export type SentEntry = [offset: number, commit?: Commit | string, bytes?: number, plannedAt?: number, isValidated?: boolean];
+export type SentEntry = [
+  offset: number,
+  commit?: Commit | string,
+  bytes?: number,
+  plannedAt?: number,
+  isValidated?: boolean,
+];
 
-function inputOf(partition: number, [offset, sent = GAP, bytes = 0, plannedAt = -1, isValidated = false]: SentEntry): FoldInput {
+function inputOf(
+  partition: number,
+  [offset, sent = GAP, bytes = 0, plannedAt = -1, isValidated = false]: SentEntry,
+): FoldInput {
   const position = { partition, offset };
   if (typeof sent !== "string") return { position, commit: sent };
   const commit = commitOfText(sent);
