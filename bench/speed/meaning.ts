@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
 import type { Embedder } from "@minutebook/engine";
 import { loadDataset } from "@minutebook/eval";
-import { DEFAULT_MODEL, hubSettings, loadOnnxEmbedder, locateModel } from "@minutebook/models";
-import { Vectors } from "@minutebook/views";
+import { DEFAULT_MODEL, type Encoding, hubSettings, loadOnnxEmbedder, locateModel } from "@minutebook/models";
+import { firstHits, Vectors } from "@minutebook/views";
 import { InferenceSession, Tensor } from "onnxruntime-node";
 import type { Corpus } from "./corpus.js";
 import { compare, quantile, race, sum } from "./measure.js";
@@ -25,16 +25,17 @@ async function withModel(
   work: (embedder: Embedder, dimension: number) => Promise<void>,
 ): Promise<void> {
   const model = await loadOnnxEmbedder(DEFAULT_MODEL);
-  const known = new Map<string, Float32Array>();
-  const embed: Embedder["embed"] = async (texts, purpose) => {
+  const known = new Map<string, Encoding>();
+  const embedTokens: typeof model.embedTokens = async (texts, purpose) => {
     const lacking = [...new Set(texts)].filter((text) => !stored.has(text) || !known.has(text));
-    for (const [at, vector] of (lacking.length > 0 ? await model.embed(lacking, purpose) : []).entries())
-      known.set(lacking[at] as string, vector);
-    return texts.map((text) => known.get(text) as Float32Array);
+    for (const [at, encoding] of (lacking.length > 0 ? await model.embedTokens(lacking, purpose) : []).entries())
+      known.set(lacking[at] as string, encoding);
+    return texts.map((text) => known.get(text) as Encoding);
   };
-  await work({ model: model.model, embed }, (await embed(["hello"], "query"))[0]?.length ?? 0).finally(() =>
-    model.close(),
-  );
+  const embed: typeof model.embed = async (texts, purpose) =>
+    (await embedTokens(texts, purpose)).map(({ vector }) => vector);
+  const embedder = { ...model, embed, embedTokens };
+  await work(embedder, (await embed(["hello"], "query"))[0]?.length ?? 0).finally(() => model.close());
 }
 
 /** Hybrid recall beside mem0, with the same model. */
@@ -111,12 +112,10 @@ export async function coarse(corpus: Corpus, folder: string): Promise<void> {
       vectors.add(shelf, vectors.progress(shelf), { seq: first + rows.length, mark: "" }, rows);
     }
     const kept = (await embedder.embed(corpus.questions, "query")).map((query) => {
-      const [exact = [], found = []] = [Infinity, 0].map((exactRows) =>
-        vectors
-          .similarities(shelf, "message", Float32Array.from(query), Infinity, exactRows)
-          .nearest(10, () => true)
-          .map(({ seq }) => seq),
-      );
+      const [exact = [], found = []] = [Infinity, 0].map((exactRows) => {
+        const hits = vectors.similarities(shelf, "message", Float32Array.from(query), Infinity, exactRows).hits();
+        return firstHits(hits, 10, () => true).map(({ seq }) => seq);
+      });
       return exact.filter((seq) => found.includes(seq)).length / exact.length;
     });
     console.log(

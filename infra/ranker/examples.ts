@@ -1,22 +1,23 @@
 // Writes what infra/trainer/ranker learns from. It is a process of its own, so that it ranks with what was learnt last.
-// Usage: tsx examples.ts words|rankings DATA WORK [SET…]
+// Usage: tsx examples.ts words|first|second|measure DATA WORK SET…
 import { subscribe } from "node:diagnostics_channel";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { signalSchema } from "@minutebook/core";
-import { partsOf, remember, withStore } from "@minutebook/eval";
+import type { Space } from "@minutebook/engine";
+import { type Conversation, partsOf, remember, withStore } from "@minutebook/eval";
 import { DEFAULT_MODEL, hubSettings, locateModel } from "@minutebook/models";
 import { FEATURES, RANKINGS, type Ranking } from "@minutebook/recall";
 import { termsOf } from "@minutebook/views";
 import { cachedEmbedder } from "./embedder.js";
-import { type DataSet, loadSet, SETS } from "./sets.js";
+import { type DataSet, loadSet } from "./sets.js";
 
-const [step, data = "", work = "", ...only] = process.argv.slice(2);
-const sets = (only.length > 0 ? only : SETS).map((name) => loadSet(name, data));
+const [step, data = "", work = "", ...names] = process.argv.slice(2);
+const sets = names.map((name) => loadSet(name, data));
 const embedder = await cachedEmbedder(work);
 const MODES = { meaning: undefined, words: signalSchema.options.filter((signal) => signal !== "meaning") };
 /** Only these get records: the Writer is dear, and the ranker must also do without it. */
-const DERIVED = ["catchups", "circles", "talks", "teams"];
+const DERIVED = ["catchups", "circles", "offices", "pals", "talks", "teams"];
 const COMMONEST = 12_000;
 
 function save(name: string, index: unknown, rows: readonly Float32Array[]): void {
@@ -36,67 +37,78 @@ async function saveWords(): Promise<void> {
     const [term] = /^[a-z]{3,}$/.test(word) ? termsOf(word) : [];
     if (term && !words.has(term) && words.size < COMMONEST) words.set(term, word);
   }
-  const uses = sets
-    .filter(({ trains }) => trains)
-    .flatMap(({ name: set, conversations }) =>
-      conversations.flatMap(({ messages, questions }) => {
-        const names = new Set(messages.flatMap(({ speaker }) => termsOf(speaker)));
-        const said = messages.map(({ id, text }) => ({ id, terms: new Set(termsOf(text)) }));
-        return questions.flatMap(({ text, gold }) =>
-          [...new Set(termsOf(text))]
-            .filter((term) => !names.has(term) && words.has(term) && gold.length > 0)
-            .map((term) => {
-              const holders = said.filter(({ terms }) => terms.has(term));
-              const inGold = holders.filter(({ id }) => gold.includes(id)).length / gold.length;
-              return { set, term, inAll: holders.length / said.length, inGold };
-            }),
-        );
-      }),
-    );
-  save("words", { terms: [...words.keys()], uses }, await embedder.embed([...words.values()], "passage"));
+  const uses = sets.flatMap(({ conversations }) =>
+    conversations.flatMap(({ messages, questions }) => {
+      const names = new Set(messages.flatMap(({ speaker }) => termsOf(speaker)));
+      const said = messages.map(({ id, text }) => ({ id, terms: new Set(termsOf(text)) }));
+      return questions.flatMap(({ text, gold }) =>
+        [...new Set(termsOf(text))]
+          .filter((term) => !names.has(term) && words.has(term) && gold.length > 0)
+          .map((term) => {
+            const holders = said.filter(({ terms }) => terms.has(term));
+            const inGold = holders.filter(({ id }) => gold.includes(id)).length / gold.length;
+            return { term, inAll: holders.length / said.length, inGold };
+          }),
+      );
+    }),
+  );
+  const vectors = (await embedder.embedTokens([...words.values()], "query")).map(({ vector }) => vector);
+  save("words", { terms: [...words.keys()], uses }, vectors);
 }
 
-/** Puts each question to the real engine, with and without the model, and keeps what each pass was given. */
-async function saveRankings({ name, trains, headline, conversations }: DataSet): Promise<void> {
-  const features = Object.keys(FEATURES) as (keyof typeof FEATURES)[];
-  const rankings: object[] = [];
-  const rows: Float32Array[] = [];
+/** Gives each question of a set that has evidence, with the real engine's space for it. */
+async function askAll(
+  { name, conversations }: DataSet,
+  ask: (space: Space, question: Conversation["questions"][number]) => Promise<void>,
+): Promise<void> {
   const writer = DERIVED.includes(name) ? "local" : "none";
   await withStore({ data: join(work, "stores", name), embedder, writer }, async (book) => {
     for (const conversation of conversations) {
       const space = await remember(book, conversation);
       await partsOf(space);
-      for (const { text, asker, gold, category } of conversation.questions.filter((each) => each.gold.length > 0)) {
-        for (const [mode, signals] of Object.entries(MODES)) {
-          const { messages } = await space.recall(text, { asker, signals });
-          const served = messages.filter(({ id }) => gold.includes(id)).length;
-          for (const { pass, question, columns, ids } of heard.splice(0)) {
-            const hits = ids.flatMap((id, at) => (gold.includes(id) ? at : []));
-            rankings.push({
-              mode,
-              pass,
-              text,
-              category,
-              question,
-              length: ids.length,
-              hits,
-              gold: gold.length,
-              served,
-            });
-            const table = new Float32Array(features.length * ids.length);
-            for (const [at, feature] of features.entries()) table.set(columns[feature] ?? [], at * ids.length);
-            rows.push(table);
-          }
-        }
-      }
+      for (const question of conversation.questions) if (question.gold.length > 0) await ask(space, question);
     }
   });
-  console.log(`${name}: ${rankings.length / 4} questions`);
-  save(`rankings-${name}`, { name, trains, headline, features: FEATURES, rankings }, rows);
 }
 
-const heard: Ranking[] = [];
-subscribe(RANKINGS, (ranking) => heard.push(ranking as Ranking));
+/** Keeps what one pass was given for each question, with and without the model. */
+async function saveRankings(set: DataSet): Promise<void> {
+  const features = Object.keys(FEATURES) as (keyof typeof FEATURES)[];
+  const rankings: object[] = [];
+  const rows: Float32Array[] = [];
+  await askAll(set, async (space, { text, asker, gold }) => {
+    for (const [mode, signals] of Object.entries(MODES)) {
+      await space.recall(text, { asker, signals });
+      const { question, columns, ids } = heard as Ranking;
+      const hits = ids.flatMap((id, at) => (gold.includes(id) ? at : []));
+      rankings.push({ mode, question, length: ids.length, hits, gold: gold.length });
+      const table = new Float32Array(features.length * ids.length);
+      for (const [at, feature] of features.entries()) table.set(columns[feature] ?? [], at * ids.length);
+      rows.push(table);
+    }
+  });
+  save(`${step}-${set.name}`, { name: set.name, headline: set.headline, features: FEATURES, rankings }, rows);
+}
+
+async function measure(set: DataSet): Promise<void> {
+  const sums = new Map<string, number>();
+  let count = 0;
+  await askAll(set, async (space, { text, asker, gold }) => {
+    count++;
+    for (const [mode, signals] of Object.entries(MODES)) {
+      const { messages } = await space.recall(text, { asker, signals });
+      const found = messages.filter(({ id }) => gold.includes(id)).length;
+      sums.set(mode, (sums.get(mode) ?? 0) + found / (set.headline === "recall" ? gold.length : 10));
+    }
+  });
+  const means = [...sums].map(([mode, sum]) => `${(sum / count).toFixed(3)} by ${mode}`);
+  console.log(`${set.name}, ${set.headline}@10 of ${count} questions: ${means.join(", ")}`);
+}
+
+let heard: Ranking | undefined;
+subscribe(RANKINGS, (ranking) => {
+  if ((ranking as Ranking).pass === step) heard = ranking as Ranking;
+});
 if (step === "words") await saveWords();
-else for (const set of sets) await saveRankings(set);
+else for (const set of sets) await (step === "measure" ? measure(set) : saveRankings(set));
 await embedder.close();

@@ -6,8 +6,6 @@ import { parseChat } from "@minutebook/training";
 
 export interface DataSet {
   name: string;
-  /** False for a set that is only measured on, by its licence or by design. */
-  trains: boolean;
   headline: "recall" | "precision";
   conversations: Conversation[];
 }
@@ -39,8 +37,10 @@ const OWN: Record<string, Own> = {
     ].map((each) => numbered("circle", each)),
   },
   teams: { casts: 2, spaces: [["team-a01", "team-a02", "team-b01", "team-b02"]] },
+  offices: { casts: 6, spaces: [numbered("work", [1, 2, 4, 5, 6, 8])] },
   catchups: { casts: 1, spaces: [["catchup-1", "catchup-2", ...numbered("friends", [20, 32, 65, 88, 91])]] },
   letters: { casts: 1, spaces: [["letters-1", "letters-2", "catchup-1", "catchup-2"]] },
+  pals: { casts: 1, spaces: [["pals-1"], ["pals-2"], ["pals-3"], ["pals-4"]] },
   scenes: { casts: 2, spaces: [["scenes-1", "scenes-2", ...numbered("friends", [1, 2, 4, 5])]] },
   assistants: { casts: 1, spaces: [numbered("assistant", [1, 2, 4, 5, 6, 8, 9, 10])] },
   talks: { casts: 1, spaces: [["talk-1", "talk-2", ...numbered("assistant", [12, 13])]] },
@@ -53,31 +53,26 @@ const OWN: Record<string, Own> = {
   },
 };
 
-/** LoCoMo and FriendsQA may not be trained on. `meetings` is from QMSum's training part, and `qmsum` is its validation. */
-const PUBLIC = {
-  socialmembench: true,
-  meetings: true,
-  locomo: false,
-  friendsqa: false,
-  qmsum: false,
-  "team-chat": false,
-};
 /** Each message must be embedded, so only the meetings with the most questions for their length are used. */
 const MEETINGS = 12;
 
-export const SETS = [...Object.keys(OWN), ...Object.keys(PUBLIC)];
+/** What the ranker learns from. `meetings` is of QMSum's training part. LoCoMo's and FriendsQA's licences rule them out. */
+export const TRAINING_SETS = [
+  ...Object.keys(OWN).filter((name) => OWN[name]?.trains !== false),
+  "socialmembench",
+  "meetings",
+];
 
 /** `folder` holds the public sets, as docs/evaluation.md lays them out. */
 export function loadSet(name: string, folder: string): DataSet {
   const own = OWN[name];
   if (own) return loadOwn(name, own);
-  const trains = PUBLIC[name as keyof typeof PUBLIC];
-  if (name !== "meetings") return { ...loadDataset(join(folder, name)), name, trains };
+  if (name !== "meetings") return { ...loadDataset(join(folder, name)), name };
   const conversations = ["Academic", "Committee", "Product"]
     .flatMap((domain) => loadDataset(join(folder, "qmsum", domain, "train")).conversations)
     .sort((a, b) => density(b) - density(a))
     .slice(0, MEETINGS);
-  return { name, trains, headline: "precision", conversations };
+  return { name, headline: "precision", conversations };
 }
 
 function loadOwn(name: string, { asked = name, trains = true, casts, spaces, only }: Own): DataSet {
@@ -87,7 +82,7 @@ function loadOwn(name: string, { asked = name, trains = true, casts, spaces, onl
     return { name: chat, messages, questions: trains ? [...own, ...dated(own, messages)] : own };
   };
   const conversations = spaces.map((chats, at) => merged(`${name}-${at + 1}`, chats.map(chatOf), casts));
-  return { name, trains, headline: "recall", conversations };
+  return { name, headline: "recall", conversations };
 }
 
 /** Some questions again, with a date. People tell of a thing some days after it, and so does the evidence. */

@@ -27,6 +27,12 @@ describe.runIf(await hasModel("recall by meaning"))("with the default model", ()
     await space.say("Cy", "My cat had kittens");
     await space.settled();
     expect(await space.recall("Who has a pet?", { asOf: result.asOf })).toEqual(result);
+
+    const aside =
+      "Thanks for the lovely card! Work has been hectic and the weather is dreadful. The cello is coming along.";
+    await space.say("Cy", aside, { id: "aside", time: "2026-02-01" });
+    await space.settled();
+    expect((await space.recall("Who plays an instrument?")).messages[0].id).toBe("aside");
   });
 });
 

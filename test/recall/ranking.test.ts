@@ -22,21 +22,46 @@ test("a word of asking does not outweigh the matter, however rare it is", async 
   expect((await found(space, "What does the boiler reveal?")).at(-1)).toBe("asking");
 });
 
-test("a meeting that is named by its number is preferred, counting those that the reader may see", async () => {
+test("a new date is found through the turn before it, though it names no matter", async () => {
   const space = await spaceWith(
-    message("private", "Di", "The rota is secret", { ...on(1), audience: ["Bo"] }),
-    message("one", "Ana", "The rota is on paper", on(8, 9)),
-    message("still-one", "Ana", "Back from lunch", on(8, 14)),
-    message("two", "Bo", "The rota is online", on(15)),
-    message("three", "Cy", "The rota is scrapped", on(22)),
+    message("first", "Ana", "The office move is on May 4", on(1)),
+    [2, 3, 4, 5, 6].map((day) =>
+      message(`n${day}`, `P${day}`, `Who has the key to the ${"abcde"[day - 2]}x office?`, on(day)),
+    ),
+    message("off", "Bo", "The move is off, the lift is broken", on(9)),
+    message("now", "Ana", "new date June 12, 08:00", on(9)),
   );
-  const first = async (when, viewer = "Ana") => (await found(space, `How was the rota kept ${when}?`, { viewer }))[0];
-  expect([
-    await first("at our second meeting"),
-    await first("in session 3"),
-    await first("at the 1st meeting"),
-  ]).toEqual(["two", "three", "one"]);
-  expect(await first("at our second meeting", "Bo")).toBe("one");
+  expect(await found(space, "When is the office move?", { k: 3 })).toContain("now");
+});
+
+test("a question for promises finds them by their records, whatever their words", async () => {
+  const space = await spaceWith(
+    told("fence", 1, "Ana", "I'll paint the fence", { kind: "commitment" }),
+    told("bins", 2, "Bo", "Leave the bins to me", { kind: "commitment" }),
+    told("cat", 3, "Cy", "I have a cat", { kind: "fact" }),
+  );
+  const { rows } = await space.recall("What did everyone promise?");
+  expect(rows.map(({ records }) => records)).toEqual([["r-fence"], ["r-bins"], []]);
+  expect(await found(space, "What are Bo's open commitments?")).toEqual(["bins"]);
+  expect(await found(space, "What has been promised?", { layers: [] })).toEqual([]);
+  expect((await space.recall("Did Ana promise a pony?")).records).toEqual([]);
+});
+
+test("where the question's words are plenty, one who seldom speaks is still found", async () => {
+  const space = await spaceWith(
+    message("rare", "Bo", "As I have told you all before, and more than once, the pump needs a new seal", on(1)),
+    Array.from({ length: 600 }, (_, at) => message(`n${at}`, "Ana", `pump pump ${at.toString(36)}x`, on(2))),
+  );
+  expect(await found(space, "What does Bo want for the pump?", { k: 1 })).toEqual(["rare"]);
+});
+
+test("someone whose message is served is found, however little of a long question it holds", async () => {
+  const space = await spaceWith(
+    message("own", "Bo", "I'll bring the ladder", on(1)),
+    message("other", "Ana", "Gutters, roofs and chimneys are a weekend's practical work", on(5)),
+  );
+  const question = "How did Bo handle ladders, gutters, roofs, chimneys, drains, fences, sheds, hedges and paths?";
+  expect((await space.recall(question)).rows).toMatchObject([{ id: "Bo", status: "found" }]);
 });
 
 test("a record that matches brings the messages behind its earlier versions, whatever their words", async () => {

@@ -1,4 +1,4 @@
-"""Usage: python -m ranker words|first|second|compare WORK OUT [SET TO LEAVE OUT…]"""
+"""Usage: python -m ranker words|first|second|compare WORK OUT SET…"""
 
 import json
 import sys
@@ -11,20 +11,20 @@ from .model import fit
 from .rankings import MODES, load_rankings
 
 
-def learn(step: str, work: Path, out: Path, left_out: list[str]) -> None:
+def learn(step: str, work: Path, out: Path, names: list[str]) -> None:
     weights = json.loads((out / "weights.json").read_text())
     for mode in MODES:
-        sets = load_rankings(work, mode, step)
-        model = fit([each for each in sets if each.trains and each.name not in left_out])
+        sets = load_rankings(work, names, mode, step)
+        model = fit(sets)
         weights[mode][step] = model.exported()
-        depth = 10 if step == "second" else 48
+        depth = 10 if step == "second" else 64
         print(f"{mode}, {step} pass, top {depth}:", *(f"{s.name} {s.measure(model, depth):.3f}" for s in sets))
     (out / "weights.json").write_text(json.dumps(weights, separators=(",", ":")).replace("],", "],\n") + "\n")
 
 
-def compare(work: Path) -> None:
+def compare(work: Path, names: list[str]) -> None:
     for mode in MODES:
-        sets = [each for each in load_rankings(work, mode, "second") if each.trains]
+        sets = load_rankings(work, names, mode, "second")
         for each in sets:
             model = fit([other for other in sets if other is not each])
             print(f"{mode}, {each.name} left out of the second pass: {each.measure(model):.3f}")
@@ -32,10 +32,10 @@ def compare(work: Path) -> None:
 
 if __name__ == "__main__":
     torch.set_num_threads(1)
-    step, work, out, left_out = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), sys.argv[4:]
+    step, work, out, names = sys.argv[1], Path(sys.argv[2]), Path(sys.argv[3]), sys.argv[4:]
     if step == "words":
-        (out / "lexicon.json").write_text(json.dumps(lexicon_of(work, left_out)) + "\n")
+        (out / "lexicon.json").write_text(json.dumps(lexicon_of(work)) + "\n")
     elif step == "compare":
-        compare(work)
+        compare(work, names)
     else:
-        learn(step, work, out, left_out)
+        learn(step, work, out, names)

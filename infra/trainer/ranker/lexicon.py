@@ -7,18 +7,18 @@ import torch
 from torch import Tensor
 
 #: A word keeps so many others, down to this cosine.
-MOST_RELATED = 10
-LEAST_LIKENESS = 0.4
+MOST_RELATED = 20
+LEAST_LIKENESS = 0.35
 #: That a chat lacks a word says less about the word than that it stands in other messages than the evidence.
 UNSAID = 0.3
 
 
-def lexicon_of(work: Path, left_out: list[str]) -> str:
+def lexicon_of(work: Path) -> str:
     index = json.loads((work / "words.json").read_text())
     terms: list[str] = index["terms"]
     vectors = torch.frombuffer(bytearray((work / "words.f32").read_bytes()), dtype=torch.float32).view(len(terms), -1)
     vectors = torch.nn.functional.normalize(vectors - vectors.mean(0))
-    weights = _weights(vectors, terms, [use for use in index["uses"] if use["set"] not in left_out])
+    weights = _weights(vectors, terms, index["uses"])
     lines = []
     for start in range(0, len(terms), 1000):
         nearest = (vectors[start : start + 1000] @ vectors.T).topk(MOST_RELATED + 1)

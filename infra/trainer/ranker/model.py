@@ -7,10 +7,10 @@ from torch.nn.functional import softplus
 from .rankings import Rankings
 
 #: The price of a weight, and of what a trait of the question adds to it.
-DECAY = 0.003
-TRAIT_DECAY = 0.12
+DECAY = 0.008
+TRAIT_DECAY = 0.09
 #: These mark another kind of question altogether, and so may move the weights so many times further.
-FREER = {"broad": 3.0, "aboutAsker": 2.0, "aboutListener": 2.0}
+FREER = {"broad": 3.0, "aboutAsker": 2.0, "aboutListener": 2.0, "twoSpeakers": 2.0}
 
 
 class Model:

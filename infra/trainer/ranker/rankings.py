@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 MODES = ("meaning", "words")
-LONGEST = {"first": 320, "second": 56}
+LONGEST = {"first": 320, "second": 68}
 
 
 @dataclass
@@ -17,7 +17,6 @@ class Rankings:
     """One data set's questions, each with its candidates, padded to one length."""
 
     name: str
-    trains: bool
     is_precision: bool
     #: The features, then what holds of the question. Each has its signal, with "+" if it may only raise a score.
     names: dict[str, str]
@@ -34,9 +33,9 @@ class Rankings:
         return float((found / (depth if self.is_precision else self.gold)).mean())
 
 
-def load_rankings(work: Path, mode: str, step: str) -> list[Rankings]:
-    sets = [_load(path, mode, step) for path in sorted(work.glob("rankings-*.json"))]
-    used = torch.stack([each.inputs.abs().amax((0, 1)) for each in sets if each.trains]).amax(0) > 0
+def load_rankings(work: Path, names: list[str], mode: str, step: str) -> list[Rankings]:
+    sets = [_load(work / f"{step}-{name}.json", mode, step) for name in names]
+    used = torch.stack([each.inputs.abs().amax((0, 1)) for each in sets]).amax(0) > 0
     for each in sets:
         each.inputs = each.inputs[:, :, used]
         each.names = {name: signal for (name, signal), is_used in zip(each.names.items(), used, strict=True) if is_used}
@@ -48,7 +47,7 @@ def _load(path: Path, mode: str, step: str) -> Rankings:
     values = torch.frombuffer(bytearray(path.with_suffix(".f32").read_bytes()), dtype=torch.float32)
     width, longest = len(index["features"]), LONGEST[step]
     tables = values.split([width * each["length"] for each in index["rankings"]])
-    own = [(r, t) for r, t in zip(index["rankings"], tables, strict=True) if (r["mode"], r["pass"]) == (mode, step)]
+    own = [(r, t) for r, t in zip(index["rankings"], tables, strict=True) if r["mode"] == mode]
     names = index["features"] | dict.fromkeys(own[0][0]["question"], "")
     inputs = torch.zeros(len(own), longest, len(names))
     present, hits = torch.zeros(2, len(own), longest, dtype=torch.bool)
@@ -63,6 +62,4 @@ def _load(path: Path, mode: str, step: str) -> Rankings:
         present[at, : len(rows)] = True
         hits[at, [place for place, row in enumerate(rows) if row in ranking["hits"]]] = True
     gold = torch.tensor([ranking["gold"] for ranking, _ in own])
-    return Rankings(
-        index["name"], index["trains"], index["headline"] == "precision", names, inputs, present, hits, gold
-    )
+    return Rankings(index["name"], index["headline"] == "precision", names, inputs, present, hits, gold)

@@ -32,7 +32,7 @@ export async function recallIn(
   const read = { question: text, schema: recallOptionsSchema, input: options };
   return withReadReceipt(handle, RECALL, read, async (lens, parsed) => {
     const help = parsed.assist?.length ? assistance(requireChat(chat, '"assist"'), text, parsed.assist, signal) : null;
-    const byMeaning = embedding && ((gist: string, asked: string) => embedding.compare(lens, gist, asked));
+    const byMeaning = embedding && ((asked: string) => embedding.compare(lens, asked));
     const result = { ...(await recall(lens, searchFor ?? text, parsed, byMeaning, help?.adviser)), ...help?.report() };
     return parsed.summaries ? withSummaries(lens, result, parsed.budget) : result;
   });

@@ -1,5 +1,6 @@
 import type { Layer, RecallResult, Signal } from "@minutebook/core";
 import type { Field, Lens, Roster, Similarities } from "@minutebook/views";
+import type { Transcript } from "./anchor/transcript.js";
 import type { Plan } from "./plan/plan.js";
 
 /** One question's nearness to what the embedder has passed. */
@@ -7,14 +8,15 @@ export interface Meaning {
   state: RecallResult["embedder"];
   /** Absent unless the state is `current` or `behind`. */
   among?: Record<Field, Similarities>;
-  /** A passage's cosine with the question as it was put, where `among` has that with its gist. */
-  asPut?(seq: number, passage: number): number | undefined;
+  /** Each token's part in the nearness of a message's passage. Absent if the model gives no tokens. */
+  byTokens?(seq: number, passage: number): number[] | undefined;
 }
 
 /** All that the steps of one recall share. */
 export interface Inquiry {
   lens: Lens;
   roster: Roster;
+  transcript: Transcript;
   plan: Plan;
   meaning: Meaning;
   signals: ReadonlySet<Signal>;
@@ -27,6 +29,3 @@ export interface Inquiry {
   /** Whether `where` was given. */
   filtered: boolean;
 }
-
-/** The BM25 parameters for chat. A longer message usually says more rather than the same at length, so `b` is low. */
-export const BM25 = { k1: 0.9, b: 0.3 } as const;

@@ -12,23 +12,22 @@ import type { z } from "zod";
 import { type Adviser, advisedOrder, advisedPlan } from "./advice.js";
 import { anchor } from "./anchor/anchor.js";
 import type { Said } from "./anchor/ranked.js";
+import { Transcript } from "./anchor/transcript.js";
 import { type Choice, choicesOf } from "./compose/choice.js";
 import { compose } from "./compose/compose.js";
-import { Discussion } from "./derived/discussion.js";
 import { RecordSearch } from "./derived/records.js";
-import { separate } from "./derived/separate.js";
+import { separate } from "./derived/rows.js";
 import { verdictsOn } from "./derived/verdicts.js";
 import { versionsOf } from "./derived/versions.js";
 import type { Inquiry, Meaning } from "./inquiry.js";
 import { describePlan, planOf, type Setting } from "./plan/plan.js";
-import { firstSittings } from "./plan/sittings.js";
 import { isRelated, type Match } from "./relevance.js";
 import { isWeak } from "./weak/weak.js";
 
 export type Options = z.output<typeof recallOptionsSchema>;
 
 /** Embeds a question and compares it with what the lens's position held. It does not throw: it reports its state. */
-export type SearchByMeaning = (gist: string, question: string) => Promise<Meaning>;
+export type SearchByMeaning = (question: string) => Promise<Meaning>;
 
 /** How many of the best messages lead on to the records and verdicts that cite them. */
 const LEADS = 3;
@@ -83,12 +82,11 @@ export async function findIn(
   const anchors = anchor(fills ? { ...inquiry, k: depthFor(budget, k) } : inquiry, search.found());
   const ranked = await advisedOrder(anchors.ranked, inquiry, adviser);
   const best = ranked.slice(0, k);
-  const discussion = new Discussion(inquiry, ranked);
   const leads = best
     .slice(0, LEADS)
     .filter((message) => isRelated(message) || message.answers)
     .map(({ turn }) => turn.seq);
-  const { rows, records } = separate(inquiry, search.found(leads), anchors, discussion, { perOwner, perSource });
+  const { rows, records } = separate(inquiry, search.found(leads), anchors, { perOwner, perSource });
   const {
     verdicts,
     withdrawn,
@@ -122,7 +120,7 @@ export async function findIn(
     inquiry,
     evidence,
     found,
-    toCompose: choicesOf(found, inquiry.plan, budget, fills ? discussion : undefined),
+    toCompose: choicesOf(found, inquiry.plan, budget, fills ? inquiry.transcript : undefined),
   };
 }
 
@@ -153,21 +151,23 @@ async function inquiryOf(
       participants.find(({ id }) => identities.includes(id)) ??
       (asker && signals.has("people") ? { id: asker, name: asker, aliases: [], spoke: false } : undefined),
     now: signals.has("time") ? (shared?.now ?? nowOf(lens, asker)) : undefined,
-    sittings: (count) => firstSittings(lens, count),
     history: options.history,
   };
   const plan = await advisedPlan(planOf(question, setting), setting, adviser);
+  const passes = messageTest(lens, options.where);
+  const filtered = Object.values(options.where ?? {}).some((value) => value !== undefined);
   return {
     lens,
     roster,
+    transcript: new Transcript(lens, filtered ? passes : undefined),
     plan,
-    meaning: byMeaning && signals.has("meaning") ? await byMeaning(plan.gist, question) : { state: "none" },
+    meaning: byMeaning && signals.has("meaning") ? await byMeaning(plan.gist) : { state: "none" },
     signals,
     layers: new Set(options.layers ?? layerSchema.options),
     k: options.k ?? 10,
     explains: options.explain === true,
-    passes: messageTest(lens, options.where),
-    filtered: Object.values(options.where ?? {}).some((value) => value !== undefined),
+    passes,
+    filtered,
   };
 }
 

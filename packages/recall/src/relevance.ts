@@ -1,5 +1,13 @@
-import { type Field, matchWords, searchWords, type TermMatch } from "@minutebook/views";
-import { BM25, type Inquiry } from "./inquiry.js";
+import {
+  type Field,
+  firstHits,
+  matchWords,
+  type Roster,
+  searchWords,
+  type TermMatch,
+  type Terms,
+} from "@minutebook/views";
+import type { Inquiry } from "./inquiry.js";
 
 /** How well one item matches, in measures that mean the same for every question. */
 export interface Match {
@@ -12,14 +20,15 @@ export interface Match {
 const RELATED_COSINE = 0.3;
 const RELATED_COVERAGE = 0.25;
 
-/** A term's part in coverage. Rarity counts, but a word that nobody has used must not outweigh all that were found. */
-export function importance({ weight, idf }: TermMatch): number {
-  return 2 * weight + idf;
+/** Each term's part in coverage. Rarity counts, but a word that nobody has used must not outweigh all that were found. */
+export function sharesOf(terms: readonly TermMatch[]): Map<string, number> {
+  const whole = terms.reduce((sum, { weight, idf }) => sum + 2 * weight + idf, 0);
+  return new Map(terms.map(({ term, weight, idf }) => [term, (2 * weight + idf) / whole]));
 }
 
-/** What coverage is multiplied by: no answer repeats every word of a long question. */
-export function allowanceFor(topic: readonly string[]): number {
-  return Math.sqrt(Math.max(1, topic.length / 2));
+/** How many turns after a question the last of the group may answer it. */
+export function roundLength(roster: Roster): number {
+  return Math.min(Math.max(8, 2 * roster.participants().length), 40);
 }
 
 export function isRelated({ coverage, cosine = 0 }: Match): boolean {
@@ -30,29 +39,22 @@ export function strengthOf({ coverage, cosine = 0 }: Match): number {
   return coverage + 2 * Math.max(0, cosine);
 }
 
-/** The seqs of the best records or verdicts by words and by meaning. */
-export function searchBoth(
-  { lens, meaning }: Inquiry,
-  field: Field,
-  terms: ReadonlyMap<string, number>,
-  limit: number,
-  accepts: (seq: number) => boolean,
-): number[] {
-  const byWords = searchWords(lens, field, { terms, limit, accepts, ...BM25 });
-  const byMeaning = meaning.among?.[field].nearest(limit, accepts, RELATED_COSINE) ?? [];
+/** The seqs of the best records or verdicts by words and by meaning. They name their people, as messages seldom do. */
+export function searchBoth(inquiry: Inquiry, field: Field, limit: number, accepts: (seq: number) => boolean): number[] {
+  const byWords = searchWords(inquiry.lens, field, { terms: termsWithNames(inquiry), limit, accepts });
+  const byMeaning = firstHits(inquiry.meaning.among?.[field].hits(RELATED_COSINE) ?? [], limit, accepts);
   return [...byWords, ...byMeaning].map(({ seq }) => seq);
 }
 
-export function matchesOf(
-  { lens, meaning }: Inquiry,
-  field: Field,
-  terms: ReadonlyMap<string, number>,
-  seqs: number[],
-): Match[] {
-  const matched = matchWords(lens, field, terms, seqs, BM25).terms;
-  const whole = matched.reduce((sum, term) => sum + importance(term), 0) || 1;
+export function termsWithNames({ plan }: Inquiry): Terms {
+  return new Map([...plan.names.map((term) => [term, 1] as const), ...plan.terms]);
+}
+
+export function matchesOf({ lens, meaning }: Inquiry, field: Field, terms: Terms, seqs: number[]): Match[] {
+  const matched = matchWords(lens, field, terms, seqs).terms;
+  const shares = sharesOf(matched);
   return seqs.map((seq, at) => ({
-    coverage: matched.reduce((sum, term) => sum + (term.holds[at] ? importance(term) : 0), 0) / whole,
+    coverage: matched.reduce((sum, { term, holds }) => sum + (holds[at] ? (shares.get(term) as number) : 0), 0),
     cosine: meaning.among?.[field].of(seq)?.score,
   }));
 }

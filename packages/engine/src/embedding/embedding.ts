@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inTime, messageOf, oneLine, quote, type SpaceStatus } from "@minutebook/core";
-import { type Embedder, embedChecked } from "@minutebook/models";
+import { type Embedder, type Encoding, embedChecked } from "@minutebook/models";
 import type { Meaning } from "@minutebook/recall";
 import { type Lens, type SpaceRows, Vectors } from "@minutebook/views";
 import { Scheduler } from "../background/scheduler.js";
@@ -100,13 +100,12 @@ export class Embedding {
     return { name, lag, ...(lag > 0 && this.#error !== undefined && { error: this.#error }) };
   }
 
-  /** How near a gist is to each event of a space, up to a position, and its question to single messages. */
-  async compare({ space, position }: Lens, gist: string, question: string): Promise<Meaning> {
-    const texts = gist === question ? [gist] : [gist, question];
+  /** How near a question is to each event of a space, up to a position. */
+  async compare({ space, position }: Lens, question: string): Promise<Meaning> {
     if (position === 0) return { state: "current" };
     if (performance.now() < this.#restUntil) return { state: "unavailable" };
     try {
-      const meaning = await inTime(this.#compare(space, position, texts), TIMEOUT_MS, this.#stopping.signal);
+      const meaning = await inTime(this.#compare(space, position, question), TIMEOUT_MS, this.#stopping.signal);
       if (meaning) return meaning;
       this.#restUntil = performance.now() + REST_MS;
       if (!this.#stopping.signal.aborted) this.#fail(this.#describe(`it was not ready in ${TIMEOUT_MS / 1000} s`));
@@ -133,14 +132,11 @@ export class Embedding {
     }
   }
 
-  async #compare(space: string, position: number, texts: readonly string[]): Promise<Meaning> {
+  async #compare(space: string, position: number, question: string): Promise<Meaning> {
     const running = await this.start();
     if (!running) return { state: "unavailable" };
     const { model } = running.embedder;
-    const [query, asPut = query] = (await embedChecked(running.embedder, texts, "query")) as [
-      Float32Array,
-      Float32Array?,
-    ];
+    const [{ vector: query, tokens }] = (await embedChecked(running.embedder, [question], "query")) as [Encoding];
     const reached = (): number => Math.min(position, this.#through(this.#replica.views.space(space), model));
     let through = reached();
     if (through < position && position - through <= SMALL_LAG.events) {
@@ -157,7 +153,7 @@ export class Embedding {
     return {
       state: through < position ? "behind" : "current",
       among: { message: among("message"), record: among("record"), verdict: among("verdict") },
-      asPut: this.#open().cosines({ model, space }, "message", asPut),
+      byTokens: tokens.length > 0 ? this.#open().byTokens({ model, space }, tokens) : undefined,
     };
   }
 

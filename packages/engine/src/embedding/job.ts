@@ -1,5 +1,5 @@
 import { type Entry, inTime, MinutebookError, quote } from "@minutebook/core";
-import { type Embedder, embedChecked } from "@minutebook/models";
+import { type Embedder, type Encoding, embedChecked } from "@minutebook/models";
 import {
   Lens,
   type PassageVector,
@@ -85,7 +85,7 @@ export class EmbedderJob implements Job {
         signal,
       );
       if (suspect) suspect.refusals = 0;
-      return passages.map(({ text, ...place }, at) => ({ ...place, vector: vectors[at] as Float32Array }));
+      return passages.map(({ text, ...place }, at) => ({ ...place, ...(vectors[at] as Encoding) }));
     } catch (error) {
       if (!suspect) this.#suspect.set(name, { through, refusals: 0 });
       const takesOthers = suspect && (await this.#embed(["hello"], signal).then(Boolean, () => false));
@@ -96,8 +96,8 @@ export class EmbedderJob implements Job {
     }
   }
 
-  async #embed(texts: string[], signal: AbortSignal): Promise<Float32Array[]> {
-    const vectors: Float32Array[] = [];
+  async #embed(texts: string[], signal: AbortSignal): Promise<Encoding[]> {
+    const vectors: Encoding[] = [];
     for (let at = 0; at < texts.length; at += BATCH_PASSAGES) {
       signal.throwIfAborted();
       const reply = await inTime(

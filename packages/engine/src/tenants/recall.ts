@@ -27,10 +27,7 @@ export async function recallMany(book: BookHandle, text: string, input: BookReca
     const own = { ...options, asOf: positions.get(handle.space) ?? options.asOf };
     const read = { question, schema: recallOptionsSchema, input: own };
     const { receipt, ...result } = await withReadReceipt(handle, readingOf(at), read, (lens, bounded) =>
-      readFrom(
-        [...sources, { lens, byMeaning: embedding && ((gist, asked) => embedding.compare(lens, gist, asked)) }],
-        bounded,
-      ),
+      readFrom([...sources, { lens, byMeaning: embedding && ((asked) => embedding.compare(lens, asked)) }], bounded),
     );
     return {
       ...result,

@@ -1,21 +1,20 @@
 /* Scores a whole pool from the indexes alone, without reading a message. */
-import { matchWords, statisticsOf, type TermMatch } from "@minutebook/views";
+import { matchWords, statisticsOf, type TermMatch, termsOf } from "@minutebook/views";
 import type { FoundRecord } from "../derived/records.js";
-import { BM25, type Inquiry } from "../inquiry.js";
+import type { Inquiry } from "../inquiry.js";
 import type { Stretch } from "../plan/period.js";
 import type { Columns, Table } from "../ranker/features.js";
 import { rank } from "../ranker/ranker.js";
-import { importance } from "../relevance.js";
+import { sharesOf } from "../relevance.js";
 import type { Pool } from "./pool.js";
 import type { Candidate } from "./ranked.js";
-import { column, greatestOf, relative, Surroundings } from "./surroundings.js";
-import type { Voice } from "./voices.js";
 
 export interface FirstPass extends Table {
   /** Best first. */
   candidates: Candidate[];
-  scores: Float64Array;
-  surroundings: Surroundings;
+  scores: number[];
+  /** Each term's part in the question. */
+  shares: ReadonlyMap<string, number>;
   /** A cosine in the unit of `meaning`. */
   standardised(cosine: number): number;
 }
@@ -23,36 +22,38 @@ export interface FirstPass extends Table {
 /** The unit of `meaning`, in deviations above the mean cosine, and how much of it lends weight to a neighbour. */
 const FAR_ABOVE = 2.5;
 const NOTABLE = 0.6;
+/** A message that holds less of the question is shown by its nearest passage in meaning. */
+const ENOUGH_WORDS = 0.3;
 const DAY_MS = 86_400_000;
 
-export function firstPass(inquiry: Inquiry, pool: Pool, voices: Voice[], records: FoundRecord[]): FirstPass {
-  const { plan } = inquiry;
+export function firstPass(inquiry: Inquiry, pool: Pool, records: FoundRecord[]): FirstPass {
+  const { plan, roster } = inquiry;
   const { turns } = pool;
-  const surroundings = new Surroundings(pool);
-  const words = byWords(inquiry, pool, surroundings);
-  const meaning = byMeaning(inquiry, pool, surroundings, words.columns.words);
-  const people = byPeople(inquiry, pool, surroundings, voices);
-  const stretches = plan.period ? [plan.period] : plan.sittings;
-  const period = column(turns.length, (at) => nearness(turns[at]?.entry.timeMs as number, stretches));
+  const seqs = turns.map(({ seq }) => seq);
+  const words = byWords(inquiry, pool, seqs);
+  const meaning = byMeaning(inquiry, pool, words.columns.words);
+  const people = byPeople(inquiry, pool, seqs);
+  const period = turns.map(({ entry }) => (plan.period ? nearness(entry.timeMs, plan.period) : 0));
   const table: Table = {
     question: {
       ...plan.traits,
       history: Number(plan.history),
       broad: Number(plan.broad),
-      namesOne: Number(voices.length > 0),
-      namesSeveral: Number(voices.length > 1),
+      namesOne: Number(plan.people.length > 0),
+      namesSeveral: Number(plan.people.length > 1),
+      twoSpeakers: Number(roster.participants().filter(({ spoke }) => spoke).length === 2),
       terms: Math.log1p(Math.min(plan.terms.size, 16)),
       bestCoverage: greatestOf(words.columns.coverage),
       bestMeaning: Math.min(3, greatestOf(meaning.columns.meaning ?? [])),
     },
-    columns: { ...words.columns, ...meaning.columns, ...people, period, ...byRecords(pool, voices, records) },
+    columns: { ...words.columns, ...meaning.columns, ...people, period, ...byRecords(seqs, records) },
   };
   const candidates = turns.map((turn, at): Candidate => {
     const [hit, coverage] = [meaning.hits[at], words.columns.coverage[at] as number];
     return {
       turn,
       at,
-      passage: (coverage >= 0.3 || !hit ? words.passages[at] : hit.passage) ?? 0,
+      passage: (coverage >= ENOUGH_WORDS || !hit ? words.best[at] : hit)?.passage ?? 0,
       coverage,
       coverageNear: words.coverageNear[at] as number,
       cosine: hit?.score,
@@ -63,81 +64,76 @@ export function firstPass(inquiry: Inquiry, pool: Pool, voices: Voice[], records
   });
   const { scores } = rank(inquiry, "first", table, candidates);
   candidates.sort((a, b) => (scores[b.at] as number) - (scores[a.at] as number) || b.turn.seq - a.turn.seq);
-  return { ...table, candidates, scores, surroundings, standardised: meaning.standardised };
+  return { ...table, candidates, scores, shares: words.shares, standardised: meaning.standardised };
 }
 
-function byWords({ lens, plan, signals }: Inquiry, { seqs }: Pool, around: Surroundings) {
-  const match = (terms: ReadonlyMap<string, number>): ReturnType<typeof matchWords> =>
-    matchWords(lens, "message", signals.has("words") ? terms : new Map(), seqs, BM25);
-  const { terms, scores, passages } = match(plan.terms);
-  const whole = terms.reduce((sum, term) => sum + importance(term), 0);
-  const shares = new Map(terms.map((each) => [each.term, importance(each) / whole]));
-  const sumOver = (weightOf: (term: TermMatch) => number, present: (term: TermMatch) => ArrayLike<number>) => {
-    const sums = new Float64Array(seqs.length);
-    for (const term of terms.filter(({ share }) => share > 0)) {
-      const [weight, values] = [weightOf(term), present(term)];
+function byWords({ lens, plan, signals }: Inquiry, { around, related }: Pool, seqs: number[]) {
+  const { terms, best } = matchWords(lens, "message", signals.has("words") ? plan.terms : new Map(), seqs);
+  const shares = sharesOf(terms);
+  const shareOf = ({ term }: TermMatch): number => shares.get(term) as number;
+  const held = terms.filter(({ holds }) => holds.includes(1));
+  /** For each turn, a sum over the terms of how present each is there. */
+  const sumOver = (weightOf: (term: TermMatch) => number, presence: (holds: number[]) => number[]): number[] => {
+    const sums = seqs.map(() => 0);
+    for (const term of held) {
+      const [weight, values] = [weightOf(term), presence(term.holds)];
       for (let at = 0; at < sums.length; at++) sums[at] = (sums[at] as number) + weight * (values[at] as number);
     }
     return sums;
   };
-  const shareOf = ({ term }: TermMatch): number => shares.get(term) as number;
-  const within = (reach: number): Float64Array => {
-    const present = ({ holds }: TermMatch): Float64Array => saturated(around.spread(holds, reach));
-    return around.threaded(relative(sumOver(({ idf }) => idf, present)));
+  const within = (reach: number): number[] => {
+    const presence = (holds: number[]): number[] => around.spread(holds, reach).map((count) => count / (count + 0.7));
+    return around.threaded(relative(sumOver(({ idf }) => idf, presence)));
   };
 
   // A term that a message lacks counts as far as the likest of its own does.
-  const likest = new Map(terms.map(({ term }) => [term, new Float64Array(seqs.length)]));
-  for (const { term, holds, share } of match(new Map([...plan.related.keys()].map((each) => [each, 1]))).terms) {
-    if (share === 0) continue;
-    const { to, likeness } = plan.related.get(term) as { to: string; likeness: number };
-    const [values, value] = [likest.get(to), likeness * Math.min(1, rarity(share))];
+  const likest = new Map(terms.map(({ term, holds }) => [term, holds.slice()]));
+  for (const { term, holds, share, weight } of matchWords(lens, "message", related, seqs).terms) {
+    const values = likest.get(plan.related.get(term)?.to ?? "");
     for (let at = holds.indexOf(1); values && at >= 0; at = holds.indexOf(1, at + 1)) {
-      values[at] = Math.max(values[at] as number, value);
+      values[at] = Math.max(values[at] as number, weight * Math.min(1, rarity(share)));
     }
   }
-  const relatedWords = new Float64Array(seqs.length);
-  const rarestWord = new Float64Array(seqs.length);
-  for (const { term, holds, share, weight } of terms) {
-    const [values, part, rare] = [likest.get(term) as Float64Array, shares.get(term) as number, weight * rarity(share)];
-    for (let at = 0; at < seqs.length; at++) {
-      if (holds[at]) rarestWord[at] = Math.max(rarestWord[at] as number, rare);
-      else relatedWords[at] = (relatedWords[at] as number) + part * (values[at] as number);
-    }
-  }
-  const words = relative(scores);
-  const coverage = sumOver(shareOf, ({ holds }) => holds);
+  const relatedWords = seqs.map((_, at) =>
+    terms.reduce((sum, each) => sum + shareOf(each) * (likest.get(each.term)?.[at] as number), 0),
+  );
+  const words = relative(best.map(({ score }) => score));
+  const coverage = sumOver(shareOf, (holds) => holds);
   const wordsBefore = around.before(words);
+  const likeOnly = relatedWords.map((value, at) => value - (coverage[at] as number));
   const columns = {
     words,
     coverage,
-    rarestWord,
-    // With the words themselves, so that a like word can never count for more than the one that was asked for.
-    relatedWords: relatedWords.map((value, at) => value + (coverage[at] as number)),
+    relatedWords,
+    rarestWord: seqs.map((_, at) =>
+      greatestOf(held.map((each) => (each.holds[at] ? each.weight * rarity(each.share) : 0))),
+    ),
+    introduces: sumOver(shareOf, (holds) =>
+      around.spread(holds, 8, "earlier").map((count, at) => (holds[at] ? count ** -2 : 0)),
+    ),
     wordsBefore,
     wordsTwoBefore: around.threaded(around.before(wordsBefore), words),
     wordsAfter: around.after(words),
     wordsNear: within(2),
     wordsAround: within(8),
     wordsWide: within(24),
-    relatedNear: around.others(relatedWords, 2),
+    relatedNear: around.others(likeOnly, 2),
   } satisfies Columns;
-  const near = sumOver(shareOf, ({ holds }) => around.spread(holds, 2).map((count) => Math.min(1, count)));
-  return { columns, passages, coverageNear: around.threaded(near) };
+  const near = sumOver(shareOf, (holds) => around.spread(holds, 2).map((count) => Math.min(1, count)));
+  return { columns, best, shares, coverageNear: around.threaded(near) };
 }
 
-function byMeaning({ lens, meaning: { among } }: Inquiry, pool: Pool, around: Surroundings, words: Float64Array) {
-  const hits = pool.seqs.map((seq) => among?.message.of(seq));
+function byMeaning({ lens, meaning: { among } }: Inquiry, { turns, around, meaningFloor }: Pool, words: number[]) {
+  const hits = turns.map(({ seq }) => among?.message.of(seq));
   const { mean = 0, deviation = 0 } = among?.message.spread(statisticsOf(lens, "message").hidden) ?? {};
   const standardised = (cosine: number): number => (cosine - mean) / (FAR_ABOVE * deviation || 1);
   if (!among) return { columns: {} as Columns, hits, standardised };
   // A message that the embedder has not reached is taken to mean what its words suggest.
-  const meaning = words.map((byWords, at) => (hits[at] ? standardised(hits[at].score) : byWords));
+  const meaning = hits.map((hit, at) => (hit ? standardised(hit.score) : (words[at] as number)));
   const notable = meaning.map((value) => Math.max(0, value - NOTABLE));
-  const excess = column(hits.length, (at) => Math.max(0, (hits[at]?.score ?? -1) - pool.meaningFloor));
+  const excess = hits.map((hit) => Math.max(0, (hit?.score ?? -1) - meaningFloor));
   const columns: Columns = {
     meaning,
-    meaningOfBest: relative(notable),
     meaningBefore: around.before(notable),
     meaningAfter: around.after(notable),
     meaningNear: around.others(notable, 2),
@@ -147,47 +143,36 @@ function byMeaning({ lens, meaning: { among } }: Inquiry, pool: Pool, around: Su
   return { columns, hits, standardised };
 }
 
-function byPeople({ lens, plan }: Inquiry, { turns, seqs }: Pool, around: Surroundings, voices: Voice[]): Columns {
-  if (voices.length === 0) return {};
-  const names = matchWords(lens, "message", new Map(plan.names.map((term) => [term, 1])), seqs, BM25).terms;
-  const whose = turns.map(({ speaker }) => voices.findIndex(({ identities }) => identities.has(speaker)));
-  const of = (value: (at: number) => number): Float64Array => column(turns.length, value);
-  const speaker = of((at) => Number(whose[at] !== -1));
+function byPeople({ lens, roster, transcript, plan }: Inquiry, { turns, around }: Pool, seqs: number[]): Columns {
+  if (plan.people.length === 0) return {};
+  const identities = plan.people.map(({ id }) => roster.identitiesOf(id));
+  const rarities = identities.map((ids) => rarity(transcript.saidBy(ids).size / transcript.all.size));
+  const names = matchWords(lens, "message", new Map(plan.names.map((term) => [term, 1])), seqs).terms;
+  const whose = turns.map(({ speaker }) => identities.findIndex((ids) => ids.includes(speaker)));
   const columns: Columns = {
-    speaker,
-    subject: of((at) => Number(whose[at] !== -1 && (whose[at] as number) < plan.subjects)),
-    rareSpeaker: of((at) => rarity(voices[whose[at] as number]?.share ?? 1)),
-    mention: of((at) => names.reduce((most, { holds, share }) => Math.max(most, holds[at] ? rarity(share) : 0), 0)),
+    speaker: whose.map((person) => Number(person >= 0)),
+    subject: whose.map((person) => Number(person >= 0 && person < plan.subjects)),
+    rareSpeaker: whose.map((person) => (person >= 0 ? (rarities[person] as number) : 0)),
+    mention: seqs.map((_, at) => greatestOf(names.map(({ holds, share }) => (holds[at] ? rarity(share) : 0)))),
   };
-  if (voices.length === 1) return columns;
-  const present = voices.map(({ names: own }, index) => {
+  if (plan.people.length === 1) return columns;
+  const near = plan.people.map(({ name, aliases }, index) => {
+    const own = [name, ...aliases].flatMap(termsOf);
     const terms = names.filter(({ term }) => own.includes(term));
-    return of((at) => Number(whose[at] === index || terms.some(({ holds }) => holds[at])));
+    const isPresent = whose.map((person, at) => Number(person === index || terms.some(({ holds }) => holds[at])));
+    return around.spread(isPresent, 2);
   });
-  const near = present.map((values) => around.spread(values, 2));
   const count = (at: number): number => near.reduce((sum, values) => sum + Math.min(1, values[at] as number), 0);
-  return { ...columns, allNamedNear: of((at) => Math.max(0, count(at) - 1) / (near.length - 1)) };
+  return { ...columns, allNamedNear: seqs.map((_, at) => Math.max(0, count(at) - 1) / (near.length - 1)) };
 }
 
-function byRecords({ seqs }: Pool, voices: Voice[], records: FoundRecord[]): Columns {
+function byRecords(seqs: number[], records: FoundRecord[]): Columns {
   const best = records[0]?.score || 1;
-  const citedBy = (citesOf: (record: FoundRecord) => readonly number[]): Float64Array => {
+  const citedBy = (citesOf: (record: FoundRecord) => readonly number[]): number[] => {
     const cited = new Map(records.toReversed().flatMap((each) => citesOf(each).map((seq) => [seq, each.score / best])));
-    return column(seqs.length, (at) => cited.get(seqs[at] as number) ?? 0);
+    return seqs.map((seq) => cited.get(seq) ?? 0);
   };
-  if (records.length === 0) return {};
-  return {
-    cited: citedBy(({ cites }) => cites),
-    citedBefore: citedBy(({ citedBefore }) => citedBefore),
-    citedOfNamed: citedBy(({ row, cites }) =>
-      voices.some(({ identities }) => identities.has(row.owner)) ? cites : [],
-    ),
-  };
-}
-
-function saturated(counts: Float64Array): Float64Array {
-  for (let at = 0; at < counts.length; at++) counts[at] = (counts[at] as number) / ((counts[at] as number) + 0.7);
-  return counts;
+  return { cited: citedBy(({ cites }) => cites), citedBefore: citedBy(({ citedBefore }) => citedBefore) };
 }
 
 /** Naming one of twenty people says far more than naming one of two. */
@@ -196,11 +181,18 @@ function rarity(share: number): number {
 }
 
 /** People tell of a day for some days after it, and seldom before. */
-function nearness(timeMs: number, stretches: readonly Stretch[]): number {
-  let nearest = 0;
-  for (const { from, to } of stretches) {
-    const after = timeMs < to ? 1 : 0.8 * Math.exp((to - timeMs) / (6 * DAY_MS));
-    nearest = Math.max(nearest, timeMs < from ? 0.5 * Math.exp((timeMs - from) / DAY_MS) : after);
-  }
-  return nearest;
+function nearness(timeMs: number, { from, to }: Stretch): number {
+  if (timeMs < from) return 0.5 * Math.exp((timeMs - from) / DAY_MS);
+  return timeMs < to ? 1 : 0.8 * Math.exp((to - timeMs) / (6 * DAY_MS));
+}
+
+/** At least 0. */
+function greatestOf(values: readonly number[]): number {
+  return values.reduce((most, value) => Math.max(most, value), 0);
+}
+
+/** Each as a share of the greatest. */
+function relative(values: readonly number[]): number[] {
+  const greatest = greatestOf(values) || 1;
+  return values.map((value) => value / greatest);
 }

@@ -1,103 +1,96 @@
-import { type Hit, searchWords } from "@minutebook/views";
+import { firstHits, type Hit, hitsByWords, searchWords, statisticsOf, type Terms } from "@minutebook/views";
 import type { FoundRecord } from "../derived/records.js";
-import { BM25, type Inquiry } from "../inquiry.js";
-import { roundLength } from "./rounds.js";
-import type { Transcript, Turn } from "./transcript.js";
-import type { Voice } from "./voices.js";
+import type { Inquiry } from "../inquiry.js";
+import { roundLength } from "../relevance.js";
+import { Surroundings } from "./surroundings.js";
+import type { Turn } from "./transcript.js";
 
-const BY_WORDS = 80;
-const BY_MEANING = 60;
-/** For each person or period that the question names. */
-const NARROWED = 20;
-const MOST_VOICES = 6;
-/** How many of the best hits have their surroundings looked at. */
-const SEEDS = 20;
-/** A search for one person or period gives up after so many hits of others. */
-const PATIENCE = 3000;
+/** How many hits each search takes, how many of those have their surroundings looked at, and how many candidates are read. */
+const WIDE = { hits: 80, seeds: 20, read: 64 };
+/** For a search by words alone, where words are plenty: the best hits then hold the very words that were asked for. */
+const NARROW = { hits: 32, seeds: 8, read: 20 };
+const MOST_PEOPLE = 6;
+/** A search for one person or period looks at no more hits than this. */
+const MOST_HITS = 3000;
+/** A question's words are plenty if so many passages hold them. They then need no words of like meaning to stand in. */
+const PLENTY = 500;
 
 export interface Pool {
   /** In order of channel and place. */
   turns: Turn[];
-  seqs: number[];
-  /** For each turn, the index of the one that it replies to. */
-  parents: (number | undefined)[];
+  around: Surroundings;
+  /** The words of like meaning that were searched for. */
+  related: Terms;
+  /** How many are to be read, and whether the turns before them are too. */
+  read: number;
+  isWide: boolean;
   /** The cosine of the last message that search by meaning took. */
   meaningFloor: number;
 }
 
 /** The messages worth scoring: the best by words and by meaning, overall and within what the question names. */
-export function poolOf(
-  inquiry: Inquiry,
-  transcript: Transcript,
-  voices: Voice[],
-  records: FoundRecord[],
-  given: readonly Turn[],
-): Pool {
-  const { lens, roster, plan, signals, k } = inquiry;
-  const turns = new Set(given);
-  const add = (turn: Turn | undefined): void => {
-    if (turn) turns.add(turn);
-  };
+export function poolOf(inquiry: Inquiry, records: FoundRecord[], given: readonly Turn[]): Pool {
+  const { lens, roster, transcript, plan, meaning, signals, k } = inquiry;
+  const { postingsOf } = statisticsOf(lens, "message");
+  const arePlenty = plan.topic.reduce((sum, term) => sum + postingsOf(term).holding, 0) >= PLENTY;
+  const breadth = arePlenty && !meaning.among ? NARROW : WIDE;
+  const few = Math.max(breadth.seeds, k);
   const usable = (seq: number): boolean => transcript.turn(seq) !== undefined;
-  const take = (hits: Hit[]): Hit[] => {
-    for (const { seq } of hits) add(transcript.turn(seq));
-    return hits;
-  };
-  const byWords = (terms: ReadonlyMap<string, number>, limit: number, accepts: (seq: number) => boolean): Hit[] =>
-    signals.has("words") ? take(searchWords(lens, "message", { terms, limit, accepts, ...BM25 })) : [];
-  const byMeaning = (limit: number, accepts: (seq: number) => boolean): Hit[] =>
-    take(inquiry.meaning.among?.message.nearest(limit, accepts) ?? []);
-  const narrow = (within: (seq: number) => boolean): Hit[] => {
-    const limit = Math.max(NARROWED, k);
-    const patient = (search: (accepts: (seq: number) => boolean) => Hit[]): Hit[] => {
-      let asked = 0;
-      // Past its patience the test passes anything usable, which ends the search with a few more plain hits.
-      return search((seq) => (++asked > PATIENCE || within(seq)) && usable(seq));
-    };
-    const lacks = (hits: Hit[], full: number): boolean =>
-      hits.length >= full && hits.filter(({ seq }) => within(seq)).length < limit;
-    return [
-      ...(lacks(words, BY_WORDS) ? patient((accepts) => byWords(plan.terms, limit, accepts)) : []).slice(0, SEEDS / 4),
-      ...(lacks(meant, BY_MEANING) ? patient((accepts) => byMeaning(limit, accepts)) : []).slice(0, SEEDS / 4),
-    ];
-  };
+  const turnsOf = (hits: Hit[]): Turn[] => hits.flatMap(({ seq }) => transcript.turn(seq) ?? []);
+  const byWords = signals.has("words") ? hitsByWords(lens, "message", plan.terms) : [];
+  const search = (limit: number, accepts: (seq: number) => boolean, mostHits = Infinity): Hit[][] =>
+    [byWords, meaning.among?.message.hits() ?? []].map((hits) => firstHits(hits, limit, accepts, mostHits));
 
-  const words = byWords(plan.terms, Math.max(BY_WORDS, 2 * k), usable);
-  const meant = byMeaning(Math.max(BY_MEANING, k), usable);
-  const seeds = [...words.slice(0, SEEDS), ...meant.slice(0, SEEDS)];
-  for (const voice of voices.slice(0, MOST_VOICES)) {
-    seeds.push(...narrow((seq) => voice.said(seq)));
-    for (const seq of voice.latest(Math.max(NARROWED, k), usable)) add(transcript.turn(seq));
+  const overall = search(Math.max(breadth.hits, 2 * k), usable);
+  const found = [...given, ...turnsOf(overall.flat())];
+  const seeds = overall.flatMap((hits) => turnsOf(hits.slice(0, breadth.seeds)));
+  for (const { has, newest } of focusesOf(inquiry, 20 * few)) {
+    const narrowed = search(few, (seq) => has(seq) && usable(seq), MOST_HITS);
+    found.push(...turnsOf(narrowed.flat()));
+    seeds.push(...narrowed.flatMap((hits) => turnsOf(hits.slice(0, breadth.seeds / 4))));
+    // With too little of the matter to go by, anything of theirs may be what is asked for.
+    if (plan.topic.length === 0 || narrowed.flat().length < few) found.push(...transcript.take(newest, 2 * few));
   }
-  if (plan.names.length > 0) {
-    const names = plan.names.map((term) => [term, 2] as const);
-    byWords(new Map([...plan.terms, ...names]), Math.max(NARROWED, k), usable);
+  const standIns = arePlenty || !signals.has("words") ? [] : [...plan.related].filter(([, { isClose }]) => isClose);
+  const related = new Map(standIns.map(([term, { likeness }]) => [term, likeness]));
+  found.push(...turnsOf(searchWords(lens, "message", { terms: related, limit: 2 * few, accepts: usable })));
+  const cited = signals.has("records") ? records.flatMap(({ cites, citedBefore }) => [...cites, ...citedBefore]) : [];
+  found.push(...transcript.take(cited, Infinity));
+  if (signals.has("neighbours")) {
+    // Something put to everyone is answered in a round, and the last to answer is far from the question.
+    const openers = plan.scope === "everyone" ? overall.flatMap((hits) => turnsOf(hits.slice(0, 3))) : [];
+    const reach = plan.broad ? 3 : 2;
+    for (const seed of new Set(seeds)) {
+      const ahead = openers.includes(seed) ? roundLength(roster) : reach;
+      found.push(...transcript.around(seed, reach, ahead));
+    }
   }
-  const related = Array.from(plan.related, ([term, { likeness }]) => [term, likeness] as const);
-  byWords(new Map(related), NARROWED, usable);
-  for (const period of plan.period ? [plan.period] : plan.sittings) {
-    seeds.push(...narrow((seq) => lens.entry(seq).timeMs >= period.from && lens.entry(seq).timeMs < period.to));
-    for (const turn of transcript.during(period, Math.max(2 * NARROWED, k))) add(turn);
-  }
-  if (signals.has("records"))
-    for (const seq of records.flatMap(({ cites, citedBefore }) => [...cites, ...citedBefore]))
-      add(transcript.turn(seq));
+  const turns = [...new Set(found)].sort(inTranscriptOrder);
+  const meaningFloor = overall[1]?.at(-1)?.score ?? 0;
+  return {
+    turns,
+    around: new Surroundings(turns, transcript),
+    related,
+    read: breadth.read,
+    isWide: breadth === WIDE,
+    meaningFloor,
+  };
+}
 
-  const reach = plan.broad ? [-3, -2, -1, 1, 2, 3] : [-2, -1, 1, 2];
-  for (const { seq } of signals.has("neighbours") ? seeds : []) {
-    const turn = transcript.turn(seq) as Turn;
-    for (const offset of reach) add(transcript.beside(turn, offset));
-    for (const other of [transcript.parent(turn), ...transcript.replies(turn)]) add(other);
-  }
-  // Something put to everyone is answered in a round, and the last to answer is far from the question.
-  const round = plan.scope === "everyone" && signals.has("neighbours") ? roundLength(roster.participants().length) : 0;
-  for (const { seq } of [...words.slice(0, 3), ...meant.slice(0, 3)]) {
-    for (let offset = 1; offset <= round; offset++) add(transcript.beside(transcript.turn(seq) as Turn, offset));
-  }
-  const ordered = [...turns].sort(inTranscriptOrder);
-  const indexes = new Map<Turn | undefined, number>(ordered.map((turn, at) => [turn, at]));
-  const parents = ordered.map((turn) => indexes.get(transcript.parent(turn)));
-  return { turns: ordered, seqs: ordered.map(({ seq }) => seq), parents, meaningFloor: meant.at(-1)?.score ?? 0 };
+interface Focus {
+  has(seq: number): boolean;
+  newest: Iterable<number>;
+}
+
+/** The messages of each person whom the question names, those that name such a person, and those of its period. */
+function focusesOf({ lens, roster, transcript, plan, signals }: Inquiry, depth: number): Focus[] {
+  const { people, names, period } = plan;
+  const sets = people.slice(0, MOST_PEOPLE).map(({ id }) => transcript.saidBy(roster.identitiesOf(id)));
+  if (names.length > 0 && signals.has("words")) sets.push(transcript.holding(names));
+  const focuses: Focus[] = sets.map((set) => ({ has: (seq) => set.has(seq), newest: set.newest(depth) }));
+  if (!period) return focuses;
+  const isWithin = ({ timeMs }: { timeMs: number }): boolean => timeMs >= period.from && timeMs < period.to;
+  return [...focuses, { has: (seq) => isWithin(lens.entry(seq)), newest: transcript.during(period) }];
 }
 
 function inTranscriptOrder(a: Turn, b: Turn): number {

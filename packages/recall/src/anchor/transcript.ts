@@ -1,14 +1,18 @@
-import type { Entry } from "@minutebook/core";
+import type { Entry, MessageRow } from "@minutebook/core";
 import {
   eventsByType,
+  INDEXES,
+  type Lens,
   type MessageFacts,
   messageFacts,
+  messageRow,
   messagesByChannel,
+  messagesBySpeaker,
   replies,
   type SeriesReader,
 } from "@minutebook/views";
-import type { Inquiry } from "../inquiry.js";
 import type { Stretch } from "../plan/period.js";
+import { MessageSet } from "./message-set.js";
 
 /** A message, and where it stands among those of its channel. */
 export interface Turn extends Omit<MessageFacts, "kind"> {
@@ -16,26 +20,37 @@ export interface Turn extends Omit<MessageFacts, "kind"> {
   entry: Entry;
   /** Counts messages only, so that it does not depend on when a Writer added its records. An edit takes its original's. */
   place: number;
+  /** Kept once it has been read. */
+  row: MessageRow | undefined;
 }
 
-/** A silence longer than this ends a sitting: what follows it is no longer context. */
+/** A silence longer than this ends a session: what follows it is no longer context. */
 const PAUSE_MS = 3 * 3_600_000;
 const MOST_REPLIES = 8;
 const PERIOD_SCAN = 2000;
 
-export function sameSitting(a: Turn, b: Turn): boolean {
+export function sameSession(a: Turn, b: Turn): boolean {
   const turns = Math.min(4, Math.abs(a.place - b.place));
   return a.channel === b.channel && Math.abs(a.entry.timeMs - b.entry.timeMs) <= PAUSE_MS * turns;
 }
 
-/** Walks between the messages that an inquiry may use. It never yields, or passes through, any other. */
+export function inOrderOfTime(a: Entry, b: Entry): number {
+  return a.timeMs - b.timeMs || (a.chain ?? a.seq) - (b.chain ?? b.seq);
+}
+
+/** Walks between the messages that an inquiry may use. It never gives a turn of, or passes through, any other. */
 export class Transcript {
-  readonly #inquiry: Inquiry;
+  readonly all: MessageSet;
+  readonly #lens: Lens;
+  readonly #passes: ((seq: number) => boolean) | undefined;
   readonly #turns = new Map<number, Turn | undefined>();
   readonly #channels = new Map<string | undefined, SeriesReader>();
 
-  constructor(inquiry: Inquiry) {
-    this.#inquiry = inquiry;
+  /** Without `passes`, every message that the lens serves may be used. */
+  constructor(lens: Lens, passes?: (seq: number) => boolean) {
+    this.#lens = lens;
+    this.#passes = passes;
+    this.all = new MessageSet([this.#channel(undefined)]);
   }
 
   turn(seq: number): Turn | undefined {
@@ -43,21 +58,60 @@ export class Transcript {
     return this.#turns.get(seq);
   }
 
-  /** The message so many places later in the same sitting. */
+  /** The first so many that may be used. */
+  take(seqs: Iterable<number>, limit: number): Turn[] {
+    const found: Turn[] = [];
+    for (const seq of seqs) {
+      const turn = this.turn(seq);
+      if (turn && found.push(turn) === limit) break;
+    }
+    return found;
+  }
+
+  /** Undefined if its body is gone. */
+  row(turn: Turn): MessageRow | undefined {
+    turn.row ??= messageRow(this.#lens, turn.entry);
+    return turn.row;
+  }
+
+  isQuestion(turn: Turn): boolean {
+    return /[?？؟]/.test(this.row(turn)?.text ?? "");
+  }
+
+  saidBy(identities: readonly string[]): MessageSet {
+    const { view, position } = this.#lens;
+    return new MessageSet(identities.map((id) => messagesBySpeaker.reader(view, [id], position)));
+  }
+
+  /** The messages that hold any of these terms. */
+  holding(terms: readonly string[]): MessageSet {
+    const { view, position } = this.#lens;
+    return new MessageSet(terms.map((term) => INDEXES.message.postings.reader(view, [term], position)));
+  }
+
+  /** The message so many places later in the same session. */
   beside(turn: Turn, offset: number): Turn | undefined {
     const place = turn.place + offset;
     const seq = this.#channel(turn.channel).seqAt(place);
     const other = seq === undefined ? undefined : this.#inForce(seq);
-    return other?.place === place && sameSitting(turn, other) ? other : undefined;
+    return other?.place === place && sameSession(turn, other) ? other : undefined;
+  }
+
+  /** The turn, its replies, so many turns after and before it, and its parent. */
+  around(turn: Turn, before: number, after: number): Turn[] {
+    const found: (Turn | undefined)[] = [turn, ...this.replies(turn)];
+    for (let offset = 1; offset <= after; offset++) found.push(this.beside(turn, offset));
+    for (let offset = 1; offset <= before; offset++) found.push(this.beside(turn, -offset));
+    return [...found, this.parent(turn)].filter((each) => each !== undefined);
   }
 
   parent({ replyTo }: Turn): Turn | undefined {
-    const entry = replyTo === undefined ? undefined : this.#inquiry.lens.find(replyTo);
+    const entry = replyTo === undefined ? undefined : this.#lens.find(replyTo);
     return entry?.type === "message" ? this.#inForce(entry.seq) : undefined;
   }
 
   replies({ entry }: Turn): Turn[] {
-    const { lens } = this.#inquiry;
+    const lens = this.#lens;
     const { id } = entry.chain === undefined ? entry : lens.entry(entry.chain);
     const found: Turn[] = [];
     for (const { seq } of replies.forwards(lens.view, [id], { through: lens.position })) {
@@ -68,47 +122,43 @@ export class Transcript {
   }
 
   /**
-   * The latest messages of a period. There is no index by time: the newest of the log are looked at whatever their
+   * The seqs of a period, the latest first. There is no index by time: the newest of the log are looked at whatever their
    * order, and older ones by bisection, which finds them if they were recorded in order of time.
    */
-  during({ from, to }: Stretch, limit: number): Turn[] {
-    const { lens } = this.#inquiry;
+  *during({ from, to }: Stretch): Generator<number> {
     const all = this.#channel(undefined);
-    const timeAt = (place: number): number => lens.entry(all.seqAt(place) as number).timeMs;
+    const timeAt = (place: number): number => this.#lens.entry(all.seqAt(place) as number).timeMs;
     let [low, high] = [0, Math.max(0, all.length - PERIOD_SCAN)];
-    const older = high;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (timeAt(middle) < to) low = middle + 1;
       else high = middle;
     }
-    const found: Turn[] = [];
-    const take = (place: number): void => {
-      const turn = timeAt(place) >= from && timeAt(place) < to ? this.turn(all.seqAt(place) as number) : undefined;
-      if (turn) found.push(turn);
-    };
-    for (let place = all.length - 1; place >= older && found.length < limit; place--) take(place);
-    for (let place = low - 1; place >= Math.max(0, low - PERIOD_SCAN) && found.length < limit; place--) take(place);
-    return found;
+    for (const end of [all.length, low]) {
+      for (let place = end - 1; place >= Math.max(0, end - PERIOD_SCAN); place--) {
+        const timeMs = timeAt(place);
+        if (timeMs >= from && timeMs < to) yield all.seqAt(place) as number;
+      }
+    }
   }
 
   #inForce(seq: number): Turn | undefined {
-    const { lens } = this.#inquiry;
-    return this.turn(seq) ?? this.turn(lens.currentVersion(lens.entry(seq)) ?? seq);
+    return this.turn(seq) ?? this.turn(this.#lens.currentVersion(this.#lens.entry(seq)) ?? seq);
   }
 
   #load(seq: number): Turn | undefined {
-    const { lens, filtered, passes } = this.#inquiry;
+    const lens = this.#lens;
     const entry = lens.entry(seq);
-    const facts = (filtered ? passes(seq) : lens.serves(entry)) ? lens.view.get(messageFacts, [seq]) : undefined;
+    const facts = (this.#passes?.(seq) ?? lens.serves(entry)) ? lens.view.get(messageFacts, [seq]) : undefined;
     if (!facts) return undefined;
     const { speaker, channel, replyTo } = facts;
-    return { seq, entry, speaker, channel, replyTo, place: this.#channel(channel).rank(entry.chain ?? seq) - 1 };
+    const place = this.#channel(channel).rank(entry.chain ?? seq) - 1;
+    return { seq, entry, speaker, channel, replyTo, place, row: undefined };
   }
 
   /** Messages that name no channel are placed among all messages. */
   #channel(channel: string | undefined): SeriesReader {
-    const { view, position } = this.#inquiry.lens;
+    const { view, position } = this.#lens;
     const reader =
       this.#channels.get(channel) ??
       (channel === undefined

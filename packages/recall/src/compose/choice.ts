@@ -2,8 +2,7 @@
 import type { MessageRow } from "@minutebook/core";
 import { type Passage, termsOf } from "@minutebook/views";
 import type { Ranked } from "../anchor/ranked.js";
-import { sameSitting } from "../anchor/transcript.js";
-import type { Discussion } from "../derived/discussion.js";
+import { sameSession, type Transcript, type Turn } from "../anchor/transcript.js";
 import type { Plan } from "../plan/plan.js";
 import { isRelated } from "../relevance.js";
 
@@ -25,30 +24,45 @@ const LEAST_EXCERPT_CHARS = 400;
 const FAR_BEHIND = 4;
 /** The talk goes on for so many turns around so many of the best messages. */
 const AROUND = { turns: 3, best: 3 };
+/** A longer message says what it is about. */
+const ELLIPTICAL_CHARS = 60;
 const SENTENCE = /[^\n]*?(?:[.!?]\s+|[。！？]|\n+|$)/g;
 
 /**
- * `found` is best first. With a `discussion` the caller has asked for no number of messages. Then each brings the turns
+ * `found` is best first. With a `transcript` the caller has asked for no number of messages. Then each brings the turns
  * that it needs, and a budget is left unspent rather than padded.
  */
-export function choicesOf(found: readonly Ranked[], plan: Plan, budget = Infinity, discussion?: Discussion): Choice[] {
+export function choicesOf(found: readonly Ranked[], plan: Plan, budget = Infinity, transcript?: Transcript): Choice[] {
   const length = Math.max(LEAST_EXCERPT_CHARS, budget * CHARS_PER_BUDGET_TOKEN);
   const top = Math.max(...found.map(({ score }) => score));
   const isLikely = ({ score }: Ranked): boolean => top - score < FAR_BEHIND;
   const best = found.slice(0, AROUND.best).filter(isLikely);
   const isNearBest = ({ turn: own }: Ranked): boolean =>
-    best.some(({ turn }) => sameSitting(turn, own) && Math.abs(turn.place - own.place) <= AROUND.turns);
+    best.some(({ turn }) => sameSession(turn, own) && Math.abs(turn.place - own.place) <= AROUND.turns);
   return found.map((message, rank) => {
     const { row, span, text } = message;
     const isLong = rank >= WHOLE && text.length > length;
-    const isPadding = discussion !== undefined && !isLikely(message) && !isRelated(message) && !isNearBest(message);
+    const isPadding = transcript !== undefined && !isLikely(message) && !isRelated(message) && !isNearBest(message);
     return {
       row,
       passage: (isLong && excerptOf(row.text, span ?? { start: 0, end: text.length }, plan, length)) || span,
-      needs: isPadding ? [] : (discussion?.neededBy(message) ?? []),
+      needs: transcript && !isPadding ? neededBy(message.turn, transcript) : [],
       isPadding,
     };
   });
+}
+
+/** A short answer and its question each need the other. Returns the seqs of those that go with this turn. */
+function neededBy(turn: Turn, transcript: Transcript): number[] {
+  const answers = (answer: Turn, question: Turn): boolean =>
+    (answer.replyTo === question.entry.id || transcript.isQuestion(question)) &&
+    (transcript.row(answer)?.text.length ?? 0) <= ELLIPTICAL_CHARS;
+  const before = transcript.parent(turn) ?? transcript.beside(turn, -1);
+  const after = transcript.replies(turn)[0] ?? transcript.beside(turn, 1);
+  return [
+    ...(before && answers(turn, before) ? [before.seq] : []),
+    ...(after && answers(after, turn) ? [after.seq] : []),
+  ];
 }
 
 /**

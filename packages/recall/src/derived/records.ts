@@ -1,5 +1,14 @@
 import { type Entry, GROUP, type RecordRow } from "@minutebook/core";
-import { chainOf, citing, recordRow, recordsByOwner, tellersOf } from "@minutebook/views";
+import {
+  chainOf,
+  citing,
+  collect,
+  currentOnShelf,
+  recordRow,
+  recordsByOwner,
+  type Shelf,
+  tellersOf,
+} from "@minutebook/views";
 import type { Inquiry } from "../inquiry.js";
 import { isRelated, type Match, matchesOf, searchBoth, strengthOf } from "../relevance.js";
 
@@ -26,6 +35,9 @@ const OWNED = 0.5;
 const SOURCED = 0.2;
 /** What a record gains by citing the best message. */
 const ANCHORED = 0.6;
+/** What a record gains by being of the sort that is asked for, and the most of them. */
+const SHELVED = 2;
+const MOST_SHELVED = 100;
 
 /** Searches the derived track. A hit on an old version counts for the current one, so that updates cannot crowd. */
 export class RecordSearch {
@@ -33,6 +45,8 @@ export class RecordSearch {
   readonly #named: ReadonlySet<string>;
   readonly #resolved = new Map<number, Resolved | undefined>();
   readonly #hits = new Set<number>();
+  /** Those of the sort that the question asks for. */
+  readonly #shelved = new Set<number>();
 
   constructor(inquiry: Inquiry) {
     const { plan, roster, layers } = inquiry;
@@ -46,9 +60,9 @@ export class RecordSearch {
       return current !== undefined && (seen.set(current, (seen.get(current) ?? 0) + 1).get(current) as number) <= 2;
     };
     const limit = plan.scope === "everyone" ? 3 * SEARCHED : SEARCHED;
-    const terms = new Map([...plan.names.map((term) => [term, 1] as const), ...plan.terms]);
-    for (const seq of searchBoth(inquiry, "record", terms, limit, fresh)) this.#hits.add(seq);
+    for (const seq of searchBoth(inquiry, "record", limit, fresh)) this.#hits.add(seq);
     for (const owner of plan.scope === "group" ? [GROUP] : this.#named) this.#addNewest(owner);
+    if (plan.shelf) this.#addShelf(plan.shelf);
   }
 
   /** Best first. `anchors` are the seqs of the best messages, best first: a record that cites one bears too. */
@@ -61,7 +75,7 @@ export class RecordSearch {
         if (type === "record" && !anchored.has(seq)) anchored.set(seq, ANCHORED / (rank + 1));
       }
     }
-    const seqs = [...new Set([...this.#hits, ...anchored.keys()])];
+    const seqs = [...new Set([...this.#hits, ...this.#shelved, ...anchored.keys()])];
     const matches = matchesOf(this.#inquiry, "record", plan.terms, seqs);
     const best = new Map<number, FoundRecord>();
     for (const [at, seq] of seqs.entries()) {
@@ -69,9 +83,9 @@ export class RecordSearch {
       if (!record || !match) continue;
       const { owner, source } = record.row;
       const asked = this.#named.has(owner) || (owner === GROUP && plan.scope === "group");
-      if (!isRelated(match) && !anchored.has(seq) && !(asked && plan.topic.length === 0)) continue;
-      const score =
-        strengthOf(match) + (anchored.get(seq) ?? 0) + (asked ? OWNED : this.#named.has(source) ? SOURCED : 0);
+      const gain = this.#shelved.has(seq) ? SHELVED : anchored.get(seq);
+      if (!isRelated(match) && gain === undefined && !(asked && plan.topic.length === 0)) continue;
+      const score = strengthOf(match) + (gain ?? 0) + (asked ? OWNED : this.#named.has(source) ? SOURCED : 0);
       if (score <= (best.get(record.entry.seq)?.score ?? -1)) continue;
       best.set(record.entry.seq, { ...record, citedBefore: this.#citedBefore(record.entry), match, score });
     }
@@ -97,6 +111,13 @@ export class RecordSearch {
       if (chains.size >= PER_OWNER || ++looked >= 20 * PER_OWNER) break;
     }
     for (const seq of chains) this.#hits.add(seq);
+  }
+
+  #addShelf(shelf: Shelf): void {
+    const { lens, roster, plan } = this.#inquiry;
+    const owners = plan.scope === "people" ? this.#named : [GROUP, ...roster.ids().slice(0, MOST_SHELVED)];
+    const usable = ({ seq }: Entry): number | undefined => this.#resolve(seq)?.entry.seq;
+    for (const seq of collect(currentOnShelf(lens, [...owners], shelf), MOST_SHELVED, usable)) this.#shelved.add(seq);
   }
 
   /** The current version of a record's chain, if both may be used. */

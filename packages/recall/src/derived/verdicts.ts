@@ -1,7 +1,7 @@
 import type { RecallResult } from "@minutebook/core";
 import { check, citing, verdictRow } from "@minutebook/views";
 import type { Inquiry } from "../inquiry.js";
-import { isRelated, type Match, matchesOf, searchBoth, strengthOf } from "../relevance.js";
+import { isRelated, type Match, matchesOf, searchBoth, strengthOf, termsWithNames } from "../relevance.js";
 
 const NEAR_BEST = 0.6;
 const GROUNDED = 0.6;
@@ -16,38 +16,28 @@ export function verdictsOn(
   evidence: readonly number[],
 ): Pick<RecallResult, "verdicts" | "withdrawn"> & { best?: Match } {
   const { lens, plan, k } = inquiry;
-  const terms = new Map([...plan.names.map((term) => [term, 1] as const), ...plan.terms]);
   const is = (standing: string) => (seq: number) => {
     const entry = lens.entry(seq);
     return lens.reaches(entry) && lens.standing(entry) === standing;
   };
-  const grounded = new Set(
-    evidence
-      .flatMap((seq) =>
-        citing(lens, seq)
-          .filter(({ type }) => type === "verdict")
-          .slice(-MOST_GROUNDED),
-      )
-      .map(({ seq }) => seq),
-  );
-  const searched = ["valid", "withdrawn"].flatMap((standing) => searchBoth(inquiry, "verdict", terms, k, is(standing)));
+  const verdictsCiting = (seq: number): number[] =>
+    citing(lens, seq).flatMap((entry) => (entry.type === "verdict" ? entry.seq : []));
+  const grounded = new Set(evidence.flatMap((seq) => verdictsCiting(seq).slice(-MOST_GROUNDED)));
+  const searched = ["valid", "withdrawn"].flatMap((standing) => searchBoth(inquiry, "verdict", k, is(standing)));
   const seqs = [...new Set([...searched, ...grounded])];
-  const bearing = matchesOf(inquiry, "verdict", terms, seqs)
+  const bearing = matchesOf(inquiry, "verdict", termsWithNames(inquiry), seqs)
     .map((match, at) => ({ match, seq: seqs[at] as number }))
     .filter(({ match, seq }) => isRelated(match) || grounded.has(seq) || (match.coverage > 0 && plan.names.length > 0))
     .map((found) => ({ ...found, score: strengthOf(found.match) + (grounded.has(found.seq) ? GROUNDED : 0) }))
     .sort((a, b) => b.score - a.score || b.seq - a.seq)
     .filter(({ score }, _, [best]) => score >= NEAR_BEST * (best?.score ?? 0));
 
-  const [valid, fallen] = ["valid", "withdrawn"].map((standing) =>
-    bearing.filter(({ seq }) => is(standing)(seq)).slice(0, k),
-  );
+  const best = (standing: string): typeof bearing => bearing.filter(({ seq }) => is(standing)(seq)).slice(0, k);
+  const rowOf = ({ seq }: { seq: number }) => verdictRow(lens, lens.entry(seq)) ?? [];
+  const [valid, fallen] = [best("valid"), best("withdrawn").flatMap(rowOf)];
   return {
-    verdicts: (valid ?? []).flatMap(({ seq }) => verdictRow(lens, lens.entry(seq)) ?? []),
-    withdrawn: (fallen ?? []).flatMap(({ seq }) => {
-      const row = verdictRow(lens, lens.entry(seq));
-      return row ? [{ ...row, causes: check(lens, lens.entry(seq)).causes }] : [];
-    }),
-    best: valid?.[0]?.match,
+    verdicts: valid.flatMap(rowOf),
+    withdrawn: fallen.map((row) => ({ ...row, causes: check(lens, lens.entry(row.seq)).causes })),
+    best: valid[0]?.match,
   };
 }

@@ -1,25 +1,31 @@
 /* What training has learnt about single English words. `npm run train:recall` writes the table. */
 import lexicon from "../learnt/lexicon.json" with { type: "json" };
 
-/** For each term, the one of a question that it is like, and how alike they are. */
-export type Related = ReadonlyMap<string, { to: string; likeness: number }>;
+/** How a term is like one of the question. */
+export interface Likeness {
+  to: string;
+  likeness: number;
+  /** It is among the likest, and so worth searching for. */
+  isClose: boolean;
+}
 
 /** Lines of a term, its weight in tenths, and terms of like meaning, each with a digit for how alike: `pet 9 dog7 cat6`. */
 const LINES: string = lexicon;
 const MOST_EXPANDED = 8;
+const MOST_CLOSE = 10;
 
-function entryOf(term: string): string[] {
+function lineOf(term: string): string {
   const key = `${term} `;
   let [low, high] = [0, LINES.length];
   while (low < high) {
     const start = LINES.lastIndexOf("\n", ((low + high) >>> 1) - 1) + 1;
     const end = LINES.indexOf("\n", start);
     const line = LINES.slice(start, end);
-    if (line.startsWith(key)) return line.split(" ");
+    if (line.startsWith(key)) return line;
     if (line < key) low = end + 1;
     else high = start;
   }
-  return [];
+  return "";
 }
 
 /**
@@ -27,16 +33,17 @@ function entryOf(term: string): string[] {
  * Those are rare in chat, so at full weight "What does the thread reveal?" would find whoever once typed "reveal".
  */
 export function weightOf(term: string): number {
-  return Number(entryOf(term)[1] ?? 10) / 10;
+  return Number(lineOf(term).split(" ", 2)[1] ?? 10) / 10;
 }
 
 /** The terms that are like those of a topic, and are not `taken`. */
-export function relatedTo(topic: readonly string[], taken: ReadonlyMap<string, number>): Related {
-  const related = new Map<string, { to: string; likeness: number }>();
+export function relatedTo(topic: readonly string[], taken: ReadonlyMap<string, number>): Map<string, Likeness> {
+  const related = new Map<string, Likeness>();
   for (const to of topic.slice(0, MOST_EXPANDED)) {
-    for (const each of entryOf(to).slice(2)) {
+    for (const [at, each] of lineOf(to).split(" ").slice(2).entries()) {
       const [term, likeness] = [each.slice(0, -1), Number(each.at(-1)) / 10];
-      if (!taken.has(term) && likeness > (related.get(term)?.likeness ?? 0)) related.set(term, { to, likeness });
+      if (taken.has(term) || likeness <= (related.get(term)?.likeness ?? 0)) continue;
+      related.set(term, { to, likeness, isClose: at < MOST_CLOSE });
     }
   }
   return related;

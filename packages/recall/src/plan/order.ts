@@ -1,5 +1,5 @@
 import { termsOf } from "@minutebook/views";
-import type { Span } from "./gist.js";
+import type { Span } from "./rewrite.js";
 
 /** The end of the conversation that a question asks for, and where the words for it stand. */
 export interface OrderCue extends Span {

@@ -7,14 +7,15 @@ import type { Signal } from "@minutebook/core";
  */
 export const FEATURES = {
   // From the indexes, for every candidate.
-  /** BM25 as a share of the best; the share of the question that it holds; the same with words of like meaning. */
+  /** BM25 as a share of the best; the share of the question that it holds; the same with like words; its rarest match. */
   words: "+words",
   coverage: "+words",
-  rarestWord: "+words",
   relatedWords: "+words",
-  /** How far its cosine stands above the space's mean, and how near it comes to the best. */
+  rarestWord: "+words",
+  /** The share of the question that it holds and the turns before it do not: who brings a matter up tells of it. */
+  introduces: "+neighbours",
+  /** How far its cosine stands above the space's mean. */
   meaning: "+meaning",
-  meaningOfBest: "+meaning",
   /** The words of the message that it follows or replies to, of the one before that, and of the next or its replies. */
   wordsBefore: "+neighbours",
   wordsTwoBefore: "+neighbours",
@@ -37,26 +38,34 @@ export const FEATURES = {
   mention: "+people",
   /** Of several people named, the share who speak or are named in it or next to it. */
   allNamedNear: "+people",
-  /** Said within the period or the sitting asked about, or soon after. */
+  /** Said within the period asked about, or soon after. */
   period: "+time",
-  /** How well the best record matches that cites it, or whose earlier version did; whether that is about someone named. */
+  /** How well the best record matches that cites it, or whose earlier version did. */
   cited: "+records",
   citedBefore: "+records",
-  citedOfNamed: "+records",
 
   // From the text and the vectors, for the best candidates.
   /** The share of the question's pairs of words that it has side by side. */
   phrases: "+words",
-  /** Its cosine with the question as it was put, names and all. */
-  meaningAsPut: "+meaning",
+  /** How many words it has that are like the question's, and how alike they are. */
+  likeWords: "+words",
+  /** How near each token of the question comes to one of its own; also counting those of the turn before. */
+  tokens: "+meaning",
+  tokensWithBefore: "+neighbours",
+  /** How near in meaning it is to the turn before it and to the next. What only echoes them tells nothing new. */
+  echoes: "meaning",
+  echoed: "meaning",
   /** How likely the first pass found the turns within about 2 and 10. */
   likelyNear: "neighbours",
   likelyAround: "neighbours",
   /** How well the question that it answers matches, in words and in meaning. */
   answersWords: "+neighbours",
   answersMeaning: "+neighbours",
-  /** How many better candidates its speaker has. */
+  /** How many better candidates its speaker has, and its session. */
   speakerAhead: "people",
+  sessionAhead: "time",
+  /** The question is about the present, and this share of the best candidates was said no later than it. */
+  later: "+time",
   /** It says when, and the question asks when. */
   saysWhen: "+time",
   /** A record was made of it; how near that is to the question; it was replaced; it replaced something. */
@@ -68,7 +77,10 @@ export const FEATURES = {
   longWinded: "style",
   firstPerson: "style",
   secondPerson: "style",
+  /** How much of it is questions; how much of the question stands in those; how much of it repeats the turn before. */
   asks: "style",
+  asksTheSame: "style",
+  repeatsWords: "style",
   dated: "style",
   /** It has a number or a name, and the question asks for one. */
   saysNumber: "+style",
@@ -81,7 +93,7 @@ export const FEATURES = {
 export type Feature = keyof typeof FEATURES;
 
 /** For each feature, its value for each candidate. */
-export type Columns = Partial<Record<Feature, Float64Array>>;
+export type Columns = Partial<Record<Feature, number[]>>;
 
 /** What a pass is given: what holds of the question, and the features of the candidates. */
 export interface Table {

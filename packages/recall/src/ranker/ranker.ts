@@ -35,15 +35,15 @@ export function rank(
   pass: Pass,
   table: Table,
   candidates: readonly { turn: { entry: { id: string } } }[],
-): { scores: Float64Array; parts: Parts[] } {
+): { scores: number[]; parts: Parts[] } {
   if (rankings.hasSubscribers) rankings.publish({ ...table, pass, ids: candidates.map(({ turn }) => turn.entry.id) });
   const { traits, weights } = MODELS[meaning.among ? "meaning" : "words"][pass];
   const given = [1, ...traits.map((trait) => table.question[trait] ?? 0)];
-  const scores = new Float64Array(candidates.length);
+  const scores = candidates.map(() => 0);
   const parts = explains ? candidates.map((): Parts => ({})) : [];
   for (const [feature, values] of Object.entries(table.columns)) {
     const kind = FEATURES[feature as Feature];
-    const signal = kind.replace("+", "") as Signal;
+    const signal = (kind[0] === "+" ? kind.slice(1) : kind) as Signal;
     const sum = weights[feature]?.reduce((total, each, at) => total + each * (given[at] as number), 0) ?? 0;
     const weight = kind === signal ? sum : Math.max(0, sum);
     if (weight === 0 || !signals.has(signal)) continue;

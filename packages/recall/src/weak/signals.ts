@@ -35,7 +35,7 @@ const ASKS = {
 };
 
 export function signalsOf(
-  { plan, meaning }: Inquiry,
+  { plan }: Inquiry,
   ranked: readonly Ranked[],
   derived: readonly Derived[],
 ): Record<string, number> {
@@ -67,7 +67,7 @@ export function signalsOf(
     /** "How much is the pump?" is not answered by "pump booked". */
     lacksSort: Number(!best.some(({ text }) => holdsSort(gist, text))),
     cosine: most(passages, ({ cosine = 0 }) => cosine),
-    cosineAsPut: most(messages, ({ turn, passage }) => meaning.asPut?.(turn.seq, passage) ?? 0),
+    tokenMatch: most(messages, ({ tokenMatch, cosine = 0 }) => tokenMatch ?? cosine),
     // How much the rest can be expected to match depends on the form of the question.
     aboutPerson: Number(plan.people.length > 0 || plan.traits.aboutAsker > 0),
     asksNumber: Number(ASKS.number.test(gist)),

@@ -5,12 +5,13 @@
 import { channel } from "node:diagnostics_channel";
 import { searchWords } from "@minutebook/views";
 import type { Ranked } from "../anchor/ranked.js";
-import { BM25, type Inquiry } from "../inquiry.js";
+import type { Inquiry } from "../inquiry.js";
 import { type Derived, signalsOf } from "./signals.js";
 import learnt from "./weights.json" with { type: "json" };
 
 export const WEAK_SIGNALS = "minutebook:weak";
 
+const UNRELATED_COSINE = 0.1;
 const heard = channel(WEAK_SIGNALS);
 const MODELS: Record<"words" | "meaning", { threshold: number; weights: Record<string, number> }> = learnt;
 
@@ -25,6 +26,8 @@ export function isWeak(inquiry: Inquiry, ranked: readonly Ranked[], derived: rea
   }
   if (plan.topic.length === 0) return !plan.order;
   const signals = signalsOf(inquiry, ranked, derived);
+  // The model gives a "why" or a "how" the benefit of the doubt, but there is none if nothing comes near in any way.
+  if (meaning.state === "current" && signals.nearby === 0 && (signals.cosine ?? 0) < UNRELATED_COSINE) return true;
   heard.publish(signals);
   const { threshold, weights } = MODELS[meaning.state === "current" ? "meaning" : "words"];
   return Object.entries(signals).reduce((sum, [name, value]) => sum + value * (weights[name] ?? 0), 0) > threshold;
@@ -34,6 +37,6 @@ export function isWeak(inquiry: Inquiry, ranked: readonly Ranked[], derived: rea
 function isAboutStranger({ lens, plan }: Inquiry): boolean {
   if (plan.stranger === undefined || plan.people.length > 0) return false;
   const accepts = (seq: number): boolean => lens.reaches(lens.entry(seq));
-  const query = { terms: new Map([[plan.stranger, 1]]), limit: 1, accepts, ...BM25 };
+  const query = { terms: new Map([[plan.stranger, 1]]), limit: 1, accepts };
   return (["message", "record", "verdict"] as const).every((field) => searchWords(lens, field, query).length === 0);
 }

@@ -50,6 +50,7 @@ export class Roster {
   /** Whether each alias was in force. */
   readonly #aliases = new Map<number, boolean>();
   readonly #aliasedTo = new Map<string, Set<string>>();
+  readonly #identities = new Map<string, readonly string[]>();
   #participants: readonly Participant[] | undefined;
   #bearers: Map<string, number> | undefined;
 
@@ -131,6 +132,13 @@ export class Roster {
    * Display names count only if no speaker has that id, and letter case is ignored only if nothing else matches.
    */
   identitiesOf(name: string): string[] {
+    const found = this.#identities.get(name) ?? this.#findIdentities(name);
+    // Any name may be asked for, so only those of the roster are kept.
+    if (this.#people.has(name)) this.#identities.set(name, found);
+    return [...found];
+  }
+
+  #findIdentities(name: string): string[] {
     if (name === GROUP) return [GROUP];
     const byDisplayName = !this.#people.get(name)?.spoke;
     const matching = (same: (other: string) => boolean): string[] =>

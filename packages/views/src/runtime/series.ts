@@ -236,7 +236,19 @@ export class SeriesReader {
     // Most reads are at the head, and end in the tail.
     const tailStart = this.#tail.blocks * BLOCK_PAIRS;
     let low = length > tailStart && this.#word(tailStart, 0) <= seq ? tailStart : 0;
-    for (let high = length; low < high; ) {
+    let high = length;
+    // Each block costs a read. Seqs mostly lie evenly, so a few guesses find the right one sooner than halving does.
+    for (let guesses = 0; guesses < 3 && high - low > 2 * BLOCK_PAIRS; guesses++) {
+      const [first, last] = [this.#word(Math.max(0, low - 1), 0), this.#word(Math.min(high, length - 1), 0)];
+      const share = Math.min(1, Math.max(0, (seq - first) / (last - first || 1)));
+      const guess = low + Math.floor(share * (high - low - 1));
+      const start = Math.max(low, guess - (guess % BLOCK_PAIRS));
+      const end = Math.min(high, guess - (guess % BLOCK_PAIRS) + BLOCK_PAIRS);
+      if (this.#word(start, 0) > seq) high = start;
+      else if (this.#word(end - 1, 0) <= seq) low = end;
+      else [low, high] = [start, end];
+    }
+    while (low < high) {
       const middle = (low + high) >>> 1;
       if (this.#word(middle, 0) <= seq) low = middle + 1;
       else high = middle;

@@ -23,7 +23,6 @@ export interface Statistics {
 export interface Postings {
   /** Of seq, posting, seq, posting…, hidden ones included. */
   runs: Uint32Array[];
-  inAll: number;
   /** How many of the viewer's passages hold the term, and its rarity among them. */
   holding: number;
   idf: number;
@@ -77,12 +76,11 @@ function gather(lens: Lens, field: Field): Statistics {
   const read = new Map<string, Postings>();
   const load = (term: string): Postings => {
     const runs = postings.runs(view, [term], position);
-    const inAll = runs.reduce((sum, run) => sum + run.length / 2, 0);
-    let holding = inAll;
+    let holding = runs.reduce((sum, run) => sum + run.length / 2, 0);
     for (const run of hidden ? runs : []) {
       for (let at = 0; at < run.length; at += 2) holding -= hidden?.[run[at] as number] as number;
     }
-    const found = { runs, inAll, holding, idf: Math.log(1 + (passages - holding + 0.5) / (holding + 0.5)) };
+    const found = { runs, holding, idf: Math.log(1 + (passages - holding + 0.5) / (holding + 0.5)) };
     read.set(term, found);
     return found;
   };

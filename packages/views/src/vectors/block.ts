@@ -8,11 +8,9 @@
  *
  * Each row also has a sketch, in blocks of their own, for the coarse pass over a large space:
  *
- *   seq u32 │ unused u32 │ the sign of each dimension as one bit, padded with zeros to a multiple of 64
+ *   seq u32 │ passage u32 │ the sign of each dimension as one bit, padded with zeros to a multiple of 64
  */
-export const BLOCK_ROWS = 64;
 export const HEADER_BYTES = 16;
-export const BLOCK_SKETCHES = 512;
 export const SKETCH_HEADER_BYTES = 8;
 
 export interface Quantised {
@@ -25,8 +23,8 @@ export function rowBytes(dimensions: number): number {
   return HEADER_BYTES + Math.ceil(dimensions / 16) * 16;
 }
 
-export function sketchBytes(dimensions: number): number {
-  return SKETCH_HEADER_BYTES + Math.ceil(dimensions / 64) * 8;
+export function sketchBytes(dimensions: number, headerBytes = SKETCH_HEADER_BYTES): number {
+  return headerBytes + Math.ceil(dimensions / 64) * 8;
 }
 
 export function quantise(vector: Float32Array): Quantised {
@@ -42,7 +40,7 @@ export function quantise(vector: Float32Array): Quantised {
 }
 
 /** Sets one bit of `bits` for each value that passes. */
-export function setBits(bits: Uint8Array, values: Int8Array, passes: (value: number) => boolean): void {
+export function setBits(bits: Uint8Array, values: ArrayLike<number>, passes: (value: number) => boolean): void {
   for (let at = 0; at < values.length; at++) {
     bits[at >> 3] = (bits[at >> 3] as number) | (Number(passes(values[at] as number)) << (at & 7));
   }
@@ -50,9 +48,8 @@ export function setBits(bits: Uint8Array, values: Int8Array, passes: (value: num
 
 export function sketchOf(row: Buffer, dimensions: number): Buffer {
   const sketch = Buffer.allocUnsafe(sketchBytes(dimensions)).fill(0);
-  sketch.writeUInt32LE(row.readUInt32LE(0));
-  const values = new Int8Array(row.buffer, row.byteOffset + HEADER_BYTES, dimensions);
-  setBits(sketch.subarray(SKETCH_HEADER_BYTES), values, (value) => value > 0);
+  row.copy(sketch, 0, 0, SKETCH_HEADER_BYTES);
+  setBits(sketch.subarray(SKETCH_HEADER_BYTES), vectorIn(row, 0, dimensions).values, (value) => value > 0);
   return sketch;
 }
 
@@ -66,28 +63,14 @@ export function encodeRow(seq: number, passage: number, vector: Float32Array): B
   return row;
 }
 
-/** The cosine of a query with the row at `at`. */
-export function cosineWith(block: Buffer, at: number, { values, scale }: Quantised): number {
-  const row = new Int8Array(block.buffer, block.byteOffset + at + HEADER_BYTES, values.length);
-  let dot = 0;
-  for (let index = 0; index < row.length; index++) dot += (row[index] as number) * (values[index] as number);
-  return dot * scale * block.readFloatLE(at + 8);
+/** The row at `at`, as a view of the block. */
+export function vectorIn(block: Buffer, at: number, dimensions: number): Quantised {
+  const values = new Int8Array(block.buffer, block.byteOffset + at + HEADER_BYTES, dimensions);
+  return { values, scale: block.readFloatLE(at + 8) };
 }
 
-/** The rows of these blocks, less those of some seqs, regrouped into full blocks of sketches. */
-export function* rowsWithout(
-  blocks: Iterable<Buffer>,
-  dimensions: number,
-  seqs: ReadonlySet<number> | undefined,
-): Generator<Buffer[]> {
-  const size = rowBytes(dimensions);
-  const kept: Buffer[] = [];
-  for (const held of blocks) {
-    const block = Buffer.from(held);
-    for (let at = 0; at < block.length; at += size) {
-      if (!seqs?.has(block.readUInt32LE(at))) kept.push(block.subarray(at, at + size));
-    }
-    if (kept.length >= BLOCK_SKETCHES) yield kept.splice(0, BLOCK_SKETCHES);
-  }
-  if (kept.length > 0) yield kept;
+export function cosineOf({ values, scale }: Quantised, { values: others, scale: otherScale }: Quantised): number {
+  let dot = 0;
+  for (let at = 0; at < values.length; at++) dot += (values[at] as number) * (others[at] as number);
+  return dot * (scale * otherScale);
 }

@@ -1,89 +1,84 @@
-import { bestFirst } from "../search/best.js";
-import type { Hit } from "../search/words.js";
-import { quantise, rowBytes } from "./block.js";
-import { dotKernel, type Kernel } from "./kernel.js";
+import TinyQueue from "tinyqueue";
+import { bestFirst, type Hit } from "../search/best.js";
+import { cosineOf, type Quantised, quantise, SKETCH_HEADER_BYTES } from "./block.js";
+import type { Column } from "./column.js";
+import { distanceKernel, dotKernel } from "./kernel.js";
 
-/** How near one query is to the events of one kind at one position. An event scores as its best passage. */
-export interface Similarities {
-  /** Undefined for an event that has no vector. */
-  of(seq: number): Hit | undefined;
-  /** Best first, down to a cosine of `least`. `accepts` is asked of the best until `limit` have passed. */
-  nearest(limit: number, accepts: (seq: number) => boolean, least?: number): Hit[];
-  /** Over all events but the `hidden`, by seq. Models differ widely in both, so a cosine means little without them. */
-  spread(hidden?: Uint8Array): { mean: number; deviation: number };
-}
+/** Before any row is given, so many are compared, or this share of all. After that, so many for each that is given. */
+const SHORTLIST = { least: 1000, share: 1 / 500, margin: 8 };
+const SAMPLE_ROWS = 1000;
 
-/** A query, made ready to be compared with rows. */
-export interface Probe {
-  stride: number;
-  scale: number;
-  kernel: Kernel<Int32Array>;
-}
-
-export function probeOf(query: Float32Array): Probe {
-  const quantised = quantise(query);
-  return { stride: rowBytes(query.length), scale: quantised.scale, kernel: dotKernel(quantised) };
-}
-
-/** How many of some rising seqs are less than `seq`. */
-export function countBelow(seqs: Uint32Array, seq: number): number {
-  let [low, high] = [0, seqs.length];
-  while (low < high) {
-    const middle = (low + high) >>> 1;
-    if ((seqs[middle] as number) < seq) low = middle + 1;
-    else high = middle;
-  }
-  return low;
-}
-
-/** Compares the query with every row that it is given. */
-export class ExactScan implements Similarities {
+/**
+ * How near one query is to the events of one kind at one position. An event scores as its best passage.
+ *
+ * An exact search compares every row. A coarse one orders the rows by their sketches, which are a seventh of their size,
+ * and compares only the nearest. Every score that it gives is exact; what is approximate is the order of its hits.
+ */
+export class Similarities {
+  readonly #column: Column;
+  readonly #query: Quantised;
   readonly #seqs: Uint32Array;
   readonly #passages: Uint16Array;
-  readonly #cosines: Float32Array;
+  /** For each row its cosine or, in a coarse search, how near its sketch is. */
+  readonly #nearness: Float32Array;
+  /** In a coarse search, the cosines of the rows that have been compared. */
+  readonly #compared: Map<number, number> | undefined;
+  #order: Iterable<number> | undefined;
 
-  /** Takes the first `rows` rows of `blocks`, which are in seq order. Each is read before the next is asked for. */
-  constructor(blocks: Iterable<Buffer>, rows: number, { stride, scale, kernel }: Probe) {
-    const [seqs, passages, cosines] = [new Uint32Array(rows), new Uint16Array(rows), new Float32Array(rows)];
-    let [count, left] = [0, rows];
-    for (const block of blocks) {
-      const dots = kernel(block);
-      const header = new DataView(block.buffer, block.byteOffset, block.length);
-      for (let row = 0, at = 0; at < block.length && left > 0; row++, at += stride, left--) {
-        const seq = header.getUint32(at, true);
-        const cosine = (dots[row] as number) * scale * header.getFloat32(at + 8, true);
-        const repeats = count > 0 && seqs[count - 1] === seq;
-        if (repeats && cosine <= (cosines[count - 1] as number)) continue;
-        const index = repeats ? count - 1 : count++;
-        seqs[index] = seq;
-        passages[index] = header.getUint32(at + 4, true);
-        cosines[index] = cosine;
+  constructor(column: Column, rows: number, query: Float32Array, isExact: boolean) {
+    const [seqs, passages, nearness] = [new Uint32Array(rows), new Uint16Array(rows), new Float32Array(rows)];
+    const quantised = quantise(query);
+    const kernel = isExact ? dotKernel(quantised) : distanceKernel(quantised, SKETCH_HEADER_BYTES);
+    let row = 0;
+    for (const block of column.blocks(isExact ? "rows" : "sketches", rows)) {
+      const results = kernel(block);
+      const [headers, stride] = [new DataView(block.buffer, block.byteOffset), block.length / results.length];
+      for (let index = 0; index < results.length && row < rows; index++, row++) {
+        const at = index * stride;
+        const scale = isExact ? quantised.scale * headers.getFloat32(at + 8, true) : -1;
+        seqs[row] = headers.getUint32(at, true);
+        passages[row] = headers.getUint32(at + 4, true);
+        nearness[row] = (results[index] as number) * scale;
       }
     }
-    this.#seqs = seqs.subarray(0, count);
-    this.#passages = passages.subarray(0, count);
-    this.#cosines = cosines.subarray(0, count);
+    this.#column = column;
+    this.#query = quantised;
+    this.#seqs = seqs;
+    this.#passages = passages;
+    this.#nearness = nearness;
+    this.#compared = isExact ? undefined : new Map();
   }
 
+  /** Undefined for an event that has no vector. */
   of(seq: number): Hit | undefined {
-    const index = countBelow(this.#seqs, seq);
-    return this.#seqs[index] === seq ? this.#hit(index) : undefined;
+    const row = this.#bestRowOf(seq);
+    return row === undefined ? undefined : this.#hit(row);
   }
 
-  nearest(limit: number, accepts: (seq: number) => boolean, least = -Infinity): Hit[] {
-    const hits: Hit[] = [];
-    for (const index of bestFirst(this.#cosines, this.#seqs, 2 * limit)) {
-      if (hits.length >= limit || (this.#cosines[index] as number) < least) break;
-      if (accepts(this.#seqs[index] as number)) hits.push(this.#hit(index));
+  /** The cosine of two events with each other, each by the passage that is nearest to the query. */
+  between(seq: number, otherSeq: number): number | undefined {
+    const [row, otherRow] = [this.#bestRowOf(seq), this.#bestRowOf(otherSeq)];
+    if (row === undefined || otherRow === undefined) return undefined;
+    const { values, scale } = this.#column.vector(row);
+    return cosineOf({ values: values.slice(), scale }, this.#column.vector(otherRow));
+  }
+
+  /** Every passage, best first, down to a cosine of `least`. */
+  *hits(least = -Infinity): Generator<Hit> {
+    this.#order ??= bestFirst(this.#nearness, this.#seqs);
+    for (const row of this.#compared ? this.#shortlisted(this.#order) : this.#order) {
+      if (this.#cosine(row) < least) return;
+      yield this.#hit(row);
     }
-    return hits;
   }
 
+  /** Over the passages of all events but the `hidden`. Models differ widely in both, so a cosine means little without them. */
   spread(hidden?: Uint8Array): { mean: number; deviation: number } {
+    const step = this.#compared ? Math.ceil(this.#seqs.length / SAMPLE_ROWS) : 1;
     let [count, sum, squares] = [0, 0, 0];
-    for (let at = 0; at < this.#cosines.length; at++) {
-      if (hidden?.[this.#seqs[at] as number]) continue;
-      const cosine = this.#cosines[at] as number;
+    for (let row = 0; row < this.#seqs.length; row += step) {
+      if (hidden?.[this.#seqs[row] as number]) continue;
+      const cosine = this.#cosine(row);
       count++;
       sum += cosine;
       squares += cosine * cosine;
@@ -92,11 +87,43 @@ export class ExactScan implements Similarities {
     return { mean, deviation: Math.sqrt(Math.max(0, squares / (count || 1) - mean * mean)) };
   }
 
-  #hit(index: number): Hit {
-    return {
-      seq: this.#seqs[index] as number,
-      score: this.#cosines[index] as number,
-      passage: this.#passages[index] as number,
-    };
+  /** Given rows in the order of their sketches, gives the best of a shortlist that keeps well ahead of what is taken. */
+  *#shortlisted(rows: Iterable<number>): Generator<number> {
+    const least = Math.max(SHORTLIST.least, this.#seqs.length * SHORTLIST.share);
+    const shortlist = new TinyQueue<{ row: number; cosine: number }>(
+      [],
+      (a, b) => b.cosine - a.cosine || b.row - a.row,
+    );
+    let given = 0;
+    for (const row of rows) {
+      shortlist.push({ row, cosine: this.#cosine(row) });
+      if (shortlist.length < Math.max(least, SHORTLIST.margin * given)) continue;
+      given++;
+      yield shortlist.pop()?.row as number;
+    }
+    for (let best = shortlist.pop(); best; best = shortlist.pop()) yield best.row;
+  }
+
+  #bestRowOf(seq: number): number | undefined {
+    let [row, end] = [0, this.#seqs.length];
+    while (row < end) {
+      const middle = (row + end) >>> 1;
+      if ((this.#seqs[middle] as number) < seq) row = middle + 1;
+      else end = middle;
+    }
+    let best: number | undefined;
+    for (; this.#seqs[row] === seq; row++) if (best === undefined || this.#cosine(row) > this.#cosine(best)) best = row;
+    return best;
+  }
+
+  #cosine(row: number): number {
+    if (!this.#compared) return this.#nearness[row] as number;
+    const cosine = this.#compared.get(row) ?? Math.fround(cosineOf(this.#query, this.#column.vector(row)));
+    this.#compared.set(row, cosine);
+    return cosine;
+  }
+
+  #hit(row: number): Hit {
+    return { seq: this.#seqs[row] as number, score: this.#cosine(row), passage: this.#passages[row] as number };
   }
 }

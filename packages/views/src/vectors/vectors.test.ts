@@ -3,6 +3,7 @@ import { join } from "node:path";
 import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { scratch } from "../../../../test/support/needs.js";
+import { firstHits } from "../search/best.js";
 import { Vectors } from "./index.js";
 
 const shelf = { model: "m", space: "s" };
@@ -33,7 +34,7 @@ test("finds what an exact search finds, at any position, filtering before the cu
   for (const position of [0, 1, 64, 65, 200, 300]) {
     for (const accepts of [() => true, (seq) => seq % 41 === 0]) {
       const exact = rows.filter(({ seq }) => seq <= position && accepts(seq)).map(cosine);
-      const found = search(vectors, query, position).nearest(5, accepts);
+      const found = firstHits(search(vectors, query, position).hits(), 5, accepts);
       const expected = exact.sort((a, b) => b - a).slice(0, 5);
       expect(found.map(({ seq }) => cosine(rows[seq - 1]))).toEqual(expected.map((each) => expect.closeTo(each, 2)));
       for (const { seq, score } of found) expect(score).toBeCloseTo(cosine(rows[seq - 1]), 2);
@@ -45,8 +46,34 @@ test("a long text scores as its best passage, and the later of two equals leads"
   const vectors = opened();
   add(vectors, [row(1, [0, 1]), row(1, [1, 0], 1), row(1, [1, 1], 2), row(3, [2, 0]), row(4, [0, 0])]);
   const found = search(vectors, [1, 0]);
-  expect(found.nearest(9, () => true).map(({ seq, passage }) => `${seq}.${passage}`)).toEqual(["3.0", "1.1", "4.0"]);
+  expect(firstHits(found.hits(), 9, () => true).map(({ seq, passage }) => `${seq}.${passage}`)).toEqual([
+    "3.0",
+    "1.1",
+    "4.0",
+  ]);
+  expect([found.between(1, 3), found.between(1, 2)]).toEqual([expect.closeTo(1), undefined]);
   expect([found.of(2), found.of(4).score]).toEqual([undefined, 0]);
+});
+
+test("each token of a query takes its nearest, and tokens go when their message is erased or their shelf dropped", async () => {
+  const vectors = opened();
+  const [a, b, c] = [2, 3, 5].map((period) =>
+    Float32Array.from({ length: 60 }, (_, at) => (at % period ? -1 : 1) * (at + 1)),
+  );
+  const withTokens = (seq, ...tokens) => ({ ...row(seq, a), tokens });
+  add(vectors, [
+    withTokens(1, c, b, a),
+    withTokens(2, a, c),
+    row(3, a),
+    ...Array.from({ length: 300 }, (_, at) => withTokens(at + 4, b)),
+  ]);
+  const parts = (seq) => vectors.byTokens(shelf, [a, b])(seq, 0);
+  expect([parts(1), parts(2)[0], parts(3)]).toEqual([[0.5, 0.5], 0.5, undefined]);
+  expect(parts(2)[1]).toBeLessThan(0.25);
+  await vectors.erase(new Map([["s", new Set([2])]]));
+  expect([parts(1), parts(2), parts(303)[1]]).toEqual([[0.5, 0.5], undefined, 0.5]);
+  vectors.drop(shelf);
+  expect([parts(1), parts(303)]).toEqual([undefined, undefined]);
 });
 
 test("of two rivals only one adds, and work from before a clearing is refused", () => {
@@ -108,9 +135,9 @@ test("the coarse pass finds nearly all of the exact top ten, at any position and
     const [query, position] = [about(topic), topic % 2 ? 7000 : 6100];
     const accepts = topic % 4 === 0 ? (seq) => seq % 97 === 0 : () => true;
     const [exact, coarse] = [Infinity, 0].map((most) => vectors.similarities(shelf, "message", query, position, most));
-    const found = coarse.nearest(10, accepts).map(({ seq }) => seq);
+    const found = firstHits(coarse.hits(), 10, accepts).map(({ seq }) => seq);
     expect(found.filter((seq) => accepts(seq) && seq <= position)).toHaveLength(10);
-    kept += exact.nearest(10, accepts).filter(({ seq }) => found.includes(seq)).length;
+    kept += firstHits(exact.hits(), 10, accepts).filter(({ seq }) => found.includes(seq)).length;
     wanted += 10;
     for (const seq of [0, 1, 5, 22, 23, 44, 6100, 6101, 7000, 7001]) expect(coarse.of(seq)).toEqual(exact.of(seq));
     expect(coarse.spread().deviation).toBeCloseTo(exact.spread().deviation, 1);

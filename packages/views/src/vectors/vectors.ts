@@ -12,10 +12,10 @@ import { hasCode, MinutebookError, quote } from "@minutebook/core";
 import { Store, type StoreFile } from "@minutebook/store";
 import type { Field } from "../search/tables.js";
 import { ANALYSER_VERSION } from "../text/index.js";
-import { encodeRow, quantise, rowsWithout } from "./block.js";
-import { CoarseScan } from "./coarse.js";
+import { encodeRow } from "./block.js";
 import { Column, FIELDS } from "./column.js";
-import { ExactScan, probeOf, type Similarities } from "./similarities.js";
+import { Similarities } from "./similarities.js";
+import { encodeTokens, tokenScorer } from "./tokens.js";
 
 /** The vectors of one space by one model. */
 export interface Shelf {
@@ -39,13 +39,17 @@ export interface PassageVector {
   seq: number;
   passage: number;
   vector: Float32Array;
+  /** The vectors of its tokens, if the model gives them. Those of messages are kept. */
+  tokens?: readonly Float32Array[];
 }
 
 // A column keeps its rows under 2 and 5.
-const [PROGRESS, MODELS] = [1, 3];
+const [PROGRESS, MODELS, TOKENS] = [1, 3, 6];
 const EPOCH = [4];
 const EXACT_ROWS = 30_000;
-const FORMAT = `vectors 2, analyser ${ANALYSER_VERSION}`;
+/** How many passages' tokens an erasure copies in one step. */
+const COPIED_AT_ONCE = 256;
+const FORMAT = `vectors 3, analyser ${ANALYSER_VERSION}`;
 
 export class Vectors {
   readonly #store: Store;
@@ -82,6 +86,10 @@ export class Vectors {
         new Column(file, shelf, field, next).append(rows);
         next.rows[field] += rows.length;
       }
+      for (const { field, seq, passage, tokens = [] } of vectors) {
+        const key = [TOKENS, shelf.space, shelf.model, seq, passage];
+        if (field === "message" && tokens.length > 0) file.put(key, encodeTokens(tokens));
+      }
       file.put([PROGRESS, shelf.space, shelf.model], JSON.stringify(next));
       return true;
     });
@@ -101,22 +109,27 @@ export class Vectors {
     const column = new Column(file, shelf, field, progress);
     // By the rows at the position, so that a read as of n takes the path that it took at n.
     const rows = column.rowsAt(position);
-    return rows > exactRows
-      ? new CoarseScan(column, rows, query)
-      : new ExactScan(column.blocks(rows), rows, probeOf(query));
+    return new Similarities(column, rows, query, rows <= exactRows);
   }
 
-  /** Compares a query with single passages, and scans nothing. */
-  cosines(shelf: Shelf, field: Field, query: Float32Array): (seq: number, passage: number) => number | undefined {
-    const file = this.#store.current();
-    const [column, quantised] = [new Column(file, shelf, field, progressOf(file, shelf)), quantise(query)];
-    return (seq, passage) => column.cosineOf(seq, passage, quantised);
+  /** Compares the tokens of a query with those of single passages of messages. Undefined for one that has none. */
+  byTokens(
+    { space, model }: Shelf,
+    query: readonly Float32Array[],
+  ): (seq: number, passage: number) => number[] | undefined {
+    const [file, score] = [this.#store.current(), tokenScorer(query)];
+    return (seq, passage) => {
+      const sketches = file.peek([TOKENS, space, model, seq, passage]);
+      return sketches && score(sketches);
+    };
   }
 
   /** Forgets a shelf. Its bytes may linger in freed pages; `clear` leaves none. */
   drop(shelf: Shelf): void {
     this.#store.write((file) => {
       for (const field of FIELDS) new Column(file, shelf, field, progressOf(file, shelf)).remove();
+      const tokens = [TOKENS, shelf.space, shelf.model];
+      for (const { key } of file.scan(tokens, [...tokens, Infinity])) file.remove(key);
       file.put([PROGRESS, shelf.space, shelf.model], JSON.stringify(noProgress(randomUUID())));
     });
   }
@@ -160,19 +173,27 @@ function* copyWithout(
       const shelf = { space: key[1] as string, model: key[2] as string };
       const progress = { ...(JSON.parse(value.toString()) as VectorProgress), epoch };
       for (const field of FIELDS) {
-        const blocks = new Column(old, shelf, field, progress).blocks();
+        const column = new Column(old, shelf, field, progress);
         progress.rows[field] = 0;
-        for (const rows of rowsWithout(blocks, progress.dimensions, erased.get(shelf.space))) {
+        for (const rows of column.rowsWithout(erased.get(shelf.space))) {
           yield next.write(() => new Column(next, shelf, field, progress).append(rows));
           progress.rows[field] += rows.length;
         }
       }
       yield next.write(() => next.put(key, JSON.stringify(progress)));
     }
-    next.write(() => {
-      for (const { key, value } of old.scan([MODELS], [MODELS, Infinity])) next.put(key, value);
-      next.put(EPOCH, epoch);
-    });
+    const rows = [...old.scan([MODELS], [MODELS, Infinity])];
+    const flush = (): void => {
+      for (const { key, value } of rows) next.put(key, value);
+    };
+    for (const row of old.scan([TOKENS], [TOKENS, Infinity])) {
+      if (!erased.get(row.key[1] as string)?.has(row.key[3] as number)) rows.push(row);
+      if (rows.length < COPIED_AT_ONCE) continue;
+      yield next.write(flush);
+      rows.length = 0;
+    }
+    rows.push({ key: EPOCH, value: Buffer.from(epoch) });
+    next.write(flush);
   } finally {
     old.release();
   }

@@ -7,7 +7,7 @@ export interface Span {
 const POSSESSIVE = /^['’]s\b/;
 
 /** The question without its names and dates. Messages seldom hold their own, so those are matched as facts. */
-export function matterOf(question: string, names: readonly Span[], period: Span | undefined): string {
+export function withoutNames(question: string, names: readonly Span[], period: Span | undefined): string {
   return rewritten(question, names, period, () => " ");
 }
 
@@ -15,11 +15,11 @@ export function matterOf(question: string, names: readonly Span[], period: Span 
  * The question as its subject would put it: "What is Bo's job?" becomes "What is my job?". People tell of themselves
  * in the first person, and a name in the question would draw its vector towards whoever addresses them.
  */
-export function gistOf(question: string, names: readonly Span[], period: Span | undefined): string {
+export function inFirstPerson(question: string, names: readonly Span[], period: Span | undefined): string {
   const rest = rewritten(question, names, period, (possessive) => (possessive ? "my" : "I"));
   const gist =
     names.length > 0 ? rest.replace(/\b(?:his|her|their)\b/g, "my").replace(/\b(?:he|she|they)\b/g, "I") : rest;
-  return /[^\s\p{P}]/u.test(matterOf(question, names, period)) ? gist : question;
+  return /[^\s\p{P}]/u.test(withoutNames(question, names, period)) ? gist : question;
 }
 
 function rewritten(
