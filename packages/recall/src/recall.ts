@@ -1,6 +1,5 @@
 import {
   layerSchema,
-  type MessageRow,
   type Participant,
   type RecalledMessage,
   type RecallResult,
@@ -11,17 +10,17 @@ import { eventsByType, type Lens, listMessages, messageRow, messageTest, rosterO
 import type { z } from "zod";
 import { type Adviser, advisedOrder, advisedPlan } from "./advice.js";
 import { anchor } from "./anchor/anchor.js";
-import type { Said } from "./anchor/ranked.js";
+import type { Ranked, Said } from "./anchor/ranked.js";
 import { Transcript } from "./anchor/transcript.js";
 import { type Choice, choicesOf } from "./compose/choice.js";
 import { compose } from "./compose/compose.js";
-import { RecordSearch } from "./derived/records.js";
+import { searchRecords } from "./derived/records.js";
 import { separate } from "./derived/rows.js";
 import { verdictsOn } from "./derived/verdicts.js";
 import { versionsOf } from "./derived/versions.js";
 import type { Inquiry, Meaning } from "./inquiry.js";
 import { describePlan, planOf, type Setting } from "./plan/plan.js";
-import { isRelated, type Match } from "./relevance.js";
+import { isRelated } from "./relevance.js";
 import { isWeak } from "./weak/weak.js";
 
 export type Options = z.output<typeof recallOptionsSchema>;
@@ -39,14 +38,15 @@ export interface Findings {
   inquiry: Inquiry;
   evidence: Pick<RecallResult, "messages" | "records" | "rows" | "verdicts" | "withdrawn" | "weak">;
   /** The best messages, and those that may fill a budget: how they match, and as a context takes them. */
-  found: (Match & { row: MessageRow; coverageNear: number })[];
+  found: Ranked[];
   toCompose: Choice[];
 }
 
-/** What the spaces of one recall know together. */
-interface Shared {
-  people: readonly Participant[];
-  now: Setting["now"];
+interface Aids {
+  byMeaning?: SearchByMeaning;
+  adviser?: Adviser;
+  /** What the spaces of one recall know together. */
+  shared?: { people: readonly Participant[]; now: Setting["now"] };
 }
 
 /** Plans, anchors, separates, resolves and composes. It reads through the lens alone, and has no clock. */
@@ -67,31 +67,23 @@ export async function recall(
   };
 }
 
-export async function findIn(
-  lens: Lens,
-  question: string,
-  options: Options,
-  { byMeaning, adviser, shared }: { byMeaning?: SearchByMeaning; adviser?: Adviser; shared?: Shared },
-): Promise<Findings> {
-  const inquiry = await inquiryOf(lens, question, options, byMeaning, adviser, shared);
+export async function findIn(lens: Lens, question: string, options: Options, aids: Aids): Promise<Findings> {
+  const inquiry = await inquiryOf(lens, question, options, aids);
   const { k } = inquiry;
   const { perOwner = 2, perSource = 1, explain = false, budget } = options;
   const fills = budget !== undefined && options.k === undefined;
 
-  const search = new RecordSearch(inquiry);
-  const anchors = anchor(fills ? { ...inquiry, k: depthFor(budget, k) } : inquiry, search.found());
-  const ranked = await advisedOrder(anchors.ranked, inquiry, adviser);
+  const recordsFound = searchRecords(inquiry);
+  const anchors = anchor(fills ? { ...inquiry, k: depthFor(budget, k) } : inquiry, recordsFound());
+  const ranked = await advisedOrder(anchors.ranked, inquiry, aids.adviser);
   const best = ranked.slice(0, k);
   const leads = best
     .slice(0, LEADS)
     .filter((message) => isRelated(message) || message.answers)
     .map(({ turn }) => turn.seq);
-  const { rows, records } = separate(inquiry, search.found(leads), anchors, { perOwner, perSource });
-  const {
-    verdicts,
-    withdrawn,
-    best: bestVerdict,
-  } = verdictsOn(inquiry, [...leads, ...records.slice(0, LEADS).map(({ entry }) => entry.seq)]);
+  const { rows, records } = separate(inquiry, recordsFound(leads), anchors, { perOwner, perSource });
+  const grounds = [...leads, ...records.slice(0, LEADS).map(({ entry }) => entry.seq)];
+  const { verdicts, withdrawn, best: bestVerdict } = verdictsOn(inquiry, grounds);
 
   const shown = ({ row, score, span, parts }: Said): RecalledMessage => ({
     ...row,
@@ -116,12 +108,8 @@ export async function findIn(
     ]),
   };
   const found = fills ? ranked : best;
-  return {
-    inquiry,
-    evidence,
-    found,
-    toCompose: choicesOf(found, inquiry.plan, budget, fills ? inquiry.transcript : undefined),
-  };
+  const toCompose = choicesOf(found, inquiry.plan, budget, fills ? inquiry.transcript : undefined);
+  return { inquiry, evidence, found, toCompose };
 }
 
 /** The ranking reads twice `k` messages, and so as many as could fit the budget. */
@@ -129,14 +117,8 @@ function depthFor(budget: number, k: number): number {
   return Math.min(MOST_DEPTH, Math.max(k, Math.ceil(budget / LINE_TOKENS / 2)));
 }
 
-async function inquiryOf(
-  lens: Lens,
-  question: string,
-  options: Options,
-  byMeaning?: SearchByMeaning,
-  adviser?: Adviser,
-  shared?: Shared,
-): Promise<Inquiry> {
+async function inquiryOf(lens: Lens, question: string, options: Options, aids: Aids): Promise<Inquiry> {
+  const { byMeaning, adviser, shared } = aids;
   const signals = new Set(options.signals ?? signalSchema.options);
   const roster = rosterOf(lens);
   const here = new Set(shared && roster.participants().map(({ id }) => id));

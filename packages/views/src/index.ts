@@ -17,7 +17,7 @@ export { sharedAudiences } from "./people/audiences.js";
 export { skeletonOf } from "./people/look-alikes.js";
 export { type Roster, rosterOf } from "./people/roster.js";
 export { Lens, type LensOptions } from "./runtime/lens.js";
-export { collect } from "./runtime/page.js";
+export { collect, first } from "./runtime/page.js";
 export type { StoredView } from "./runtime/rows.js";
 export type { SeriesReader } from "./runtime/series.js";
 export type { SpaceRows, SpaceView } from "./runtime/space.js";

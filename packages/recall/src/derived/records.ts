@@ -2,11 +2,11 @@ import { type Entry, GROUP, type RecordRow } from "@minutebook/core";
 import {
   chainOf,
   citing,
-  collect,
   currentOnShelf,
+  first,
+  type Lens,
   recordRow,
   recordsByOwner,
-  type Shelf,
   tellersOf,
 } from "@minutebook/views";
 import type { Inquiry } from "../inquiry.js";
@@ -39,103 +39,83 @@ const ANCHORED = 0.6;
 const SHELVED = 2;
 const MOST_SHELVED = 100;
 
-/** Searches the derived track. A hit on an old version counts for the current one, so that updates cannot crowd. */
-export class RecordSearch {
-  readonly #inquiry: Inquiry;
-  readonly #named: ReadonlySet<string>;
-  readonly #resolved = new Map<number, Resolved | undefined>();
-  readonly #hits = new Set<number>();
-  /** Those of the sort that the question asks for. */
-  readonly #shelved = new Set<number>();
-
-  constructor(inquiry: Inquiry) {
-    const { plan, roster, layers } = inquiry;
-    this.#inquiry = inquiry;
-    this.#named = new Set(plan.people.flatMap(({ id }) => roster.identitiesOf(id)));
-    if (layers.size === 0) return;
-    const seen = new Map<number, number>();
-    // Two versions of a chain may take places, one for each kind of search.
-    const fresh = (seq: number): boolean => {
-      const current = this.#resolve(seq)?.entry.seq;
-      return current !== undefined && (seen.set(current, (seen.get(current) ?? 0) + 1).get(current) as number) <= 2;
-    };
-    const limit = plan.scope === "everyone" ? 3 * SEARCHED : SEARCHED;
-    for (const seq of searchBoth(inquiry, "record", limit, fresh)) this.#hits.add(seq);
-    for (const owner of plan.scope === "group" ? [GROUP] : this.#named) this.#addNewest(owner);
-    if (plan.shelf) this.#addShelf(plan.shelf);
+/**
+ * Searches the derived track, and returns how to get what was found, best first. That takes the seqs of the best messages,
+ * once they are known: a record that cites one bears too.
+ */
+export function searchRecords(inquiry: Inquiry): (anchors?: readonly number[]) => FoundRecord[] {
+  const { lens, plan, roster, layers } = inquiry;
+  if (layers.size === 0) return () => [];
+  const resolve = resolver(inquiry);
+  const named = new Set(plan.people.flatMap(({ id }) => roster.identitiesOf(id)));
+  const currentOf = (entries: Iterable<{ seq: number }>, most: number): number[] => {
+    const current = new Set<number>();
+    for (const { seq } of entries) {
+      const record = resolve(seq);
+      if (record && current.add(record.entry.seq).size >= most) break;
+    }
+    return [...current];
+  };
+  const seen = new Map<number, number>();
+  // Two versions of a chain may take places, one for each kind of search.
+  const fresh = (seq: number): boolean => {
+    const current = resolve(seq)?.entry.seq;
+    return current !== undefined && (seen.set(current, (seen.get(current) ?? 0) + 1).get(current) as number) <= 2;
+  };
+  const hits = searchBoth(inquiry, "record", plan.scope === "everyone" ? 3 * SEARCHED : SEARCHED, fresh);
+  for (const owner of plan.scope === "group" ? [GROUP] : named) {
+    const newest = recordsByOwner.backwards(lens.view, [owner], { through: lens.position });
+    hits.push(...currentOf(first(newest, 20 * PER_OWNER), PER_OWNER));
   }
+  const owners = (): string[] =>
+    plan.scope === "people" ? [...named] : [GROUP, ...roster.ids().slice(0, MOST_SHELVED)];
+  const shelved = plan.shelf ? currentOf(currentOnShelf(lens, owners(), plan.shelf), MOST_SHELVED) : [];
 
-  /** Best first. `anchors` are the seqs of the best messages, best first: a record that cites one bears too. */
-  found(anchors: readonly number[] = []): FoundRecord[] {
-    const { lens, plan, layers } = this.#inquiry;
-    if (layers.size === 0) return [];
-    const anchored = new Map<number, number>();
+  return (anchors = []) => {
+    const gains = new Map(shelved.map((seq) => [seq, SHELVED]));
     for (const [rank, message] of anchors.entries()) {
       for (const { seq, type } of citing(lens, message)) {
-        if (type === "record" && !anchored.has(seq)) anchored.set(seq, ANCHORED / (rank + 1));
+        if (type === "record" && !gains.has(seq)) gains.set(seq, ANCHORED / (rank + 1));
       }
     }
-    const seqs = [...new Set([...this.#hits, ...this.#shelved, ...anchored.keys()])];
-    const matches = matchesOf(this.#inquiry, "record", plan.terms, seqs);
+    const seqs = [...new Set([...hits, ...gains.keys()])];
     const best = new Map<number, FoundRecord>();
-    for (const [at, seq] of seqs.entries()) {
-      const [record, match] = [this.#resolve(seq), matches[at]];
-      if (!record || !match) continue;
+    for (const [at, match] of matchesOf(inquiry, "record", plan.terms, seqs).entries()) {
+      const [record, gain] = [resolve(seqs[at] as number), gains.get(seqs[at] as number)];
+      if (!record) continue;
       const { owner, source } = record.row;
-      const asked = this.#named.has(owner) || (owner === GROUP && plan.scope === "group");
-      const gain = this.#shelved.has(seq) ? SHELVED : anchored.get(seq);
+      const asked = named.has(owner) || (owner === GROUP && plan.scope === "group");
       if (!isRelated(match) && gain === undefined && !(asked && plan.topic.length === 0)) continue;
-      const score = strengthOf(match) + (gain ?? 0) + (asked ? OWNED : this.#named.has(source) ? SOURCED : 0);
+      const score = strengthOf(match) + (gain ?? 0) + (asked ? OWNED : named.has(source) ? SOURCED : 0);
       if (score <= (best.get(record.entry.seq)?.score ?? -1)) continue;
-      best.set(record.entry.seq, { ...record, citedBefore: this.#citedBefore(record.entry), match, score });
+      best.set(record.entry.seq, { ...record, citedBefore: citedBefore(lens, record.entry), match, score });
     }
     return [...best.values()].sort((a, b) => b.score - a.score || b.entry.seq - a.entry.seq);
-  }
+  };
+}
 
-  #citedBefore({ seq, chain }: Entry): number[] {
-    const { view, position } = this.#inquiry.lens;
-    const earlier = chain === undefined ? [] : chainOf(view, chain, position).filter((each) => each !== seq);
-    return [...earlier.slice(0, 1), ...earlier.slice(1).slice(1 - MOST_CITES)]
-      .map((each) => this.#inquiry.lens.entry(each))
-      .filter((entry) => this.#inquiry.lens.reaches(entry) && this.#inquiry.lens.standing(entry) !== "withdrawn")
-      .flatMap((entry) => tellersOf(view, entry));
-  }
-
-  #addNewest(owner: string): void {
-    const { view, position } = this.#inquiry.lens;
-    const chains = new Set<number>();
-    let looked = 0;
-    for (const { seq } of recordsByOwner.backwards(view, [owner], { through: position })) {
-      const current = this.#resolve(seq)?.entry.seq;
-      if (current !== undefined) chains.add(current);
-      if (chains.size >= PER_OWNER || ++looked >= 20 * PER_OWNER) break;
-    }
-    for (const seq of chains) this.#hits.add(seq);
-  }
-
-  #addShelf(shelf: Shelf): void {
-    const { lens, roster, plan } = this.#inquiry;
-    const owners = plan.scope === "people" ? this.#named : [GROUP, ...roster.ids().slice(0, MOST_SHELVED)];
-    const usable = ({ seq }: Entry): number | undefined => this.#resolve(seq)?.entry.seq;
-    for (const seq of collect(currentOnShelf(lens, [...owners], shelf), MOST_SHELVED, usable)) this.#shelved.add(seq);
-  }
-
-  /** The current version of a record's chain, if both may be used. */
-  #resolve(seq: number): Resolved | undefined {
-    const { lens } = this.#inquiry;
-    const entry = lens.entry(seq);
-    const standing = lens.reaches(entry) ? lens.standing(entry) : "withdrawn";
-    const current = standing === "valid" ? seq : standing === "superseded" ? lens.currentVersion(entry) : undefined;
-    if (current === undefined) return undefined;
-    if (!this.#resolved.has(current)) this.#resolved.set(current, this.#load(lens.entry(current)));
-    return this.#resolved.get(current);
-  }
-
-  #load(entry: Entry): Resolved | undefined {
-    const { lens, layers, filtered, passes } = this.#inquiry;
+/** A hit on an old version counts for the current one, if both may be used, so that updates cannot crowd. */
+function resolver({ lens, layers, filtered, passes }: Inquiry): (seq: number) => Resolved | undefined {
+  const resolved = new Map<number, Resolved | undefined>();
+  const load = (entry: Entry): Resolved | undefined => {
     const row = lens.serves(entry) ? recordRow(lens, entry) : undefined;
     if (!row || !layers.has(row.layer)) return undefined;
     const cites = row.supports.slice(-MOST_CITES).flatMap(({ id }) => lens.find(id)?.seq ?? []);
     return !filtered || cites.some(passes) ? { entry, row, cites } : undefined;
-  }
+  };
+  return (seq) => {
+    const entry = lens.entry(seq);
+    const standing = lens.reaches(entry) ? lens.standing(entry) : "withdrawn";
+    const current = standing === "valid" ? seq : standing === "superseded" ? lens.currentVersion(entry) : undefined;
+    if (current !== undefined && !resolved.has(current)) resolved.set(current, load(lens.entry(current)));
+    return current === undefined ? undefined : resolved.get(current);
+  };
+}
+
+function citedBefore(lens: Lens, { seq, chain }: Entry): number[] {
+  const earlier = chain === undefined ? [] : chainOf(lens.view, chain, lens.position).filter((each) => each !== seq);
+  return [...earlier.slice(0, 1), ...earlier.slice(1).slice(1 - MOST_CITES)]
+    .map((each) => lens.entry(each))
+    .filter((entry) => lens.reaches(entry) && lens.standing(entry) !== "withdrawn")
+    .flatMap((entry) => tellersOf(lens.view, entry));
 }

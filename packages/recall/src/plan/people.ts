@@ -1,27 +1,26 @@
 import type { Participant } from "@minutebook/core";
 import { foldText, termsOf } from "@minutebook/views";
+import type { Span } from "./rewrite.js";
 
-export interface Mention {
+export interface Mention extends Span {
   participant: Participant;
-  /** Where the name stands in the question. */
-  start: number;
-  end: number;
 }
 
-interface Word {
+interface Word extends Span {
   folded: string;
   capitalised: boolean;
-  start: number;
-  end: number;
 }
 
-interface Name {
+/** A participant's name from one of its words on. */
+interface NamePart {
   participant: Participant;
-  name: Word[];
-  order: number;
+  rest: Word[];
+  /** How many words the whole name has. */
+  length: number;
 }
 
-const indexes = new WeakMap<readonly Participant[], Map<string, Name[]>>();
+/** Made once for a roster, since reads share one. */
+const indexes = new WeakMap<readonly Participant[], Map<string, NamePart[]>>();
 
 // Each Han, kana, Hangul or Thai character counts as a word, since nothing marks where a name ends in those scripts.
 const UNSPACED = "\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Hangul}\\p{sc=Thai}";
@@ -38,47 +37,43 @@ const MOST_MENTIONS = 64;
  */
 export function peopleNamed(question: string, roster: readonly Participant[]): Mention[] {
   const words = wordsOf(question);
-  const index = indexOf(roster);
+  const index = indexes.get(roster) ?? indexOf(roster);
   const caseless = question === question.toLowerCase();
-  const places = new Map<string, number[]>();
-  for (const [at, { folded }] of words.entries()) {
-    const known = places.get(folded) ?? [];
-    if (known.length < MOST_REPEATS) places.set(folded, [...known, at]);
-  }
-  const matches = [...new Set([...places.keys()].flatMap((folded) => index.get(folded) ?? []))]
-    .sort((a, b) => a.order - b.order)
-    .flatMap(({ name, participant }) =>
-      matchesOf(name, words, places, caseless).map((each) => ({ ...each, participant })),
+  const uses = new Map<string, number>();
+  const mentions: Mention[] = [];
+  for (let at = 0; at < words.length && mentions.length < MOST_MENTIONS; ) {
+    const { folded, start } = words[at] as Word;
+    uses.set(folded, (uses.get(folded) ?? 0) + 1);
+    const parts = (uses.get(folded) as number) > MOST_REPEATS ? [] : (index.get(folded) ?? []);
+    const matches = parts.flatMap(({ participant, rest, length }) => {
+      const differs = rest.findIndex((word, offset) => word.folded !== words[at + offset]?.folded);
+      const run = words.slice(at, at + (differs < 0 ? rest.length : differs));
+      const whole = run.length === length;
+      const opens = at === 0 && words[run.length]?.folded !== "s";
+      const strength = 2 * run.length + Number(whole);
+      return isName(run, whole, caseless && rest[0]?.capitalised === true, opens)
+        ? { participant, run, whole, strength }
+        : [];
+    });
+    const best = matches.reduce((one, other) => (one && one.strength >= other.strength ? one : other), matches[0]);
+    const bearers = new Set(
+      matches.filter(({ strength }) => strength === best?.strength).map((each) => each.participant),
     );
-  const claims = words.map(() => ({ strength: 0, ids: new Set<string>() }));
-  for (const { from, to, strength, participant } of matches) {
-    for (const claim of claims.slice(from, to)) {
-      claim.strength = Math.max(claim.strength, strength);
-      if (claim.ids.size <= MOST_NAMESAKES) claim.ids.add(participant.id);
-    }
+    const run = best && (best.whole || bearers.size <= MOST_NAMESAKES) ? best.run : [];
+    for (const participant of run.length > 0 ? bearers : [])
+      mentions.push({ participant, start, end: (run.at(-1) as Word).end });
+    at += run.length || 1;
   }
-  const best = matches.filter(({ from, to, strength, whole }) => {
-    const rivals = claims.slice(from, to);
-    if (rivals.some((rival) => rival.strength > strength)) return false;
-    return whole || new Set(rivals.flatMap(({ ids }) => [...ids])).size <= MOST_NAMESAKES;
-  });
-  return best
-    .sort((a, b) => a.start - b.start)
-    .slice(0, MOST_MENTIONS)
-    .map(({ participant, start, end }) => ({ participant, start, end }));
+  return mentions.slice(0, MOST_MENTIONS);
 }
 
-/** Each name of a roster under each of its words. Made once, since reads share a roster. */
-function indexOf(roster: readonly Participant[]): Map<string, Name[]> {
-  let index = indexes.get(roster);
-  if (index) return index;
-  index = new Map();
-  let order = 0;
+function indexOf(roster: readonly Participant[]): Map<string, NamePart[]> {
+  const index = new Map<string, NamePart[]>();
   for (const participant of roster) {
-    for (const text of new Set([participant.name, participant.id, ...participant.aliases])) {
-      const named = { participant, name: wordsOf(text), order: order++ };
-      for (const { folded } of named.name) {
-        if (!index.get(folded)?.push(named)) index.set(folded, [named]);
+    for (const name of [...new Set([participant.name, participant.id, ...participant.aliases])].map(wordsOf)) {
+      for (const [at, { folded }] of name.entries()) {
+        const part = { participant, rest: name.slice(at), length: name.length };
+        if (!index.get(folded)?.push(part)) index.set(folded, [part]);
       }
     }
   }
@@ -93,49 +88,6 @@ function wordsOf(text: string): Word[] {
     start: index,
     end: index + word.length,
   }));
-}
-
-interface Match {
-  /** Among the words. */
-  from: number;
-  to: number;
-  start: number;
-  end: number;
-  whole: boolean;
-  strength: number;
-}
-
-function matchesOf(
-  name: readonly Word[],
-  words: readonly Word[],
-  places: ReadonlyMap<string, number[]>,
-  caseless: boolean,
-): Match[] {
-  const matches: Match[] = [];
-  for (const [from, { folded }] of name.entries()) {
-    for (const at of places.get(folded) ?? []) {
-      let length = 0;
-      while (from + length < name.length && name[from + length]?.folded === words[at + length]?.folded) length++;
-      const run = words.slice(at, at + length);
-      const [first, last] = [run[0], run.at(-1)];
-      const whole = length === name.length;
-      if (
-        first &&
-        last &&
-        isName(run, whole, caseless && name[from]?.capitalised === true, at === 0 && words[length]?.folded !== "s")
-      ) {
-        matches.push({
-          from: at,
-          to: at + length,
-          start: first.start,
-          end: last.end,
-          whole,
-          strength: 2 * length + Number(whole),
-        });
-      }
-    }
-  }
-  return matches;
 }
 
 /** "Will" is a name in "What did Will say?", and not in "Will it rain?" or "What will Bo bring?". */
