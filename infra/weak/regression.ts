@@ -4,9 +4,9 @@ export interface Example {
   weight: number;
 }
 
-const STEPS = 3000;
+const STEPS = 5000;
 const RATE = 0.5;
-const PENALTY = 0.5;
+const PENALTY = 0.2;
 
 export function scoreOf(weights: Record<string, number>, { signals }: Example): number {
   return Object.entries(signals).reduce((sum, [name, value]) => sum + value * (weights[name] ?? 0), 0);

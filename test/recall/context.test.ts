@@ -122,6 +122,13 @@ describe("the budget", () => {
     expect((await space.recall(question, { budget: 4000, k: 5 })).cited).toHaveLength(5);
   });
 
+  test("the best message brings the short turns after it, where its matter is settled", async () => {
+    const said = ["Ticket 4977 is in", "I can look", "no, I'm swamped", "fine, mine"];
+    const space = await spaceWith(said.map((text, at) => message(`m${at}`, `P${at}`, text)));
+    const { cited } = await space.recall("Who owns ticket 4977?", { budget: 500, signals: ["words"] });
+    expect(cited).toEqual(["m0", "m1", "m2", "m3"]);
+  });
+
   test("a question that is found brings its short answer, however far off that is", async () => {
     const space = await spaceWith(
       message("q", "Ana", "Who takes the crane ticket?"),

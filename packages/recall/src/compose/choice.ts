@@ -12,8 +12,10 @@ export interface Choice {
   passage: Passage | undefined;
   /** The seqs of the turns around it that it needs. */
   needs: readonly number[];
-  /** It is not worth any room. */
-  isPadding: boolean;
+  /** The seqs of the turns after it, which are wanted later. */
+  sequel: readonly number[];
+  /** One that is only `possible` is not worth the room of the newer statements that it would have to bring. */
+  bearing: "likely" | "possible" | "none";
 }
 
 /** The best messages are shown whole. Any other takes at most about a seventh of a budget. */
@@ -24,6 +26,10 @@ const LEAST_EXCERPT_CHARS = 400;
 const FAR_BEHIND = 4;
 /** The talk goes on for so many turns around so many of the best messages. */
 const AROUND = { turns: 3, best: 3 };
+/** The share of the best match that a message far behind must reach itself. */
+const NEAR_BEST = 0.6;
+/** A matter is often raised in one turn and settled in the next few, in other words: "fine, mine". */
+const SEQUEL = { turns: 4, chars: 100 };
 /** A longer message says what it is about. */
 const ELLIPTICAL_CHARS = 60;
 const SENTENCE = /[^\n]*?(?:[.!?]\s+|[。！？]|\n+|$)/g;
@@ -34,22 +40,34 @@ const SENTENCE = /[^\n]*?(?:[.!?]\s+|[。！？]|\n+|$)/g;
  */
 export function choicesOf(found: readonly Ranked[], plan: Plan, budget = Infinity, transcript?: Transcript): Choice[] {
   const length = Math.max(LEAST_EXCERPT_CHARS, budget * CHARS_PER_BUDGET_TOKEN);
-  const top = Math.max(...found.map(({ score }) => score));
-  const isLikely = ({ score }: Ranked): boolean => top - score < FAR_BEHIND;
+  const most = (measure: (message: Ranked) => number): number => Math.max(...found.map(measure));
+  const top = {
+    score: most(({ score }) => score),
+    coverage: most(({ coverage }) => coverage),
+    cosine: most(({ cosine = 0 }) => cosine),
+  };
+  const isLikely = ({ score }: Ranked): boolean => top.score - score < FAR_BEHIND;
   const best = found.slice(0, AROUND.best).filter(isLikely);
-  const isNearBest = ({ turn: own }: Ranked): boolean =>
+  const isPossible = ({ turn: own, coverage, cosine = 0 }: Ranked): boolean =>
+    (isRelated({ coverage, cosine }) && (coverage > NEAR_BEST * top.coverage || cosine > NEAR_BEST * top.cosine)) ||
     best.some(({ turn }) => sameSession(turn, own) && Math.abs(turn.place - own.place) <= AROUND.turns);
   return found.map((message, rank) => {
-    const { row, span, text } = message;
+    const { row, span, text, turn } = message;
     const isLong = rank >= WHOLE && text.length > length;
-    const isPadding = transcript !== undefined && !isLikely(message) && !isRelated(message) && !isNearBest(message);
+    const bearing = !transcript || isLikely(message) ? "likely" : isPossible(message) ? "possible" : "none";
     return {
       row,
       passage: (isLong && excerptOf(row.text, span ?? { start: 0, end: text.length }, plan, length)) || span,
-      needs: transcript && !isPadding ? neededBy(message.turn, transcript) : [],
-      isPadding,
+      needs: transcript && bearing !== "none" ? neededBy(turn, transcript) : [],
+      sequel: transcript && rank === 0 ? sequelOf(turn, transcript) : [],
+      bearing,
     };
   });
+}
+
+function sequelOf(turn: Turn, transcript: Transcript): number[] {
+  const after = Array.from({ length: SEQUEL.turns }, (_, at) => transcript.beside(turn, at + 1) ?? []).flat();
+  return after.filter((each) => (transcript.row(each)?.text.length ?? 0) <= SEQUEL.chars).map(({ seq }) => seq);
 }
 
 /** A short answer and its question each need the other. Returns the seqs of those that go with this turn. */

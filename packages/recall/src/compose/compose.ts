@@ -11,6 +11,7 @@ const GAPS: Section = { heading: "No evidence:", order: 3 };
 const WEAK = "What follows matches the question only weakly.";
 /** How many old values stand beside a statement, when the question is about the present and when it is about change. */
 const MOST_OLD = { present: 3, past: 10 };
+const SEQUEL_RANK = 4.5;
 
 export interface Evidence extends Pick<RecallResult, "records" | "rows" | "verdicts" | "weak"> {
   /** Best first. */
@@ -62,9 +63,9 @@ export function composeAcross(parts: readonly Part[], budget = Infinity): Pick<B
 type Wanted = [rank: number, item: Item, onlyWith?: Item];
 
 function wantedOf(inquiry: Inquiry, { messages, records, rows, verdicts }: Evidence, lines: Lines): Wanted[] {
-  const found = messages.flatMap(({ row, isPadding }) => (isPadding ? [] : row));
+  const found = messages.flatMap(({ row, bearing }) => (bearing === "none" ? [] : row));
   const statements = new Statements(inquiry, lines, found);
-  const said = messages.map(({ row, passage, isPadding }) => !isPadding && statements.message(row, passage));
+  const said = messages.map(({ row, passage, bearing }) => bearing !== "none" && statements.message(row, passage));
   const fallbacks = rows.flatMap(({ message }) => (message ? [statements.message(message, message.passage)] : []));
   const wanted: Wanted[] = [];
   const want = (rank: number, items: readonly Item[], onlyWith?: Item): void => {
@@ -80,12 +81,13 @@ function wantedOf(inquiry: Inquiry, { messages, records, rows, verdicts }: Evide
     want(rank, [item]);
     if (record.status === "current") want(rank + 1, statements.citedBy(record), item);
   }
-  for (const [rank, { row, needs }] of messages.entries()) {
+  const turnsAt = (seqs: readonly number[]): Item[] => seqs.flatMap((seq) => statements.messageAt(seq) ?? []);
+  for (const [rank, { row, needs, sequel, bearing }] of messages.entries()) {
     const item = said[rank];
-    if (!item) continue;
-    const around = needs.flatMap((seq) => statements.messageAt(seq) ?? []);
+    if (!item || (bearing === "possible" && item.change?.())) continue;
     want(rank, [item]);
-    want(rank + 1, [...statements.neededBy(row.seq), ...around], item);
+    want(rank + 1, [...statements.neededBy(row.seq), ...turnsAt(needs)], item);
+    want(rank + SEQUEL_RANK, turnsAt(sequel), item);
   }
   for (const [at, item] of fallbacks.entries()) want(2.5 + at, [item]);
   for (const [at, verdict] of verdicts.entries()) {

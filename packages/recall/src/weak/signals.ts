@@ -54,6 +54,11 @@ export function signalsOf(
   const ofPerson = messages.filter(({ isByNamed, mentions }) => isByNamed || mentions);
   const fit = (passage: Passage): number => shareIn(passage) + (passage.cosine ?? 0);
   const best = passages.toSorted((a, b) => fit(b) - fit(a)).slice(0, 2);
+  const matchOf = ({ tokenMatch, cosine = 0 }: Ranked): number => tokenMatch ?? cosine;
+  const nearest = messages
+    .map(matchOf)
+    .sort((a, b) => b - a)
+    .slice(0, 3);
   return {
     absentName: most(names, absence),
     absentNoun: most(nouns, absence),
@@ -67,9 +72,11 @@ export function signalsOf(
     /** "How much is the pump?" is not answered by "pump booked". */
     lacksSort: Number(!best.some(({ text }) => holdsSort(gist, text))),
     cosine: most(passages, ({ cosine = 0 }) => cosine),
-    tokenMatch: most(messages, ({ tokenMatch, cosine = 0 }) => tokenMatch ?? cosine),
+    tokenMatch: sum(nearest, (value) => value) / (nearest.length || 1),
+    tokenMatchOfPerson: plan.people.length > 0 ? most(ofPerson, matchOf) : 0,
     // How much the rest can be expected to match depends on the form of the question.
     aboutPerson: Number(plan.people.length > 0 || plan.traits.aboutAsker > 0),
+    tellingWords: sum(topic, weightOf) / topic.length,
     asksNumber: Number(ASKS.number.test(gist)),
     asksWhether: Number(ASKS.whether.test(gist)),
     asksWhy: Number(ASKS.why.test(gist)),
