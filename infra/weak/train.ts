@@ -13,8 +13,8 @@ import { loadSet } from "../ranker/sets.js";
 import { type Example, fit, scoreOf } from "./regression.js";
 
 const DATA = "packages/training/data";
-/** The threshold is where this share of our own questions that have an answer is flagged. */
-const FALSE_ALARMS = 0.06;
+/** The threshold is where this share of our own questions that have an answer is flagged. Chosen on validation. */
+const FALSE_ALARMS: Record<string, number> = { meaning: 0.05, words: 0.07 };
 /** The ranker's questions show what one that calls for inference looks like. They count for less, being of one sort. */
 const OTHERS = { sets: ["circles", "socialmembench"], every: 3, weight: 0.3 };
 const MODES = { meaning: undefined, words: signalSchema.options.filter((signal) => signal !== "meaning") };
@@ -70,7 +70,7 @@ const models = Object.keys(MODES).map((mode) => {
   const scoresOf = (label: boolean): number[] =>
     own.filter((each) => each.weight === 1 && each.label === label).map((each) => scoreOf(weights, each));
   const answered = scoresOf(false).sort((a, b) => b - a);
-  const threshold = Number(answered[Math.floor(FALSE_ALARMS * answered.length)]?.toFixed(2));
+  const threshold = Number(answered[Math.floor((FALSE_ALARMS[mode] ?? 0) * answered.length)]?.toFixed(2));
   const flagged = scoresOf(true).filter((score) => score > threshold);
   console.log(`By ${mode}, ${flagged.length} of ${scoresOf(true).length} of our questions with no answer are flagged.`);
   return [mode, { threshold, weights }];

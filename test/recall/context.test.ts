@@ -194,6 +194,11 @@ test("a question is weak if its matter came up only of another thing or person",
   expect(results.map(({ weak }) => weak)).toEqual([false, true, false, true]);
 });
 
+test("a question for all records of a sort is answered by them, whatever their words", async () => {
+  const space = await spaceWith(told("will", 5, "Di", "I'll draft the memo", { kind: "commitment" }));
+  expect(await space.recall("What are Di's open commitments?")).toMatchObject({ cited: ["will"], weak: false });
+});
+
 test("a context never says that nothing was found of someone whose words it shows", async () => {
   const space = await spaceWith(message("m1", "Ana", "The crane is late"), message("m2", "Bo", "Soup, please"));
   const { context } = await space.recall("What is Bo's view of the merger with our rivals?");

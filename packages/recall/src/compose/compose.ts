@@ -84,8 +84,8 @@ function wantedOf(inquiry: Inquiry, { messages, records, rows, verdicts }: Evide
   const turnsAt = (seqs: readonly number[]): Item[] => seqs.flatMap((seq) => statements.messageAt(seq) ?? []);
   for (const [rank, { row, needs, sequel, bearing }] of messages.entries()) {
     const item = said[rank];
-    if (!item || (bearing === "possible" && item.change?.())) continue;
-    want(rank, [item]);
+    if (!item) continue;
+    want(rank, [item], bearing === "possible" ? item.change?.()?.newer[0] : undefined);
     want(rank + 1, [...statements.neededBy(row.seq), ...turnsAt(needs)], item);
     want(rank + SEQUEL_RANK, turnsAt(sequel), item);
   }

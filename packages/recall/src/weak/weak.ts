@@ -18,6 +18,7 @@ const MODELS: Record<"words" | "meaning", { threshold: number; weights: Record<s
 export function isWeak(inquiry: Inquiry, ranked: readonly Ranked[], derived: readonly Derived[]): boolean {
   const { plan, meaning, k } = inquiry;
   if (ranked.length + derived.length === 0 || isAboutStranger(inquiry)) return true;
+  if (plan.shelf && derived.length > 0) return false;
   // With no matter to look for, anything of the right person or time will do.
   if (plan.topic.length === 0 && (plan.people.length > 0 || plan.period)) {
     const fits = ({ isInPeriod, isByNamed, mentions }: Ranked): boolean =>
