@@ -120,6 +120,9 @@ describe("the budget", () => {
     const question = "Where did Bo order crane oil?";
     expect((await space.recall(question, { budget: 4000 })).cited).toEqual(["oil"]);
     expect((await space.recall(question, { budget: 4000, k: 5 })).cited).toHaveLength(5);
+    // No Writer has linked it, and yet it must not be dropped for sharing no word.
+    await space.append([message("late", "Bo", "scrap that, went with Dunmore", day(40))]);
+    expect((await space.recall(question, { budget: 4000 })).cited).toEqual(["oil", "late"]);
   });
 
   test("the best message brings the short turns after it, where its matter is settled", async () => {

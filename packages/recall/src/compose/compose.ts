@@ -11,7 +11,7 @@ const GAPS: Section = { heading: "No evidence:", order: 3 };
 const WEAK = "What follows matches the question only weakly.";
 /** How many old values stand beside a statement, when the question is about the present and when it is about change. */
 const MOST_OLD = { present: 3, past: 10 };
-const SEQUEL_RANK = 4.5;
+const SEQUEL_RANK = 7.5;
 
 export interface Evidence extends Pick<RecallResult, "records" | "rows" | "verdicts" | "weak"> {
   /** Best first. */
