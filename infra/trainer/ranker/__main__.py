@@ -16,7 +16,7 @@ def learn(step: str, work: Path, out: Path, names: list[str]) -> None:
     for mode in MODES:
         sets = load_rankings(work, names, mode, step)
         model = fit(sets)
-        weights[mode][step] = model.exported()
+        weights.setdefault(mode, {})[step] = model.exported()
         depth = 10 if step == "second" else 64
         print(f"{mode}, {step} pass, top {depth}:", *(f"{s.name} {s.measure(model, depth):.3f}" for s in sets))
     (out / "weights.json").write_text(json.dumps(weights, separators=(",", ":")).replace("],", "],\n") + "\n")

@@ -27,7 +27,8 @@ interface Model {
 export const RANKINGS = "minutebook:ranking";
 
 const rankings = channel(RANKINGS);
-const MODELS: Record<"words" | "meaning", Record<Pass, Model>> = learnt;
+/** By what the embedder gives: nothing, a vector for each text, or its tokens too. */
+const MODELS: Record<"words" | "vectors" | "meaning", Record<Pass, Model>> = learnt;
 
 /** `parts` is empty unless the inquiry explains. */
 export function rank(
@@ -37,7 +38,7 @@ export function rank(
   candidates: readonly { turn: { entry: { id: string } } }[],
 ): { scores: number[]; parts: Parts[] } {
   if (rankings.hasSubscribers) rankings.publish({ ...table, pass, ids: candidates.map(({ turn }) => turn.entry.id) });
-  const { traits, weights } = MODELS[meaning.among ? "meaning" : "words"][pass];
+  const { traits, weights } = MODELS[meaning.byTokens ? "meaning" : meaning.among ? "vectors" : "words"][pass];
   const given = [1, ...traits.map((trait) => table.question[trait] ?? 0)];
   const scores = candidates.map(() => 0);
   const parts = explains ? candidates.map((): Parts => ({})) : [];
