@@ -1,12 +1,12 @@
 import TinyQueue from "tinyqueue";
 import { bestFirst, type Hit } from "../search/best.js";
-import { cosineOf, type Quantised, quantise, SKETCH_HEADER_BYTES } from "./block.js";
+import { cosineOf, type Quantised, quantise, rowBytes, SKETCH_HEADER_BYTES, sketchBytes } from "./block.js";
 import type { Column } from "./column.js";
 import { distanceKernel, dotKernel } from "./kernel.js";
 
 /** Before any row is given, so many are compared, or this share of all. After that, so many for each that is given. */
 const SHORTLIST = { least: 1000, share: 1 / 500, margin: 8 };
-const SAMPLE_ROWS = 1000;
+const SAMPLE_ROWS = 512;
 
 /**
  * How near one query is to the events of one kind at one position. An event scores as its best passage.
@@ -29,17 +29,18 @@ export class Similarities {
     const [seqs, passages, nearness] = [new Uint32Array(rows), new Uint16Array(rows), new Float32Array(rows)];
     const quantised = quantise(query);
     const kernel = isExact ? dotKernel(quantised) : distanceKernel(quantised, SKETCH_HEADER_BYTES);
-    let row = 0;
+    const stride = isExact ? rowBytes(query.length) : sketchBytes(query.length);
+    let first = 0;
     for (const block of column.blocks(isExact ? "rows" : "sketches", rows)) {
-      const results = kernel(block);
-      const [headers, stride] = [new DataView(block.buffer, block.byteOffset), block.length / results.length];
-      for (let index = 0; index < results.length && row < rows; index++, row++) {
-        const at = index * stride;
+      const results = kernel(block).subarray(0, rows - first);
+      const headers = new DataView(block.buffer, block.byteOffset);
+      for (let row = first, at = 0, end = first + results.length; row < end; row++, at += stride) {
         const scale = isExact ? quantised.scale * headers.getFloat32(at + 8, true) : -1;
         seqs[row] = headers.getUint32(at, true);
         passages[row] = headers.getUint32(at + 4, true);
-        nearness[row] = (results[index] as number) * scale;
+        nearness[row] = (results[row - first] as number) * scale;
       }
+      first += results.length;
     }
     this.#column = column;
     this.#query = quantised;
