@@ -58,6 +58,8 @@ test.each([
   ["Ana: ok to deploy", "Ana: do not deploy"],
   ["Ana: Deploy is approved.", "Ana: I take that back."],
   ["Ana: The budget is $40k.", "Bo: Budget is cut to $25k."],
+  ["Ana: Rent is 900.", "Bo: Rent went up to 950."],
+  ["Ana: The price is $12.", "Bo: Price is reduced to $9."],
   ["Ana: The review is on Tuesday at 3.", "Ana: make it 4"],
 ])("a change replaces the old value: %s %s", async (...lines) => {
   expect(await statedBy(await written(...lines))).toEqual(["m2"]);
@@ -70,6 +72,7 @@ test.each([
   ["Cy: I'm allergic to shellfish.", "Cy: I'm not allergic to salmon."],
   ["Cy: BUG-12 is a crash. The cause is a null id.", "Cy: BUG-40 is a hang. The cause is a lost lock."],
   ["Cy: I live in Turku.", "Cy: I grew up in Turku."],
+  ["Cy: I've been volunteering at the food bank, and it's so rewarding.", "Cy: Last week my uncle passed away."],
   ["Cy: I speak French.", "Cy: I speak German."],
   ["Cy: I love football.", "Cy: Jo told me she hates football."],
   ["Cy: I live in Turku.", "Cy: I was born in Turku."],

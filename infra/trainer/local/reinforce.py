@@ -18,7 +18,7 @@ from .selector import Selector
 from .verifier import Verifier, suspects_of, together
 
 # A wrong replacement hides a true fact and a wrong repeat loses one, while a missed fact can still be recalled.
-SUPERVISED = {"keep": 0.6, "consider": 0.1, "suspect": 0.12, "repeat": 0.9, "doubt": 0.35, "replace": 0.5}
+SUPERVISED = {"keep": 0.6, "consider": 0.1, "suspect": 0.12, "repeat": 0.9, "doubt": 0.3, "replace": 0.4}
 LEARNT = ("keep", "doubt", "replace")
 ROLLOUTS = 8
 TEMPERATURE = 0.5
@@ -49,13 +49,18 @@ class Memory:
 
 
 @torch.no_grad()
-def episode_of(conversation: Conversation, selector: Selector, linker: Linker, verifier: Verifier) -> Episode:
+def keep_chances(conversation: Conversation, selector: Selector) -> list[float]:
+    """For each of its statements."""
     chances: dict[int, float] = {}
     for passage in conversation["passages"]:
         logits, targets = selector.judge([passage])
         chances.update(zip((each["index"] for each in targets), logits["keep"][:, 0].sigmoid().tolist(), strict=True))
-    statements = conversation["statements"]
-    keep = [chances.get(each["index"], 0.0) for each in statements]
+    return [chances.get(each["index"], 0.0) for each in conversation["statements"]]
+
+
+@torch.no_grad()
+def episode_of(conversation: Conversation, selector: Selector, linker: Linker, verifier: Verifier) -> Episode:
+    statements, keep = conversation["statements"], keep_chances(conversation, selector)
     likely = torch.tensor(keep) >= SUPERVISED["consider"]
     links: list[list[tuple[int, float, float]]] = [[] for _ in statements]
     if statements:

@@ -11,11 +11,13 @@ from . import linker, selector, verifier
 from .encoder import Report
 from .examples import Conversation
 from .export import TOKENIZER, export
-from .reinforce import SUPERVISED, episode_of, mean_reward, reinforce
+from .reinforce import SUPERVISED, episode_of, keep_chances, mean_reward, reinforce
 
 # Drills are few beside the other chats, and would be drowned. They get a last pass, with every sixth chat again.
 DRILLS = "plain-"
 REVISED = 6
+# Chatter has few changes and much that looks like one. It comes last, when the models' own mistakes can be found in it.
+CHATTER = "chatter-"
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,8 @@ def train(conversations: list[Conversation], settings: Settings, out: Path) -> I
         raise SystemExit(f"{settings.model} does not have the vocabulary of uncased BERT, which the Writer uses.")
     taught, held = ([each for each in conversations if each["part"] == part] for part in ("train", "validation"))
     drills = [each for each in taught if each["name"].startswith(DRILLS)]
-    chats = [each for each in taught if not each["name"].startswith(DRILLS)]
+    chatter = [each for each in taught if each["name"].startswith(CHATTER)]
+    chats = [each for each in taught if not each["name"].startswith((DRILLS, CHATTER))]
 
     set_seed(settings.seed)
     models = selector.Selector(settings.model), linker.Linker(settings.model), verifier.Verifier()
@@ -51,6 +54,9 @@ def train(conversations: list[Conversation], settings: Settings, out: Path) -> I
         # The selector and the linker forget whole chats a little. Halfway back, they are good at both.
         for weights, earlier in zip(learning, before, strict=True):
             weights.data.lerp_(earlier, 0.5)
+    if chatter:
+        set_seed(settings.seed)
+        yield from teach_chatter(*models, chatter, drills + chats[1::4], held, settings.rate / 3)
     set_seed(settings.seed)
     yield from finish(*models, held, settings.steps, out)
 
@@ -76,6 +82,26 @@ def teach(
     pairs = verifier.pairs_of(verifying, linking, chats, with_missed=True)
     held_pairs = verifier.pairs_of(verifying, linking, held_chats, with_missed=False)
     for report in verifier.train(verifying, pairs, held_pairs, settings.verifier_epochs, settings.rate * 2 / 3):
+        yield {"model": "verifier", **report}
+
+
+def teach_chatter(
+    selecting: selector.Selector,
+    linking: linker.Linker,
+    verifying: verifier.Verifier,
+    chatter: list[Conversation],
+    revised: list[Conversation],
+    held: list[Conversation],
+    rate: float,
+) -> Iterator[Report]:
+    """Some earlier conversations are `revised` beside it, so that they are not forgotten."""
+    known, held_chats = ([each["statements"] for each in part if each["statements"]] for part in (revised, held))
+    pairs = verifier.pairs_of(verifying, linking, known, with_missed=True)
+    for each in chatter:
+        kept = [chance >= SUPERVISED["consider"] for chance in keep_chances(each, selecting.eval())]
+        pairs += verifier.pairs_in_use(verifying, linking, each["statements"], kept)
+    held_pairs = verifier.pairs_of(verifying, linking, held_chats, with_missed=False)
+    for report in verifier.train(verifying, pairs, held_pairs, 1, rate):
         yield {"model": "verifier", **report}
 
 

@@ -16,7 +16,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from .encoder import HIDDEN, Report, fine_tune, padded, ranking_report
 from .examples import ENDINGS, Statement
-from .linker import JUST_SAID, Linker, current_of, relation_of, shares_of, stretches_of
+from .linker import JUST_SAID, Linker, current_of, earlier_of, relation_of, shares_of, stretches_of
 from .quantize import in_four_bits
 
 BASE = "cross-encoder/nli-deberta-v3-xsmall"
@@ -130,6 +130,21 @@ def pairs_of(model: Verifier, linker: Linker, chats: Sequence[list[Statement]], 
             if at in suspects or (with_missed and how in ENDINGS):
                 pairs.append(Pair(model.ids_of(statements, new, old), how, judged.logits[at]))
     return list({tuple(pair.ids): pair for pair in pairs}.values())
+
+
+@torch.no_grad()
+def pairs_in_use(model: Verifier, linker: Linker, statements: list[Statement], kept: Sequence[bool]) -> list[Pair]:
+    """What the linker suspects among the sentences that the selector keeps, its mistakes included."""
+    allowed = earlier_of(statements) & torch.tensor(kept)[:, None] & torch.tensor(kept)[None, :]
+    for new, each in enumerate(statements):
+        allowed[new + 1 :, [link["to"] for link in each["links"] if link["how"] in ENDINGS]] = False
+    judged = linker.eval().link(statements, allowed)
+    suspects = suspects_of(judged.pairs, judged.logits)
+    return [
+        Pair(model.ids_of(statements, new, old), how, judged.logits[at])
+        for at, (new, old) in enumerate(judged.pairs)
+        if (how := relation_of(statements[new], old)) in ENDINGS or at in suspects
+    ]
 
 
 def together(first_opinion: Tensor, second_opinion: Tensor) -> Tensor:

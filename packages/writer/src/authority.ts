@@ -2,7 +2,7 @@ import { foldName, GROUP, type Participant, type RecordRow } from "@minutebook/c
 import { TICKET } from "./quoting/names.js";
 
 /** A doubtful link of at least this confidence withdraws the verdicts that rest on the older statement. */
-export const WITHDRAWING_CONFIDENCE = 0.35;
+export const WITHDRAWING_CONFIDENCE = 0.3;
 
 export type Claim = Pick<RecordRow, "owner" | "source" | "kind" | "subject">;
 

@@ -40,16 +40,18 @@ const ONE_UNLABELLED_IN = 12;
 const REACH = 200;
 
 export function linkerExamples(
-  { messages, labels, part }: Trajectory,
+  { name, messages, labels, part }: Trajectory,
   sentences: readonly LabelledSentence[],
   vocabulary: Vocabulary,
 ): LinkerExample[] {
+  // In chatter the trainer looks for the selector's mistakes, so it needs every sentence.
+  const isSampled = part === "train" && !name.startsWith("chatter-");
   const examples: LinkerExample[] = [];
   const stored: Linkable[] = [];
   const indexes = new Map<number | undefined, number>();
   for (const [index, sentence] of sentences.entries()) {
     const [label, message] = [labels[sentence.label ?? -1], messages[sentence.place]];
-    if (!message || (!label && part === "train" && index % ONE_UNLABELLED_IN > 0)) continue;
+    if (!message || (!label && isSampled && index % ONE_UNLABELLED_IN > 0)) continue;
     const before = messages.slice(Math.max(0, sentence.place - 5), sentence.place);
     const { owner = message.speaker, kind = "fact", needs = "nothing" } = label ?? {};
     const quoted = (need: Need): Linkable =>

@@ -2,7 +2,7 @@
 import type { Spoken } from "../quoting/statement.js";
 import { areApart, type Judged } from "./decide.js";
 import type { Reading, WriterModels } from "./models.js";
-import { type Linkable, pairFeatures } from "./pairs.js";
+import { inOneVoice, type Linkable, pairFeatures } from "./pairs.js";
 
 const NEAREST = 6;
 const MOST_SUSPECTS = 3;
@@ -32,7 +32,10 @@ export async function judgeSuspects<T extends Linkable>(
     .sort((a, b) => b.cosine - a.cosine)
     // "Make it 4" is like nothing, and changes what was just said.
     .filter(({ isJustSaid }, rank) => rank < NEAREST || isJustSaid)
-    .map((each) => ({ ...each, features: [...pairFeatures(newer, each.record, before), each.cosine] }));
+    .map((each) => ({
+      ...each,
+      features: [...pairFeatures(inOneVoice(newer, each.record), each.record, before), each.cosine],
+    }));
   const suspects = (await models.judge(own, nearest))
     .flatMap((chances, at) => (nearest[at] ? [{ ...nearest[at], chances }] : []))
     .sort((a, b) => a.chances.unrelated - b.chances.unrelated)
@@ -46,7 +49,7 @@ export async function judgeSuspects<T extends Linkable>(
       // Another channel may have been read further ahead, and an import may bring old messages.
       const [first, second] =
         Date.parse(record.time ?? "") > Date.parse(newer.time ?? "") ? [newer, record] : [record, newer];
-      const verified = await models.verify(second.text, first.text, isJustSaid, chances);
+      const verified = await models.verify(inOneVoice(second, first).text, first.text, isJustSaid, chances);
       const { replaces, done, dropped } = verified;
       const unclosing = { ...verified, replaces: replaces + done + dropped, done: 0, dropped: 0 };
       return { record, chances: first === record ? verified : unclosing };

@@ -1,5 +1,5 @@
 /** What the linker reads: each record's tokens, and a few plain facts about a pair of records. */
-import type { RecordKind } from "@minutebook/core";
+import { GROUP, type RecordKind } from "@minutebook/core";
 import { partsOf } from "../quoting/statement.js";
 import type { Vocabulary } from "./tokens.js";
 
@@ -41,6 +41,20 @@ export function recordWords(text: string): string {
     .trim();
 }
 
+const SPEAKER = /^[^“]*(?=: “)/;
+
+/**
+ * The newer record, under the older one's speaker if both are about the group's things and neither says "I".
+ * The models take two speakers for two matters, yet the deadline is one and the same whoever speaks of it.
+ */
+export function inOneVoice(newer: Linkable, older: Linkable): Linkable {
+  const isImpersonal = (record: Linkable): boolean =>
+    record.owner === GROUP && !/\b(?:i|me|my|mine|im|ill|ive)\b/.test(saidIn(record));
+  const speaker = [newer, older].every(isImpersonal) ? SPEAKER.exec(older.text)?.[0] : undefined;
+  if (speaker === undefined) return newer;
+  return { ...newer, source: older.source, text: newer.text.replace(SPEAKER, () => speaker) };
+}
+
 /** Such as LW-212, Q3, #41, db-3 or v2.1. */
 const IDENTIFIER = /\b([a-z]+)-?(\d+(?:\.\d+)*)\b|(#)(\d+)/g;
 
@@ -60,7 +74,7 @@ export function pairFeatures(
   return [
     newer.source === older.source,
     newer.owner === older.owner,
-    newer.owner !== older.owner && newer.owner !== "GROUP" && older.owner !== "GROUP",
+    newer.owner !== older.owner && newer.owner !== GROUP && older.owner !== GROUP,
     older.kind === "commitment",
     siblings.includes(true),
     siblings.length > 0 && !siblings.includes(true),
