@@ -231,6 +231,20 @@ it("folds a module's projections on a thread, where they halt and are erased lik
   await expect(open({ data, projections: `${module}.gone` })).rejects.toMatchObject(refusal("invalid", /Cannot load/));
 });
 
+it("closes although the module keeps a timer going on its thread", async () => {
+  const module = join(scratch(), "mine.mjs");
+  writeFileSync(
+    module,
+    `import { isMainThread } from "node:worker_threads";
+    if (!isMainThread) setInterval(() => {}, 1000);
+    export const last = { name: "last", version: 1, fold: (e, rows) => rows.put(e.speaker, e.text) };`,
+  );
+  const book = await openBuilt({ data: scratch(), embedder: "none", writer: "none", projections: module });
+  await book.space("team").say("Ana", "Hi");
+  expect(await book.space("team").projection("last").get("Ana")).toBe("Hi");
+  await expect(book.close()).resolves.toBeUndefined();
+});
+
 it("is loaded from a module by the command", async () => {
   const { cwd, text } = shell();
   const { book } = await newBook({ data: join(cwd, "store") });

@@ -11,6 +11,7 @@ const SERVICES = {
 };
 /** On a busy core it still gets a quarter, since it sometimes holds a lock. */
 const NICER = 5;
+const LINGER_MS = 100;
 
 const port = parentPort as MessagePort;
 const send = (reply: Reply): void => port.postMessage(reply);
@@ -30,8 +31,14 @@ async function answer({ id, method, args }: Request): Promise<void> {
   }
 }
 
+function end(): void {
+  port.close();
+  // A user's module may hold a timer or a socket, and closing the book waits for this thread. This ends the thread alone.
+  if (name === "projections") setTimeout(() => process.exit(), LINGER_MS).unref();
+}
+
 port.on("message", (request: Request) => {
   const answering = answer(request).finally(() => underWay.delete(answering));
   underWay.add(answering);
-  if (request.method === "close") void Promise.all(underWay).then(() => port.close());
+  if (request.method === "close") void Promise.all(underWay).then(end);
 });
