@@ -4,9 +4,12 @@ import type { SeriesReader } from "@minutebook/views";
 export class MessageSet {
   readonly size: number;
   readonly #lists: readonly SeriesReader[];
+  readonly #hidden: Uint8Array | undefined;
 
-  constructor(lists: readonly SeriesReader[]) {
+  /** `hidden` marks the seqs that the viewer may not see. */
+  constructor(lists: readonly SeriesReader[], hidden?: Uint8Array) {
     this.#lists = lists;
+    this.#hidden = hidden;
     this.size = lists.reduce((sum, { length }) => sum + length, 0);
   }
 
@@ -16,13 +19,26 @@ export class MessageSet {
 
   /** So many of each list, taking turns. */
   *newest(count: number): Generator<number> {
+    const walks = this.#lists.map((list) => this.#walk(list, count, "backwards"));
     for (let back = 1; back <= Math.min(count, this.size); back++) {
-      for (const list of this.#lists) if (back <= list.length) yield list.seqAt(list.length - back) as number;
+      for (const walk of walks) {
+        const { done, value } = walk.next();
+        if (!done) yield value;
+      }
     }
   }
 
   *oldest(count: number): Generator<number> {
-    for (const list of this.#lists)
-      for (let at = 0; at < Math.min(count, list.length); at++) yield list.seqAt(at) as number;
+    for (const list of this.#lists) yield* this.#walk(list, count, "forwards");
+  }
+
+  /** A hidden message is not counted, or what it crowds out would tell that it is on the list. */
+  *#walk(list: SeriesReader, count: number, way: "forwards" | "backwards"): Generator<number> {
+    for (let step = 0, given = 0; step < list.length && given < count; step++) {
+      const seq = list.seqAt(way === "forwards" ? step : list.length - 1 - step) as number;
+      if (this.#hidden?.[seq]) continue;
+      given++;
+      yield seq;
+    }
   }
 }

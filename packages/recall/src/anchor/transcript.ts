@@ -10,6 +10,7 @@ import {
   messagesBySpeaker,
   replies,
   type SeriesReader,
+  statisticsOf,
 } from "@minutebook/views";
 import type { Stretch } from "../plan/period.js";
 import { MessageSet } from "./message-set.js";
@@ -86,7 +87,8 @@ export class Transcript {
   /** The messages that hold any of these terms. */
   holding(terms: readonly string[]): MessageSet {
     const { view, position } = this.#lens;
-    return new MessageSet(terms.map((term) => INDEXES.message.postings.reader(view, [term], position)));
+    const lists = terms.map((term) => INDEXES.message.postings.reader(view, [term], position));
+    return new MessageSet(lists, statisticsOf(this.#lens, "message").hidden);
   }
 
   /** The message so many places later in the same session. */
