@@ -112,6 +112,17 @@ it.each([1, 2, 3])(
   },
 );
 
+it("stores metadata as it was at the call, though the caller goes on to change it", async () => {
+  const { space } = await newBook();
+  const metadata = { step: { number: 0 } };
+  const appends = [1, 2].map((number) => {
+    metadata.step.number = number;
+    return space.say("Ana", `Step ${number}`, { metadata });
+  });
+  await Promise.all(appends);
+  expect((await all(space.events())).map((event) => event.metadata.step.number)).toEqual([1, 2]);
+});
+
 const batch = (first) =>
   Array.from({ length: 1000 }, (_, at) => message(`m${first + at}`, "Bo", `Firing ${first + at} of the kiln.`));
 

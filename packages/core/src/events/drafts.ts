@@ -17,6 +17,8 @@ export function parseEvent(input: unknown, what: string, index?: number): Draft 
     const message = `${what}: "id" is longer than the limit of ${LIMITS.nameChars} characters.`;
     throw new MinutebookError("too_large", message, { index, field: "id" });
   }
+  // The schema copies every other field. The caller may change its own object before the commit is sealed.
+  if (draft.metadata) draft.metadata = JSON.parse(JSON.stringify(draft.metadata));
   if (draft.type === "message" && draft.time !== undefined && draft.utcOffsetMinutes === undefined) {
     const { time = "" } = input as MessageInput;
     const offset = time === draft.time ? 0 : parseIso(time)?.offsetMinutes;
