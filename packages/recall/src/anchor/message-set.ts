@@ -2,7 +2,6 @@ import type { SeriesReader } from "@minutebook/views";
 
 /** The messages of some lists of an index, such as those of a person under all of their identities. */
 export class MessageSet {
-  readonly size: number;
   readonly #lists: readonly SeriesReader[];
   readonly #hidden: Uint8Array | undefined;
 
@@ -10,7 +9,17 @@ export class MessageSet {
   constructor(lists: readonly SeriesReader[], hidden?: Uint8Array) {
     this.#lists = lists;
     this.#hidden = hidden;
-    this.size = lists.reduce((sum, { length }) => sum + length, 0);
+  }
+
+  /** How many the viewer may see: a score that counted the rest would tell how much someone writes in private. */
+  get size(): number {
+    const hidden = this.#hidden;
+    let size = 0;
+    for (const list of this.#lists) {
+      size += list.length;
+      for (let at = 0; hidden && at < list.length; at++) size -= hidden[list.seqAt(at) as number] ?? 0;
+    }
+    return size;
   }
 
   has(seq: number): boolean {
@@ -20,7 +29,8 @@ export class MessageSet {
   /** So many of each list, taking turns. */
   *newest(count: number): Generator<number> {
     const walks = this.#lists.map((list) => this.#walk(list, count, "backwards"));
-    for (let back = 1; back <= Math.min(count, this.size); back++) {
+    const longest = this.#lists.reduce((most, { length }) => Math.max(most, length), 0);
+    for (let back = 1; back <= Math.min(count, longest); back++) {
       for (const walk of walks) {
         const { done, value } = walk.next();
         if (!done) yield value;

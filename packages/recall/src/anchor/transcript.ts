@@ -81,7 +81,8 @@ export class Transcript {
 
   saidBy(identities: readonly string[]): MessageSet {
     const { view, position } = this.#lens;
-    return new MessageSet(identities.map((id) => messagesBySpeaker.reader(view, [id], position)));
+    const lists = identities.map((id) => messagesBySpeaker.reader(view, [id], position));
+    return new MessageSet(lists, statisticsOf(this.#lens, "message").hidden);
   }
 
   /** The messages that hold any of these terms. */
