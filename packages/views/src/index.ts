@@ -57,5 +57,5 @@ export { listVerdicts, verdictRow, withdrawnVerdicts } from "./tether/verdicts.j
 export { newsFor, standingFor } from "./tether/weighing.js";
 export * from "./text/index.js";
 export * from "./vectors/index.js";
-export { listMessages, messageRow, messageTest } from "./verbatim/messages.js";
+export { listMessages, messageRow, messageTest, messageText } from "./verbatim/messages.js";
 export { type MessageFacts, messageFacts, messagesByChannel, messagesBySpeaker, replies } from "./verbatim/tables.js";

@@ -13,6 +13,7 @@ import { type Changes, type Codec, type Table, table, type View } from "./table.
 
 /** Two blocks fit one LMDB page. */
 const BLOCK_PAIRS = 224;
+const LAST_SEQ = 2 * (BLOCK_PAIRS - 1);
 const SPARE_PAIRS = 4;
 
 export interface Pair {
@@ -161,7 +162,10 @@ export class Series<K extends Key> {
 
   /** The values of all pairs at a position. */
   values(view: View, key: K, position: number): number[] {
-    return Array.from(this.forwards(view, key, { through: position }), ({ value }) => value);
+    const reader = this.reader(view, key, position);
+    const values: number[] = [];
+    for (let at = 0; at < reader.length; at++) values.push(reader.valueAt(at) as number);
+    return values;
   }
 
   *backwards(view: View, key: K, { after = 0, through }: Window): Generator<Pair> {
@@ -232,27 +236,32 @@ export class SeriesReader {
     return this.block(Math.floor(index / BLOCK_PAIRS))[(index % BLOCK_PAIRS) * 2 + half] as number;
   }
 
+  /** Each block costs a read. Seqs mostly lie evenly, so a few guesses find the right one sooner than halving does. */
   #search(seq: number, length: number): number {
-    // Most reads are at the head, and end in the tail.
-    const tailStart = this.#tail.blocks * BLOCK_PAIRS;
-    let low = length > tailStart && this.#word(tailStart, 0) <= seq ? tailStart : 0;
-    let high = length;
-    // Each block costs a read. Seqs mostly lie evenly, so a few guesses find the right one sooner than halving does.
-    for (let guesses = 0; guesses < 3 && high - low > 2 * BLOCK_PAIRS; guesses++) {
-      const [first, last] = [this.#word(Math.max(0, low - 1), 0), this.#word(Math.min(high, length - 1), 0)];
-      const share = Math.min(1, Math.max(0, (seq - first) / (last - first || 1)));
-      const guess = low + Math.floor(share * (high - low - 1));
-      const start = Math.max(low, guess - (guess % BLOCK_PAIRS));
-      const end = Math.min(high, guess - (guess % BLOCK_PAIRS) + BLOCK_PAIRS);
-      if (this.#word(start, 0) > seq) high = start;
-      else if (this.#word(end - 1, 0) <= seq) low = end;
-      else [low, high] = [start, end];
+    let [low, high] = [0, Math.max(0, Math.ceil(length / BLOCK_PAIRS) - 1)];
+    let [lowSeq, highSeq] = [0, Infinity];
+    // Most reads are at the head, and end in the last block.
+    for (let index = high, guesses = 0; ; guesses++) {
+      const words = this.block(index);
+      if (index > low && (words[0] as number) > seq) {
+        high = index - 1;
+        highSeq = words[0] as number;
+      } else if (index < high && (words[LAST_SEQ] as number) <= seq) {
+        low = index + 1;
+        lowSeq = words[LAST_SEQ] as number;
+      } else return index * BLOCK_PAIRS + rankIn(words, seq, Math.min(BLOCK_PAIRS, length - index * BLOCK_PAIRS));
+      index = low + Math.floor((high + 1 - low) * (guesses < 3 ? (seq - lowSeq) / (highSeq - lowSeq) : 0.5));
     }
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (this.#word(middle, 0) <= seq) low = middle + 1;
-      else high = middle;
-    }
-    return low;
   }
+}
+
+/** How many of the first `pairs` of a run have a seq of at most this. */
+export function rankIn(run: Uint32Array, seq: number, pairs: number): number {
+  let low = 0;
+  for (let high = pairs; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if ((run[2 * middle] as number) <= seq) low = middle + 1;
+    else high = middle;
+  }
+  return low;
 }

@@ -9,8 +9,10 @@ interface Scanner {
   create(context: object, options: object): { file?(source: object): unknown };
 }
 
-/** Every such secret holds one, and little talk does. The rules cost many times as much as this test. */
-const LONG_WORD = /\S{16}/;
+/** Every key of a service holds one, and little talk does. The rules cost many times as much as this test. */
+const LONG_WORD = /(?:^|[ \n])[^ \n]{16}/;
+/** Every other shape that has no long word holds one of these. */
+const SIGN = /\d\d|Bearer |:\/\/|=|-----/;
 
 let found: Span[] = [];
 
@@ -40,7 +42,8 @@ const CARD = /(?<![\w.,/+-]|\d )[2-6]\d{3}(?:\d{11,12}|([\s.-])\d{6}\1\d{4,5}|([
 const IBAN_START = /\b([a-z]{2})\d\d(?=(?:[\s-]?[a-z\d]){11})/gi;
 
 export function* shapedSecrets(text: string): Generator<Span> {
-  yield* serviceSecrets(text);
+  if (LONG_WORD.test(text)) yield* serviceSecrets(text);
+  else if (!SIGN.test(text)) return;
   yield* ibansIn(text);
   for (const shape of SHAPES) for (const { indices } of text.matchAll(shape)) yield indices?.at(-1) as Span;
   for (const { 0: token, index } of text.matchAll(LONG_TOKEN)) if (isRandom(token)) yield [index, index + token.length];
@@ -49,7 +52,6 @@ export function* shapedSecrets(text: string): Generator<Span> {
 
 /** The keys and tokens of well-known services, private keys, and addresses of databases with a password. */
 function serviceSecrets(content: string): Span[] {
-  if (!LONG_WORD.test(content)) return [];
   found = [];
   for (const scan of SCANS) scan.file?.({ content });
   return found;

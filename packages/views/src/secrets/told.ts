@@ -66,7 +66,8 @@ const [REACH_CHARS, VALUE_CHARS] = [120, 1000];
 /** `before` is the message that this one follows, which may have asked for the secret or announced it. */
 export function* toldSecrets(text: string, before = ""): Generator<Span> {
   let done = 0;
-  for (const noun of text.matchAll(NOUN)) {
+  // `matchAll` first copies its pattern, which costs as much as a search.
+  for (const noun of text.search(NOUN) < 0 ? [] : text.matchAll(NOUN)) {
     if (noun.index < done) continue;
     const value = valueFor(noun);
     const from = noun.index + noun[0].length;

@@ -17,8 +17,8 @@ const LONGEST = 100;
  */
 export function identifierTermsOf(text: string): string[] {
   if (!SIGN.test(text)) return [];
-  return (text.match(NAME) ?? []).flatMap((name) => {
-    if (name.length > LONGEST || !SIGN.test(name)) return [];
+  const names = (text.match(NAME) ?? []).filter((name) => name.length <= LONGEST && SIGN.test(name));
+  return names.flatMap((name) => {
     const parts = name.split("_").filter(Boolean);
     const words = parts.map((part) => part.split(HUMP)).filter(({ length }) => length > 1);
     return termsOf([...words.flat(), parts.length > 1 ? parts.join("") : ""].join(" "));

@@ -7,6 +7,7 @@ import {
   quote,
   toIso,
 } from "@minutebook/core";
+import { envelopeAt } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import { rosterOf } from "../people/roster.js";
 import type { Lens } from "../runtime/lens.js";
@@ -23,6 +24,12 @@ export function messageRow(lens: Lens, entry: Entry): MessageRow | undefined {
   if (!event) return undefined;
   const { type, recordedAt, key, requires, id, seq, ...fields } = event;
   return { id, seq, ...fields, time: toIso(entry.timeMs), kind: fields.kind ?? "speech" };
+}
+
+/** The text of a message, for half the cost of its row. Undefined if its body is gone. */
+export function messageText({ view }: Lens, seq: number): string | undefined {
+  const { body } = envelopeAt(view, seq);
+  return body === null ? undefined : (JSON.parse(body) as MessageRow).text;
 }
 
 /** Whether a message is served and passes a filter. Its text is read only if the filter names metadata. */
