@@ -1,8 +1,11 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { ROUTES, serve } from "@minutebook/server";
 import { describe, expect, it, vi } from "vitest";
+import { Gate } from "../../packages/server/src/http/gate.js";
 import { all, dependency, ids, invalidation, message, newBook, record, verdict } from "../support/books.js";
+import { CLI } from "../support/cli.js";
 import { letterEmbedder } from "../support/embedders.js";
 import { newClient, newServer, PATIENT, rawSocket, request } from "../support/servers.js";
 
@@ -128,6 +131,16 @@ it("takes a prefix with no separator as a whole name", async () => {
   const { book, withKey } = await newServer();
   for (const name of ["org1", "org1/a", "org12", "org1-b"]) await book.space(name).say("Ana", "Hi");
   expect(await (await withKey({ role: "reader", prefixes: ["org1"] })).spaces()).toEqual(["org1", "org1/a"]);
+});
+
+it("refuses a key that another process has revoked, even within one turn of the event loop", async () => {
+  const { book, data } = await newBook();
+  const { id, secret } = await book.keys.create({ role: "reader", prefixes: [""] });
+  const gate = new Gate({ book, settings: { host: "127.0.0.1" } });
+  const identify = () => gate.identify({ authorization: `Bearer ${secret}` });
+  expect(await identify()).toMatchObject({ id });
+  execFileSync(process.execPath, [CLI, "keys", "revoke", id, "--data", data]);
+  await expect(identify()).rejects.toThrow(/unknown or revoked/);
 });
 
 it("ends a feed when its key is revoked elsewhere, and stays locked when the last key goes", async () => {

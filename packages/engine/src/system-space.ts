@@ -1,4 +1,5 @@
 import { type Json, RESERVED_PREFIX, randomToken } from "@minutebook/core";
+import { batchesOf } from "@minutebook/formats";
 import { eventsByType, Lens, type SpaceRows } from "@minutebook/views";
 import type { Committer } from "./append/committer.js";
 import type { Replica } from "./replica.js";
@@ -55,20 +56,21 @@ export class SystemSpace<State> {
     return state;
   }
 
-  /** `local`, so that it serves while the log is out of reach, unless the views may show less than there is. */
+  /** As the views have it at this moment, so that it serves while the log is out of reach, unless they have gone back. */
   async current(): Promise<State> {
-    if (this.#known && this.#isCurrent) return this.#known.state;
-    const isRebuilding = !this.#known || this.#replica.views.space(this.name).row.head < this.#known.head;
-    return isRebuilding ? this.fresh() : this.local();
+    const rows = this.#replica.views.space(this.name);
+    return this.#known && rows.row.head >= this.#known.head ? this.#fold(rows) : this.fresh();
   }
 
-  /** Adds all of the entries or none, and returns their ids. */
+  /** Adds the entries, in one commit if they fit, and returns their ids. */
   async add(entries: readonly NewEntry[], key: string | undefined): Promise<string[]> {
-    const proposals = entries.map(({ id = `e${randomToken()}`, text = "", fields = {} }) => {
+    const drafts = entries.map(({ id = `e${randomToken()}`, text = "", fields = {} }) => {
       const metadata = JSON.parse(JSON.stringify(fields)) as SystemEntry["fields"];
-      return { draft: { type: "message", id, speaker: "minutebook", kind: "system", text, metadata } as const };
+      return { type: "message", id, speaker: "minutebook", kind: "system", text, metadata } as const;
     });
-    return (await this.#committer.commit(this.name, { proposals, key })).map(({ id }) => id);
+    for await (const batch of batchesOf([drafts]))
+      await this.#committer.commit(this.name, { proposals: batch.map((draft) => ({ draft })), key });
+    return drafts.map(({ id }) => id);
   }
 
   /** Doing it twice does no harm. */

@@ -1,6 +1,6 @@
 import type { IncomingHttpHeaders } from "node:http";
 import { isIPv4 } from "node:net";
-import { type ApiKey, type Grant, hasRole, MinutebookError, quote, type Role } from "@minutebook/core";
+import { type Grant, hasRole, MinutebookError, quote, type Role } from "@minutebook/core";
 import type { Service } from "../options.js";
 import { HttpError, tooFast } from "./problem.js";
 import { RateLimit } from "./rate-limit.js";
@@ -16,8 +16,6 @@ export function isLoopback(host: string): boolean {
 export class Gate {
   readonly #service: Service;
   readonly #limit = new RateLimit();
-  /** Whom each credential was found to belong to in this turn of the event loop, in which the keys do not change. */
-  readonly #owners = new Map<string, Promise<ApiKey | undefined>>();
   #locked: boolean;
 
   constructor(service: Service) {
@@ -42,7 +40,7 @@ export class Gate {
       checkLocal(headers);
       return LOCAL;
     }
-    const key = authorization === undefined ? undefined : await this.#ownerOf(authorization);
+    const key = await this.#service.book.keys.authenticate(/^Bearer +(\S+)$/i.exec(authorization ?? "")?.[1] ?? "");
     if (key?.expiresAt !== undefined && Date.parse(key.expiresAt) <= Date.now()) {
       const remedy = key.replacedBy ? `Use its successor, ${key.replacedBy}` : 'Renew it with "minutebook keys rotate"';
       throw new HttpError("forbidden", `The API key expired at ${key.expiresAt}. ${remedy}.`, { status: 401 });
@@ -75,16 +73,6 @@ export class Gate {
   /** For what needs no key. It answers even when the keys cannot be read, since health checks come this way. */
   async admitAnyone(headers: IncomingHttpHeaders): Promise<void> {
     if (await this.#isOpen().catch(() => true)) checkLocal(headers);
-  }
-
-  #ownerOf(authorization: string): Promise<ApiKey | undefined> {
-    let owner = this.#owners.get(authorization);
-    if (!owner) {
-      if (this.#owners.size === 0) setImmediate(() => this.#owners.clear());
-      owner = this.#service.book.keys.authenticate(/^Bearer +(\S+)$/i.exec(authorization)?.[1] ?? "");
-      this.#owners.set(authorization, owner);
-    }
-    return owner;
   }
 
   async #isOpen(): Promise<boolean> {
