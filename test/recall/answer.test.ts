@@ -1,6 +1,7 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { all, ids, message, newBook, record, refusal, verdict } from "../support/books.js";
 import { chatServer, completion, respond } from "../support/chat-server.js";
+import { letterEmbedder } from "../support/embedders.js";
 import { newServer } from "../support/servers.js";
 
 const on = (day, fields = {}) => ({ time: `2026-03-${day}T12:00:00Z`, ...fields });
@@ -92,12 +93,14 @@ describe("an answer", () => {
     ["retracted", (space) => space.invalidate({ id: "m1" }, "retracted")],
     ["edited", (space) => space.say("Ana", "Bo is allergic to sesame.", { supersedes: "m1" })],
     ["erased", (space) => space.erase({ ids: ["m1"] })],
-  ])("is held back if its evidence is %s while the model reads", async (_, change) => {
+  ])("is held back if its evidence is %s while the model reads", async (how, change) => {
     const reply = says("Peanuts.", ["m1", "peanuts"], ["m2", "My sister"]);
     const { space } = await newBook({ chat: () => change(space).then(() => JSON.stringify(reply)) });
     await space.append(EVENTS);
     const rejected = [{ id: "m1", reason: "withdrawn" }];
-    expect(await space.answer(ALLERGY)).toMatchObject({ answer: null, citations: [], rejected });
+    const result = await space.answer(ALLERGY);
+    expect(result).toMatchObject({ answer: null, citations: [], rejected });
+    expect(result.context.includes("peanuts")).toBe(how !== "erased");
   });
 
   test("about the past may cite what has fallen since", async () => {
@@ -160,6 +163,42 @@ describe("an answer", () => {
 });
 
 describe("an assisted recall", () => {
+  /** A recall during whose first call to the model something else happens. */
+  async function interrupted(step, meanwhile) {
+    const prompts = [];
+    const complete = async ({ messages }) => {
+      if (prompts.push(messages[1].content) === 1) await meanwhile(book);
+      return { text: JSON.stringify({ keywords: [], useful: [1] }) };
+    };
+    const { book, space } = await newBook({ chat: { model: "tiny", complete }, embedder: letterEmbedder() });
+    await space.append([...EVENTS, verdict("v1", ["m2"], { claim: "Jo likes peanuts" })]);
+    await book.space("other").say("Di", "Hello", { id: "d1" });
+    await space.settled();
+    return { prompts, result: await space.recall("Bo, Jo and peanuts", { assist: ["plan", "select"].slice(step) }) };
+  }
+
+  test.each([0, 1])("shows nobody the words that were erased while it waited for step %i", async (step) => {
+    const { prompts, result } = await interrupted(step, async (book) => {
+      await book.rebuild();
+      await book.space("team").erase({ ids: ["m1"] });
+    });
+    expect(JSON.stringify([prompts.slice(1), result])).not.toContain("allergic");
+    expect(ids(result.messages)).toContain("m4");
+  });
+
+  test("outlasts the files that another space's erasure has replaced", async () => {
+    const timers = vi.spyOn(globalThis, "setTimeout");
+    onTestFinished(() => timers.mockRestore());
+    const { result } = await interrupted(1, async (book) => {
+      timers.mockClear();
+      await book.space("other").erase({ ids: ["d1"] });
+      await book.space("other").settled();
+      // A minute passes.
+      for (const [closeOldFile, ms] of [...timers.mock.calls]) if (ms === 60_000) closeOldFile();
+    });
+    expect(result).toMatchObject({ embedder: "current", verdicts: [{ id: "v1" }], usage: { select: { calls: 2 } } });
+  });
+
   const PLAN = { keywords: [], people: [], everyone: false, history: false, from: null, to: null };
 
   test("asks in a form that strict servers accept: every field required, and no other", async () => {

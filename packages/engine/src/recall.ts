@@ -8,10 +8,13 @@ import {
 import type { ChatClient } from "@minutebook/models";
 import { recall } from "@minutebook/recall";
 import { RECALL, withReadReceipt } from "./audit/receipts.js";
-import { assistance } from "./chat/adviser.js";
+import { type Assistance, assistance } from "./chat/adviser.js";
 import { requireChat } from "./chat/client.js";
+import { erasureWatch, isOvertaken } from "./chat/overtaken.js";
 import { withSummaries } from "./compression/context.js";
 import type { SpaceHandle } from "./handle.js";
+
+const ATTEMPTS = 3;
 
 /** For a recall that is part of an answer. */
 interface Within {
@@ -30,10 +33,18 @@ export async function recallIn(
   const text = validate(statementSchema, question, "The question");
   const { embedding } = handle.services;
   const read = { question: text, schema: recallOptionsSchema, input: options };
-  return withReadReceipt(handle, RECALL, read, async (lens, parsed) => {
-    const help = parsed.assist?.length ? assistance(requireChat(chat, '"assist"'), text, parsed.assist, signal) : null;
-    const byMeaning = embedding && ((asked: string) => embedding.compare(lens, asked));
-    const result = { ...(await recall(lens, searchFor ?? text, parsed, byMeaning, help?.adviser)), ...help?.report() };
-    return parsed.summaries ? withSummaries(lens, result, parsed.budget) : result;
-  });
+  let help: Assistance | undefined;
+  for (let attempt = 1; ; attempt++) {
+    try {
+      return await withReadReceipt(handle, RECALL, read, async (lens, parsed) => {
+        if (parsed.assist?.length) help ??= assistance(requireChat(chat, '"assist"'), text, parsed.assist, signal);
+        const byMeaning = embedding && ((asked: string) => embedding.compare(lens, asked));
+        const found = await recall(lens, searchFor ?? text, parsed, byMeaning, help?.adviser(erasureWatch(handle)));
+        const result = { ...found, ...help?.report() };
+        return parsed.summaries ? withSummaries(lens, result, parsed.budget) : result;
+      });
+    } catch (error) {
+      if (!help || attempt === ATTEMPTS || !isOvertaken(error)) throw error;
+    }
+  }
 }

@@ -1,5 +1,12 @@
 // Planning and selection by a chat model. As in every prompt, what people wrote stands inside JSON strings.
-import { type Assist, foldName, promptString, type RecallResult, withoutTurnMarks } from "@minutebook/core";
+import {
+  type Assist,
+  foldName,
+  MinutebookError,
+  promptString,
+  type RecallResult,
+  withoutTurnMarks,
+} from "@minutebook/core";
 import { type ChatClient, ChatFailure, type ChatRequest } from "@minutebook/models";
 import type { Adviser, PlanAdvice, PlanBrief } from "@minutebook/recall";
 import { z } from "zod";
@@ -41,7 +48,8 @@ const planSchema = z.object({
 const selectSchema = z.object({ useful: z.array(z.coerce.number()) });
 
 export interface Assistance {
-  adviser: Adviser;
+  /** It stops the recall as soon as a reply comes after an erasure. */
+  adviser(hasErased: () => boolean): Adviser;
   /** What the result should say of it, once the recall is done. */
   report(): Pick<RecallResult, "usage" | "skipped">;
 }
@@ -84,7 +92,16 @@ export function assistance(
   }
 
   return {
-    adviser: { ...(steps.includes("plan") && { plan }), ...(steps.includes("select") && { select }) },
+    adviser(hasErased) {
+      const checked = <T>(advice: T): T => {
+        if (!hasErased()) return advice;
+        throw new MinutebookError("conflict", "The space was erased from while the model was asked. Ask again.");
+      };
+      return {
+        ...(steps.includes("plan") && { plan: (brief) => plan(brief).then(checked) }),
+        ...(steps.includes("select") && { select: (lines, most) => select(lines, most).then(checked) }),
+      };
+    },
     report: () => ({ usage: chat.usage(), ...(skipped.length > 0 && { skipped }) }),
   };
 }

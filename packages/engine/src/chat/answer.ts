@@ -4,7 +4,8 @@
  * 1. The model sees only what a recall with the same options would serve, and each search is receipted before it does.
  * 2. A second search reads the same position as the first.
  * 3. No answer is given without a citation that passes its checks, nor with one that fell while the model was reading.
- * 4. A model that fails is an error, never an abstention.
+ * 4. Evidence that was found before an erasure is not sent or returned after it.
+ * 5. A model that fails is an error, never an abstention.
  */
 import {
   type AnswerOptions,
@@ -22,6 +23,7 @@ import { recallIn } from "../recall.js";
 import { cancellable } from "./cancel.js";
 import { checkCitations, type Shown, shownIn } from "./citations.js";
 import { requireChat } from "./client.js";
+import { erasureWatch } from "./overtaken.js";
 import { joinContexts, readingRequest, replySchema } from "./reading.js";
 
 const BUDGET = 2000;
@@ -42,6 +44,7 @@ export async function answer(
     const first = await recallIn(handle, question, options, { chat, signal });
     const searches: RecallResult[] = [first];
     let { context } = first;
+    let hasErased = erasureWatch(handle);
     const { asOf, until, viewer, audience, allowStale } = options;
     const sight = { until, viewer, audience, allowStale };
     const shownSoFar = async (): Promise<Shown> => {
@@ -62,7 +65,8 @@ export async function answer(
       const second = await recallIn(handle, question, { ...options, asOf: first.asOf, assist: [] }, { searchFor });
       searches.push(second);
       if (second.cited.some((id) => !first.cited.includes(id))) {
-        context = joinContexts(context, second.context);
+        context = joinContexts(hasErased() ? "" : context, second.context);
+        hasErased = erasureWatch(handle);
         reply = await read("ask", false);
       }
     }
@@ -78,7 +82,7 @@ export async function answer(
       answer: abstained ? null : (reply?.answer ?? null),
       ...(abstained ? { abstained, citations: [], rejected: checked.rejected } : checked),
       ...(searchFor && { followUp: searchFor }),
-      context,
+      context: hasErased() ? "" : context,
       model: chat.model,
       usage: chat.usage(),
       ...(first.skipped && { skipped: first.skipped }),
