@@ -1,6 +1,9 @@
+import { readdirSync } from "node:fs";
+import { join } from "node:path";
 import { verifyStore } from "@minutebook/engine";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { all, message } from "../../support/books.js";
+import { runNode } from "../../support/cli.js";
 import { newServer } from "../../support/servers.js";
 import { eventually, filesWith, newName, newNode } from "../support/nodes.js";
 import { spacesOf } from "./records.js";
@@ -54,6 +57,24 @@ export function shards(site) {
       expect([reached(plan), filesWith(a.data, "marimba")]).toEqual([[theirs], []]);
       expect(await a.book.quotas.set({ space: theirs, bytes: 0 })).toMatchObject([{ partial: true }]);
       await eventually(() => expect(b.book.space(theirs).say("Bo", "hi")).rejects.toMatchObject({ retryAfter: 300 }));
+    });
+
+    it("finishes on both an erasure whose process was killed as soon as it had logged anything", async () => {
+      const log = site.address(newName());
+      const [a, b] = [await newNode(log, { partitions: [1] }), await newNode(log, { partitions: [2] })];
+      const [ours, , theirs] = spacesOf(a.book);
+      await a.book.space(ours).say("Ana", "xylophone");
+      await b.book.space(theirs).say("Ana", "xylophone");
+      await Promise.all([a.book.close(), b.book.close()]);
+      const { status } = await runNode([join(import.meta.dirname, "erase-and-die.mjs"), a.data, log]);
+      expect([status, readdirSync(join(a.data, "visits")).length]).toEqual([null, 1]);
+      for (const [{ data }, name] of [
+        [b, theirs],
+        [a, ours],
+      ]) {
+        const { book } = await newNode(log, { data });
+        expect([await book.space(name).messages(), filesWith(data, "xylophone")]).toEqual([[], []]);
+      }
     });
 
     it("answers 421 over HTTP for a space held elsewhere, and marks what it serves while the log is down", async () => {

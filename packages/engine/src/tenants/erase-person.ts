@@ -2,7 +2,8 @@
  *   plan every space ─► note the job ─► log an erasure in each ─► erase the note ─► one copy of the store
  *
  * 1. Nothing is logged until every space has a plan, so a refusal changes nothing.
- * 2. Whoever finds a note goes on with its job. A space whose erasure bears the note's id is done, so what the person
+ * 2. The notes of all partitions go in one commit, so a crash cannot leave one shard erased and another untold.
+ * 3. Whoever finds a note goes on with its job. A space whose erasure bears the note's id is done, so what the person
  *    has said there since is not taken.
  */
 import {
@@ -12,14 +13,15 @@ import {
   type ErasureRequest,
   hasCode,
   quote,
+  randomToken,
   validate,
 } from "@minutebook/core";
 import { entryById } from "@minutebook/views";
 import { logRequest, resultOf } from "../audit/erase.js";
 import { logErasure } from "../audit/erasure-log.js";
 import { SystemSpace } from "../system-space.js";
-import { type BookHandle, inSpaces, type Services } from "./handle.js";
-import { findPerson } from "./person.js";
+import type { BookHandle, Services } from "./handle.js";
+import { withPerson } from "./person.js";
 
 /** So many names of any length fit one message. */
 const SPACES_A_NOTE = 300;
@@ -39,33 +41,38 @@ function notesOf(services: Services): SystemSpace<Job[]> {
 }
 
 export async function erasePerson(book: BookHandle, input: BookErasureRequest): Promise<BookErasureResult> {
-  const request = validate(bookErasureRequestSchema, input, "The erasure");
-  return inSpaces(book, request, (all, names) => eraseFrom(all, names, request));
+  const asked = validate(bookErasureRequestSchema, input, "The erasure");
+  return withPerson(book, asked, async (plan, { services, grant }) => {
+    const { quotations, agents, actor, note } = asked;
+    const request = { speaker: plan.speaker, quotations, agents, actor, note };
+    const names = plan.spaces.filter(({ events }) => events.length > 0).map(({ space }) => space);
+    await services.eraser.together(async () => {
+      await services.eraser.admit(names);
+      const jobs = Array.from(jobsOf(services, names), (spaces) => ({
+        id: `e${randomToken()}`,
+        request,
+        spaces,
+        key: grant.id,
+      }));
+      const notes = jobs.map(({ id, spaces }) => ({ id, fields: request, text: JSON.stringify(spaces) }));
+      await services.perBook(notesOf).add(notes, grant.id);
+      await carryOut(services, jobs);
+    });
+    const spaces: BookErasureResult["spaces"] = [];
+    for (const { space, asOf, withdrawn, mentions, logForgets } of plan.spaces)
+      spaces.push({
+        space,
+        ...(await resultOf(services.handle(space, {}), asOf, { withdrawn, mentions, logForgets })),
+      });
+    return { ...plan, spaces };
+  });
 }
 
-async function eraseFrom(book: BookHandle, searched: string[], input: BookErasureRequest): Promise<BookErasureResult> {
-  const { services, grant } = book;
-  const { eraser, replica } = services;
-  const plan = await findPerson(book, searched, input);
-  const { quotations, agents, actor, note } = input;
-  const request = { speaker: plan.speaker, quotations, agents, actor, note };
-  const names = plan.spaces.filter(({ events }) => events.length > 0).map(({ space }) => space);
-  await eraser.together(async () => {
-    await eraser.admit(names);
-    const jobs: Job[] = [];
-    for (const partition of replica.shard.partitions) {
-      for (const left = names.filter((name) => replica.log.partitionOf(name) === partition); left.length > 0; ) {
-        const spaces = left.splice(0, SPACES_A_NOTE);
-        const [id] = await services.perBook(notesOf).add([{ fields: request, text: JSON.stringify(spaces) }], grant.id);
-        jobs.push({ id: id as string, request, spaces, key: grant.id });
-      }
-    }
-    await carryOut(services, jobs);
-  });
-  const spaces: BookErasureResult["spaces"] = [];
-  for (const { space, asOf, withdrawn, mentions, logForgets } of plan.spaces)
-    spaces.push({ space, ...(await resultOf(book.handle(space), asOf, { withdrawn, mentions, logForgets })) });
-  return { ...plan, spaces };
+function* jobsOf({ replica: { log, shard } }: Services, names: readonly string[]): Generator<string[]> {
+  for (const partition of shard.partitions) {
+    const left = names.filter((name) => log.partitionOf(name) === partition);
+    while (left.length > 0) yield left.splice(0, SPACES_A_NOTE);
+  }
 }
 
 /** Goes on with the jobs whose spaces this node holds, unless another process on this folder is at work. */

@@ -22,29 +22,30 @@ import { type BookHandle, inSpaces } from "./handle.js";
 type Part = PersonExport["spaces"][number];
 
 export async function planPersonErasure(book: BookHandle, input: BookErasureRequest): Promise<BookErasurePlan> {
-  const request = validate(bookErasureRequestSchema, input, "The erasure");
-  return inSpaces(book, request, (all, names) => findPerson(all, names, request));
+  return withPerson(book, validate(bookErasureRequestSchema, input, "The erasure"), async (plan) => plan);
 }
 
 export async function exportPerson(book: BookHandle, input: PersonRequest): Promise<PersonExport> {
-  const request = validate(personRequestSchema, input, "The export");
-  return inSpaces(book, request, async (all, names) => {
-    const found = await findPerson(all, names, request);
+  return withPerson(book, validate(personRequestSchema, input, "The export"), async (found, { services }) => {
     const spaces: Part[] = [];
     for (const plan of found.spaces) {
       await setImmediate();
-      spaces.push(exportOf(await all.services.replica.fresh(plan.space), found.speaker, plan));
+      spaces.push(exportOf(await services.replica.fresh(plan.space), found.speaker, plan));
     }
     return { ...found, spaces };
   });
 }
 
-/** It throws if it cannot be sure whom or where is meant. */
-export async function findPerson(
+/** Gives `work` the plan, and a book that holds all its spaces. It throws if it cannot be sure whom or where is meant. */
+export function withPerson<T>(
   book: BookHandle,
-  names: string[],
   request: BookErasureRequest,
-): Promise<BookErasurePlan> {
+  work: (plan: BookErasurePlan, book: BookHandle) => Promise<T>,
+): Promise<T> {
+  return inSpaces(book, request, async (all, names) => work(await findPerson(all, names, request), all));
+}
+
+async function findPerson(book: BookHandle, names: string[], request: BookErasureRequest): Promise<BookErasurePlan> {
   const { replica, eraser } = book.services;
   const { speaker: name, prefix, quotations, agents } = request;
   if (prefix !== undefined) refuseTwoTenants(prefix, names);
