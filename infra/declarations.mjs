@@ -6,7 +6,7 @@ import { dirname, join, posix } from "node:path";
 const STATEMENT = /^(?:\/\*\*(?:(?!\*\/)[\s\S])*\*\/\n)?[a-z].*\n(?:[\s}\])>].*\n)*/gm;
 const DECLARED = /^(?:export )?(?:declare )?(?:abstract )?(?:class|const|enum|function|interface|let|type) ([\w$]+)/;
 const LINK = /^(import|export) (?:type )?(?:\{(.*)\}|\*(?: as ([\w$]+))?|([\w$]+)) from "(.*)";/;
-const SPECIFIER = /(?<=from |import\()"@minutebook\/([a-z]+)"/g;
+const SPECIFIER = /(?<=from |import\()"@minutebook\/([a-z]+)(?:\/([a-z]+))?"/g;
 
 /**
  * @typedef {object} Statement
@@ -70,10 +70,22 @@ export function keepReached(from, to, entries) {
     }
   };
 
+  /** @type {(file: string) => string[]} */
+  const typesOf = (file) =>
+    statementsOf(file).flatMap(({ name, text, source }) => {
+      if (!name) return source ? typesOf(source.file) : [];
+      return /^export (?:type|interface) /m.test(text) ? [name] : [];
+    });
+
   for (const entry of entries) {
     for (const statement of statementsOf(entry)) {
-      if (!statement.name) throw new Error(`${entry} is an entry point, so it must name each thing that it exports.`);
-      keep(entry, statement);
+      if (statement.name) keep(entry, statement);
+      else if (statement.source && statement.text.startsWith("export type *")) {
+        // By name, or the schemas behind the types would be exported too.
+        const names = typesOf(statement.source.file);
+        for (const name of names) reach(entry, name);
+        statement.text = statement.text.replace("*", `{ ${names.join(", ")} }`);
+      } else throw new Error(`${entry} is an entry point, so it must name each value that it exports.`);
     }
   }
   for (const [file, statements] of files) {
@@ -111,8 +123,8 @@ export function commentOperations(sources, declarations) {
  * @type {(file: string, declarations: string) => Statement[]}
  */
 function parse(file, declarations) {
-  const located = declarations.replaceAll("\r\n", "\n").replace(SPECIFIER, (_, workspace) => {
-    const path = posix.relative(posix.dirname(file), `${workspace}/src/index.js`);
+  const located = declarations.replaceAll("\r\n", "\n").replace(SPECIFIER, (_, workspace, entry = "index") => {
+    const path = posix.relative(posix.dirname(file), `${workspace}/src/${entry}.js`);
     return `"${path.startsWith(".") ? path : `./${path}`}"`;
   });
   return (located.match(STATEMENT) ?? []).flatMap((text) => {

@@ -9,6 +9,24 @@ import { READ_OPERATIONS } from "./rows.js";
 import { TETHER_OPERATIONS } from "./tethers.js";
 import { WRITER_OPERATIONS } from "./writer.js";
 import { WRITE_OPERATIONS } from "./writes.js";
+
+export * from "./audit.js";
+export * from "./book.js";
+export * from "./book-recall.js";
+export * from "./compression.js";
+export * from "./erasure.js";
+export * from "./feeds.js";
+export * from "./integrity.js";
+export * from "./options.js";
+export * from "./person.js";
+export * from "./projections.js";
+export * from "./recall.js";
+export * from "./rows.js";
+export * from "./tenants.js";
+export * from "./tethers.js";
+export * from "./writer.js";
+export * from "./writes.js";
+
 export const SPACE_PATH = "/v1/spaces/{space}";
 
 type SpaceOperations = typeof WRITE_OPERATIONS &
