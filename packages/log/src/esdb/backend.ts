@@ -68,10 +68,6 @@ export class LogStream extends Stream implements Backend {
     return { token: events.at(-1)?.id ?? "", distances: events.map((_, at) => events.length - 1 - at), send };
   }
 
-  watch(_partition: number, signal: AbortSignal, onNews: () => void): Promise<void> {
-    return this.subscribe(signal, onNews);
-  }
-
   async #last(seen: number): Promise<number> {
     const [last] = (await this.read("last", 1)) ?? [];
     if (!last) throw replacedLog(this.shown);
@@ -80,12 +76,12 @@ export class LogStream extends Stream implements Backend {
   }
 
   async #refusal(): Promise<string | undefined> {
-    const settings = await this.limits();
-    if (settings.$tb === SOFT_DELETED) {
+    const { maxAge: $maxAge, maxCount: $maxCount, truncateBefore: $tb } = await this.metadata();
+    if ($tb === SOFT_DELETED) {
       const fault = `${this.shown} was soft-deleted, which leaves its last commit on disk even after a scavenge`;
       return `${fault}. To be rid of that, hard-delete the stream and scavenge. For a new log, choose another name.`;
     }
-    const limits = Object.entries(settings).flatMap(([name, value]) => (value ? `${name} is ${value}` : []));
+    const limits = Object.entries({ $maxAge, $maxCount, $tb }).flatMap(([name, is]) => (is ? `${name} is ${is}` : []));
     if (limits.length === 0) return undefined;
     const remedy = 'Remove that from its metadata, or move the log to a new stream with "minutebook copy"';
     return `${this.shown} is not safe as a log: ${limits.join(" and ")}, which removes history. ${remedy}.`;

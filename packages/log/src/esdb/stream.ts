@@ -12,7 +12,7 @@ const UNVERIFIED =
   'The log\'s certificate is not verified, so anyone on the way can pose as it. Name its authority with "tlsCAFile" instead.';
 
 /**
- * The requests that are made of one stream. Each is one attempt; `retrier` is there to repeat them. All but `subscribe`
+ * The requests that are made of one stream. Each is one attempt; `retrier` is there to repeat them. All but `watch`
  * go to the leader, since a follower may not have an invalidation yet.
  */
 export class Stream {
@@ -57,10 +57,10 @@ export class Stream {
     });
   }
 
-  /** The settings that let the server remove events. */
-  async limits(): Promise<Record<"$maxAge" | "$maxCount" | "$tb", unknown>> {
-    const { metadata } = await this.#use((it) => it.getStreamMetadata(this.#settings.name, { requiresLeader: true }));
-    return { $maxAge: metadata?.maxAge, $maxCount: metadata?.maxCount, $tb: metadata?.truncateBefore };
+  async metadata(): Promise<esdb.StreamMetadata> {
+    return (
+      (await this.#use((it) => it.getStreamMetadata(this.#settings.name, { requiresLeader: true }))).metadata ?? {}
+    );
   }
 
   /** Gives the revision of the last event. Undefined if the stream was not as expected: there when `isFirst`, or gone. */
@@ -78,7 +78,7 @@ export class Stream {
   }
 
   /** Calls `onNews` once it is confirmed, and for each new event. Resolves when it ends, whatever the reason. */
-  subscribe(signal: AbortSignal, onNews: () => void): Promise<void> {
+  watch(_partition: number, signal: AbortSignal, onNews: () => void): Promise<void> {
     return new Promise((resolve) => {
       const client = newClient(this.#settings, this.retrier.requestMs, this.#settings.nodePreference);
       const subscription = client.subscribeToStream(this.#settings.name, { fromRevision: esdb.END });

@@ -1,4 +1,4 @@
-import { crc32c, DecoderClass, decodeBatch, errorOf, fetchApi, type Pool, type WireRecord } from "./kafkajs.js";
+import { crc32c, decodeRecords, errorOf, type WireRecord } from "./kafkajs.js";
 
 // Where the fields of a fetch response lie: from its start, and then from the end of its topic's name.
 const [TOPIC_COUNT, TOPIC_NAME] = [4, 8];
@@ -29,19 +29,9 @@ export interface Fetched {
   batches: Batch[];
 }
 
-/** kafkajs's own reading flattens batches, and so cannot tell one that compaction has emptied from no answer at all. */
-export function fetchBatches(pool: Pool, fields: object): Promise<Fetched> {
-  const { request } = fetchApi.protocol({ version: 5 })(fields);
-  return pool.send({ request, response: { decode: async (payload) => decode(payload), parse: async (it) => it } });
-}
-
 /** Undefined if they cannot be read: the batch is damaged, or compressed with something other than gzip. */
-export async function recordsOf({ bytes }: Batch): Promise<WireRecord[] | undefined> {
-  try {
-    return (await decodeBatch(new DecoderClass(bytes))).records;
-  } catch {
-    return undefined;
-  }
+export function recordsOf({ bytes }: Batch): Promise<WireRecord[] | undefined> {
+  return decodeRecords(bytes).catch(() => undefined);
 }
 
 export function isIntact({ bytes }: Batch): boolean {
@@ -49,7 +39,7 @@ export function isIntact({ bytes }: Batch): boolean {
 }
 
 /** Version 5 of the response, for one partition. */
-function decode(payload: Buffer): Fetched {
+export function decodeFetched(payload: Buffer): Fetched {
   if (payload.readInt32BE(TOPIC_COUNT) === 0) throw new Error("a broker's quota held the records back");
   const answer = payload.subarray(TOPIC_NAME + 2 + payload.readInt16BE(TOPIC_NAME));
   if (answer.readInt16BE(ERROR) !== 0) throw errorOf(answer.readInt16BE(ERROR));

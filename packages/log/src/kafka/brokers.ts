@@ -1,12 +1,10 @@
 import { MinutebookError, messageOf } from "@minutebook/core";
 import type { Retrier } from "../remote/retrier.js";
 import { Connection, type Work } from "./connection.js";
-import { errorOf, type Metadata, metadataApi, typeOf } from "./kafkajs.js";
-import type { KafkaOptions } from "./options.js";
+import { errorOf, type Metadata, typeOf } from "./kafkajs.js";
+import type { KafkaOptions, Server } from "./options.js";
 
 const UNKNOWN_TOPIC = 3;
-
-type Server = KafkaOptions["hosts"][number];
 
 /** The way to one topic: who leads each partition, and the connections to them. It retries nothing. */
 export class Brokers {
@@ -66,7 +64,9 @@ export class Brokers {
     let failure: unknown;
     for (const server of this.#servers) {
       try {
-        const metadata = await this.#use(server, "ask", 0, (_, pool) => this.#askMetadata(pool));
+        const metadata = await this.#use(server, "ask", 0, (it) => it.metadataOf(this.#options.name));
+        const code = metadata.topicMetadata[0]?.topicErrorCode ?? 0;
+        if (code !== 0 && code !== UNKNOWN_TOPIC) throw this.#refusal(errorOf(code)) ?? errorOf(code);
         const all = [server, ...metadata.brokers, ...this.#options.hosts];
         this.#servers = [...new Map(all.map((each) => [`${each.host}:${each.port}`, each])).values()];
         return metadata;
@@ -79,23 +79,13 @@ export class Brokers {
     throw failure;
   }
 
-  /** Not `broker.metadata`, which fails for the whole topic when one partition has no leader. */
-  async #askMetadata(pool: Parameters<Work<unknown>>[1]): Promise<Metadata> {
-    const fields = { topics: [this.#options.name], allowAutoTopicCreation: false };
-    const { request, response } = metadataApi.protocol({ version: 6 })(fields);
-    const metadata = await pool.send({ request, response: { decode: response.decode, parse: async (it) => it } });
-    const code = metadata.topicMetadata[0]?.topicErrorCode ?? 0;
-    if (code !== 0 && code !== UNKNOWN_TOPIC) throw errorOf(code);
-    return metadata;
-  }
-
   async #use<T>({ host, port }: Server, lane: string, waitMs: number, work: Work<T>): Promise<T> {
     this.#retrier.closed.throwIfAborted();
     const name = `${host}:${port} ${lane}`;
     let connection = this.#connections.get(name);
     if (!connection?.isUsable) {
       connection?.retire();
-      connection = new Connection(host, port, this.#options);
+      connection = new Connection({ host, port }, this.#options);
       this.#connections.set(name, connection);
     }
     try {

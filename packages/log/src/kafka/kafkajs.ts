@@ -1,40 +1,31 @@
 /*
- * The layer of kafkajs below its producer and consumer: connections, TLS, SASL and the wire format. The layers above
- * resend with rewound sequence numbers, reset offsets silently and need a consumer group, and a log can use none of it.
- * These modules are not its public interface, which is why its version is pinned exactly.
+ * All that is taken from kafkajs's private files, which is why its version is pinned. It supplies SASL and the wire
+ * format. Its public interface cannot serve a log:
+ *
+ * 1. It flattens batches and checks no CRC, so neither a damaged batch nor one that compaction has emptied shows.
+ * 2. Its consumer needs a group and resets an offset silently. Its producer may drop the batch after a failed one.
+ * 3. An idle connection sets a timer every millisecond, which also keeps the process alive.
+ * 4. It logs in again amid other requests, which a broker answers by closing the socket.
  */
 import { createRequire } from "node:module";
-import type { Broker, ITopicConfig, Logger } from "kafkajs";
+import type { Socket } from "node:net";
+import type { ITopicConfig, Broker as PublicBroker } from "kafkajs";
+import type { KafkaOptions, Server } from "./options.js";
 
-export interface Exchange<T> {
-  request: object;
-  response: { decode(payload: Buffer): Promise<T>; parse(decoded: T): Promise<T> };
-}
-
-interface RequestQueue {
-  pending: unknown[];
-  scheduleCheckPendingRequests(): void;
-  destroy(): void;
-}
-
-export interface Pool {
-  pool: { requestQueue: RequestQueue; sessionLifetime: { toNumber(): number } }[];
-  send<T>(exchange: Exchange<T>): Promise<T>;
-}
-
-export interface FullBroker extends Broker {
-  listOffsets(request: {
-    isolationLevel: number;
-    topics: { topic: string; partitions: { partition: number; timestamp: number }[] }[];
-  }): Promise<{ responses: { partitions: { offset: string }[] }[] }>;
+export interface Broker extends Pick<PublicBroker, "connect" | "produce"> {
+  listOffsets(request: object): Promise<{ responses: { partitions: { offset: string }[] }[] }>;
   createTopics(request: { topics: ITopicConfig[]; timeout: number }): Promise<unknown>;
-  describeConfigs(request: {
-    resources: { type: number; name: string }[];
-  }): Promise<{ resources: { configEntries: { configName: string; configValue: string }[] }[] }>;
+  describeConfigs(request: object): Promise<{ resources: { configEntries: Record<string, string>[] }[] }>;
+  /** Unlike `metadata`, it does not fail for the whole topic when one partition has no leader. */
+  metadataOf(topic: string): Promise<Metadata>;
+  /** Version 5 of the response, as it came. */
+  fetchBytes(request: object): Promise<Buffer>;
+  loginLifetimeMs(): number;
+  clearTimers(): void;
 }
 
 export interface Metadata {
-  brokers: { nodeId: number; host: string; port: number }[];
+  brokers: (Server & { nodeId: number })[];
   controllerId: number;
   topicMetadata: {
     topicErrorCode: number;
@@ -49,32 +40,53 @@ export interface WireRecord {
   isControlRecord: boolean;
 }
 
-interface Api<T> {
-  protocol(choice: { version: number }): (fields: object) => Exchange<T>;
-}
-
 const load = createRequire(import.meta.url);
+const BrokerClass = load("kafkajs/src/broker");
+const Pool = load("kafkajs/src/network/connectionPool");
+const Decoder = load("kafkajs/src/protocol/decoder");
+const decodeBatch = load("kafkajs/src/protocol/recordBatch/v0/decoder");
+const metadataV6 = load("kafkajs/src/protocol/requests/metadata").protocol({ version: 6 });
+const fetchV5 = load("kafkajs/src/protocol/requests/fetch").protocol({ version: 5 });
+const logger = load("kafkajs/src/loggers").createLogger({ level: 0, logCreator: () => () => {} });
 
-export const BrokerClass: new (options: object) => FullBroker = load("kafkajs/src/broker");
-export const PoolClass: new (options: object) => Pool = load("kafkajs/src/network/connectionPool");
-export const DecoderClass: new (bytes: Buffer) => object = load("kafkajs/src/protocol/decoder");
-export const metadataApi: Api<Metadata> = load("kafkajs/src/protocol/requests/metadata");
-export const fetchApi: Api<unknown> = load("kafkajs/src/protocol/requests/fetch");
 export const crc32c: (bytes: Buffer) => number = load("kafkajs/src/protocol/recordBatch/crc32C");
 export const errorOf: (code: number) => Error = load("kafkajs/src/protocol/error").createErrorFromCode;
-export const decodeBatch: (decoder: object) => Promise<{ records: WireRecord[] }> = load(
-  "kafkajs/src/protocol/recordBatch/v0/decoder",
-);
 
-const say = (): void => {};
-export const SILENT: Logger = {
-  info: say,
-  error: say,
-  warn: say,
-  debug: say,
-  setLogLevel: say,
-  namespace: () => SILENT,
-};
+export async function decodeRecords(batch: Buffer): Promise<WireRecord[]> {
+  return (await decodeBatch(new Decoder(batch))).records;
+}
+
+/** A broker at the end of one socket, which logs in once and times nothing but that. */
+export function brokerAt(server: Server, options: KafkaOptions, dial: (onConnect: () => void) => Socket): Broker {
+  const pool = new Pool({
+    ...server,
+    logger,
+    sasl: options.sasl,
+    clientId: "minutebook",
+    connectionTimeout: options.timeoutMs,
+    requestTimeout: options.timeoutMs,
+    enforceRequestTimeout: false,
+    reauthenticationThreshold: Number.MIN_SAFE_INTEGER,
+    socketFactory: ({ onConnect }: { onConnect(): void }) => dial(onConnect),
+  });
+  // The pool would open a second socket for fetches.
+  const [only] = pool.pool;
+  pool.pool.fill(only);
+  const { requestQueue: queue } = only;
+  const schedule = queue.scheduleCheckPendingRequests.bind(queue);
+  queue.scheduleCheckPendingRequests = () => void (queue.pending.length > 0 && schedule());
+
+  const asIs = async (answer: unknown): Promise<unknown> => answer;
+  return Object.assign(new BrokerClass({ connectionPool: pool, logger, allowAutoTopicCreation: false }), {
+    metadataOf(topic: string): Promise<Metadata> {
+      const { request, response } = metadataV6({ topics: [topic], allowAutoTopicCreation: false });
+      return pool.send({ request, response: { ...response, parse: asIs } });
+    },
+    fetchBytes: (fields: object) => pool.send({ ...fetchV5(fields), response: { decode: asIs, parse: asIs } }),
+    loginLifetimeMs: () => only.sessionLifetime.toNumber() || Infinity,
+    clearTimers: () => queue.destroy(),
+  });
+}
 
 /** The name of the broker's error code, such as `NOT_ENOUGH_REPLICAS`. */
 export function typeOf(error: unknown): string | undefined {

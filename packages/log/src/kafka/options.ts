@@ -21,6 +21,8 @@ const PARAMETERS = {
 /** Twelve partitions for spaces, which two, three, four or six nodes split evenly, and the shared one. */
 const DEFAULTS = { partitions: 13, compactionLagMs: DAY_MS, timeoutMs: DEFAULT_TIMEOUT_MS };
 
+export type Server = Address["hosts"][number];
+
 export interface KafkaOptions extends Address {
   tls?: ConnectionOptions;
   sasl?: SASLOptions | Mechanism;

@@ -2,7 +2,7 @@ import { MinutebookError, messageOf } from "@minutebook/core";
 import type { Address } from "../remote/address.js";
 import { NotStored } from "../remote/backend.js";
 import { Retrier } from "../remote/retrier.js";
-import { type Fetched, fetchBatches } from "./batches.js";
+import { decodeFetched, type Fetched } from "./batches.js";
 import { Brokers } from "./brokers.js";
 import { typeOf } from "./kafkajs.js";
 import { type KafkaOptions, kafkaOptions } from "./options.js";
@@ -95,7 +95,7 @@ export class Topic {
     const topics = [{ topic: this.options.name, partitions: [{ partition, fetchOffset: String(from), maxBytes }] }];
     const request = { isolationLevel: 0, maxWaitTime: waitMs, minBytes: 1, maxBytes, topics };
     const lane = waitMs > 0 ? `watch ${partition}` : "read";
-    return this.#brokers.atLeader(partition, lane, (_, pool) => fetchBatches(pool, request), waitMs);
+    return this.#brokers.atLeader(partition, lane, (it) => it.fetchBytes(request).then(decodeFetched), waitMs);
   }
 
   /** Resolves once `produce` has a connection to use. */
