@@ -1,6 +1,6 @@
 import { APPENDABLE_TYPES, type Draft, parseEvent } from "@minutebook/core";
-import { fileSource, type InputFile } from "./files/source.js";
-import { openText } from "./files/text.js";
+import { openFile } from "./files/bundle.js";
+import type { InputFile } from "./files/source.js";
 import { jsonRows } from "./json/rows.js";
 import { showWhere, type Where } from "./where.js";
 
@@ -14,9 +14,8 @@ const STAMPS = new Set(["seq", "recordedAt", "key", "requires"]);
  * spelled exactly: a mistyped `supports` that slid into metadata would leave a verdict that never falls.
  */
 export async function* readEvents(path: InputFile, name = String(path)): AsyncGenerator<EventItem> {
-  const file = await openText(fileSource(path, name));
   const layout = { holdsRows: (key: string) => key === "events", isRow: (fields: object) => "type" in fields };
-  for await (const { fields, where } of jsonRows(file, layout)) {
+  for await (const { fields, where } of jsonRows(openFile(path, name), layout)) {
     // What `minutebook events` printed can be appended again, less what belongs to the log that it came from.
     const isPrinted = "recordedAt" in fields;
     if (isPrinted && !APPENDABLE_TYPES.includes(String(fields.type))) {

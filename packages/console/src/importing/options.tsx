@@ -57,7 +57,7 @@ export function Options({ reading, suggested, isStuck, set }: Props): VNode {
           <Field {...bind("dateOrder")} value={reading.dateOrder} placeholder="dmy, mdy or ymd" />
           <Field {...bind("channel")} value={reading.channel} placeholder="none" />
           <Field {...bind("format")} value={reading.format} placeholder="detected" />
-          <Field {...bind("encoding")} value={reading.encoding} placeholder="detected" />
+          <Field {...bind("encoding")} value={reading.encoding} placeholder="utf-8" />
           <Field {...bind("columns")} value={reading.columns} placeholder="speaker=Who,text=What" />
           <Field {...bind("user")} value={reading.user} placeholder="a made-up name" />
         </div>

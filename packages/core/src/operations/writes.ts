@@ -42,7 +42,9 @@ export const fileImportOptionsSchema = importAudienceSchema.extend({
   timezone: nameSchema.optional().describe("The zone of times that name none, such as Europe/Lisbon. UTC if absent."),
   dateOrder: z.enum(["dmy", "mdy", "ymd"]).optional().describe("How to read 03/04/25."),
   columns: z.string().optional().describe('Which column holds each field, such as "speaker=Who,text=What".'),
-  encoding: nameSchema.optional().describe("Such as windows-1251. Detected if absent."),
+  encoding: nameSchema
+    .optional()
+    .describe("Such as windows-1252, for a file with no byte-order mark. UTF-8 if absent."),
   channel: nameSchema.optional().describe("The channel of messages that name none."),
   user: nameSchema.optional().describe("The speaker of the person in a chat with an assistant."),
   replace: flag("Erase copies that were stored otherwise, and store this reading."),

@@ -3,7 +3,6 @@ import { MinutebookError, quote } from "@minutebook/core";
 import { CHAT_FORMATS } from "../chats/index.js";
 import { messageLayout } from "../chats/native.js";
 import type { Bundle } from "../files/bundle.js";
-import type { Source } from "../files/source.js";
 import { startOf, type TextFile } from "../files/text.js";
 import { jsonRows } from "../json/rows.js";
 import type { Fields } from "../json/values.js";
@@ -51,7 +50,7 @@ export async function detectFormat(file: TextFile, columns: ColumnMap): Promise<
 }
 
 export interface Member extends Pick<Context, "bundle" | "folder"> {
-  source: Source;
+  file: TextFile;
   format?: ChatFormat;
 }
 
@@ -59,7 +58,7 @@ export interface Member extends Pick<Context, "bundle" | "folder"> {
 export function membersOf(bundle: Bundle, chosen: ChatFormat | undefined): Member[] {
   for (const format of chosen ? [chosen] : CHAT_FORMATS) {
     const members = (format.mainFiles?.([...bundle.keys()]) ?? []).map((path) => ({
-      source: bundle.get(path) as Source,
+      file: bundle.get(path) as TextFile,
       bundle,
       folder: path.replace(/[^/]*$/, ""),
       // A name such as result.json proves nothing, so the content still decides.
@@ -67,5 +66,5 @@ export function membersOf(bundle: Bundle, chosen: ChatFormat | undefined): Membe
     }));
     if (members.length > 0) return members;
   }
-  return [...bundle.values()].map((source) => ({ source, format: chosen, bundle: new Map(), folder: "" }));
+  return [...bundle.values()].map((file) => ({ file, format: chosen, bundle: new Map(), folder: "" }));
 }

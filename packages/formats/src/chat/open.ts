@@ -2,7 +2,6 @@ import { dirname } from "node:path";
 import { type ChatPreview, type DraftOf, EXPIRY_PREFIX, parseEvent, quote } from "@minutebook/core";
 import { openPath } from "../files/bundle.js";
 import type { InputFile } from "../files/source.js";
-import { openText } from "../files/text.js";
 import { type Fields, isBlank } from "../json/values.js";
 import { TimeReader } from "../time/reader.js";
 import { faultAt, located, type Where } from "../where.js";
@@ -39,9 +38,9 @@ export interface Chat extends Omit<ChatPreview, "speakers" | "channels" | "priva
 export async function openChats(path: InputFile, options: ChatOptions = {}): Promise<{ chats: Chat[]; close(): void }> {
   const format = options.format === undefined ? undefined : formatNamed(options.format);
   const { name = String(path) } = options;
-  const { file, bundle, close } = await openPath(path, name);
+  const { file, bundle, close } = await openPath(path, name, options.encoding);
   try {
-    const members = file ? [{ source: file, format, bundle, folder: "" }] : membersOf(bundle, format);
+    const members = file ? [{ file, format, bundle, folder: "" }] : membersOf(bundle, format);
     if (!members[0])
       throw faultAt({ file: name }, "holds no chat files (.json, .jsonl, .txt, .csv, .tsv, .vtt, .srt).");
     const chats: Chat[] = [];
@@ -57,9 +56,8 @@ export async function openChats(path: InputFile, options: ChatOptions = {}): Pro
 }
 
 /** The first reading learns what only the whole file shows: the order of its dates, and who is in each chat. */
-async function checkChat({ source, bundle, folder, ...member }: Member, options: ChatOptions): Promise<Chat> {
+async function checkChat({ file, bundle, folder, ...member }: Member, options: ChatOptions): Promise<Chat> {
   const { columns = {}, timezone } = options;
-  const file = await openText(source, options.encoding);
   const format = member.format ?? (await detectFormat(file, columns));
   const { snapshot = false, statesAudience, anyCalendar } = format;
   const [notes, roster, conversations] = [new Set<string>(), new Roster(file.name), new Conversations()];
@@ -97,8 +95,6 @@ async function checkChat({ source, bundle, folder, ...member }: Member, options:
   const dateOrder = times.survey.decide(format.chronological ?? false);
   if (dateOrder) notes.add(`Dates were read in the order ${dateOrder}; --date-order overrides that.`);
   if (times.zoneless && !timezone) notes.add("Times with no zone were read as UTC; --timezone overrides that.");
-  if (file.encoding === "windows-1252" && !options.encoding)
-    notes.add("It is not UTF-8, and was read as Windows-1252; --encoding overrides that.");
   return {
     name: format.readsFolder && bundle.size > 0 ? dirname(file.name) : file.name,
     format: format.name,

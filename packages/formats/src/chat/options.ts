@@ -1,5 +1,5 @@
 import { EVERYONE, type FileImportOptions, fileImportOptionsSchema, MinutebookError, validate } from "@minutebook/core";
-import { checkEncoding } from "../files/encoding.js";
+import { checkEncoding } from "../files/text.js";
 import { zoneNamed } from "../time/zone.js";
 import { type ColumnMap, parseColumnMap } from "./columns.js";
 import { formatNamed } from "./detect.js";

@@ -3,7 +3,7 @@ import type { MessageKind } from "@minutebook/core";
 import { channelOf, conversationsIn, itemsOfTurn, oldestOf, userOf } from "../chat/assistants.js";
 import type { ChatFormat, Context } from "../chat/format.js";
 import { filesNamed, nearest } from "../files/bundle.js";
-import { openText, type TextFile } from "../files/text.js";
+import type { TextFile } from "../files/text.js";
 import { type Fields, fieldsOf, isFields, listOf, nameOf } from "../json/values.js";
 import { faultAt } from "../where.js";
 
@@ -45,7 +45,7 @@ export const chatgpt: ChatFormat = {
 
 async function ownerOf(file: TextFile, { bundle, folder }: Context): Promise<string> {
   const account = nearest(bundle, folder, "user.json");
-  for await (const { fields } of account ? conversationsIn(await openText(account)) : []) {
+  for await (const { fields } of account ? conversationsIn(account) : []) {
     if (nameOf(fields.id)) return String(fields.id);
   }
   return oldestOf(file, (each) => [each.create_time, each.conversation_id ?? each.id ?? each.mapping]);

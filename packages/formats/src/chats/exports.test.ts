@@ -3,6 +3,7 @@ import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { dataSet } from "../../../../test/support/needs.js";
 import { fixture, read, rowsOf, saved, zip } from "../../test/read.js";
+import { openChats } from "../chat/open.js";
 
 const said = (rows) => rows.map(({ speaker, speakerName, text }) => `${speakerName ?? speaker}: ${text}`);
 const slackFiles = readdirSync(fixture("slack"), { recursive: true })
@@ -186,15 +187,10 @@ test.each([
 );
 
 describe("encodings", () => {
-  test("an accent far into a file still shows that it is Windows-1252", async () => {
+  test("an accent far into a file is found before anything is read", async () => {
     const file = Buffer.from(`${`Ivo: ${"x".repeat(999)}\n`.repeat(80)}Zoë: café`, "latin1");
-    expect((await rowsOf(file)).at(-1)).toEqual({ speaker: "Zoë", text: "café" });
-  });
-
-  test("another script is refused at its line, until its encoding is named", async () => {
-    const file = Buffer.from("Ivo: hi\nAnya: \xef\xf0\xe8\xe2\xe5\xf2, \xea\xe0\xea \xe4\xe5\xeb\xe0?", "latin1");
-    await expect(rowsOf(file)).rejects.toThrow(/line 2: is not valid UTF-8.*--encoding/);
-    expect((await rowsOf(file, { encoding: "windows-1251" }))[1].text).toBe("привет, как дела?");
+    await expect(openChats(saved(file))).rejects.toThrow(/line 81: is not valid UTF-8/);
+    expect((await rowsOf(file, { encoding: "latin1" })).at(-1)).toEqual({ speaker: "Zoë", text: "café" });
   });
 
   const encoded = (text, encoding) => {
@@ -213,22 +209,30 @@ describe("encodings", () => {
     ["windows-1254", "Tamam, kapıyı açık bırak."],
     ["windows-1254", "We fly to İzmir."],
     ["windows-1257", "Ačiū, dar kažką?"],
-  ])("%s is not taken for Western text: %s", async (encoding, text) => {
+    ["windows-1250", "Ask Petrović."],
+    ["windows-1251", "привет, как дела?"],
+    ["windows-1251", "Я"],
+    ["windows-1252", "Très bien, où ça? Peut-être après le dîner."],
+    ["windows-1252", "It’s £40, or €45, for 20 m³ at the café."],
+  ])("%s is refused at its line, until it is named: %s", async (encoding, text) => {
     const file = encoded(`Ivo: hi\nAna: ${text}`, encoding);
-    await expect(rowsOf(file)).rejects.toThrow(/line 2: .*do not show which encoding.*windows-1250.*windows-1254/);
+    await expect(rowsOf(file)).rejects.toThrow(/line 2: is not valid UTF-8.*Excel.*--encoding: windows-1252/);
     expect((await rowsOf(file, { encoding }))[1].text).toBe(text);
   });
 
+  const wide = Buffer.from("Ana: hi\n", "utf16le");
   test.each([
-    "Très bien, où ça? Peut-être après le dîner.",
-    "¿Traes las llaves mañana?",
-    "Não vou, as reuniões são à tarde.",
-    "Lunedì è il mio compleanno, sarò lì per un caffè.",
-    "Tak, tag nøglerne med på lørdag.",
-    "Grüße an Herrn Müller.",
-    "It costs £40 for 20 m³ at the café.",
-  ])("Western text is read unasked: %s", async (text) => {
-    expect((await rowsOf(encoded(`Ana: ${text}`, "windows-1252")))[0].text).toBe(text);
+    ["UTF-16 with no mark", wide, undefined, /line 1: is not valid UTF-8.*utf-16le/],
+    ["UTF-16 added to UTF-8", Buffer.concat([Buffer.from("Ivo: hi\n"), wide]), undefined, /line 2: is not valid/],
+    ["UTF-32", Buffer.from("\ufeff\0A\0:\0 \0h\0i\0", "utf16le"), undefined, /is not valid UTF-16LE/],
+    ["a file cut within a letter", Buffer.from("Ivo: hi\nAna: café").subarray(0, -1), undefined, /line 2: is not/],
+    ["a file that is not what it is named", Buffer.from("Ana: café!", "latin1"), "utf-8", /line 1: is not valid/],
+    ["UTF-8 under another name", "Ana: café", "windows-1252", /holds UTF-8, not windows-1252/],
+  ])("%s is never garbled", (_, file, encoding, fault) => expect(rowsOf(file, { encoding })).rejects.toThrow(fault));
+
+  test("a byte-order mark outweighs --encoding", async () => {
+    const chat = await read(saved("\ufeffAna: café"), { encoding: "windows-1252" });
+    expect(chat).toMatchObject({ encoding: "utf-8", rows: [{ speaker: "Ana", text: "café" }] });
   });
 
   test("UTF-8 stays so, whatever its words say of encodings", async () => {

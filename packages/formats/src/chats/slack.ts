@@ -1,7 +1,7 @@
 // A workspace export: users.json, a listing for each kind of conversation, and <conversation>/<date>.json.
 import type { ChatFormat, Context, Item } from "../chat/format.js";
 import { nearest } from "../files/bundle.js";
-import { openText, type TextFile } from "../files/text.js";
+import type { TextFile } from "../files/text.js";
 import { type JsonRow, jsonRows } from "../json/rows.js";
 import { attachmentsAt, compact, type Fields, fieldsOf, listOf, nameOf } from "../json/values.js";
 import { slackText } from "./slack-text.js";
@@ -51,7 +51,7 @@ export const slack: ChatFormat = {
     }
     const conversations = await conversationsOf(context, names);
     let [last, seen] = ["", new Set<string>()];
-    for (const [path, source] of bundle) {
+    for (const [path, day] of bundle) {
       const name = path.startsWith(folder) ? DAY_FILE.exec(path.slice(folder.length))?.[1]?.normalize() : undefined;
       if (name === undefined) continue;
       if (name !== last) [last, seen] = [name, new Set()];
@@ -59,14 +59,14 @@ export const slack: ChatFormat = {
       const id = /^FC\W?_?(F[A-Z\d]+)/.exec(name)?.[1] ?? name.slice(0, 100);
       const conversation = conversations.get(name) ?? { id, name: name.slice(0, 200), unlisted: true };
       if (conversation.unlisted) note("A folder that no listing names is private to those who wrote in it.");
-      yield* readDay(await openText(source), conversation, names, seen, context);
+      yield* readDay(day, conversation, names, seen, context);
     }
   },
 };
 
 async function* listing(name: string, { bundle, folder }: Context): AsyncGenerator<JsonRow> {
-  const source = name === "org_users" ? nearest(bundle, folder, `${name}.json`) : bundle.get(`${folder}${name}.json`);
-  if (source) yield* jsonRows(await openText(source), FLAT);
+  const file = name === "org_users" ? nearest(bundle, folder, `${name}.json`) : bundle.get(`${folder}${name}.json`);
+  if (file) yield* jsonRows(file, FLAT);
 }
 
 /** By folder: a channel's is its name, a direct message's its id. Adds channels to `names`, for mentions. */

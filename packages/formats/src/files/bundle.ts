@@ -1,16 +1,16 @@
 import { readdir, stat } from "node:fs/promises";
 import { join, sep } from "node:path";
-import type { Entry, ZipFile } from "yauzl";
 import { READ_LIMITS } from "../limits.js";
 import { faultAt } from "../where.js";
-import { fileSource, type InputFile, type Source, unreadable } from "./source.js";
+import { bytesOf, type InputFile, unreadable } from "./source.js";
+import { TextFile } from "./text.js";
 
 /** The text files of a folder or a zip archive, by their paths with "/", in order. */
-export type Bundle = ReadonlyMap<string, Source>;
+export type Bundle = ReadonlyMap<string, TextFile>;
 
 export interface Opened {
   /** Absent for a folder or an archive. For any other file, the bundle is empty. */
-  file?: Source;
+  file?: TextFile;
   bundle: Bundle;
   close(): void;
 }
@@ -18,18 +18,21 @@ export interface Opened {
 const TEXT_FILE = /\.(jsonl?|ndjson|txt|log|csv|tsv|vtt|srt)$/i;
 const HIDDEN = /(^|\/)(\.|__MACOSX\/)/;
 
+export function openFile(path: InputFile, name = String(path), encoding?: string): TextFile {
+  return new TextFile(name, () => bytesOf(path), encoding);
+}
+
 /** Opens a file, a folder or a zip archive. Nothing is unpacked to disk. */
-export async function openPath(path: InputFile, name: string): Promise<Opened> {
+export async function openPath(path: InputFile, name: string, encoding?: string): Promise<Opened> {
   try {
-    if (typeof path === "string" && (await stat(path)).isDirectory()) return await openFolder(path);
-    const file = fileSource(path, name);
-    for await (const head of file.bytes()) {
-      const start = Buffer.from(head).toString("hex", 0, 4);
+    if (typeof path === "string" && (await stat(path)).isDirectory()) return await openFolder(path, encoding);
+    for await (const head of bytesOf(path)) {
+      const start = head.toString("hex", 0, 4);
       if (start.startsWith("1f8b")) throw faultAt({ file: name }, "is compressed with gzip. Unpack it first.");
-      if (start === "504b0304" || start === "504b0506") return await openZip(path, name);
+      if (start === "504b0304" || start === "504b0506") return await openZip(path, name, encoding);
       break;
     }
-    return { file, bundle: new Map(), close() {} };
+    return { file: openFile(path, name, encoding), bundle: new Map(), close() {} };
   } catch (error) {
     throw unreadable(name, error);
   }
@@ -43,11 +46,11 @@ export function filesNamed(main: RegExp, witness = main): (paths: readonly strin
 }
 
 /** The file of this name in a folder, or in the nearest above it. */
-export function nearest(bundle: Bundle, folder: string, name: string): Source | undefined {
+export function nearest(bundle: Bundle, folder: string, name: string): TextFile | undefined {
   return bundle.get(folder + name) ?? (folder ? nearest(bundle, folder.replace(/[^/]*\/$/, ""), name) : undefined);
 }
 
-function bundleOf(entries: [string, Source][]): Bundle {
+function bundleOf(entries: [string, TextFile][]): Bundle {
   return new Map(entries.sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
@@ -55,12 +58,13 @@ function isWanted(path: string): boolean {
   return TEXT_FILE.test(path) && !HIDDEN.test(path);
 }
 
-async function openFolder(folder: string): Promise<Opened> {
+async function openFolder(folder: string, encoding?: string): Promise<Opened> {
   const paths = (await readdir(folder, { recursive: true })).map((path) => path.split(sep).join("/"));
-  return { bundle: bundleOf(paths.filter(isWanted).map((path) => [path, fileSource(join(folder, path))])), close() {} };
+  const fileAt = (path: string): TextFile => openFile(join(folder, path), undefined, encoding);
+  return { bundle: bundleOf(paths.filter(isWanted).map((path) => [path, fileAt(path)])), close() {} };
 }
 
-async function openZip(path: InputFile, file: string): Promise<Opened> {
+async function openZip(path: InputFile, file: string, encoding?: string): Promise<Opened> {
   const { default: yauzl } = await import("yauzl");
   const options = { autoClose: false, decodeStrings: false };
   const isOwn = typeof path === "string";
@@ -72,7 +76,7 @@ async function openZip(path: InputFile, file: string): Promise<Opened> {
     faultAt({ file }, `holds more than the limit of ${limit}. Unpack it, and name the folder.`, { code: "too_large" });
   try {
     if (zip.entryCount > READ_LIMITS.archiveEntries) throw tooLarge(`${READ_LIMITS.archiveEntries} files`);
-    const entries: [string, Source][] = [];
+    const entries: [string, TextFile][] = [];
     let bytes = 0;
     for await (const entry of zip.eachEntry()) {
       // Exporters write UTF-8 names without setting the flag that says so.
@@ -83,25 +87,15 @@ async function openZip(path: InputFile, file: string): Promise<Opened> {
       // The declared size can be trusted: the reader stops an entry that unpacks to more.
       bytes += entry.uncompressedSize;
       if (bytes > READ_LIMITS.archiveBytes) throw tooLarge(`${READ_LIMITS.archiveBytes / 1024 ** 3} GiB of text`);
-      entries.push([name, entrySource(zip, entry, `${file}/${name}`)]);
+      const unpacked = async function* (): AsyncGenerator<Buffer> {
+        if (entry.isEncrypted()) throw faultAt({ file }, "is encrypted. Unpack the archive, and name the folder.");
+        yield* await zip.openReadStreamPromise(entry);
+      };
+      entries.push([name, new TextFile(`${file}/${name}`, unpacked, encoding)]);
     }
     return { bundle: bundleOf(entries), close };
   } catch (error) {
     close();
     throw error;
   }
-}
-
-function entrySource(zip: ZipFile, entry: Entry, name: string): Source {
-  return {
-    name,
-    async *bytes() {
-      if (entry.isEncrypted()) throw faultAt({ file: name }, "is encrypted. Unpack the archive, and name the folder.");
-      try {
-        yield* await zip.openReadStreamPromise(entry);
-      } catch (error) {
-        throw unreadable(name, error);
-      }
-    },
-  };
 }

@@ -8,13 +8,6 @@ import { faultAt } from "../where.js";
 
 const CHUNK_BYTES = 65_536;
 
-/** Bytes that can be read more than once: a file is checked whole before any of it is stored. */
-export interface Source {
-  /** What errors call it. */
-  name: string;
-  bytes(): AsyncIterable<Uint8Array>;
-}
-
 /** A path, or what came through a pipe or a request. */
 export type InputFile = string | Spool;
 
@@ -42,7 +35,7 @@ export class Spool {
     this.handle = handle;
   }
 
-  async *bytes(): AsyncGenerator<Uint8Array> {
+  async *bytes(): AsyncGenerator<Buffer> {
     for (let position = 0; ; ) {
       const { buffer, bytesRead } = await this.handle.read(Buffer.alloc(CHUNK_BYTES), 0, CHUNK_BYTES, position);
       if (bytesRead === 0) return;
@@ -60,17 +53,8 @@ export class Spool {
   }
 }
 
-export function fileSource(path: InputFile, name = String(path)): Source {
-  return {
-    name,
-    async *bytes() {
-      try {
-        yield* typeof path === "string" ? createReadStream(path) : path.bytes();
-      } catch (error) {
-        throw unreadable(name, error);
-      }
-    },
-  };
+export function bytesOf(path: InputFile): AsyncIterable<Buffer> {
+  return typeof path === "string" ? createReadStream(path) : path.bytes();
 }
 
 export function unreadable(file: string, cause: unknown): Error {

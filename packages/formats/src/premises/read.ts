@@ -1,8 +1,8 @@
 import { stat } from "node:fs/promises";
 import { join } from "node:path";
-import { openPath } from "../files/bundle.js";
-import { fileSource, type InputFile } from "../files/source.js";
-import { openText, startOf } from "../files/text.js";
+import { openFile, openPath } from "../files/bundle.js";
+import type { InputFile } from "../files/source.js";
+import { startOf } from "../files/text.js";
 import { DOCUMENTS, jsonRows } from "../json/rows.js";
 import type { Fields } from "../json/values.js";
 import { faultAt } from "../where.js";
@@ -16,7 +16,7 @@ export async function readLockfile(path: InputFile, name = String(path)): Promis
     throw faultAt({ file: name }, 'is not an npm lock file. "npm install --package-lock-only" writes one.');
   }
   let lock: Fields | undefined;
-  for await (const { fields, where } of jsonRows(await openText(fileSource(path, name)), DOCUMENTS)) {
+  for await (const { fields, where } of jsonRows(openFile(path, name), DOCUMENTS)) {
     if (lock) throw faultAt(where, "is not valid JSON (more follows the end of the document). Mend or remove it.");
     lock = fields;
   }
@@ -28,12 +28,11 @@ export async function readLockfile(path: InputFile, name = String(path)): Promis
 export async function readAdvisories(path: InputFile, name = String(path)): Promise<Fields[]> {
   const { file: single, bundle, close } = await openPath(path, name);
   try {
-    const sources = single ? [single] : [...bundle.values()].filter((each) => /json/i.test(each.name.slice(-6)));
-    if (sources.length === 0) throw faultAt({ file: name }, "holds no .json files.");
+    const files = single ? [single] : [...bundle.values()].filter((each) => /json/i.test(each.name.slice(-6)));
+    if (files.length === 0) throw faultAt({ file: name }, "holds no .json files.");
     const advisories: Fields[] = [];
     const layout = { holdsRows: (key: string) => /^(?:vulns|vulnerabilities|advisories|results|packages)$/.test(key) };
-    for (const source of sources) {
-      const file = await openText(source);
+    for (const file of files) {
       // A failed download must not pass for "no advisories".
       if ((await startOf(file, 1024)).trim() === "") throw faultAt({ file: file.name }, "is empty. Fetch it again.");
       for await (const { fields, where } of jsonRows(file, layout)) {
