@@ -190,6 +190,43 @@ it("loses erased words and keys from its rows, its file and its subscribers, who
   expect(JSON.stringify(raw)).not.toMatch(/Zuleika|Oaxaca/);
 });
 
+it("is followed in many spaces, from any cursor, within a key's sight, and through an erasure", async () => {
+  const { book, withKey } = await newServer({}, { projections: [said()] });
+  const names = ["acme/a", "acme/b", "globex/a"];
+  for (const name of names) {
+    const psst = message("m2", "Bo", "Psst", { audience: ["Cy"] });
+    await book.space(name).append([message("m1", "Zuleika", "Oaxaca"), psst, message("m3", "Di", name)]);
+  }
+  await book.space("acme/b").say("Di", "forget");
+  const keyed = (changes) => changes.map((change) => ({ ...change, id: `${change.space} ${change.id}` }));
+  const due = async (...spaces) => {
+    const lists = await Promise.all(spaces.map((name) => book.space(name).projection("said").list({ viewer: "Di" })));
+    return Object.fromEntries(lists.flatMap((rows, at) => rows.map(({ key, row }) => [`${spaces[at]} ${key}`, row])));
+  };
+  const client = await withKey({ role: "reader", prefixes: ["acme/"], participant: "Di" });
+  const read = (after) => all(client.changes({ view: "said", after, follow: false }));
+  const snapshot = await read();
+  for (const changes of [snapshot, await read(0)]) {
+    expect(apply({}, keyed(changes))).toEqual(await due("acme/a", "acme/b"));
+    for (const [at, { cursor }] of changes.entries()) expect(await read(cursor)).toEqual(changes.slice(at + 1));
+  }
+
+  const { cursor } = snapshot.at(-1);
+  await book.space("globex/a").erase({ ids: ["m1"] });
+  await book.space("acme/new").say("Ed", "Hello");
+  const feed = book.changes({ view: "said", prefix: "acme/", viewer: "Di", after: cursor });
+  const table = apply({}, keyed(snapshot));
+  while (!table["acme/new Ed"]) apply(table, keyed([(await feed.next()).value]));
+  await book.erase({ speaker: "Zuleika", prefix: "acme/" });
+  const renewal = [];
+  while (renewal.at(-1)?.op !== "snapshot_end") renewal.push((await feed.next()).value);
+  await feed.return();
+  expect(renewal).toContainEqual(expect.objectContaining({ space: "acme/b", id: "Zuleika", op: "erase" }));
+  expect(apply(table, keyed(renewal))).toEqual(await due("acme/a", "acme/b", "acme/new"));
+  expect(JSON.stringify(table)).not.toMatch(/Zuleika|Oaxaca|Psst/);
+  await expect(read(cursor)).rejects.toMatchObject(refusal("conflict", /start from a snapshot/));
+});
+
 it("is served over HTTP, where a key learns no more than from the events", async () => {
   const { space, withKey } = await newServer({}, { projections: [said()] });
   await space.append([message("m1", "Ana", "Hi"), message("m2", "Ana", "Psst", { audience: ["Bo"] })]);

@@ -1,7 +1,7 @@
 import {
+  type AnyFeedName,
   type BookChangesOptions,
   type Change,
-  type FeedName,
   type Grant,
   nameSchema,
   type Restoration,
@@ -49,7 +49,7 @@ class BookBase {
   }
 
   /** One feed of a view of many spaces, new ones included. Its rows are keyed by `space` and `id`. */
-  changes<V extends FeedName>(options: BookChangesOptions<V>): AsyncIterableIterator<Change<V>> {
+  changes<V extends AnyFeedName>(options: BookChangesOptions<V>): AsyncIterableIterator<Change<V>> {
     return changesOf(options, (query, signal) => this.guest().feed(undefined, query, signal));
   }
 

@@ -25,7 +25,7 @@ class ChangesOptions(TypedDict, total=False):
     follow: bool | None
 
 class BookChangesOptions(TypedDict, total=False):
-    view: Required[Literal["verbatim", "state", "tether", "certificates", "events"]]
+    view: Required[str]
     after: int | str | None
     viewer: str | None
     audience: Literal["everyone"] | Sequence[str] | None

@@ -62,7 +62,7 @@ export const SERVING = {
         );
       const remote = { key: process.env.MINUTEBOOK_KEY, onRetry: ({ message }: Error) => notice(message) };
       const book = url ? (await import("@minutebook/client")).connect({ url, ...remote }) : await session.book();
-      const query = { ...options, view: view as z.infer<typeof feedNameSchema>, signal: stopSignal() };
+      const query = { ...options, view, signal: stopSignal() };
       const isMany = options.prefix !== undefined;
       for await (const change of isMany ? book.changes(query) : book.space(space).changes(query)) {
         if (!(await printLines([json ? JSON.stringify(change) : showChange(change, isMany)]))) return;

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { apiKeySchema, keyInputSchema, rotateOptionsSchema } from "../access.js";
 import { statementSchema, strings } from "../events/fields.js";
 import { bookRecallOptionsSchema, bookRecallResultSchema } from "./book-recall.js";
-import { type BookChangesOptions, bookFeedQuerySchema, type Change, changeSchema, type FeedName } from "./feeds.js";
+import { type AnyFeedName, type BookChangesOptions, bookFeedQuerySchema, type Change, changeSchema } from "./feeds.js";
 import { type Restoration, restorationSchema, type VerifyOptions, verifyOptionsSchema } from "./integrity.js";
 import { operation, signature } from "./operation.js";
 import { spacesOptionsSchema } from "./options.js";
@@ -72,7 +72,7 @@ export const BOOK_OPERATIONS = {
     summary: "One feed of a view of all the spaces that the key opens",
     input: bookFeedQuerySchema,
     output: changeSchema,
-    signature: signature<<V extends FeedName>(options: BookChangesOptions<V>) => AsyncIterableIterator<Change<V>>>(),
+    signature: signature<<V extends AnyFeedName>(options: BookChangesOptions<V>) => AsyncIterableIterator<Change<V>>>(),
   }),
   access: operation("GET /v1/access", "reader", {
     summary: "What the caller may do",

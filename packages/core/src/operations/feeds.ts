@@ -49,7 +49,6 @@ export const feedQuerySchema = z.strictObject({
 });
 
 export const bookFeedQuerySchema = feedQuerySchema.extend({
-  view: feedNameSchema,
   prefix: prefixSchema.optional().describe("Only spaces whose names start so."),
 });
 
@@ -70,7 +69,7 @@ export type ChangesOptions<V extends AnyFeedName = ViewName> = Omit<FeedQuery, "
   signal?: AbortSignal;
 };
 
-export type BookChangesOptions<V extends FeedName = ViewName> = ChangesOptions<V> & { prefix?: string };
+export type BookChangesOptions<V extends AnyFeedName = ViewName> = ChangesOptions<V> & { prefix?: string };
 
 interface RowChange<V extends AnyFeedName> {
   /** Pass it as `after` to go on from the next change. */
@@ -91,4 +90,3 @@ export type Change<V extends AnyFeedName = ViewName> =
 export type ViewName = z.infer<typeof viewNameSchema>;
 export type FeedName = z.infer<typeof feedNameSchema>;
 export type FeedQuery = z.infer<typeof feedQuerySchema>;
-export type BookFeedQuery = z.infer<typeof bookFeedQuerySchema>;

@@ -11,6 +11,7 @@ import { messageOf, type ViewName } from "@minutebook/core";
 import { openRowTopic, type Row, type RowTopic } from "@minutebook/log";
 import { z } from "zod";
 import { BookTrack } from "../feed/book-track.js";
+import { builtInSource } from "../feed/track.js";
 import type { BookServices } from "../handle.js";
 import { OPERATOR } from "../tenants/handle.js";
 import { readMemo, writeMemo } from "./memo.js";
@@ -62,7 +63,7 @@ export class Publisher {
     this.#services = services;
     this.#view = view;
     this.#topic = topic;
-    this.#track = new BookTrack(services.replica, { view }, OPERATOR);
+    this.#track = new BookTrack(services.replica, builtInSource({ view }), OPERATOR);
     this.#file = join(services.data, "published", `${view}.json`);
     this.#purpose = `${topic.shown} ${log.identity} ${shard.partitions}`;
   }

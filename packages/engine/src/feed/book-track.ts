@@ -1,9 +1,9 @@
-import { type BookFeedQuery, bodyDigest, type Grant, hasRole, opens, tryJson } from "@minutebook/core";
-import { headAtOffset, snapshotAt, type ViewQuery } from "@minutebook/views";
+import { bodyDigest, type FeedQuery, type Grant, opens, tryJson } from "@minutebook/core";
+import { type Bookmark, headAtOffset } from "@minutebook/views";
 import { z } from "zod";
 import type { Replica } from "../replica.js";
 import { changesFrom } from "./space-track.js";
-import { badCursor, type Step, type Track } from "./track.js";
+import { badCursor, type Item, type Source, type Step, type Track } from "./track.js";
 
 const count = z.int().min(0);
 
@@ -12,7 +12,7 @@ const markSchema = z.strictObject({
   /** In each partition, the last commit that is done with. */
   offsets: z.array(count),
   /** In the snapshot at `offsets`, past this row of this space. */
-  snapshot: z.tuple([z.string().max(256), count]).optional(),
+  snapshot: z.tuple([z.string().max(256), count.or(z.string())]).optional(),
   /** In the next commit of a partition, past this row of this seq. */
   within: z.tuple([count, count, count]).optional(),
   /** In each partition, the first commit that was passed over because its space had halted; 0 if none. */
@@ -26,19 +26,21 @@ export class BookTrack implements Track<Mark> {
   readonly space = undefined;
   readonly identity: string;
   readonly #replica: Replica;
-  readonly #query: BookFeedQuery & ViewQuery;
+  readonly #source: Source;
   readonly #grant: Grant;
-  readonly #stem: string;
+  readonly #prefix: string;
+  readonly #log: string;
 
-  constructor(replica: Replica, query: BookFeedQuery, grant: Grant) {
+  constructor(replica: Replica, source: Source, grant: Grant, prefix = "") {
+    this.identity = JSON.stringify([grant.spaces, grant.prefixes, prefix]);
     this.#replica = replica;
-    this.#query = { ...query, hidesReceipts: !hasRole(grant, "auditor") };
-    this.identity = JSON.stringify([grant.spaces, grant.prefixes, { ...this.#query, after: undefined }]);
+    this.#source = source;
     this.#grant = grant;
-    this.#stem = `${query.view}.${bodyDigest(replica.log.identity).slice(0, 8)}.`;
+    this.#prefix = prefix;
+    this.#log = bodyDigest(replica.log.identity).slice(0, 8);
   }
 
-  async open(after: BookFeedQuery["after"]): Promise<{ start: Mark; end: Mark }> {
+  async open(after: FeedQuery["after"]): Promise<{ start: Mark; end: Mark }> {
     await this.catchUp();
     const end = this.end();
     if (after === undefined) return { start: { ...end, snapshot: ["", 0] }, end };
@@ -60,6 +62,11 @@ export class BookTrack implements Track<Mark> {
 
   catchUp(): Promise<unknown> {
     return this.#replica.catchUp();
+  }
+
+  grownSince(since?: Bookmark): { names: string[]; bookmark: Bookmark } {
+    const { names, bookmark } = this.#replica.views.grownSince(since);
+    return { names: names.filter((name) => this.follows(name)), bookmark };
   }
 
   /** A halted space holds up no other. Once it goes on, the feed returns to where it stopped, and repeats the rest. */
@@ -89,7 +96,7 @@ export class BookTrack implements Track<Mark> {
         if (this.follows(commit.space)) {
           const [, seq = 0, item = 0] = within ?? [];
           const start = seq > commit.after ? { seq, item } : { seq: commit.after + 1, item: 0 };
-          for (const step of changesFrom(views.evenIfHalted(commit.space), this.#query, start, commit.through)) {
+          for (const step of changesFrom(this.#source, views.evenIfHalted(commit.space), start, commit.through)) {
             yield { ...step, at: { offsets, within: [partition, step.at.seq, step.at.item] } };
           }
         }
@@ -105,37 +112,36 @@ export class BookTrack implements Track<Mark> {
 
   cursorOf(mark: Mark): string {
     // A snapshot passes spaces that the caller may not know of, but only the places of changes are given out.
-    return this.#stem + Buffer.from(JSON.stringify(mark)).toString("base64url");
+    return `${this.#source.label}.${this.#log}.${Buffer.from(JSON.stringify(mark)).toString("base64url")}`;
   }
 
-  *#snapshot(offsets: number[], first: string, afterItem: number): Generator<Step<Mark>> {
+  *#snapshot(offsets: number[], first: string, afterItem: Item): Generator<Step<Mark>> {
     if (first !== "") yield* this.#rowsOf(offsets, first, afterItem);
-    for (const space of this.#replica.views.spaceNames(this.#query.prefix, first || undefined)) {
+    for (const space of this.#replica.views.spaceNames(this.#prefix, first || undefined)) {
       yield* this.#rowsOf(offsets, space, 0);
     }
     yield { at: { offsets }, delta: { op: "snapshot_end" } };
   }
 
-  *#rowsOf(offsets: number[], space: string, afterItem: number): Generator<Step<Mark>> {
+  *#rowsOf(offsets: number[], space: string, afterItem: Item): Generator<Step<Mark>> {
     yield { at: { offsets, snapshot: [space, afterItem] } };
     if (!this.follows(space)) return;
     const { log, views } = this.#replica;
     const rows = views.evenIfHalted(space);
     const position = headAtOffset(rows, offsets[log.partitionOf(space)] ?? 0);
-    for (const { item, delta } of snapshotAt(rows, this.#query, position, afterItem)) {
+    for (const { item, delta } of this.#source.snapshotAt(rows, position, afterItem)) {
       yield { at: { offsets, snapshot: [space, item] }, space, delta };
     }
   }
 
   follows(space: string): boolean {
-    return space.startsWith(this.#query.prefix ?? "") && opens(this.#grant, space);
+    return space.startsWith(this.#prefix) && opens(this.#grant, space);
   }
 
   #parse(cursor: string): Mark | undefined {
-    if (!cursor.startsWith(this.#stem)) return undefined;
-    const { data: mark } = markSchema.safeParse(
-      tryJson(Buffer.from(cursor.slice(this.#stem.length), "base64url").toString()),
-    );
+    const [label, log, place = ""] = cursor.split(".");
+    if (label !== this.#source.label || log !== this.#log) return undefined;
+    const { data: mark } = markSchema.safeParse(tryJson(Buffer.from(place, "base64url").toString()));
     const { partitions } = this.#replica.log;
     return mark?.offsets.length === partitions && (mark.within?.[0] ?? 0) < partitions ? mark : undefined;
   }

@@ -8,6 +8,8 @@ import {
   type Grant,
   hasRole,
   MinutebookError,
+  opens,
+  type Role,
   stoppable,
   validate,
 } from "@minutebook/core";
@@ -15,48 +17,54 @@ import { asViewer } from "../access/participant.js";
 import type { BookServices, SpaceHandle } from "../handle.js";
 import { projectionFeed } from "../projections/feed.js";
 import { BookTrack } from "./book-track.js";
-import { type ChangeLine, followTrack } from "./pages.js";
+import { type FeedPages, followTrack } from "./pages.js";
 import { SpaceTrack } from "./space-track.js";
+import { builtInSource, type Source, type Track } from "./track.js";
+
+type Uses = "replica" | "growth" | "projections";
 
 /** The one view that each filter is for. */
 const FILTERS = { owner: "state", subject: "tether" } as const;
 
-export type FeedPages = AsyncGenerator<readonly ChangeLine[]>;
-
-export async function* spaceFeed(
-  handle: SpaceHandle<"replica" | "growth" | "projections">,
-  input: unknown,
-  signal: AbortSignal,
-): FeedPages {
-  const query = checkFilters(asViewer(handle, validate(feedQuerySchema, input, "Options")));
+export async function* spaceFeed(handle: SpaceHandle<Uses>, input: unknown, signal: AbortSignal): FeedPages {
   const { services, space, role = "admin" } = handle;
-  const names = [...feedNameSchema.options, ...services.projections.definitions.map(({ name }) => name)];
-  if (!names.includes(query.view)) {
-    throw new MinutebookError("invalid", `Options: "view" must be one of ${names.join(", ")}.`, { field: "view" });
-  }
+  const query = checkView(services, asViewer(handle, validate(feedQuerySchema, input, "Options")));
   await handle.flushExpiries();
-  const view = feedNameSchema.safeParse(query.view).data;
-  if (!view) return yield* projectionFeed(handle, query, signal);
-  const hidesReceipts = !hasRole({ role }, "auditor");
-  yield* followTrack(
-    services,
-    new SpaceTrack(services.replica, space, { ...query, view, hidesReceipts }),
-    query,
-    signal,
-  );
+  yield* follow(services, role, query, (source) => new SpaceTrack(services.replica, source, space), signal);
 }
 
 export async function* bookFeed(
-  services: BookServices<"replica" | "growth" | "expiry">,
+  services: BookServices<Uses | "expiry">,
   grant: Grant,
   input: unknown,
   signal: AbortSignal,
 ): FeedPages {
-  const query = checkFilters(asViewer(grant, validate(bookFeedQuerySchema, input, "Options")));
-  const track = new BookTrack(services.replica, query, grant);
-  await track.catchUp();
-  await services.expiry.flushAll((space) => track.follows(space));
-  yield* followTrack(services, track, query, signal);
+  const { prefix = "", ...query } = checkView(
+    services,
+    asViewer(grant, validate(bookFeedQuerySchema, input, "Options")),
+  );
+  await services.replica.catchUp();
+  await services.expiry.flushAll((space) => space.startsWith(prefix) && opens(grant, space));
+  yield* follow(
+    services,
+    grant.role,
+    query,
+    (source) => new BookTrack(services.replica, source, grant, prefix),
+    signal,
+  );
+}
+
+function follow<P>(
+  services: BookServices<Uses>,
+  role: Role,
+  asked: FeedQuery,
+  trackOf: (source: Source) => Track<P>,
+  signal: AbortSignal,
+): FeedPages {
+  const query = { ...asked, hidesReceipts: !hasRole({ role }, "auditor") };
+  const view = feedNameSchema.safeParse(query.view).data;
+  if (!view) return projectionFeed(services, role, query, trackOf, signal);
+  return followTrack(services, trackOf(builtInSource({ ...query, view })), query, signal);
 }
 
 /** A feed, change by change. */
@@ -75,7 +83,10 @@ export function changesOf<V extends AnyFeedName>(
   });
 }
 
-function checkFilters<Q extends FeedQuery>(query: Q): Q {
+function checkView<Q extends FeedQuery>({ projections }: BookServices<"projections">, query: Q): Q {
+  const names = [...feedNameSchema.options, ...projections.definitions.map(({ name }) => name)];
+  if (!names.includes(query.view))
+    throw new MinutebookError("invalid", `Options: "view" must be one of ${names.join(", ")}.`, { field: "view" });
   for (const field of ["owner", "subject"] as const) {
     if (query[field] === undefined || query.view === FILTERS[field]) continue;
     const message = `The ${query.view} view cannot be filtered by "${field}". Use "owner" with state, and "subject" with tether.`;

@@ -1,31 +1,28 @@
 import type { FeedQuery } from "@minutebook/core";
-import { changesAt, type SpaceRows, snapshotAt, type ViewQuery } from "@minutebook/views";
+import type { SpaceView } from "@minutebook/views";
 import type { Replica } from "../replica.js";
-import { badCursor, type Step, type Track } from "./track.js";
+import { badCursor, type Item, type Source, type Step, type Track } from "./track.js";
 
 /** Past the row `item` among the changes of `seq`, or in the snapshot at `seq`. Item 0 is before the first. */
-export interface FeedPosition {
-  snapshot: boolean;
-  seq: number;
-  item: number;
-}
+type FeedPosition = InChanges | { snapshot: true; seq: number; item: Item };
+type InChanges = { snapshot?: false; seq: number; item: number };
 
-const CURSOR = /^([a-z]+)\.(s?)(\d{1,15})\.(\d{1,15})$/;
+/** A key is written as `k` and its base64url. */
+const CURSOR = /^([\w-]+)\.(s?)(\d{1,15})\.(?:(\d{1,15})|k([\w-]*))$/;
 
-const past = (seq: number): FeedPosition => ({ snapshot: false, seq: seq + 1, item: 0 });
-const headFor = ({ snapshot, seq, item }: FeedPosition): number => (snapshot || item > 0 ? seq : seq - 1);
+const past = (seq: number): InChanges => ({ seq: seq + 1, item: 0 });
+const headFor = ({ snapshot, seq, item }: FeedPosition): number => (snapshot || item !== 0 ? seq : seq - 1);
 
 /** The changes of a space from a position to the end of the seq `through`. */
 export function* changesFrom(
-  rows: SpaceRows,
-  query: ViewQuery,
-  from: Pick<FeedPosition, "seq" | "item">,
+  source: Source,
+  rows: SpaceView,
+  from: InChanges,
   through: number,
-): Generator<Step<FeedPosition>> {
-  for (let { seq, item: afterItem } = from; seq <= through; seq++, afterItem = 0) {
-    for (const { item, delta } of changesAt(rows, query, seq, afterItem)) {
-      yield { at: { snapshot: false, seq, item }, space: rows.name, delta };
-    }
+): Generator<Step<InChanges>> {
+  for (let { seq, item: after } = from; seq <= through; seq++, after = 0) {
+    for (const { item, delta } of source.changesAt(rows, seq, after))
+      yield { at: { seq, item }, space: rows.name, delta };
     yield { at: past(seq) };
   }
 }
@@ -35,13 +32,13 @@ export class SpaceTrack implements Track<FeedPosition> {
   readonly space: string;
   readonly identity: string;
   readonly #replica: Replica;
-  readonly #query: ViewQuery;
+  readonly #source: Source;
 
-  constructor(replica: Replica, space: string, query: ViewQuery) {
+  constructor(replica: Replica, source: Source, space: string) {
     this.space = space;
-    this.identity = JSON.stringify([space, { ...query, after: undefined }]);
+    this.identity = JSON.stringify(space);
     this.#replica = replica;
-    this.#query = query;
+    this.#source = source;
   }
 
   async open(after: FeedQuery["after"]): Promise<{ start: FeedPosition; end: FeedPosition }> {
@@ -64,27 +61,34 @@ export class SpaceTrack implements Track<FeedPosition> {
     return this.#replica.fresh(this.space);
   }
 
+  grownSince(): { names: string[] } {
+    return { names: [this.space] };
+  }
+
   *walk(from: FeedPosition, end: FeedPosition): Generator<Step<FeedPosition>> {
     const { space } = this;
     const rows = this.#replica.views.space(space);
     if (from.snapshot) {
-      for (const { item, delta } of snapshotAt(rows, this.#query, from.seq, from.item)) {
+      for (const { item, delta } of this.#source.snapshotAt(rows, from.seq, from.item)) {
         yield { at: { ...from, item }, space, delta };
       }
       yield { at: past(from.seq), space, delta: { op: "snapshot_end", seq: from.seq } };
     }
-    yield* changesFrom(rows, this.#query, from.snapshot ? past(from.seq) : from, headFor(end));
+    yield* changesFrom(this.#source, rows, from.snapshot ? past(from.seq) : from, headFor(end));
   }
 
   cursorOf({ snapshot, seq, item }: FeedPosition): string {
-    return `${this.#query.view}.${snapshot ? "s" : ""}${seq}.${item}`;
+    const row = typeof item === "string" ? `k${Buffer.from(item).toString("base64url")}` : item;
+    return `${this.#source.label}.${snapshot ? "s" : ""}${seq}.${row}`;
   }
 
   #parse(after: string | number): FeedPosition {
     if (/^\d{1,15}$/.test(String(after))) return past(Number(after));
-    const [, view, snapshot, seq, item] = CURSOR.exec(String(after)) ?? [];
-    if (view === undefined || (!snapshot && Number(seq) === 0)) throw badCursor(after, "is not a cursor of one space");
-    if (view !== this.#query.view) throw badCursor(after, `is a cursor of the ${view} view`);
-    return { snapshot: snapshot === "s", seq: Number(seq), item: Number(item) };
+    const [, label, snapshot, seq, item, key] = CURSOR.exec(String(after)) ?? [];
+    if (label === undefined || (!snapshot && (Number(seq) === 0 || key !== undefined)))
+      throw badCursor(after, "is not a cursor of one space");
+    if (label !== this.#source.label) throw badCursor(after, `is a cursor of the ${label} view`);
+    if (key === undefined) return { snapshot: snapshot === "s", seq: Number(seq), item: Number(item) };
+    return { snapshot: true, seq: Number(seq), item: Buffer.from(key, "base64url").toString() };
   }
 }

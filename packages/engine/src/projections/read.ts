@@ -36,7 +36,11 @@ export async function projectionRows(handle: Handle, name: string, input: Projec
 }
 
 /** Callers who would be given the same events share their rows, as do all who are in no audience. */
-export function instanceFor({ services, space, role = "admin" }: Handle, name: string, lens: Lens): Instance {
+export function instanceFor(
+  { services, space, role = "admin" }: Pick<Handle, "services" | "space" | "role">,
+  name: string,
+  lens: Lens,
+): Instance {
   const { viewers, view, position } = lens;
   const audience = viewers && (sharedAudiences(lens).length > 0 ? viewers.toSorted() : EVERYONE);
   const hidesReceipts =

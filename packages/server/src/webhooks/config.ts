@@ -1,5 +1,13 @@
 import { readFileSync } from "node:fs";
-import { bookFeedQuerySchema, MinutebookError, messageOf, quote, spaceNameSchema, validate } from "@minutebook/core";
+import {
+  bookFeedQuerySchema,
+  feedNameSchema,
+  MinutebookError,
+  messageOf,
+  quote,
+  spaceNameSchema,
+  validate,
+} from "@minutebook/core";
 import { z } from "zod";
 import { parseJson } from "../http/body.js";
 
@@ -8,6 +16,7 @@ const LEAST_SECRET_BYTES = 24;
 const webhookSchema = bookFeedQuerySchema
   .omit({ after: true, follow: true })
   .extend({
+    view: feedNameSchema,
     name: z
       .string()
       .regex(/^[a-z0-9][a-z0-9_-]{0,63}$/, "must be up to 64 small letters, digits, dashes or underscores"),

@@ -38,7 +38,7 @@ export interface Delta {
   seq: number;
   id: string;
   op: "upsert" | "delete" | "erase";
-  row?: object;
+  row?: unknown;
   cause?: Cause;
 }
 
