@@ -4,9 +4,9 @@ import { open } from "@minutebook/engine";
 import { EmbeddedLog } from "@minutebook/log";
 import { Store } from "@minutebook/store";
 import { describe, expect, it } from "vitest";
-import { sampleCommit } from "../packages/log/src/conformance.js";
 import { ids, newBook, refusal } from "./support/books.js";
 import { CLI, runNode } from "./support/cli.js";
+import { sampleCommit } from "./support/log-conformance.js";
 import { scratch } from "./support/needs.js";
 
 async function closedStore(...texts) {

@@ -5,8 +5,8 @@ import { binaryEvent, EventStoreDBClient, jsonEvent } from "@eventstore/db-clien
 import { ServerCredentials } from "@grpc/grpc-js";
 import { copy } from "@minutebook/engine";
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from "vitest";
-import { sampleCommit } from "../../packages/log/src/conformance.js";
 import { message, newBook } from "../support/books.js";
+import { sampleCommit } from "../support/log-conformance.js";
 import { available, scratch } from "../support/needs.js";
 import { conformance, faults, nodes } from "./remote.js";
 import { startEventStore } from "./support/event-store.js";

@@ -4,8 +4,8 @@ import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { copy } from "@minutebook/engine";
 import { describe, expect, it, onTestFinished } from "vitest";
-import { CONFORMANCE, readAll, sampleCommit } from "../../packages/log/src/conformance.js";
 import { all, ids, invalidation, message, newBook, verdict } from "../support/books.js";
+import { CONFORMANCE, readAll, sampleCommit } from "../support/log-conformance.js";
 import { scratch } from "../support/needs.js";
 import { eventually, newHandle, newName, newNode } from "./support/nodes.js";
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, it } from "vitest";
-import { readAll } from "../../../packages/log/src/conformance.js";
 import { ids, invalidation, message, record, verdict } from "../../support/books.js";
+import { readAll } from "../../support/log-conformance.js";
 import { eventually, filesWith, newHandle, newName, newNode } from "../support/nodes.js";
 
 const QUICK = "compactionLagMs=300";

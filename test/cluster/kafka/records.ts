@@ -1,8 +1,8 @@
 import { closeSync, openSync, readFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { sampleCommit } from "../../../packages/log/src/conformance.js";
 import { layOut } from "../../../packages/log/src/kafka/layout.js";
+import { sampleCommit } from "../../support/log-conformance.js";
 import { eventually, newHandle, newName, newNode } from "../support/nodes.js";
 
 /** Three names: two in partition 1 and one in partition 2. */

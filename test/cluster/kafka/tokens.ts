@@ -3,8 +3,8 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { inspect } from "node:util";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { readAll, sampleCommit } from "../../../packages/log/src/conformance.js";
 import { Connection } from "../../../packages/log/src/kafka/connection.js";
+import { readAll, sampleCommit } from "../../support/log-conformance.js";
 import { scratch } from "../../support/needs.js";
 import { eventually, newHandle, newName, newNode } from "../support/nodes.js";
 

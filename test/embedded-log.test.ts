@@ -1,11 +1,11 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { bodyDigest } from "@minutebook/core";
+import { EmbeddedLog } from "@minutebook/log";
 import { Store } from "@minutebook/store";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { scratch } from "../../../test/support/needs.js";
-import { CONFORMANCE, readAll, sampleCommit } from "./conformance.js";
-import { EmbeddedLog } from "./embedded.js";
+import { CONFORMANCE, readAll, sampleCommit } from "./support/log-conformance.js";
+import { scratch } from "./support/needs.js";
 
 function connect(folder) {
   const log = new EmbeddedLog(folder);

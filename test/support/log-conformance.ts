@@ -11,7 +11,7 @@ import {
   sealEvents,
   toIso,
 } from "@minutebook/core";
-import type { Log } from "./port.js";
+import type { Log } from "@minutebook/log";
 
 /** Makes a new, empty log. Each call of the result opens another handle on it; the caller of the suite closes them. */
 export type NewLog = () => Promise<() => Promise<Log>>;
