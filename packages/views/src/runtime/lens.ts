@@ -49,6 +49,7 @@ export class Lens {
   readonly viewers: readonly string[] | undefined;
   readonly #admitted = new Map<string, boolean>();
   readonly #inForce = new Map<number, number | undefined>();
+  readonly #made = new Map<unknown, unknown>();
 
   constructor({ name, row, view }: SpaceRows, options: LensOptions = {}) {
     const { asOf = row.head, until } = options;
@@ -61,6 +62,12 @@ export class Lens {
       const message = `asOf is ${asOf}, but space ${quote(name)} ends at seq ${row.head}. Ask for that or an earlier one.`;
       throw new MinutebookError("invalid", message, { field: "asOf" });
     }
+  }
+
+  /** What `make` gives, made once for a lens. A WeakMap would keep all that a read made until a full garbage collection. */
+  once<T>(make: (lens: this) => T): T {
+    if (!this.#made.has(make)) this.#made.set(make, make(this));
+    return this.#made.get(make) as T;
   }
 
   entry(seq: number): Entry {

@@ -28,7 +28,7 @@ export interface Postings {
   idf: number;
 }
 
-const known = new WeakMap<Lens, Partial<Record<Field, Statistics>>>();
+const noneYet = (): Partial<Record<Field, Statistics>> => ({});
 
 const keyOf = (scope: Scope): string => (scope.length > 1 ? bodyDigest(scope.join()) : (scope[0] as string));
 
@@ -43,8 +43,7 @@ export function notePassage(changes: Changes, field: Field, entry: Entry, terms:
 }
 
 export function statisticsOf(lens: Lens, field: Field): Statistics {
-  const byField = known.get(lens) ?? {};
-  known.set(lens, byField);
+  const byField = lens.once(noneYet);
   byField[field] ??= gather(lens, field);
   return byField[field];
 }

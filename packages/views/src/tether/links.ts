@@ -35,6 +35,7 @@ export interface Moment {
 /** The same, for certain readers. A lens is one. */
 export interface Viewpoint extends Moment {
   admits(scope: Scope): boolean;
+  once<T>(make: (lens: Viewpoint) => T): T;
 }
 
 export function momentAt(view: View, position: number): Moment {

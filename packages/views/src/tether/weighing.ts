@@ -103,14 +103,12 @@ export function hasPrivateNews(view: View, node: Node, position: number): boolea
   return !isPremise(node) && privateNews.last(view, [node], position)?.value === 1;
 }
 
-const weighings = new WeakMap<links.Viewpoint, Weighing>();
+const newWeighing = (lens: links.Viewpoint): Weighing =>
+  new Weighing(links.momentAt(lens.view, lens.position), (scope) => lens.admits(scope));
 
 /** For the readers of a lens. `until` plays no part. */
 export function weighingOf(lens: links.Viewpoint): Weighing {
-  const weighing =
-    weighings.get(lens) ?? new Weighing(links.momentAt(lens.view, lens.position), (scope) => lens.admits(scope));
-  weighings.set(lens, weighing);
-  return weighing;
+  return lens.once(newWeighing);
 }
 
 export function standingFor(lens: links.Viewpoint, node: Node): Standing {
