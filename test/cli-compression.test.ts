@@ -36,7 +36,7 @@ it("certifies, consolidates, serves and verifies", async () => {
   expect(await cli.text("consolidate")).toContain("Wrote 20 certified summaries");
   const { stdout, stderr } = await cli.run("context --budget 500");
   expect([stdout, stderr]).toEqual([
-    expect.stringContaining("certified summary of 6"),
+    expect.stringContaining("certified summaries of"),
     expect.stringMatching(/--before \d+/),
   ]);
   expect(await cli.text("certificates")).toMatch(/valid {2}refuse.*\n.*valid {2}deploy fact-list/);

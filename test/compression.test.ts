@@ -32,9 +32,9 @@ async function consolidated(options = {}, compressors = QUICK.compressors) {
 
 describe("certify", () => {
   it("with the defaults, deploys excerpts and certifies truncation for no type of fact", async () => {
-    const { space } = await withHistory({}, 48);
+    const { space } = await withHistory({}, 57);
     const certificate = await space.certify();
-    expect(certificate).toMatchObject({ decision: "deploy", attempt: 1, memories: 48, status: "valid" });
+    expect(certificate).toMatchObject({ decision: "deploy", attempt: 1, memories: 57, status: "valid" });
     expect(certificate).toMatchObject({ route: [{ compressor: "excerpts" }], criteria: { memoryTokens: 400 } });
     expect(certificate.size).toBeLessThan(1 / 2);
     expect(certificate.cells.slice(0, 7).map(({ certified }) => certified)).toEqual(Array(7).fill(true));
@@ -45,7 +45,7 @@ describe("certify", () => {
       [1, 6],
       [7, 12],
     ]);
-    expect(stored.measurements[0].losses.quantity).toEqual(Array(48).fill(0));
+    expect(stored.measurements[0].losses.quantity).toEqual(Array(57).fill(0));
     expect(JSON.stringify(stored)).not.toMatch(/Ana|Oksana|suppose/);
   });
 
@@ -135,15 +135,32 @@ describe("context", () => {
     expect(result.items.map(({ kind }) => kind)).toEqual([...Array(20).fill("certified"), "original"]);
     expect(result.items.flatMap(({ messages }) => messages)).toEqual([...ids(plantedChat(20)), "last"]);
     const lines = result.context.split("\n");
-    expect(lines[0]).toBe("[summary-1] 2026-03-04 certified summary of 6 messages:");
+    expect(lines[0]).toBe("[summary-1] to [summary-55] 2026-03-04 certified summaries of 60 messages:");
     expect(lines[1]).toMatch(/^- \[\^1\] Ana: "[^\\]+"$/);
-    expect(lines.filter((line) => !/^- \[\^\d+\] \w+: "[^"]+"$/.test(line))).toHaveLength(21);
+    expect(lines.filter((line) => !/^- \[\^\d+\] \w+: "[^"]+"$/.test(line))).toHaveLength(3);
     expect(result.tokens * 2).toBeLessThan((await space.context({ ...EVERYTHING, asOf: certificate.seq })).tokens);
     expect(await space.consolidate()).toMatchObject({ written: 0 });
     expect((await space.context({ ...EVERYTHING, recent: 3 })).items.slice(19).map(({ kind }) => kind)).toEqual(
       Array(7).fill("original"),
     );
     expect(kinds(await space.context({ after: 1, before: 12 }))).toEqual(["original"]);
+  });
+
+  it("puts one heading over summaries only where it is true of each, and dates every line", async () => {
+    const { space } = await consolidated();
+    const later = (prefix, fields) => plantedChat(1, { prefix, time: "2026-03-05T10:00:00Z", ...fields });
+    const secret = { audience: ["Ana", "Bo", "Cy"] };
+    await space.append([...later("a"), ...later("b", secret), ...later("c", { channel: "ops" })]);
+    await space.consolidate();
+    const { context, tokens } = await space.context({ ...EVERYTHING, after: 114 });
+    expect(context.split("\n").filter((line) => !line.startsWith("- [^"))).toEqual([
+      "[summary-115] to [summary-144] 2026-03-04 to 2026-03-05 certified summaries of 12 messages:",
+      "- On 2026-03-04:",
+      "- On 2026-03-05:",
+      "[summary-150] 2026-03-05 certified summary of 6 messages (private):",
+      '[summary-156] 2026-03-05 certified summary of 6 messages in "ops":',
+    ]);
+    expect((await space.context({ budget: tokens + 10, after: 114 })).omitted).toBe(0);
   });
 
   it("shows what a reply answers, and lets no compressor write a line of its own", async () => {

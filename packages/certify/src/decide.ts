@@ -23,9 +23,12 @@ const LEAD_SHARE = 0.75;
 /** A type of fact must pass only once it could do so with this many violations. Else one slip would refuse a small space. */
 const MARGIN = 2;
 
-/** How many memories with no violation certify the lead. */
-export function samplesToCertify({ allowance, delta }: Criteria, attempt: number): number {
-  return samplesNeeded(0, allowance, deltaOfAttempt(delta, attempt) * LEAD_SHARE) ?? Infinity;
+/** How many memories certify the lead, if so many of them are violations. */
+export function samplesToCertify({ allowance, delta }: Criteria, attempt: number, violations = 0): number {
+  const level = deltaOfAttempt(delta, attempt) * LEAD_SHARE;
+  let samples = samplesNeeded(0, allowance, level) ?? Infinity;
+  while (samples < Infinity && pValue(violations, samples, allowance) > level) samples++;
+  return samples;
 }
 
 /** `attempt` is the number that this one has if it spends delta. */

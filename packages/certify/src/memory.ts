@@ -32,7 +32,7 @@ export function transcriptOf(memory: Memory, cited = false): string {
   for (const [at, { source, speaker, day, text, replyTo }] of memory.entries()) {
     if (day !== undefined && day !== today) lines.push(`@${day}`);
     today = day;
-    const reply = replyTo === undefined || replyTo === memory[at - 1]?.source ? "" : ` re ${replyTo}`;
+    const reply = replyTo === undefined || replyTo === (memory[at - 1]?.source ?? source - 1) ? "" : ` re ${replyTo}`;
     lines.push(`${cited ? `[${source}${reply}] ` : ""}${labelOf(speaker)}: ${oneLine(text)}`);
   }
   return lines.join("\n");

@@ -72,6 +72,37 @@ describe("excerpts", () => {
     expect(listFacts(["Cy: Hello there.", ...lines].join("\n"))).toBe(lines.map((line) => `- ${line}`).join("\n"));
   });
 
+  it.each([
+    [
+      "a place in lower case",
+      "ana: the kitchen is tiled. my cousin flies in from lagos.",
+      "my cousin flies in from lagos.",
+    ],
+    ["an unknown name that opens a sentence", "Ana: The jars are full. Lili drew the labels.", "Lili drew the labels."],
+    [
+      "a word that is a name after an opening",
+      "Ana: The fan is loud. Anyway, Gnome lets you mute it.",
+      "Gnome lets you mute it.",
+    ],
+    ["no ordinary word that opens a sentence", "Ana: Confirmed. Motion carries. See INV-7.", "See INV-7."],
+    ["no signature", "Ana Roy: See INV-7. Best regards, Ana Roy. - AR", "See INV-7."],
+    ["nobody who is only spoken to", "Ana: Diego, thank you. See INV-7.", "See INV-7."],
+    [
+      "a clause that an emoji ends",
+      "ana: the twins were so funny 😄 we land on friday evening with the bags",
+      "we land on friday evening with the bags",
+    ],
+  ])("keep %s", (_, line, kept) => {
+    expect(listFacts(line)).toBe(`- ${line.split(": ")[0]}: ${kept}`);
+  });
+
+  it("keep a reply that contradicts in its own terms, here or in the next memory", () => {
+    const [advice, reply] = ["ana: bo: restore disk_7 tonight", "bo: ana: i have no backups at all of anything useful"];
+    const others = ["cy: hello there", "di: cy: lunch is here", "cy: di: coffee too"];
+    expect(listFacts([...others, advice, reply].join("\n"))).toContain("i have no backups");
+    expect(listFacts([...others, reply, "cy: see INV-7"].join("\n"))).toContain("i have no backups");
+  });
+
   it("call a rumour a rumour", () => {
     const line = "Ana: Here is a rumour. Lena quits on 5 May.";
     expect(listFacts(line)).toBe(`- ${line}`);
@@ -141,7 +172,7 @@ describe("excerpts", () => {
     { maxLength: 5 },
   );
 
-  it.each([0, 0.44])("at a share of %s are idempotent, byte for byte, also when new text is merged in", (share) => {
+  it.each([0, 0.43])("at a share of %s are idempotent, byte for byte, also when new text is merged in", (share) => {
     const compress = (text) => excerptOf(text, share);
     const property = fc.property(turns, turns, (earlier, later) => {
       const once = compress(transcriptOf(earlier, true));

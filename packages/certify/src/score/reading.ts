@@ -42,7 +42,7 @@ export function read(lines: readonly Line[], speakers: Speakers, aware: boolean)
   const said = <T>(facts: (part: (typeof parts)[number]) => readonly T[]): Said<T>[] =>
     parts.flatMap((part) => facts(part).map((fact) => ({ fact, speaker: part.speaker })));
   return {
-    names: said(({ speaker, tokens }) => namesIn(tokens, speakers, !cased.has(speaker))),
+    names: said(({ speaker, tokens }) => namesIn(tokens, speakers, !cased.has(speaker), speaker)),
     words: said(({ tokens }) => tokens.map(bareWord)),
     dates: said(({ dates }) => dates),
     identifiers: said(({ tokens }) => tokens.filter(isCode).map(({ text }) => text)),

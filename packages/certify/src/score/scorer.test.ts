@@ -71,6 +71,23 @@ describe("what counts as kept", () => {
     expect(new Scorer(memory).original.names).toEqual([]);
   });
 
+  it.each([
+    ["the chef made a bland stew, so sue him", []],
+    ["lunch with david in lagos", ["david", "lagos"]],
+    ["Diego, can you ask Priya?", ["Priya"]],
+    ["Diego, Priya and you will go.", ["Diego", "Priya"]],
+    ["The gate is fixed. Best regards, Ana", []],
+  ])("finds the names of %j", (text, names) => {
+    expect(new Scorer([turn(text)]).original.names.map(({ fact }) => fact)).toEqual(names);
+  });
+
+  it("does not take the false of JSON for a dispute, but sees it turned to true", () => {
+    const scorer = new Scorer([turn('{"locked": false,\n"next": "search"}')]);
+    expect(scorer.score('Ana: {"locked": false').losses).toMatchObject({ polarity: 0, claim: 0 });
+    expect(scorer.score("").losses.change).toBeUndefined();
+    expect(scorer.score('Ana: {"locked": true').losses.claim).toBe(10_000);
+  });
+
   it("cannot resolve a relative date that has lost its day", () => {
     const scorer = new Scorer([turn("Hello."), turn("It is due tomorrow.", "Ana", "2026-03-09")]);
     expect(scorer.score("Ana: due tomorrow").losses.date).toBe(10_000);
@@ -261,10 +278,10 @@ describe("the scorer's own recall", () => {
     expect(tally("labels.jsonl")).toMatchInlineSnapshot(`
       [
         "chat date: of 22, found 19, listed 22",
-        "chat name: of 36, found 18, listed 31",
-        "chat number: of 7, found 5, listed 7",
+        "chat name: of 36, found 16, listed 31",
+        "chat number: of 7, found 5, listed 6",
         "chat order: of 1, found 1, listed 1",
-        "chat quantity: of 5, found 4, listed 5",
+        "chat quantity: of 5, found 4, listed 4",
         "meetings date: of 7, found 7, listed 7",
         "meetings identifier: of 7, found 6, listed 7",
         "meetings name: of 42, found 39, listed 40",
@@ -278,11 +295,11 @@ describe("the scorer's own recall", () => {
   it.runIf(folders.every(Boolean))("on model-labelled real text that it was not tuned on", () => {
     expect(tally("labels-held-out.jsonl")).toMatchInlineSnapshot(`
       [
-        "chat date: of 54, found 44, listed 53",
+        "chat date: of 54, found 44, listed 52",
         "chat identifier: of 3, found 3, listed 3",
-        "chat name: of 78, found 52, listed 70",
+        "chat name: of 78, found 48, listed 72",
         "chat number: of 42, found 38, listed 42",
-        "chat order: of 6, found 3, listed 6",
+        "chat order: of 6, found 4, listed 6",
         "chat quantity: of 21, found 18, listed 20",
         "meetings date: of 2, found 2, listed 2",
         "meetings identifier: of 11, found 9, listed 11",

@@ -21,7 +21,7 @@ import { partedIn, type Reply, repliesIn } from "./replies.js";
 import { retellingOf } from "./retelling.js";
 
 /** Raise it when any text would score otherwise: certificates rest on it. */
-export const SCORER_VERSION = "4";
+export const SCORER_VERSION = "5";
 
 /** In ten-thousandths, for each type of which the original has a fact. Polarity, holder and claim are always there. */
 export type Losses = Partial<Record<FactType, number>>;

@@ -23,10 +23,12 @@ const EDGES = /^([(['‘*`]*)(.*?)((?:['’]s)?[)\]'’*`.,;:!?]{0,12})$/su;
 const PIECE =
   /(?:(?<![\p{L}\d])[-−](?=[$€£]?\d)[$€£]?)?\d+(?:,\d{3})*(?:\.\d+)?|(?<!\S)\.\d+|['’]?[\p{L}\p{M}]+(?:['’]\p{L}+)?|[^\s-]/gu;
 
-/** Undoes the escapes of a transcript, blanks notes such as `{laughter}`, and mends "we 'll". */
+/** Undoes the escapes of a transcript, blanks notes such as `{laughter}`, and mends "we 'll". The "false" of `"locked": false` disputes nothing. */
 export function plainText(text: string): string {
   return text
     .replace(/(?<=\w)`(?=[st]\b)/g, "'")
+    .replace(/(?<=\p{L})\.{2,}(?=\p{L}+ )/gu, ", ")
+    .replace(/"?: (?=(?:true|false)\b)/g, " is ")
     .replace(/\\[nr]/g, "\n")
     .replace(/\\t|\{[a-z]+\}/g, " ")
     .replace(/ ((?:['’](?:s|ll|re|ve|d|m|t)|n['’]t)\b)/g, "$1");
@@ -48,7 +50,7 @@ export function tokenize(text: string): Token[] {
     for (let at = tokens.length - 1; marks.includes("?") && tokens[at]?.sentence === sentence; at--)
       (tokens[at] as Token).asked = true;
     if (/[.!?;|\n。…]/.test(marks) && !abbreviated) sentence++;
-    if (/[.!?;|\n。…,:()—–-]/.test(marks) && !abbreviated) clause++;
+    if (/[.!?;|\n。…,:()—–\p{Extended_Pictographic}-]/u.test(marks) && !abbreviated) clause++;
   };
   for (const { 0: chunk, index } of text.matchAll(CHUNK)) {
     const numeral = /^(\d{1,2})[.)]$/.exec(chunk);

@@ -46,7 +46,8 @@ export async function certify(handle: SpaceHandle<"chat" | "replica">, input: Ce
   await announceVersions(handle);
 
   const most = Math.min(samples ?? SAMPLES, Math.floor(MOST_LOSSES / (FACT_TYPES.length * candidates.length)));
-  const needed = samplesToCertify(criteria, attemptsAt(lens, lens.position) + 1);
+  // With no room for one violation, a single slip would refuse the space.
+  const needed = samplesToCertify(criteria, attemptsAt(lens, lens.position) + 1, 1);
   const sizes = { tokens: criteria.memoryTokens, smaller: chosen.memoryTokens ? [] : undefined };
   const { own, lent, tokens } = await draw(handle, lens, { most, needed, prefix, ...sizes });
   criteria.memoryTokens = tokens;

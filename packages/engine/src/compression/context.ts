@@ -33,9 +33,11 @@ function contextOf(lens: Lens, options: ContextOptions): ContextResult {
     const seq = lens.find(id)?.seq ?? 0;
     return seq > after && seq < before && !given.has(id);
   };
-  const taken: (ContextResult["items"][number] & { line: string })[] = [];
+  const items: ContextResult["items"] = [];
+  // The latest first. Each is a message, or the summaries under one heading.
+  const blocks: { text: string; run: SummaryRow[] }[] = [];
   // Under a budget that is too small for one summary, the latest of its messages are better than nothing.
-  const isAffordable = (row: SummaryRow): boolean => taken.length > 0 || costOf(summaries.show(row)) <= budget;
+  const isAffordable = (row: SummaryRow): boolean => items.length > 0 || costOf(summaries.show([row])) <= budget;
   const fits = (row: SummaryRow): boolean =>
     (row.certified || !certifiedOnly) && row.supports.every(isFree) && isAffordable(row);
   let { recent = 0 } = options;
@@ -50,32 +52,32 @@ function contextOf(lens: Lens, options: ContextOptions): ContextResult {
     const row = next === undefined ? messageRow(lens, entry) : undefined;
     if (!row) continue;
     const summary = recent-- > 0 ? undefined : [...servedSummariesOf(lens, seq)].find(fits);
-    const item: (typeof taken)[number] = summary
-      ? {
-          id: summary.id,
-          kind: summaries.kindOf(summary),
-          messages: summary.supports.map(({ id }) => id),
-          line: summaries.show(summary),
-        }
-      : { id: row.id, kind: "original", messages: [row.id], line: originals.message(row) };
+    const latest = blocks.at(-1);
+    const joined = summary && latest && summaries.joins(summary, latest.run) ? latest : undefined;
+    const run = summary ? [summary, ...(joined?.run ?? [])] : [];
+    let text = summary ? summaries.show(run) : originals.message(row);
     // A message that is over the whole budget is cut short, or no page could ever get past it.
-    for (let length = row.text.length; !summary && taken.length === 0 && costOf(item.line) > left && length > 24; ) {
+    for (let length = row.text.length; !summary && items.length === 0 && costOf(text) > left && length > 24; ) {
       length = Math.floor(length * 0.8);
-      [item.line, isCut] = [originals.message(row, length), true];
+      [text, isCut] = [originals.message(row, length), true];
     }
-    if (costOf(item.line) > left) {
+    const cost = costOf(text) - (joined ? costOf(joined.text) : 0);
+    if (cost > left) {
       [next, omitted] = [seq + 1, 1];
       continue;
     }
-    left -= costOf(item.line);
-    for (const id of item.messages) given.add(id);
-    taken.push(item);
+    left -= cost;
+    if (joined) blocks.pop();
+    blocks.push({ text, run });
+    const messages = (summary?.supports ?? [row]).map(({ id }) => id);
+    for (const id of messages) given.add(id);
+    items.push({ id: (summary ?? row).id, kind: summary ? summaries.kindOf(summary) : "original", messages });
   }
-  const context = taken
+  const context = blocks
     .reverse()
-    .map(({ line }) => line)
+    .map(({ text }) => text)
     .join("\n");
-  const items = taken.map(({ line, ...item }) => item);
+  items.reverse();
   return {
     asOf: lens.position,
     context,
@@ -94,7 +96,7 @@ export function withSummaries(lens: Lens, result: RecallResult, budget = Infinit
   const lines = new SummaryLines(lens);
   let left = budget - costOf(result.context) - costOf(HEADING);
   const shown = summaries.flatMap((row) => {
-    const line = lines.show(row);
+    const line = lines.show([row]);
     if (costOf(line) > left) return [];
     left -= costOf(line);
     return [{ id: row.id, line }];

@@ -11,6 +11,19 @@ const LABELS: Readonly<Record<Kind, string>> = {
   uncertified: "UNCERTIFIED summary",
 };
 
+const plural = (kind: Kind): string => LABELS[kind].replace("summary", "summaries");
+const dayLine = (day = ""): string => `- On ${day}:`;
+
+interface Parts {
+  lane?: string;
+  where: string;
+  /** Of its first and its last message. */
+  days: string[];
+  rows: string[];
+}
+
+const MOST_UNDER_A_HEADING = 60;
+const DAY = /^@\d{4}-\d\d-\d\d$/;
 const EXCERPT = /^- \[(\d+)(?: re (\d+))?\] ([^:]+): (.*)$/;
 const PLAIN_NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} .'_@-]*$/u;
 
@@ -22,6 +35,7 @@ export class SummaryLines {
   readonly #lens: Lens;
   readonly #lines: Lines;
   readonly #kinds = new Map<string, Kind>();
+  readonly #parts = new Map<string, Parts>();
 
   constructor(lens: Lens) {
     this.#lens = lens;
@@ -38,27 +52,59 @@ export class SummaryLines {
     return this.#kinds.get(certificate) ?? "certified";
   }
 
-  show(summary: SummaryRow): string {
+  /** Whether one heading can stand over both: the earlier must be of the same kind, channel and audience. */
+  joins(earlier: SummaryRow, later: readonly SummaryRow[]): boolean {
+    const [first, messages] = [later[0], later.reduce((sum, { supports }) => sum + supports.length, 0)];
+    // Each that is uncertified bears its own warning.
+    if (!first?.certified || messages >= MOST_UNDER_A_HEADING) return false;
+    if (this.kindOf(earlier) !== this.kindOf(first)) return false;
+    const [before, after] = [this.#partsOf(earlier), this.#partsOf(first)];
+    // One that spans days and does not mark them has only its heading to date it.
+    return before.lane === after.lane && [before, after].every(({ rows }) => rows[0]?.startsWith("- On "));
+  }
+
+  /** Summaries that follow each other and `join`. Small ones would spend more on their headings than they save. */
+  show(summaries: readonly SummaryRow[]): string {
+    const [first, last] = [summaries[0], summaries.at(-1)] as [SummaryRow, SummaryRow];
+    const parts = summaries.map((each) => this.#partsOf(each));
+    const days = [...new Set([parts[0]?.days[0], parts.at(-1)?.days.at(-1)])];
+    const ids = first === last ? `[${first.id}]` : `[${first.id}] to [${last.id}]`;
+    const label = first === last ? LABELS[this.kindOf(first)] : plural(this.kindOf(first));
+    const messages = summaries.reduce((sum, { supports }) => sum + supports.length, 0);
+    const lines = [oneLine(`${ids} ${days.join(" to ")} ${label} of ${messages} messages${parts[0]?.where}:`)];
+    let today = days.length === 1 ? dayLine(days[0]) : undefined;
+    for (const row of parts.flatMap(({ rows }) => rows)) {
+      if (row !== today) lines.push(row);
+      if (row.startsWith("- On ")) today = row;
+    }
+    return lines.join("\n");
+  }
+
+  #partsOf(summary: SummaryRow): Parts {
+    const known = this.#parts.get(summary.id);
+    if (known) return known;
     const ends = [summary.supports[0], summary.supports.at(-1)].flatMap((ref) => {
       const entry = ref && this.#lens.find(ref.id);
       const message = entry && this.#lens.eventOf("message", entry);
-      return entry && message ? [{ ...message, localMs: entry.timeMs + (message.utcOffsetMinutes ?? 0) * 60_000 }] : [];
+      if (!entry || !message) return [];
+      const local = new Date(entry.timeMs + (message.utcOffsetMinutes ?? 0) * 60_000);
+      return [{ ...message, lane: entry.lane, day: local.toISOString().slice(0, 10) }];
     });
-    const days = [...new Set(ends.map(({ localMs }) => new Date(localMs).toISOString().slice(0, 10)))].join(" to ");
-    const { channel, audience } = ends[0] ?? {};
+    const { channel, audience, lane, day } = ends[0] ?? {};
     const where = `${channel === undefined ? "" : ` in ${promptString(channel)}`}${audience ? " (private)" : ""}`;
-    const what = `${LABELS[this.kindOf(summary)]} of ${summary.supports.length} messages`;
-    const rows = (summary.text ?? "")
-      .split("\n")
-      .filter((row, at) => row.trim() !== "" && (at > 0 || row !== `@${days}`));
-    return [
-      oneLine(`[${summary.id}] ${days} ${what}${where}:`),
-      ...rows.map((row) => `- ${this.#row(row, summary)}`),
-    ].join("\n");
+    const text = (summary.text ?? "").split("\n").filter((row) => row.trim() !== "");
+    // Else it would read as said on the day of the summary above it.
+    const opening = DAY.test(text[0] ?? "") || day !== ends[1]?.day ? [] : [dayLine(day)];
+    const rows = [
+      ...opening,
+      ...text.map((row) => (DAY.test(row) ? dayLine(row.slice(1)) : `- ${this.#row(row, summary)}`)),
+    ];
+    const parts = { lane, where, days: ends.map((each) => each.day), rows };
+    this.#parts.set(summary.id, parts);
+    return parts;
   }
 
   #row(row: string, { supports }: SummaryRow): string {
-    if (/^@\d{4}-\d\d-\d\d$/.test(row)) return `On ${row.slice(1)}:`;
     const [, seq, replyTo, speaker = "", words = ""] = EXCERPT.exec(row) ?? [];
     const [cited, answered] = [seq, replyTo].map((each) =>
       Number(each) > 0 && Number(each) <= this.#lens.position ? this.#lens.entry(Number(each)) : undefined,
@@ -81,7 +127,7 @@ export function noteOn(
   const messages = (count: number): string => `${count.toLocaleString("en")} message${count === 1 ? "" : "s"}`;
   const served = (["original", "certified", "pooled", "borrowed", "uncertified"] as const).flatMap((kind) => {
     const count = items.reduce((sum, item) => sum + (item.kind === kind ? item.messages.length : 0), 0);
-    const how = kind === "original" ? "word for word" : `as ${LABELS[kind].replace("summary", "summaries")}`;
+    const how = kind === "original" ? "word for word" : `as ${plural(kind)}`;
     return count > 0 ? [`${messages(count)} ${how}`] : [];
   });
   const left =

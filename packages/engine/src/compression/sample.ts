@@ -19,14 +19,14 @@ interface Wanted {
   smaller?: readonly number[];
 }
 
-/** A small space is cut into smaller memories, until it has a quarter more than `needed`. Not all hold a fact. */
+/** A small space is cut into smaller memories, until it has as many as `needed`. */
 export async function draw(
   handle: SpaceHandle<"replica">,
   lens: Lens,
   wanted: Wanted,
 ): Promise<{ tokens: number; own: Memory[]; lent: Lent[] }> {
   const { most, needed, prefix, tokens, smaller = SMALLER_TOKENS } = wanted;
-  const enough = Math.min(most, 1.25 * needed);
+  const enough = Math.min(most, needed);
   const own = (await sampleOf(lens, tokens, most)).sort((a, b) => (a[0]?.source ?? 0) - (b[0]?.source ?? 0));
   const room = Math.max(0, Math.min(most, Math.ceil(4 * enough)) - own.length);
   const lent = prefix ? await poolOf(handle, prefix, tokens, room) : [];

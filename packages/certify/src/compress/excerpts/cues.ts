@@ -74,7 +74,7 @@ export const CHATTER =
   lol lmao rofl (?:ha|he)+h? hm+ huh cheers congrats congratulations luck glad happy hear hope agree appreciate proud
   good great nice cool fine awesome amazing wonderful fantastic incredible lovely beautiful gorgeous perfect excellent
   brilliant interesting exciting excited inspiring special important absolutely definitely totally exactly indeed certainly
-  super truly true anyways? honestly obviously seriously man dude guys?`);
+  super truly true anyways? honestly obviously seriously best regards sincerely man dude guys?`);
 
 /** Words that open sentences and are nobody's name. */
 export const OPENER =

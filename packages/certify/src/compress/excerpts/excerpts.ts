@@ -17,7 +17,7 @@ const BUSY_ADDRESSES = 2;
 
 /** Every sentence with a hard fact, then those that say the most, up to `share` of the size. */
 export function excerpts(name: string, share: number): Compressor {
-  return { name, version: "4", cites: true, compress: (text) => excerptOf(text, share) };
+  return { name, version: "5", cites: true, compress: (text) => excerptOf(text, share) };
 }
 
 export function excerptOf(text: string, share: number): string {
@@ -40,7 +40,8 @@ export function excerptOf(text: string, share: number): string {
     if (!message || words === "") continue;
     // Whom it is for goes without saying right under their line. A name before a comma may open a list.
     const isImplied = isBusy && message.addressee === lastSpeaker && message.address.endsWith(": ");
-    output.push(`- ${message.label}${isImplied ? "" : message.address}${words}`);
+    const skips = message.address.endsWith(", ") && !kept.has(message.units[0] as Unit);
+    output.push(`- ${message.label}${isImplied ? "" : message.address}${skips ? "… " : ""}${words}`);
     lastSpeaker = message.speaker;
   }
   if (output.length > 1 && DAY.test(output.at(-1) ?? "")) output.pop();
@@ -53,7 +54,8 @@ function wordsOf({ units }: Message, kept: ReadonlySet<Unit>): string {
     if (!kept.has(unit)) continue;
     const follows = kept.has(units[at - 1] as Unit) || unit.gap.includes("\\");
     const gap = /[.!?。]\W?$/.test(text) && units[at - 1]?.sentence !== unit.sentence ? " " : " … ";
-    text += text === "" ? unit.text : (follows ? unit.gap : gap) + unit.text;
+    const first = at > 0 ? unit.text.replace(/^and /, "") : unit.text;
+    text += text === "" ? first : (follows ? unit.gap : gap) + unit.text;
   }
   return text;
 }

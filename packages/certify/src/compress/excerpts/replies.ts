@@ -5,6 +5,7 @@ import type { Message, Unit } from "./units.js";
 
 const SHORT_ANSWER_TERMS = 2;
 const DISPUTE_WORDS = 7;
+const NEGATION_WORDS = 5;
 const ANSWER_WEIGHT = 1.5;
 /** How many messages back a denial may reach. A plain "yes" or "no" goes to the last. */
 const REACH = 2;
@@ -16,6 +17,9 @@ export function bindReply(message: Message, earlier: readonly Message[]): void {
   const parents = parentsOf(message, earlier, isDispute ? REACH : 1);
   const isForThem = ({ addressee = message.speaker }: Message): boolean => addressee === message.speaker;
   const isBusy = [...earlier, message].some(({ addressee }) => addressee !== undefined);
+  const isNew = earlier.every(({ speaker, addressee }) => ![speaker, addressee].includes(message.speaker));
+  // It goes on with a talk from before this memory.
+  const resumes = isDirected(message) ? parents.length === 0 : earlier.length < REACH || (isBusy && isNew);
   for (const reply of opening) {
     const met = parents.map((parent) => metBy(reply, parent)).filter((units) => units.length > 0);
     for (const unit of met.flat()) unit.needs.push(reply);
@@ -24,7 +28,7 @@ export function bindReply(message: Message, earlier: readonly Message[]): void {
       reply.needs.push(cause);
     // What it denies may be in the memory before this one or, where several talks run at once, anywhere.
     const isAdrift = earlier.length < REACH || !parents.some(isForThem) || (isBusy && cues.NO.test(reply.text));
-    reply.isVital ||= objects(reply) && isAdrift;
+    reply.isVital ||= (objects(reply) && isAdrift) || (negates(reply) && resumes);
   }
 
   const [question, answer] = [parents[0]?.units.findLast(isQuestion), opening.at(-1)];
@@ -36,7 +40,7 @@ export function bindReply(message: Message, earlier: readonly Message[]): void {
 }
 
 /** The parts of an earlier message that would mislead without this reply. */
-function metBy(reply: Unit, { units, speaker }: Message): Unit[] {
+function metBy(reply: Unit, { units, speaker, addressee }: Message): Unit[] {
   const { text, terms, message } = reply;
   const isOwn = speaker === message.speaker;
   const questions = isOwn ? [] : units.filter(isQuestion);
@@ -45,8 +49,19 @@ function metBy(reply: Unit, { units, speaker }: Message): Unit[] {
   if (cues.ACCEPTS.test(text) && !isOwn)
     return units.filter((unit) => isQuestion(unit) || cues.COMMITMENT.test(unit.text) || cues.DECISION.test(unit.text));
   if (cues.YES.test(text) && questions.length > 0) return questions;
-  const contradicts = message.addressee !== undefined && cues.NEGATION.test(text) && !isQuestion(reply);
-  return contradicts ? units.filter((unit) => unit.terms.some((term) => terms.includes(term))) : [];
+  if (isOwn || isQuestion(reply) || !cues.NEGATION.test(text)) return [];
+  const sharing = units.filter((unit) => unit.terms.some((term) => terms.includes(term)));
+  const isTied = isDirected(message) || addressee === message.speaker;
+  if (!negates(reply)) return isTied ? sharing : [];
+  return isTied && sharing.length === 0 ? units : sharing;
+}
+
+const isDirected = ({ addressee, replyTo }: Message): boolean => addressee !== undefined || replyTo !== undefined;
+
+/** "I have no backups" may contradict in its own terms. */
+function negates(unit: Unit): boolean {
+  const opening = unit.text.split(" ", NEGATION_WORDS).join(" ");
+  return cues.NEGATION.test(opening) && !cues.SHRUG.test(unit.text) && !isQuestion(unit);
 }
 
 /** "I did not" and "That's a myth" say too little to be about anything but the statement beside them. */

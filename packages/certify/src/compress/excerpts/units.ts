@@ -1,5 +1,6 @@
 import { CHANGE, COMMITMENT, DECISION, SEQUENCE, VALUE } from "./cues.js";
-import { isHandle, isQuestion, namesOf, type Piece, piecesOf, termsOf } from "./pieces.js";
+import { isHandle, namesOf, type People } from "./names.js";
+import { isQuestion, type Piece, piecesOf, termsOf } from "./pieces.js";
 
 export interface Message {
   /** `[12] Ana: ` */
@@ -64,26 +65,29 @@ export function messagesOf(lines: readonly string[]): Message[] {
   const isCustom = rows.some(({ name }) => speakers.includes(name));
   const isAddressed = (name: string, isBare: boolean): boolean =>
     speakers.includes(name) || (isCustom && !isBare && isHandle(name));
-  const people = [...speakers, ...rows.flatMap(({ name, isBare }) => (isAddressed(name, isBare) ? name : []))];
+  const all = [...speakers, ...rows.flatMap(({ name, isBare }) => (isAddressed(name, isBare) ? name : []))];
   return rows.map(({ head, body, opening, name, isBare, ...fields }) => {
     const addressee = isAddressed(name, isBare) ? name : undefined;
     const words = addressee === undefined ? body : body.slice(opening.length);
     // Else the name would run into whichever sentence is kept.
     const address = addressee === undefined ? "" : isBare ? `${opening.trim()}: ` : opening;
     const message: Message = { ...fields, addressee, label: head, address, units: [] };
+    const people = { speaker: message.speaker, all, isUncased: !/\b\p{Lu}\p{Ll}/u.test(words) };
     message.units = piecesOf(words).map((piece, at) => unitOf(piece, at === 0, message, people));
     return message;
   });
 }
 
-function unitOf(piece: Piece, isFirst: boolean, message: Message, speakers: readonly string[]): Unit {
+function unitOf(piece: Piece, isFirst: boolean, message: Message, people: People): Unit {
   const { text } = piece;
   const terms = termsOf(text).filter(
-    (term) => !speakers.some((speaker) => speaker.startsWith(term) && /^\p{L}/u.test(term)),
+    (term) => !people.all.some((speaker) => speaker.startsWith(term) && /^\p{L}/u.test(term)),
   );
   const promises = COMMITMENT.test(text) && (terms.length > 1 || text.split(" ").length > 4);
-  const decides = DECISION.test(text) || CHANGE.test(text) || promises;
-  const names = namesOf(text, speakers);
+  // A bare "Agreed." goes with what it accepts.
+  const decides = (DECISION.test(text) && text.includes(" ")) || CHANGE.test(text) || promises;
+  const isSignature = !isFirst && /^(?:- ?)?[A-Z]{2}$/.test(text);
+  const names = isSignature ? [] : namesOf(piece, people);
   // A "then" that opens a message draws a conclusion.
   const isStep = terms.length > 0 && SEQUENCE.test(isFirst ? text.replace(/^\W*(?:(?:and|so),? )?then\b/i, "") : text);
   const isVital =
