@@ -180,6 +180,21 @@ describe("importing again", () => {
     expect((await space.importFile(path, { dateOrder: "mdy", separate: true })).imported).toBe(2);
   });
 
+  test.each([
+    ["times", ["14/03/2026, 09:05 - ", "14/03/2026, 09:06 - ", "14/03/2026, 09:07 - "]],
+    ["no times", ["", "", ""]],
+  ])("in the right code page, with %s, doubles nothing and can replace what was garbled", async (_, stamps) => {
+    const { space } = await newBook();
+    const said = ["Ivo: hi", "Micha\xb3: b\xeadzie w \x9crod\xea", "Ivo: ok"];
+    const path = saved(Buffer.from(said.map((line, at) => stamps[at] + line).join("\n"), "latin1"));
+    await space.importFile(path, { encoding: "windows-1252" });
+    const { imported, notices } = await space.importFile(path, { encoding: "windows-1250" });
+    expect([imported, notices.at(-1)]).toEqual([0, expect.stringMatching(/1 of its messages, read another way/)]);
+    await space.importFile(path, { encoding: "windows-1250", replace: true });
+    expect(await seenBy(space, "Michał")).toEqual(["hi", "będzie w środę", "ok"]);
+    expect(await space.messages()).toHaveLength(3);
+  });
+
   test("a newcomer to the chat doubles nothing, and sees what was said from then on", async () => {
     const { space } = await newBook();
     await space.importFile(chat(...CHAT));

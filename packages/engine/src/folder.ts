@@ -4,7 +4,7 @@ import { MinutebookError } from "@minutebook/core";
 import { EmbeddedLog, type Log, openRemoteLog } from "@minutebook/log";
 import { Views } from "@minutebook/views";
 import { z } from "zod";
-import { readMemo, writeMemo } from "./cluster/memo.js";
+import { readJsonFile, writeJsonFile } from "./cluster/json-file.js";
 import { Shard } from "./cluster/shard.js";
 import { notifierOf, type OpenOptions } from "./options.js";
 import { Replica } from "./replica.js";
@@ -20,7 +20,7 @@ const nodeFile = (data: string): string => join(data, "node.json");
 /** Opens the log and the views of a data folder. */
 export async function openReplica(data: string, options: OpenOptions): Promise<Replica> {
   const { rebuild = false, peers } = options;
-  const before = options.log === undefined ? undefined : readMemo(nodeFile(data), nodeSchema);
+  const before = options.log === undefined ? undefined : readJsonFile(nodeFile(data), nodeSchema);
   const log = await openLog(data, options);
   try {
     // The shard belongs to the folder, since every process that uses the folder shares its views.
@@ -31,10 +31,10 @@ export async function openReplica(data: string, options: OpenOptions): Promise<R
     const { identity, partitions } = log;
     const node = { log: { identity, partitions, forgets: log.forget !== undefined }, held: shard.partitions };
     // First for a new folder and last for an old one: a crash between the two must leave no views unaccounted for.
-    if (log.remote && !before) writeMemo(nodeFile(data), node);
+    if (log.remote && !before) writeJsonFile(nodeFile(data), node);
     const views = new Views(join(data, "views"), identity, rebuild || hasShrunk);
     if (!log.remote) rmSync(nodeFile(data), { force: true });
-    else if (before && JSON.stringify(before) !== JSON.stringify(node)) writeMemo(nodeFile(data), node);
+    else if (before && JSON.stringify(before) !== JSON.stringify(node)) writeJsonFile(nodeFile(data), node);
     return new Replica(log, views, shard, notifierOf(options));
   } catch (error) {
     await log.close();
@@ -54,7 +54,7 @@ export async function openLog(data: string, options: OpenOptions): Promise<Log> 
       const remedy = 'Use another data folder for this log, and "minutebook copy" to move the store there';
       throw new MinutebookError("conflict", `${data} holds a store with a log of its own. ${remedy}.`);
     }
-    const known = rebuild ? undefined : readMemo(nodeFile(data), nodeSchema)?.log;
+    const known = rebuild ? undefined : readJsonFile(nodeFile(data), nodeSchema)?.log;
     return openRemoteLog(address, { create, known, onNotice: notifierOf(options) });
   }
   if (!existsSync(logFolder)) {

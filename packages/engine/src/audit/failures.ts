@@ -4,7 +4,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { bodyDigest, type Checkpoint, MinutebookError, quote, toIso, type Verification } from "@minutebook/core";
 import { z } from "zod";
-import { readMemo, writeMemo } from "../cluster/memo.js";
+import { readJsonFile, writeJsonFile } from "../cluster/json-file.js";
 
 const FOLDER = "failed";
 /** Stands for damage that names no space. */
@@ -27,12 +27,12 @@ export function noteVerification(
   for (const space of failed) {
     const file = join(data, fileOf(space));
     const departs = faults.some((fault) => fault.space === space && fault.kind === "checkpoint");
-    const root = readMemo(file, failureSchema)?.root ?? (departs ? against?.root : undefined);
-    writeMemo(file, { at: toIso(Date.now()), root });
+    const root = readJsonFile(file, failureSchema)?.root ?? (departs ? against?.root : undefined);
+    writeJsonFile(file, { at: toIso(Date.now()), root });
   }
   if (failed.has(EVERY_SPACE) || !existsSync(join(data, FOLDER))) return;
   for (const space of only === undefined ? [EVERY_SPACE, ...result.spaces.map(({ space }) => space)] : [only]) {
-    const { root } = readMemo(join(data, fileOf(space)), failureSchema) ?? {};
+    const { root } = readJsonFile(join(data, fileOf(space)), failureSchema) ?? {};
     const isMended = !failed.has(space) && (root === undefined || (result.ok && root === against?.root));
     if (isMended) rmSync(join(data, fileOf(space)), { force: true });
   }
@@ -41,7 +41,7 @@ export function noteVerification(
 export function refuseIfFailed(data: string, space: string): void {
   const file = [space, EVERY_SPACE].map(fileOf).find((each) => existsSync(join(data, each)));
   if (file === undefined) return;
-  const { at, root } = readMemo(join(data, file), failureSchema) ?? {};
+  const { at, root } = readJsonFile(join(data, file), failureSchema) ?? {};
   const fault = `Space ${quote(space)} is not signed, since a verification${at ? ` at ${at}` : ""} failed`;
   const remedy = `Mend it, and run "minutebook verify"${root ? " with the same checkpoint" : ""}`;
   throw new MinutebookError(

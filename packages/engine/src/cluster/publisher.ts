@@ -14,7 +14,7 @@ import { BookTrack } from "../feed/book-track.js";
 import { builtInSource } from "../feed/track.js";
 import type { BookServices } from "../handle.js";
 import { OPERATOR } from "../tenants/handle.js";
-import { readMemo, writeMemo } from "./memo.js";
+import { readJsonFile, writeJsonFile } from "./json-file.js";
 
 type Services = BookServices<"replica" | "growth" | "eraser">;
 
@@ -94,7 +94,7 @@ export class Publisher {
   }
 
   async #start(replay: boolean): Promise<Mark> {
-    const saved = replay ? undefined : readMemo(this.#file, savedSchema);
+    const saved = replay ? undefined : readJsonFile(this.#file, savedSchema);
     const { start } = await this.#track.open(saved?.purpose === this.#purpose ? saved.cursor : 0);
     this.#save(start);
     return start;
@@ -128,6 +128,6 @@ export class Publisher {
   }
 
   #save(at: Mark): void {
-    writeMemo(this.#file, { purpose: this.#purpose, cursor: this.#track.cursorOf(at) });
+    writeJsonFile(this.#file, { purpose: this.#purpose, cursor: this.#track.cursorOf(at) });
   }
 }

@@ -9,7 +9,7 @@
 import type { DraftOf, Entry } from "@minutebook/core";
 import type { Chat } from "@minutebook/formats";
 import type { Lens } from "@minutebook/views";
-import { compare, HOUR_MS, keysOf, type Likeness, type Sketch } from "./sketch.js";
+import { compare, type Features, HOUR_MS, keysOf, type Match } from "./features.js";
 
 const CONTENT_ID = /^m[\w-]{22}(?:~\d+)?$/;
 /** How many messages on either side a run may pass over, since a mended reader keeps more or fewer. */
@@ -20,11 +20,11 @@ const LONG_RUN = { timed: 3, untimed: 20 };
 
 /** A message of the file, and the seq of its copy once that is known. */
 export interface Slot {
-  sketch?: Sketch;
+  features?: Features;
   seq?: number;
 }
 
-interface Pair extends Likeness {
+interface Pair extends Match {
   index: number;
   seq: number;
 }
@@ -41,10 +41,10 @@ export function align(lens: Lens, slots: Slot[], stored: Index, chat: Chat): voi
   };
   const pairsOf = (index: number, seqs: number[]): Pair[] =>
     seqs.flatMap((seq) => {
-      const sketch = slots[index]?.seq === undefined && !taken.has(seq) ? slots[index]?.sketch : undefined;
-      const message = sketch && importedMessage(lens, lens.entry(seq));
-      const likeness = sketch && message && compare(sketch, message, chat);
-      return likeness ? { index, seq, ...likeness } : [];
+      const features = slots[index]?.seq === undefined && !taken.has(seq) ? slots[index]?.features : undefined;
+      const message = features && importedMessage(lens, lens.entry(seq));
+      const match = features && message && compare(features, message, chat);
+      return match ? { index, seq, ...match } : [];
     });
   const runFrom = (first: Pair, direction: number): Pair[] => {
     const run = [first];
@@ -62,21 +62,21 @@ export function align(lens: Lens, slots: Slot[], stored: Index, chat: Chat): voi
 
   let isWholeSoFar = true;
   for (const [index, slot] of slots.entries()) {
-    const { sketch } = slot;
-    if (sketch && slot.seq === undefined) {
+    const { features } = slot;
+    if (features && slot.seq === undefined) {
       const seeds = Array.from(following(lens, slots[index - 1]?.seq, 1), ({ seq }) => seq);
-      for (const key of [...keysOf(sketch), sketch.start]) {
+      for (const key of [...keysOf(features), features.start]) {
         const seqs = stored.get(key)?.slice(0, 16 * MOST_SEEDS) ?? [];
         seeds.push(...seqs.filter((seq) => !taken.has(seq)).slice(0, MOST_SEEDS));
       }
       // Some exports list the newest first, and were once stored so.
       const run = pairsOf(index, [...new Set(seeds)])
-        .flatMap((pair) => [runFrom(pair, 1), ...(pair.clock === "none" && sketch.ms ? [runFrom(pair, -1)] : [])])
+        .flatMap((pair) => [runFrom(pair, 1), ...(pair.clock === "none" && features.ms ? [runFrom(pair, -1)] : [])])
         .filter((each) => isConvincing(each, slots, isWholeSoFar))
         .reduce((longest, each) => (each.length > longest.length ? each : longest), []);
       for (const pair of run) take(pair);
     }
-    isWholeSoFar &&= slot.seq !== undefined || sketch?.length === 0;
+    isWholeSoFar &&= slot.seq !== undefined || features?.length === 0;
   }
 
   for (const direction of [1, -1]) {
@@ -85,7 +85,7 @@ export function align(lens: Lens, slots: Slot[], stored: Index, chat: Chat): voi
       const slot = slots[index] as Slot;
       const [next] = slot.seq === undefined ? following(lens, last?.seq, direction) : [];
       if (last?.seq && next?.erasedAt !== undefined && !taken.has(next.seq)) {
-        const stepMs = Number(slot.sketch?.ms) - Number(last.sketch?.ms);
+        const stepMs = Number(slot.features?.ms) - Number(last.features?.ms);
         if ((next.timeMs - lens.entry(last.seq).timeMs - stepMs) % HOUR_MS === 0) take({ index, seq: next.seq });
       }
       if (slot.seq !== undefined) last = slot;
@@ -116,16 +116,16 @@ function* following(lens: Lens, from: number | undefined, direction: number): Ge
 
 function isConvincing(run: Pair[], slots: readonly Slot[], isWholeSoFar: boolean): boolean {
   const [first, last] = [run[0] as Pair, run.at(-1) as Pair];
-  const sketch = slots[first.index]?.sketch;
+  const features = slots[first.index]?.features;
   const isToTheEnd = last.index === slots.length - 1;
   // People do post the same words to two channels.
   if (first.isMoved) return run.length >= LONG_RUN.untimed || (isWholeSoFar && run.length > (isToTheEnd ? 1 : 2));
   if (first.clock === "none") {
     // Had it been read the same way from its start, its ids would have been the same.
-    const differs = sketch?.ms !== undefined || run.some(({ isExact }) => !isExact);
+    const differs = features?.ms !== undefined || run.some(({ isExact }) => !isExact);
     return run.length >= LONG_RUN.untimed || (isWholeSoFar && differs && (isToTheEnd || run.length >= LONG_RUN.timed));
   }
-  if (first.clock === "same" && (first.isExact || sketch?.marker !== undefined)) return true;
+  if (first.clock === "same" && (first.isExact || features?.marker !== undefined)) return true;
   const isWhole = isWholeSoFar && (run.length > 1 || (isToTheEnd && !first.isExact));
   const isAnchored = [-1, 1].some((step) => Math.abs(Number(slots[first.index + step]?.seq) - first.seq) <= GAP);
   return isAnchored || isWhole || run.length >= LONG_RUN.timed;

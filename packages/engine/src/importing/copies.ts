@@ -10,7 +10,7 @@ import type { Chat } from "@minutebook/formats";
 import { eventsByType, type Lens } from "@minutebook/views";
 import { ContentKeys } from "../append/content-keys.js";
 import { align, type Index, importedMessage, type Slot } from "./alignment.js";
-import { HOUR_MS, keysOf, outlineOf, type Sketch, sketchOf } from "./sketch.js";
+import { type Features, featuresOf, HOUR_MS, keysOf, recoded, searchKeyOf } from "./features.js";
 
 const LONG_ID = /^([^:]+):.+:([^:~]+)(?:~\d+)?$/;
 
@@ -24,7 +24,7 @@ export interface Line {
   ms?: number;
   /** These three are for a message with no id of its own. */
   contentKey?: string;
-  sketch?: Sketch;
+  features?: Features;
   audience?: string[];
   /** Oldest first. There are several only after an interrupted replacement. */
   copies: Entry[];
@@ -45,7 +45,7 @@ export async function linesOf(chat: Chat, secret: string): Promise<Line[]> {
       const last = lines.at(-1)?.audience;
       const audience = last?.join() === message.audience?.join() ? last : message.audience;
       const id = `m${keyedId(secret, "content", [contentKey])}`;
-      lines.push({ id, contentKey, sketch: sketchOf(content), audience, copies: [] });
+      lines.push({ id, contentKey, features: featuresOf(content), audience, copies: [] });
     }
   }
   return lines;
@@ -61,9 +61,9 @@ export function generationsOf(lens: Lens, id: string): Entry[] {
 /** Reads the space's imported messages once, for all the lines whose ids it does not know. */
 export async function indexOf(lens: Lens, lines: readonly Line[]): Promise<Index> {
   const index: Index = new Map();
-  for (const { id, hasShortId, sketch } of lines) {
-    if ((!sketch && !hasShortId) || generationsOf(lens, id).some(isLive)) continue;
-    for (const key of sketch ? [...keysOf(sketch), sketch.start] : [id]) index.set(key, []);
+  for (const { id, hasShortId, features } of lines) {
+    if ((!features && !hasShortId) || generationsOf(lens, id).some(isLive)) continue;
+    for (const key of features ? [...keysOf(features), features.start] : [id]) index.set(key, []);
   }
   if (index.size === 0) return index;
   let count = 0;
@@ -73,7 +73,7 @@ export async function indexOf(lens: Lens, lines: readonly Line[]): Promise<Index
     const [, app, own] = LONG_ID.exec(entry.id) ?? [];
     if (own && lens.sees(entry)) index.get(`${app}:${own}`)?.push(seq);
     const message = importedMessage(lens, entry);
-    for (const key of message ? keysOf(outlineOf(message)) : []) index.get(key)?.push(seq);
+    for (const key of message ? keysOf(searchKeyOf(message)) : []) index.get(key)?.push(seq);
   }
   return index;
 }
@@ -81,18 +81,18 @@ export async function indexOf(lens: Lens, lines: readonly Line[]): Promise<Index
 /** Notes on each line what the space holds of it: by its id, and failing that, by its likeness. */
 export function findCopies(lens: Lens, lines: readonly Line[], chat: Chat, index: Index): void {
   const generations = lines.map(({ id }) => generationsOf(lens, id));
-  const isOwn = sameChatTest(lens, lines, generations);
+  const isOwn = sameChatTest(lens, lines, chat, generations);
   const slots = lines.map((line, at): Slot => {
-    const { id, formerId, hasShortId, ms, sketch } = line;
+    const { id, formerId, hasShortId, ms, features } = line;
     const all = generations[at] ?? [];
     const former = formerId === undefined ? [] : generationsOf(lens, formerId);
     const fuller = (hasShortId ? (index.get(id) ?? []) : []).map((seq) => lens.entry(seq));
     const own = [...former, ...all, ...fuller].filter(({ timeMs }) => ms === undefined || isZoneApart(timeMs, ms));
-    line.copies = own.filter((entry) => isLive(entry) && (!sketch || isOwn(entry)));
+    line.copies = own.filter((entry) => isLive(entry) && (!features || isOwn(entry)));
     line.isErased = line.copies.length === 0 && own.at(-1)?.erasedAt !== undefined;
     line.freeId = all.length > 0 ? `${id}~${all.length}` : undefined;
     // What belongs to another chat with the same words is not looked for a second time.
-    return all.some(isLive) && line.copies.length === 0 ? {} : { sketch, seq: line.copies.at(-1)?.seq };
+    return all.some(isLive) && line.copies.length === 0 ? {} : { features, seq: line.copies.at(-1)?.seq };
   });
   if (index.size > 0) align(lens, slots, index, chat);
   for (const [at, line] of lines.entries()) {
@@ -107,11 +107,16 @@ export function findCopies(lens: Lens, lines: readonly Line[], chat: Chat, index
  * Someone may send the same words to two chats in one minute, which gives them one id. A copy with another audience
  * is this chat's if more than that speaks for it: a second speaker, the whole file, or its start and no stranger.
  */
-function sameChatTest(lens: Lens, lines: readonly Line[], generations: Entry[][]): (copy: Entry) => boolean {
+function sameChatTest(
+  lens: Lens,
+  lines: readonly Line[],
+  chat: Chat,
+  generations: Entry[][],
+): (copy: Entry) => boolean {
   const groups = new Map<string | undefined, { speaker: string; count: number; isSame: boolean }>();
   const groupOf = new Map<Entry, { isSame: boolean }>();
-  for (const [at, { sketch, audience }] of lines.entries()) {
-    for (const entry of sketch ? (generations[at] ?? []) : []) {
+  for (const [at, { features, audience }] of lines.entries()) {
+    for (const entry of features ? (generations[at] ?? []) : []) {
       const copy = isLive(entry) ? lens.eventOf("message", entry) : undefined;
       if (!copy) continue;
       const { speaker } = copy;
@@ -120,7 +125,8 @@ function sameChatTest(lens: Lens, lines: readonly Line[], generations: Entry[][]
       groupOf.set(entry, group);
       if (group.isSame) continue;
       const [theirs = [], ours = []] = [membersOf(copy), membersOf({ ...copy, audience })];
-      const isWithin = theirs.every((member) => ours.includes(member));
+      const mended = membersOf(recoded(copy, chat) ?? copy) ?? [];
+      const isWithin = [theirs, mended].some((members) => members.every((member) => ours.includes(member)));
       const fits = theirs.length === 0 || (isWithin && (at === 0 || ours.length === theirs.length));
       group.isSame = fits || group.speaker !== speaker || ++group.count === lines.length;
     }

@@ -230,6 +230,9 @@ describe("encodings", () => {
     ["UTF-8 under another name", "Ana: café", "windows-1252", /holds UTF-8, not windows-1252/],
   ])("%s is never garbled", (_, file, encoding, fault) => expect(rowsOf(file, { encoding })).rejects.toThrow(fault));
 
+  test("the NULs that pad a text do not make it UTF-16", async () =>
+    expect(await rowsOf("Ivo: hi\0\0\0\0\0\0\nAna: ok")).toHaveLength(2));
+
   test("a byte-order mark outweighs --encoding", async () => {
     const chat = await read(saved("\ufeffAna: café"), { encoding: "windows-1252" });
     expect(chat).toMatchObject({ encoding: "utf-8", rows: [{ speaker: "Ana", text: "café" }] });

@@ -10,7 +10,7 @@ import { unreadable } from "./source.js";
 
 const MARKS: Record<string, string> = { efbb: "utf-8", fffe: "utf-16le", feff: "utf-16be" };
 /** UTF-16 with no mark is valid UTF-8 too, with a NUL beside each letter. */
-const NOT_TEXT = /\0.\0/s;
+const NOT_TEXT = /(?:\0[^\0]){3}/;
 
 /** A file as text, with no byte-order mark, and every line ending as "\n". It can be read more than once. */
 export class TextFile {
@@ -54,7 +54,8 @@ export class TextFile {
     const decoder = new TextDecoder(this.encoding);
     let line = 1;
     for await (const bytes of this.#bytes()) {
-      const [sound = "", rest] = decoder.decode(bytes, { stream: true }).split(/[\0\ufffd]/, 2);
+      const text = decoder.decode(bytes, { stream: true });
+      const [sound = "", rest] = text.replace(NOT_TEXT, "\ufffd").split("\ufffd", 2);
       line += sound.split("\n").length - 1;
       if (rest !== undefined) break;
     }

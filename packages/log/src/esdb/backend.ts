@@ -8,7 +8,7 @@
 import { randomUUID } from "node:crypto";
 import { binaryEvent } from "@eventstore/db-client";
 import { type Commit, decodeCommit, encodeCommit, FOREIGN } from "@minutebook/core";
-import type { Backend, Description, Found, Parcel } from "../remote/backend.js";
+import type { Backend, Description, Found, PackedBatch } from "../remote/backend.js";
 import { damagedLog, newLabel, readLabel, replacedLog } from "../remote/label.js";
 import { looksSealed, seal, unseal } from "../remote/seal.js";
 import { bytesOf, Stream } from "./stream.js";
@@ -59,7 +59,7 @@ export class LogStream extends Stream implements Backend {
     });
   }
 
-  async pack(_partition: number, commits: Commit[], identity: string): Promise<Parcel> {
+  async pack(_partition: number, commits: Commit[], identity: string): Promise<PackedBatch> {
     const events = commits.map((commit) => {
       const id = randomUUID();
       return binaryEvent({ id, type: COMMIT_TYPE, data: seal(identity, id, encodeCommit(commit)) });

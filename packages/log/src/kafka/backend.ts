@@ -4,7 +4,7 @@
  */
 import { type Commit, GAP, MinutebookError, randomToken } from "@minutebook/core";
 import { allPartitions, SHARED_PARTITION } from "../partition.js";
-import type { Backend, Description, Found, Parcel } from "../remote/backend.js";
+import type { Backend, Description, Found, PackedBatch } from "../remote/backend.js";
 import { type Label, newLabel, readLabel } from "../remote/label.js";
 import { recordsOf } from "./batches.js";
 import { typeOf } from "./kafkajs.js";
@@ -79,7 +79,7 @@ export class LogTopic extends Topic implements Backend {
     return page.at(-1)?.offset === last ? page : [...page, { offset: last, commit: GAP }];
   }
 
-  async pack(partition: number, commits: Commit[], identity: string): Promise<Parcel> {
+  async pack(partition: number, commits: Commit[], identity: string): Promise<PackedBatch> {
     await this.connect(partition);
     const batch: KafkaRecord[] = [];
     const laid = commits.map((commit) => ({ token: layOut(commit, identity, batch), records: batch.length }));

@@ -21,7 +21,7 @@ export interface Backend {
   /** Some megabytes at most, or as little as `maxBytes` allows. It may begin before `after`. */
   page(partition: number, after: number, seen: number, maxBytes?: number): Promise<Found[]>;
   /** Connects first, so that a log that is out of reach is known not to have been sent anything. */
-  pack(partition: number, commits: Commit[], identity: string): Promise<Parcel>;
+  pack(partition: number, commits: Commit[], identity: string): Promise<PackedBatch>;
   /** Calls `onNews` at once, and whenever the partition may have grown. It ends at a failure, or at the signal. */
   watch(partition: number, signal: AbortSignal, onNews: () => void): Promise<void>;
   /** Has the server remove bodies, each given by its commit's token and its index there. */
@@ -52,7 +52,7 @@ export interface Stored {
 export type Found = Stored | { offset: number; damage: string };
 
 /** Commits that land together or not at all. */
-export interface Parcel {
+export interface PackedBatch {
   /** Of the last commit. */
   token: string;
   /** How many offsets each commit will lie before the last. */

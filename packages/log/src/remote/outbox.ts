@@ -3,10 +3,10 @@
  *               ▲        │ no answer
  *               └─ no ── is it in the log? ─ yes ─► offsets
  *
- * 1. One parcel is in flight at a time, so commits land in the order of their calls. All that waits shares the next.
- * 2. Nothing rests on a client's idempotence. What became of a parcel is learnt from the log.
- * 3. A parcel that was not found may still land later, beside its replacement. The ledger rejects the second.
- * 4. When a parcel fails, so does all that waits behind it. No caller waits for two deadlines.
+ * 1. One batch is in flight at a time, so commits land in the order of their calls. All that waits shares the next.
+ * 2. Nothing rests on a client's idempotence. What became of a batch is learnt from the log.
+ * 3. A batch that was not found may still land later, beside its replacement. The ledger rejects the second.
+ * 4. When a batch fails, so does all that waits behind it. No caller waits for two deadlines.
  */
 import { type Commit, commitBytes, hasCode, LIMITS, MinutebookError, messageOf } from "@minutebook/core";
 import { NotStored } from "./backend.js";
@@ -15,7 +15,7 @@ import type { Retrier } from "./retrier.js";
 /** What a record costs beyond its lines, at most. */
 const COMMIT_OVERHEAD_BYTES = 300;
 
-/** A parcel on its way. Both calls give the offsets of its commits. */
+/** A batch on its way. Both calls give the offsets of its commits. */
 export interface Delivery {
   send(): Promise<number[]>;
   find(): Promise<number[] | undefined>;
@@ -69,11 +69,11 @@ export class Outbox {
       const offsets = await earlier.find();
       if (offsets) return offsets;
     }
-    const parcel = await this.#pack(commits);
+    const batch = await this.#pack(commits);
     signal.throwIfAborted();
-    sent.push(parcel);
+    sent.push(batch);
     try {
-      return await parcel.send();
+      return await batch.send();
     } catch (error) {
       if (error instanceof NotStored || hasCode(error, "forbidden") || hasCode(error, "too_large")) sent.pop();
       throw error;

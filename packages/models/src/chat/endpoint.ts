@@ -2,7 +2,7 @@ import { completionOf } from "./completion.js";
 import { ChatFailure, type Completer } from "./contract.js";
 import { type Body, Dialect } from "./dialect.js";
 import { mayHaveOverflowed, probeOf } from "./overflow.js";
-import { complaintOf, failureOf, LARGER_CONTEXT } from "./refusals.js";
+import { failureOf, LARGER_CONTEXT, serverErrorOf } from "./refusals.js";
 
 const MOST_BYTES = 8 * 1024 * 1024;
 
@@ -32,18 +32,18 @@ export function endpointCompleter(url: URL, model: string, key: string | undefin
       const hasLearnt = (): boolean => JSON.stringify(dialect.bodyOf(request)) !== JSON.stringify(body);
       const [response, text] = await post(body, signal);
       if (!response.ok) {
-        const complaint = complaintOf(text, key);
+        const refusal = serverErrorOf(text, key);
         const isBadRequest = [400, 413, 422].includes(response.status);
-        if (isBadRequest) dialect.heed(complaint.detail, body, request);
+        if (isBadRequest) dialect.heed(refusal.detail, body, request);
         if (isBadRequest && hasLearnt()) continue;
-        throw failureOf(response, complaint, request, where);
+        throw failureOf(response, refusal, request, where);
       }
       const reply = count(completionOf(text, where));
       if (mayHaveOverflowed(request, reply)) {
         const [probe, leastTokens] = probeOf(request, reply);
         const [answer, said] = await post(dialect.bodyOf(probe, true), signal);
         // A server that refuses what is too long has cut nothing.
-        if (!answer.ok && answer.status !== 400) throw failureOf(answer, complaintOf(said, key), probe, where);
+        if (!answer.ok && answer.status !== 400) throw failureOf(answer, serverErrorOf(said, key), probe, where);
         if (answer.ok && count(completionOf(said, where)).inputTokens < leastTokens)
           throw new ChatFailure("truncated", `${where} dropped part of the prompt. ${LARGER_CONTEXT}`);
       }

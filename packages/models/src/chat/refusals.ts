@@ -11,14 +11,14 @@ export const LARGER_CONTEXT =
   "The prompt is too long for it: give the model a larger context (on Ollama, OLLAMA_CONTEXT_LENGTH=16384).";
 
 /** What a server said when it refused. */
-export interface Complaint {
+export interface ServerError {
   /** Its own name for the fault, such as `model_not_found`. */
   code: string | undefined;
   /** Its words, less the key. They may quote the prompt. */
   detail: string;
 }
 
-export function complaintOf(body: string, key: string | undefined): Complaint {
+export function serverErrorOf(body: string, key: string | undefined): ServerError {
   // Also the start of the key, which is how servers quote one.
   const hide = (text: string): string =>
     key ? text.replaceAll(key, "[key]").replace(/[\w-]{8,}/g, (word) => (key.includes(word) ? "[key]" : word)) : text;
@@ -34,8 +34,8 @@ export function complaintOf(body: string, key: string | undefined): Complaint {
   };
 }
 
-export function failureOf(response: Response, complaint: Complaint, request: ChatRequest, where: string): ChatFailure {
-  const { code, detail } = complaint;
+export function failureOf(response: Response, refusal: ServerError, request: ChatRequest, where: string): ChatFailure {
+  const { code, detail } = refusal;
   const { status, headers } = response;
   const transient = TRANSIENT.has(status) && code !== "insufficient_quota";
   const tooLong = !transient && (status === 413 || TOO_LONG.test(detail));

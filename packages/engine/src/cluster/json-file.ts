@@ -5,7 +5,7 @@ import { MinutebookError, messageOf } from "@minutebook/core";
 import type { z } from "zod";
 
 /** Reads a small JSON file that a node can do without. Undefined if it is missing or makes no sense. */
-export function readMemo<T>(file: string, schema: z.ZodType<T>): T | undefined {
+export function readJsonFile<T>(file: string, schema: z.ZodType<T>): T | undefined {
   try {
     return schema.parse(JSON.parse(readFileSync(file, "utf8")));
   } catch {
@@ -14,7 +14,7 @@ export function readMemo<T>(file: string, schema: z.ZodType<T>): T | undefined {
 }
 
 /** A reader sees the old file or the new one, never part of either. */
-export function writeMemo(file: string, value: unknown): void {
+export function writeJsonFile(file: string, value: unknown): void {
   const unfinished = `${file}.${randomUUID()}`;
   try {
     mkdirSync(dirname(file), { recursive: true, mode: 0o700 });
