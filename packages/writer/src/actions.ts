@@ -14,13 +14,16 @@ export const REPLY_LIMITS = { actions: 200, links: 400, bytes: 400_000 } as cons
 
 const target = z.union([storedIdSchema, z.int().min(0)]);
 const supports = z.array(storedIdSchema).min(1);
-const statement = {
+const content = z.object({
   owner: nameSchema,
   source: nameSchema,
   layer: layerSchema,
   text: statementSchema,
   ...recordTraits,
   matter: nameSchema.optional(),
+});
+const statement = {
+  ...content.shape,
   /** Ids of messages of the window, of `earlier`, or behind a record that the action names. */
   supports,
   /**
@@ -54,6 +57,8 @@ export type WriterAction = z.infer<typeof actionSchema>;
 export type ActionTarget = z.infer<typeof target>;
 /** An action that adds a record. */
 export type ValidAction = Extract<WriterAction, { op: "ADD" | "UPDATE" }>;
+/** What a record says, whether it is proposed, validated or stored. */
+export type Content = z.infer<typeof content>;
 export type RepeatAction = Extract<WriterAction, { op: "REPEAT" }>;
 
 export function looksLikeAction(value: unknown): boolean {

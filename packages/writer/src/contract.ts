@@ -1,8 +1,6 @@
 import type { MessageRow, Participant, RecordRow } from "@minutebook/core";
 import type { ValidAction, WriterAction } from "./actions.js";
 
-export type { ActionTarget, WriterAction } from "./actions.js";
-
 /** The current records that the window's whole audience may see, at the position at which the window was cut. */
 export interface WriterMemory {
   /** Records that share words with `text`, best first. */

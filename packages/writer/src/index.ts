@@ -1,8 +1,10 @@
-export { actionSchema, REPLY_LIMITS, type RepeatAction, type ValidAction } from "./actions.js";
-export { WITHDRAWING_CONFIDENCE } from "./authority.js";
+export { type ActionTarget, actionSchema, REPLY_LIMITS, type WriterAction } from "./actions.js";
+export { latestOf, linkBetween, type Version } from "./authority.js";
 export type * from "./contract.js";
-export * from "./llm/index.js";
-export * from "./local/index.js";
-export * from "./reward/index.js";
-export { rulesWriter } from "./rules/index.js";
+export { llmRequest } from "./llm/prompt.js";
+export { formatLlmReply, parseLlmReply } from "./llm/reply.js";
+export { llmWriter } from "./llm/writer.js";
+export { SHIPPED_WEIGHTS } from "./local/weights.js";
+export { LocalWriter } from "./local/writer.js";
+export { rulesWriter } from "./rules/writer.js";
 export * from "./validator.js";

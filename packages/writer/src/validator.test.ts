@@ -1,5 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { REPLY_LIMITS, validateActions, WITHDRAWING_CONFIDENCE } from "./index.js";
+import { WITHDRAWING_CONFIDENCE } from "./authority.js";
+import { REPLY_LIMITS, validateActions } from "./index.js";
 
 const NOW = "2026-03-04T10:00:00.000Z";
 const message = (id, speaker, seq, text = "secret words") => ({ id, speaker, seq, text, time: NOW, kind: "speech" });

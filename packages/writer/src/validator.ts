@@ -11,24 +11,27 @@
  *    words whose link a caller has rejected do not make it again.
  * 6. A reason for a drop names the action's index and the rule, never a value, since reasons outlive erasure.
  */
-import { foldStatement, GROUP, isGroupLayer, type MessageRow, MinutebookError, type RecordRow } from "@minutebook/core";
-import { actionSchema, looksLikeAction, REPLY_LIMITS, type RepeatAction, type ValidAction } from "./actions.js";
-import { authorityOver, isSamePerson, WITHDRAWING_CONFIDENCE } from "./authority.js";
-import type { ActionTarget, WriterWindow } from "./contract.js";
-
-type Content = Pick<
-  RecordRow,
-  "owner" | "source" | "layer" | "text" | "kind" | "subject" | "due" | "progress" | "matter"
->;
-
-/** A record that is stored, or is about to be. */
-export interface Version extends Content {
-  supports: string[];
-  /** When it was said: the time, and the seq that tells two sayings of one instant apart. */
-  said: { timeMs: number; seq: number };
-  /** `locked` when no Writer may change it, and `wider` when its audience is not the window's. */
-  access?: "locked" | "wider";
-}
+import { foldStatement, GROUP, isGroupLayer, type MessageRow, MinutebookError } from "@minutebook/core";
+import {
+  type ActionTarget,
+  actionSchema,
+  type Content,
+  looksLikeAction,
+  REPLY_LIMITS,
+  type RepeatAction,
+  type ValidAction,
+} from "./actions.js";
+import {
+  authorityOver,
+  type Finding,
+  isLater,
+  isSamePerson,
+  latestOf,
+  linkBetween,
+  type ValidLink,
+  type Version,
+} from "./authority.js";
+import type { WriterWindow } from "./contract.js";
 
 /** What the validator asks of the space. It answers with current records that the window's audience may see. */
 export interface Stored {
@@ -49,13 +52,6 @@ export interface ValidRecord extends Content {
   supersedes?: ActionTarget;
   confidence?: number;
   links: ValidLink[];
-}
-
-export interface ValidLink {
-  target: ActionTarget;
-  relation: "replaces" | "outdates";
-  confidence?: number;
-  withdraws?: boolean;
 }
 
 export interface ValidatedReply {
@@ -89,12 +85,7 @@ export function validateActions(reply: unknown, window: WriterWindow, stored: St
 export const STRUCK = "repeats a record that was retracted";
 
 /** A record that an action names. */
-interface Named {
-  target: ActionTarget;
-  version: Version;
-  isSure: boolean;
-  confidence?: number;
-}
+type Named = Finding & { version: Version };
 
 class Review {
   readonly records: ValidRecord[] = [];
@@ -177,7 +168,15 @@ class Review {
     if (struck.some((each) => !named.some((other) => isLater(other.version, each)))) return STRUCK;
 
     const record: ValidRecord = { ...content, supports, statedBy, links: [] };
-    for (const each of named) this.#join(record, version, each);
+    const replaced: Named[] = [];
+    for (const each of named.filter((other) => other.version.access !== "locked")) {
+      const link = linkBetween(version, each.version, each, this.#window.roster);
+      if (link.relation === "replaces") replaced.push(each);
+      if (link.relation === "replaces" && record.supersedes === undefined && each.version.access !== "wider") {
+        record.supersedes = each.target;
+        record.confidence = each.confidence;
+      } else record.links.push(link);
+    }
     const bytes = Buffer.byteLength(JSON.stringify(record));
     if (this.#bytes + bytes > REPLY_LIMITS.bytes) return `is past the limit of ${REPLY_LIMITS.bytes} bytes a reply`;
     if (this.#links + record.links.length > REPLY_LIMITS.links)
@@ -187,11 +186,7 @@ class Review {
     const at = this.records.push(record) - 1;
     this.#versions.push(version);
     this.#outcomes.set(index, at);
-    for (const { target, version: other } of named) {
-      const isSure = (link: ValidLink): boolean => link.target === target && link.relation === "replaces";
-      if (target === record.supersedes || record.links.some(isSure))
-        this.#replaced.add(isLater(other, version) ? at : target);
-    }
+    for (const each of replaced) this.#replaced.add(isLater(each.version, version) ? at : each.target);
     return undefined;
   }
 
@@ -237,17 +232,6 @@ class Review {
     return [...named.values()];
   }
 
-  #join(record: ValidRecord, version: Version, { target, version: other, isSure, confidence }: Named): void {
-    if (other.access === "locked") return;
-    const link = linkBetween(version, other, { target, isSure, confidence }, this.#window.roster);
-    if (link.relation === "replaces" && record.supersedes === undefined && other.access !== "wider") {
-      record.supersedes = target;
-      record.confidence = confidence;
-    } else {
-      record.links.push(link);
-    }
-  }
-
   #repeat(index: number, target: ActionTarget, version: Version, messages: readonly string[]): void {
     this.#outcomes.set(index, target);
     for (const id of messages) {
@@ -278,29 +262,4 @@ class Review {
     }
     return undefined;
   }
-}
-
-/** What a Writer's finding may do to the earlier of two statements. */
-export function linkBetween(
-  version: Version,
-  other: Version,
-  { target, isSure, confidence }: Omit<Named, "version">,
-  roster: WriterWindow["roster"],
-): ValidLink {
-  const [older, newer] = isLater(other, version) ? [version, other] : [other, version];
-  const authority = authorityOver(older, newer, roster);
-  if (isSure && authority === "replace") return { target, relation: "replaces", confidence };
-  const withdraws = authority !== "mark" && (confidence ?? 1) >= WITHDRAWING_CONFIDENCE;
-  return { target, relation: "outdates", confidence, withdraws };
-}
-
-export function latestOf(messages: readonly MessageRow[]): Version["said"] {
-  return {
-    timeMs: Math.max(...messages.map(({ time }) => Date.parse(time))),
-    seq: Math.max(...messages.map(({ seq }) => seq)),
-  };
-}
-
-function isLater({ said: a }: Pick<Version, "said">, { said: b }: Pick<Version, "said">): boolean {
-  return (a.timeMs - b.timeMs || a.seq - b.seq) > 0;
 }

@@ -1,6 +1,6 @@
 import { MinutebookError } from "@minutebook/core";
 import { type ChatClient, missingRuntime } from "@minutebook/models";
-import { LocalWriter, llmWriter, readWeights, rulesWriter, type Writer } from "@minutebook/writer";
+import { LocalWriter, llmWriter, rulesWriter, type Writer } from "@minutebook/writer";
 import { requireChat } from "../chat/client.js";
 import { notifierOf, type OpenOptions } from "../options.js";
 
@@ -13,9 +13,9 @@ export function writerOf(options: OpenOptions, chat: ChatClient | undefined): Wr
   if (writer === "none") return undefined;
   if (writer === "llm") return llmWriter(requireChat(chat, 'The "llm" Writer'));
   if (writer !== "local") return writer === "rules" ? rulesWriter() : writer;
-  const weights = readWeights(writerWeights);
+  const local = new LocalWriter(writerWeights);
   const missing = missingRuntime();
-  if (!missing) return new LocalWriter(weights);
+  if (!missing) return local;
   const { cause, remedy } = missing;
   notifierOf(options)(`The "local" Writer cannot run: ${cause}. "rules" writes instead, and keeps far less. ${remedy}`);
   return rulesWriter();

@@ -35,14 +35,8 @@ export function draftsOf(lens: Lens, range: LaneRange, reply: ValidatedReply, ac
     links.map(({ target, ...link }): Draft => ({ type: "link", actor, between: [idOf(target), idOf(at)], ...link })),
   );
   const repeated = new Map(reply.repeats.map(({ target, supports }) => [idOf(target), entriesOf(lens, supports)]));
-  const repeats = Array.from(
-    repeated,
-    ([id, messages]): Draft => ({
-      type: "repeat",
-      actor,
-      target: { id },
-      supports: messages.map((each) => ({ id: each.id })),
-    }),
+  const repeats = [...repeated].map(
+    ([id, messages]): Draft => ({ type: "repeat", actor, target: { id }, supports: refsTo(messages) }),
   );
   return [...records, ...restatements(lens, records, repeated), ...links, ...repeats];
 }
@@ -62,16 +56,13 @@ function restatements(lens: Lens, records: RecordDraft[], repeated: Map<string, 
     const repeats = [...earlier, ...(repeated.get(supersedes) ?? [])].filter(
       (each) => lens.serves(each) && isWithin(each.scope, stating[0]?.scope ?? []),
     );
-    const original = entriesOf(lens, old?.statedBy ?? old?.supports.map((each) => each.id) ?? []);
+    const cited = old?.supports.map((each) => each.id) ?? [];
+    const original = entriesOf(lens, old?.statedBy ?? cited);
     const last = [...original, ...stating, ...repeats].reduce((a, b) => (isLaterVersion(said(b), said(a)) ? b : a));
     if (!old || !repeats.includes(last)) continue;
     const { owner, source, layer, text, kind, subject, due, progress, matter } = old;
     const content = { owner, source, layer, text, kind, subject, due, progress, matter };
-    const quoted = entriesOf(
-      lens,
-      old.supports.map((each) => each.id),
-    ).filter((each) => lens.serves(each));
-    const supports = [...quoted, last].map((each) => ({ id: each.id }));
+    const supports = refsTo([...entriesOf(lens, cited).filter((each) => lens.serves(each)), last]);
     restated.set(supersedes, { type: "record", actor, ...content, supports, statedBy: [last.id], supersedes: id });
   }
   return [...restated.values()];
@@ -80,6 +71,10 @@ function restatements(lens: Lens, records: RecordDraft[], repeated: Map<string, 
 /** A message, in the order of records. */
 function said({ seq, timeMs }: Entry): ChainMember {
   return { type: "record", seq, timeMs };
+}
+
+function refsTo(entries: readonly Entry[]): { id: string }[] {
+  return entries.map(({ id }) => ({ id }));
 }
 
 function entriesOf(lens: Lens, ids: readonly string[]): Entry[] {

@@ -30,8 +30,6 @@ const LAYOUTS: Readonly<Record<string, Layout>> = {
   beam: { name: /^chat\.json$/, read: readBeam },
 };
 
-export const LAYOUT_NAMES = Object.keys(LAYOUTS);
-
 /** Reads a file, or every conversation under a folder, telling the layout from the files unless it is given. */
 export function loadDataset(path: string, only?: string): Dataset {
   // Training splits are for calibration. They are scored only when the path leads into one.
@@ -45,7 +43,7 @@ export function loadDataset(path: string, only?: string): Dataset {
   }
   throw new MinutebookError(
     "invalid",
-    `${oneLine(path)} holds no data set in a known layout (${only ?? LAYOUT_NAMES.join(", ")}). ` +
+    `${oneLine(path)} holds no data set in a known layout (${only ?? Object.keys(LAYOUTS).join(", ")}). ` +
       "For your own, put messages.jsonl and questions.jsonl in one folder.",
   );
 }

@@ -8,11 +8,12 @@
  */
 import { MinutebookError, quote, validate } from "@minutebook/core";
 import type { ChatMessage } from "@minutebook/engine";
-import { formatLlmReply, groupAdvantages, llmRequest, parseLlmReply, type WriterWindow } from "@minutebook/writer";
+import { formatLlmReply, llmRequest, parseLlmReply, type WriterWindow } from "@minutebook/writer";
 import { z } from "zod";
 import { type Trajectory, upTo } from "../corpus/trajectory.js";
-import { Episode } from "./episode.js";
-import { rewardsOf, rollout, teacherOf } from "./rollout.js";
+import { groupAdvantages, rewardsOf } from "../reward/reward.js";
+import { type Episode, episodeOf, play } from "./episode.js";
+import { teacherOf } from "./teacher.js";
 
 const MOST_ROLLOUTS = 64;
 
@@ -26,20 +27,15 @@ const requestSchema = z.discriminatedUnion("op", [
   z.strictObject({ op: z.literal("step"), replies: z.array(z.string()) }),
 ]);
 
-interface Example {
-  prompt: ChatMessage[];
-  reply: string;
-}
-
 type Answer =
   | { conversations: string[] }
-  | { examples: Example[] }
+  | { examples: { prompt: ChatMessage[]; reply: string }[] }
   | { prompts: ChatMessage[][] }
   | { rewards: number[][]; advantages: number[][]; parsed: boolean[][] };
 
 export class Bridge {
-  #episodes: Episode[] = [];
-  #shown: WriterWindow[] = [];
+  /** The rollouts under way, and the window that each was last shown. */
+  #group: { trajectory: Trajectory; episodes: Episode[]; shown: WriterWindow[] } | undefined;
 
   constructor(
     private readonly corpus: readonly Trajectory[],
@@ -54,48 +50,46 @@ export class Bridge {
     const whole = this.corpus.find(({ name }) => name === request.conversation);
     if (!whole) throw new MinutebookError("not_found", `There is no conversation ${quote(request.conversation)}.`);
     const trajectory = request.windows ? upTo(whole, request.windows * this.window) : whole;
-    if (request.op === "examples") return { examples: await this.#examples(trajectory) };
+    if (request.op === "examples") return this.#examples(trajectory);
     await this.close();
-    while (this.#episodes.length < request.rollouts) {
-      this.#episodes.push(await Episode.start(trajectory, { window: this.window }));
-    }
-    return this.#observe();
+    const episodes = Array.from({ length: request.rollouts }, () => episodeOf(trajectory, this.window));
+    this.#group = { trajectory, episodes, shown: [] };
+    return this.#step([]);
   }
 
   /** Removes the stores of the rollouts under way. */
   async close(): Promise<void> {
-    this.#shown = [];
-    for (const episode of this.#episodes.splice(0)) await episode.close();
+    const episodes = this.#group?.episodes ?? [];
+    this.#group = undefined;
+    for (const episode of episodes) await episode.return(undefined);
   }
 
-  async #examples(trajectory: Trajectory): Promise<Example[]> {
+  async #examples(trajectory: Trajectory): Promise<Answer> {
     const teacher = teacherOf(trajectory);
-    const examples: Example[] = [];
-    const teach = (shown: WriterWindow): ReturnType<typeof teacher> => {
+    const examples: { prompt: ChatMessage[]; reply: string }[] = [];
+    await play({ ...trajectory, questions: [] }, this.window, (shown) => {
       const actions = teacher(shown);
       examples.push({ prompt: llmRequest(shown).messages, reply: formatLlmReply(actions, shown) });
       return actions;
-    };
-    return rollout(trajectory, teach, () => examples, { window: this.window });
+    });
+    return { examples };
   }
 
   async #step(replies: readonly string[]): Promise<Answer> {
-    const count = this.#shown.length;
-    if (count === 0) throw new MinutebookError("invalid", 'No rollout is under way. Send "start" first.');
-    if (replies.length !== count) throw new MinutebookError("invalid", `Give ${count} replies, one for each rollout.`);
-    for (const [at, shown] of this.#shown.entries()) {
-      await this.#episodes[at]?.act(parseLlmReply(replies[at] ?? "", shown));
-    }
-    return this.#observe();
-  }
+    const group = this.#group;
+    if (!group) throw new MinutebookError("invalid", 'No rollout is under way. Send "start" first.');
+    const { trajectory, episodes, shown } = group;
+    if (replies.length !== shown.length)
+      throw new MinutebookError("invalid", `Give ${shown.length} replies, one for each rollout.`);
+    const actions = shown.map((window, at) => parseLlmReply(replies[at] ?? "", window));
+    const turns = await Promise.all(episodes.map((episode, at) => episode.next(actions[at])));
+    group.shown = turns.flatMap((turn) => (turn.done ? [] : turn.value));
+    if (group.shown.length > 0) return { prompts: group.shown.map((window) => llmRequest(window).messages) };
 
-  async #observe(): Promise<Answer> {
-    const shown = await Promise.all(this.#episodes.map((episode) => episode.observe()));
-    this.#shown = shown.filter((each) => each !== undefined);
-    if (this.#shown.length > 0) return { prompts: this.#shown.map((each) => llmRequest(each).messages) };
-    const rewards = await Promise.all(this.#episodes.map(rewardsOf));
-    const parsed = this.#episodes.map(({ steps }) => steps.map(({ reply }) => reply !== undefined));
-    await this.close();
+    this.#group = undefined;
+    const outcomes = turns.flatMap((turn) => (turn.done && turn.value) || []);
+    const rewards = await rewardsOf(trajectory, this.window, outcomes);
+    const parsed = outcomes.map(({ steps }) => steps.map(({ reply }) => reply !== undefined));
     return { rewards, advantages: groupAdvantages(rewards), parsed };
   }
 }

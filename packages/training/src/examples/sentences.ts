@@ -1,6 +1,6 @@
-import { similarity } from "@minutebook/writer";
 import { type Sentence, sentencesOf } from "@minutebook/writer/inputs";
 import { placesOf, type Trajectory } from "../corpus/trajectory.js";
+import { similarity } from "../reward/similarity.js";
 
 /** A sentence of a conversation, and the index of its label if it is worth keeping. */
 export interface LabelledSentence extends Sentence {
@@ -22,10 +22,12 @@ export function labelledSentences(trajectory: Trajectory): LabelledSentence[] {
   for (const [index, place] of placesOf(trajectory).entries()) {
     const { at, text = "" } = labels[index] ?? {};
     const own = sentences[place] ?? [];
-    const found =
-      own.find((each) => each.at === at) ??
-      own.toSorted((a, b) => similarity(b.text, text) - similarity(a.text, text))[0];
+    const found = own.find((each) => each.at === at) ?? mostLike(text, own);
     if (found) found.label ??= index;
   }
   return sentences.flat();
+}
+
+export function mostLike(text: string, sentences: readonly LabelledSentence[]): LabelledSentence | undefined {
+  return sentences.toSorted((a, b) => similarity(b.text, text) - similarity(a.text, text))[0];
 }

@@ -1,8 +1,8 @@
 import { MinutebookError, quote } from "@minutebook/core";
 import { ChatClient, type ChatOptions } from "@minutebook/models";
-import { LocalWriter, llmWriter, readWeights, rulesWriter, type Writer } from "@minutebook/writer";
+import { LocalWriter, llmWriter, rulesWriter, type Writer } from "@minutebook/writer";
 import type { Trajectory } from "../corpus/trajectory.js";
-import { teacherOf } from "../environment/rollout.js";
+import { teacherOf } from "../environment/teacher.js";
 
 export interface Contender {
   name: string;
@@ -30,6 +30,6 @@ export function contenderOf(name: string, chat?: ChatOptions): Contender {
 
 /** Unlike `open`, it never lets the rules stand in: their score would pass for its own. */
 export function localContender(name: string, folder?: string): Contender {
-  const writer = new LocalWriter(readWeights(folder));
+  const writer = new LocalWriter(folder);
   return { name, writerFor: () => (window, signal) => writer.write(window, signal), close: () => writer.close() };
 }

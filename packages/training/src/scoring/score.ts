@@ -1,5 +1,5 @@
 import type { Trajectory } from "../corpus/trajectory.js";
-import { rollout } from "../environment/rollout.js";
+import { play } from "../environment/episode.js";
 import type { Contender } from "./contenders.js";
 import { MEASURES, type Tally, tallyOf } from "./tally.js";
 
@@ -15,18 +15,13 @@ const UNHURRIED: AbortSignal = new AbortController().signal;
 export async function scoreWriter(
   contender: Contender,
   corpus: readonly Trajectory[],
-  window?: number,
+  window: number,
 ): Promise<WriterScore> {
   const tallies: { group: string; tally: Tally }[] = [];
   try {
     for (const trajectory of corpus) {
       const write = contender.writerFor(trajectory);
-      const history = await rollout(
-        trajectory,
-        (shown) => write(shown, UNHURRIED),
-        (episode) => episode.history(),
-        { window, isScored: false },
-      );
+      const { history } = await play({ ...trajectory, questions: [] }, window, (shown) => write(shown, UNHURRIED));
       tallies.push({ group: trajectory.name.replace(/-.*/, ""), tally: tallyOf(trajectory, history) });
     }
   } finally {

@@ -1,8 +1,7 @@
 /** Compares what a Writer wrote with the labels. It goes by the messages that records cite, so any wording will do. */
 import { foldName, type RecordRow } from "@minutebook/core";
-import { similarity } from "@minutebook/writer";
 import { ends, isRepeat, linksOf, placesOf, type Trajectory } from "../corpus/trajectory.js";
-import { labelledSentences } from "../examples/sentences.js";
+import { labelledSentences, mostLike } from "../examples/sentences.js";
 
 export const MEASURES = {
   kept: "Messages with a fact that got a record",
@@ -28,11 +27,11 @@ export function tallyOf(trajectory: Trajectory, history: readonly RecordRow[]): 
   const labelPlaces = placesOf(trajectory);
   const cited = (record: RecordRow): number[] => record.supports.map(({ id }) => places.get(id) ?? -1);
   const written = history.map((record) => {
-    const place = messages.findLastIndex(({ time }, at) => cited(record).includes(at) && sameTime(time, record.time));
+    const saidMs = Date.parse(record.time);
+    const place = messages.findLastIndex(({ time }, at) => cited(record).includes(at) && Date.parse(time) === saidMs);
     const own = sentences.filter((each) => each.place === place);
     const quoted = own.filter(({ text }) => record.text.includes(text));
-    const nearest = own.toSorted((a, b) => similarity(b.text, record.text) - similarity(a.text, record.text))[0];
-    return { record, place, sentence: quoted.at(-1) ?? nearest };
+    return { record, place, sentence: quoted.at(-1) ?? mostLike(record.text, own) };
   });
   const recordsOf = (label: number): RecordRow[] =>
     written.filter(({ sentence }) => sentence?.label === label).map(({ record }) => record);
@@ -70,8 +69,4 @@ export function tallyOf(trajectory: Trajectory, history: readonly RecordRow[]): 
       .filter(({ isTrap }) => isTrap)
       .map((trap) => written.some(({ sentence }) => sentence === trap)),
   };
-}
-
-function sameTime(a: string, b: string): boolean {
-  return Date.parse(a) === Date.parse(b);
 }

@@ -1,5 +1,5 @@
 import { foldName, GROUP, type Participant } from "@minutebook/core";
-import type { RepeatAction, ValidAction } from "../actions.js";
+import type { ActionTarget, Content, RepeatAction, ValidAction } from "../actions.js";
 import type { WriterWindow } from "../contract.js";
 
 export type LlmAction = ValidAction | RepeatAction;
@@ -10,15 +10,8 @@ export type LlmWindow = Pick<WriterWindow, "messages" | "earlier" | "roster" | "
   pending?: readonly LlmAction[];
 };
 
-export interface ShownRecord
-  extends Pick<
-    ValidAction,
-    "owner" | "source" | "layer" | "text" | "kind" | "subject" | "due" | "progress" | "matter" | "supports"
-  > {
-  label: string;
-  /** As an UPDATE names it. */
-  target: string | number;
-}
+/** `target` is how an UPDATE names it. */
+export type ShownRecord = Content & { supports: string[]; label: string; target: ActionTarget };
 
 /** The short names by which a model cites. Real ids are long, and a caller may choose ones that mislead. */
 export class Labels {

@@ -1,8 +1,8 @@
 import { ChatClient } from "@minutebook/models";
 import { expect, test } from "vitest";
 import { WITHDRAWING_CONFIDENCE } from "../authority.js";
+import { formatLlmReply, llmRequest, llmWriter, parseLlmReply } from "../index.js";
 import { validateActions } from "../validator.js";
-import { formatLlmReply, llmRequest, llmWriter, parseLlmReply } from "./index.js";
 
 const person = (id, name = id) => ({ id, name, aliases: [], spoke: true });
 const old = {

@@ -13,7 +13,7 @@ import {
 import type { ChatRequest } from "@minutebook/models";
 import { Labels, type LlmWindow } from "./labels.js";
 
-export const MESSAGE_CHARS = 8000;
+const MESSAGE_CHARS = 8000;
 const CONTEXT_CHARS = 400;
 const MOST_PEOPLE = 60;
 const ACTIONS_A_MESSAGE = 4;
@@ -49,12 +49,8 @@ export function llmRequest(window: LlmWindow): ChatRequest {
     return `${time} ${person(message.speaker)}${parent ? ` (to ${parent})` : ""}: ${promptString(message.text, chars)}`;
   };
   const sections: Record<string, string[]> = {
-    "People:": peopleOf(window).map(
-      ({ id, aliases }) =>
-        `${person(id)}${aliases
-          .slice(0, 4)
-          .map((alias) => `, also ${promptString(alias)}`)
-          .join("")}`,
+    "People:": peopleOf(window).map(({ id, aliases }) =>
+      [person(id), ...aliases.slice(0, 4).map((alias) => promptString(alias))].join(", also "),
     ),
     "Records:": labels.records.map(({ label, owner, source, layer, kind, progress, subject, text }) => {
       const sort = [layer, progress, kind].filter(Boolean).join(" ");
@@ -67,8 +63,7 @@ export function llmRequest(window: LlmWindow): ChatRequest {
   const content = Object.entries(sections)
     .flatMap(([heading, lines]) => (lines.length > 0 ? [heading, ...lines] : []))
     .join("\n");
-  const chars = window.messages.reduce((sum, { text }) => sum + Math.min(text.length, MESSAGE_CHARS), 0);
-  const most = Math.min(48, ACTIONS_A_MESSAGE * window.messages.length + Math.floor(chars / 200));
+  const most = Math.min(48, ACTIONS_A_MESSAGE * window.messages.length + Math.floor(charsOf(window.messages) / 200));
   return {
     stage: "write",
     messages: [
@@ -78,6 +73,11 @@ export function llmRequest(window: LlmWindow): ChatRequest {
     maxTokens: 200 + most * TOKENS_AN_ACTION,
     schema: schemaOf(window, labels, most),
   };
+}
+
+/** How much of their text a prompt holds. */
+export function charsOf(messages: readonly MessageRow[]): number {
+  return messages.reduce((sum, { text }) => sum + Math.min(text.length, MESSAGE_CHARS), 0);
 }
 
 /** Those who speak in the window or are named in it: a large group's whole roster would fill the prompt. */

@@ -1,9 +1,8 @@
 import { foldName, GROUP, isGroupLayer, layerSchema, recordTraits } from "@minutebook/core";
 import { jsonIn } from "@minutebook/models";
 import { z } from "zod";
-import type { ValidAction } from "../actions.js";
+import type { ValidAction, WriterAction } from "../actions.js";
 import { WITHDRAWING_CONFIDENCE } from "../authority.js";
-import type { WriterAction } from "../contract.js";
 import { Labels, type LlmAction, type LlmWindow, type ShownRecord } from "./labels.js";
 
 const listSchema = z.union([
@@ -27,6 +26,7 @@ const saidSchema = z.object({
   text: z.string().trim().min(1),
   cites: z.array(z.string()),
 });
+type Said = z.infer<typeof saidSchema>;
 
 /** A chat model's own numbers mean little, so it says in a word on which side of the threshold a doubt lies. */
 const CONFIDENCE = { likely: (1 + WITHDRAWING_CONFIDENCE) / 2, possible: WITHDRAWING_CONFIDENCE / 2 };
@@ -43,12 +43,19 @@ export function parseLlmReply(text: string, window: LlmWindow): LlmAction[] | un
   if (!list) return undefined;
   const labels = new Labels(window);
   const actions: LlmAction[] = [];
+  const recordAt = (label: string): ShownRecord | undefined => {
+    const at = Number(/^a(\d+)$/.exec(label)?.[1]) - 1;
+    const action = actions[at];
+    if (action && action.op !== "REPEAT") return { ...action, label, target: (window.pending?.length ?? 0) + at };
+    return labels.records.find((record) => record.label === label);
+  };
   for (const each of list) {
     const [said, repeat] = [saidSchema.safeParse(each).data, repeatSchema.safeParse(each).data];
-    const target = repeat && targetOf(repeat.target, window, labels, actions)?.target;
+    const target = repeat && recordAt(repeat.target)?.target;
     const supports = repeat?.cites.flatMap((label) => labels.messages.get(label) ?? []) ?? [];
     if (target !== undefined && supports.length > 0) actions.push({ op: "REPEAT", target, supports });
-    else actions.push(said && !isLabel(said.owner, window) ? actionOf(said, window, labels, actions) : UNREADABLE);
+    else if (!said || isLabel(said.owner, window)) actions.push(UNREADABLE);
+    else actions.push(actionOf(said, said.op === "UPDATE" ? recordAt(said.target ?? "") : undefined, window, labels));
   }
   const isSound = (action: LlmAction): boolean =>
     action.op === "REPEAT" ||
@@ -61,51 +68,24 @@ export function parseLlmReply(text: string, window: LlmWindow): LlmAction[] | un
 function isLabel(owner: string, { roster, messages }: LlmWindow): boolean {
   if (!/^[amr]\d+$/.test(owner)) return false;
   const words = messages.flatMap(({ text }) => foldName(text).split(/\W+/));
-  return ![...words, ...roster.flatMap(({ id, name, aliases }) => [id, name, ...aliases].map(foldName))].includes(
-    owner,
-  );
+  const names = roster.flatMap(({ id, name, aliases }) => [id, name, ...aliases].map(foldName));
+  return !words.includes(owner) && !names.includes(owner);
 }
 
-function actionOf(
-  said: z.infer<typeof saidSchema>,
-  window: LlmWindow,
-  labels: Labels,
-  earlier: readonly LlmAction[],
-): ValidAction {
-  const { layer, text, cites, certainty, kind, subject, due, progress } = said;
-  const old = said.op === "UPDATE" ? targetOf(said.target ?? "", window, labels, earlier) : undefined;
+/** `old` is the record that it updates. */
+function actionOf(said: Said, old: ShownRecord | undefined, window: LlmWindow, labels: Labels): ValidAction {
+  const { op, target, cites, certainty, ...content } = said;
   const known = (label: string): boolean => labels.messages.has(label) || labels.records.some((r) => r.label === label);
   const cited = cites.every(known) ? cites.flatMap((label) => labels.messages.get(label) ?? []) : [];
-  const statement = {
-    owner: labels.person(said.owner),
-    source: labels.person(said.source),
-    layer,
-    text,
-    kind,
-    subject,
-    due,
-    progress,
-  };
+  const statement = { ...content, owner: labels.person(said.owner), source: labels.person(said.source) };
   if (!old || cited.length === 0) return { op: "ADD", ...statement, supports: cited };
   const sayings = window.messages.filter(({ id }) => cited.includes(id)).map((message) => message.text);
   const names = [said.owner, said.source];
-  const keeps = cites.includes(old.label) || keepsParticulars(text, old.text, [...sayings, ...names]);
+  const keeps = cites.includes(old.label) || keepsParticulars(said.text, old.text, [...sayings, ...names]);
   const supports = [...new Set([...cited, ...(keeps ? old.supports : [])])];
   if (certainty !== "sure")
     return { op: "ADD", ...statement, supports, outdates: [{ target: old.target, confidence: CONFIDENCE[certainty] }] };
   return { op: "UPDATE", target: old.target, ...statement, supports, ...(old.matter && { matter: old.matter }) };
-}
-
-function targetOf(
-  label: string,
-  window: LlmWindow,
-  labels: Labels,
-  earlier: readonly LlmAction[],
-): ShownRecord | undefined {
-  const at = Number(/^a(\d+)$/.exec(label)?.[1]) - 1;
-  const action = earlier[at];
-  if (action && action.op !== "REPEAT") return { ...action, label, target: (window.pending?.length ?? 0) + at };
-  return labels.records.find((record) => record.label === label);
 }
 
 /**

@@ -1,8 +1,7 @@
-import type { MessageRow } from "@minutebook/core";
 import { type ChatClient, ChatFailure } from "@minutebook/models";
 import type { Writer, WriterWindow } from "../contract.js";
 import type { LlmAction } from "./labels.js";
-import { llmRequest, MESSAGE_CHARS } from "./prompt.js";
+import { charsOf, llmRequest } from "./prompt.js";
 import { parseLlmReply } from "./reply.js";
 
 /** Of message text in one prompt: with the rest and the reply, it fits a context of about 12,000 tokens. */
@@ -39,8 +38,4 @@ export function llmWriter(chat: ChatClient): Writer {
 function partOf({ messages, earlier, ...rest }: WriterWindow, from: number, to: number): WriterWindow {
   const before = [...earlier, ...messages.slice(0, from)].slice(-EARLIER_MESSAGES);
   return { ...rest, messages: messages.slice(from, to), earlier: before };
-}
-
-function charsOf(messages: readonly MessageRow[]): number {
-  return messages.reduce((sum, { text }) => sum + Math.min(text.length, MESSAGE_CHARS), 0);
 }

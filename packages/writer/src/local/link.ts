@@ -1,13 +1,13 @@
 /** Links a window's statements, one after the other, to the current records and to each other. */
 import type { Progress, RecordRow } from "@minutebook/core";
-import type { Comparison, WriterAction, WriterMemory, WrittenRecord } from "../contract.js";
+import type { WriterAction } from "../actions.js";
+import type { Comparison, WriterMemory, WrittenRecord } from "../contract.js";
 import { type QuotedRecord, recordOf } from "../quoting/statement.js";
 import { type Change, decide, saysTheSame } from "./decide.js";
 import { judgeSuspects } from "./judge.js";
 import type { WriterModels } from "./models.js";
 import { type Linkable, wordsInCommon } from "./pairs.js";
 import type { Selected } from "./select.js";
-import type { Thresholds } from "./weights.js";
 
 /** A change often shares no word with what it changes, so the latest records are looked at beside those that do. */
 const LOOKED_AT = { recent: 60, related: 16 } as const;
@@ -44,9 +44,9 @@ export async function link(
   candidates: AsyncIterable<Candidate>,
   memory: WriterMemory,
   models: WriterModels,
-  thresholds: Thresholds,
   signal: AbortSignal,
 ): Promise<WriterAction[]> {
+  const { thresholds } = models;
   const actions: WriterAction[] = [];
   const ended = new Set<Current["target"]>();
   let recent: Current[] | undefined;
@@ -63,7 +63,7 @@ export async function link(
     const least = statement.chance < thresholds.keep ? thresholds.replace : thresholds.suspect;
     const judged = same ? [] : await judgeSuspects(draft, statement.before, pool, models, least);
     const { repeats = same, replaces, doubts } = decide(draft, judged, thresholds);
-    const [first, ...others] = replaces;
+    const [first] = replaces;
     if (statement.chance < thresholds.keep && !first) continue;
     if (repeats) {
       actions.push({ op: "REPEAT", target: repeats.target, supports: [message] });
@@ -82,17 +82,9 @@ export async function link(
     const progress: Progress | undefined = record.kind === "commitment" ? (closing ?? "open") : undefined;
     const body = { ...record, progress, due: closing ? undefined : record.due, outdates };
     recent.push({ ...record, target: actions.length, message, time, isClosed: closing !== undefined });
-    actions.push(
-      first
-        ? {
-            op: "UPDATE",
-            target: first.record.target,
-            confidence: first.confidence,
-            replaces: others.map((each) => each.record.target),
-            ...body,
-          }
-        : { op: "ADD", ...body },
-    );
+    const [target, ...further] = replaces.map((each) => each.record.target);
+    if (target === undefined) actions.push({ op: "ADD", ...body });
+    else actions.push({ op: "UPDATE", target, confidence: first?.confidence, replaces: further, ...body });
     for (const each of replaces) ended.add(each.record.target);
   }
   return actions;
@@ -108,18 +100,10 @@ function mayQuote({ record, confidence }: Change<Current>, { said, before }: Sel
   return ageMs >= 0 && isInMind && confidence >= SURE_ENOUGH_TO_QUOTE;
 }
 
-export async function compare(
-  record: WrittenRecord,
-  others: readonly RecordRow[],
-  models: WriterModels,
-  thresholds: Thresholds,
-): Promise<Comparison[]> {
+export async function compare(record: WrittenRecord, others: RecordRow[], models: WriterModels): Promise<Comparison[]> {
   const pool = others.map(currentOf).filter(({ isClosed }) => !isClosed);
-  const { replaces, doubts } = decide(
-    record,
-    await judgeSuspects(record, [], pool, models, thresholds.suspect),
-    thresholds,
-  );
+  const judged = await judgeSuspects(record, [], pool, models, models.thresholds.suspect);
+  const { replaces, doubts } = decide(record, judged, models.thresholds);
   return [...replaces, ...doubts].map(({ record: { target }, confidence }, at) => ({
     target: String(target),
     confidence,
@@ -127,16 +111,7 @@ export async function compare(
   }));
 }
 
-function currentOf({ id, owner, source, text, kind, subject, supports, time, progress = "open" }: RecordRow): Current {
-  return {
-    target: id,
-    owner,
-    source,
-    text,
-    kind,
-    subject,
-    time,
-    isClosed: progress !== "open",
-    supports: supports.map((each) => each.id),
-  };
+function currentOf(row: RecordRow): Current {
+  const isClosed = (row.progress ?? "open") !== "open";
+  return { ...row, target: row.id, supports: row.supports.map(({ id }) => id), isClosed };
 }

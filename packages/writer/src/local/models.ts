@@ -6,6 +6,7 @@ import { LRUCache } from "lru-cache";
 import { type Chances, RELATIONS, recordTokens, recordWords } from "./pairs.js";
 import type { Passage } from "./passages.js";
 import { tokenizerIn, Vocabulary } from "./tokens.js";
+import type { Thresholds, Weights } from "./weights.js";
 
 /** About 30 MB. */
 const REMEMBERED_RECORDS = 1500;
@@ -27,6 +28,7 @@ type Graphs = InferenceProcess<GraphCall, GraphResult>;
 /** The ONNX graphs of the `local` Writer. They run in two processes, so that one reads ahead while the other compares. */
 export class WriterModels {
   readonly vocabulary: Vocabulary;
+  readonly thresholds: Thresholds;
   readonly #folder: string;
   #verifierTokenizer: Tokenizer | undefined;
   readonly #reading: Graphs;
@@ -34,7 +36,8 @@ export class WriterModels {
   /** Under hashes. A record is compared with many later statements, and its reading depends on its text alone. */
   readonly #readings = new LRUCache<string, Promise<Reading>>({ max: REMEMBERED_RECORDS });
 
-  constructor(folder: string) {
+  constructor({ folder, thresholds }: Weights) {
+    this.thresholds = thresholds;
     this.#folder = folder;
     this.vocabulary = new Vocabulary(join(folder, "tokenizer.json"));
     this.#reading = new InferenceProcess({ folder });

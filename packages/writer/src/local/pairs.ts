@@ -1,5 +1,6 @@
 /** What the linker reads: each record's tokens, and a few plain facts about a pair of records. */
-import { GROUP, type RecordKind } from "@minutebook/core";
+import { GROUP } from "@minutebook/core";
+import type { WrittenRecord } from "../contract.js";
 import { partsOf } from "../quoting/statement.js";
 import type { Vocabulary } from "./tokens.js";
 
@@ -11,16 +12,7 @@ export const RELATIONS = ["unrelated", "repeat", "replaces", "done", "dropped"] 
 export type Chances = Record<(typeof RELATIONS)[number], number>;
 
 /** A stored record, or one that is about to be. */
-export interface Linkable {
-  owner: string;
-  source: string;
-  text: string;
-  kind?: RecordKind;
-  subject?: string;
-  /** When it was said. */
-  time?: string;
-  supports: readonly string[];
-}
+export type Linkable = Omit<WrittenRecord, "time"> & { time?: string };
 
 /** `segments` is 0 for the record's own words, and 1 for those that it leans on. */
 export function recordTokens(text: string, vocabulary: Vocabulary): { ids: number[]; segments: number[] } {

@@ -1,28 +1,24 @@
 /** The steps of the `local` Writer. They overlap: while one statement is linked, later passages are being read. */
-import type { WriterAction, WriterWindow } from "../contract.js";
+import type { WriterAction } from "../actions.js";
+import type { WriterWindow } from "../contract.js";
 import { type Candidate, candidateOf, link } from "./link.js";
 import type { WriterModels } from "./models.js";
 import { type Passage, passagesOf } from "./passages.js";
 import { statementsOf } from "./select.js";
-import type { Thresholds } from "./weights.js";
 
 export { compare } from "./link.js";
 export { WriterModels } from "./models.js";
 
-export function write(
-  { messages, earlier, roster, memory }: WriterWindow,
-  models: WriterModels,
-  thresholds: Thresholds,
-  signal: AbortSignal,
-): Promise<WriterAction[]> {
+export function write(window: WriterWindow, models: WriterModels, signal: AbortSignal): Promise<WriterAction[]> {
+  const { messages, earlier, roster, memory } = window;
   const scene = { messages: [...earlier, ...messages], roster };
-  const least = Math.min(thresholds.consider, thresholds.keep);
+  const least = Math.min(models.thresholds.consider, models.thresholds.keep);
   const parts = wholeMessages(passagesOf(messages, earlier, models.vocabulary)).map(async (passages) => {
     const heads = await Promise.all(passages.map((passage) => models.select(passage)));
     return statementsOf(passages, heads, scene, least).map((statement) => candidateOf(statement, memory, models));
   });
   if (parts.length > 1) models.loadVerifier();
-  return link(inOrder(parts), memory, models, thresholds, signal);
+  return link(inOrder(parts), memory, models, signal);
 }
 
 /** Passages in runs that no message crosses, since a message's sentences are weighed against each other. */

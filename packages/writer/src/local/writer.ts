@@ -1,7 +1,8 @@
 import type { RecordRow } from "@minutebook/core";
-import type { Comparison, Writer, WriterAction, WriterWindow, WrittenRecord } from "../contract.js";
+import type { WriterAction } from "../actions.js";
+import type { Comparison, Writer, WriterWindow, WrittenRecord } from "../contract.js";
 import type { WriterModels } from "./models.js";
-import type { Weights } from "./weights.js";
+import { readWeights, type Weights } from "./weights.js";
 
 /** The default Writer: one small model selects sentences, and two others link them to what is known. */
 export class LocalWriter implements Writer {
@@ -9,22 +10,22 @@ export class LocalWriter implements Writer {
   readonly #weights: Weights;
   #models: WriterModels | undefined;
 
-  constructor(weights: Weights) {
-    this.#weights = weights;
+  constructor(folder?: string) {
+    this.#weights = readWeights(folder);
   }
 
   async write(window: WriterWindow, signal: AbortSignal): Promise<WriterAction[]> {
     // The tokenizer and the date parser are slow to load, which a command that only reads never pays.
     const { write, WriterModels } = await import("./steps.js");
     signal.throwIfAborted();
-    this.#models ??= new WriterModels(this.#weights.folder);
-    return write(window, this.#models, this.#weights.thresholds, signal);
+    this.#models ??= new WriterModels(this.#weights);
+    return write(window, this.#models, signal);
   }
 
   async compare(record: WrittenRecord, others: RecordRow[]): Promise<Comparison[]> {
     const { compare, WriterModels } = await import("./steps.js");
-    this.#models ??= new WriterModels(this.#weights.folder);
-    return compare(record, others, this.#models, this.#weights.thresholds);
+    this.#models ??= new WriterModels(this.#weights);
+    return compare(record, others, this.#models);
   }
 
   async close(): Promise<void> {

@@ -6,6 +6,7 @@
  *   Marco: “I'll add the index by Thursday” [Thursday = 2026-03-05]
  */
 import { GROUP, type Layer, type MessageRow, type RecordKind } from "@minutebook/core";
+import type { Content } from "../actions.js";
 import { daysIn } from "./dates.js";
 
 export type Spoken = Pick<MessageRow, "id" | "speaker" | "speakerName" | "text" | "time" | "utcOffsetMinutes">;
@@ -27,22 +28,9 @@ export interface Statement {
 }
 
 /** The earlier record without whose words a statement cannot be understood. */
-export interface Amended {
-  text: string;
-  supports: readonly string[];
-}
+type Amended = { text: string; supports: readonly string[] };
 
-export interface QuotedRecord {
-  owner: string;
-  source: string;
-  layer: Layer;
-  text: string;
-  kind: RecordKind;
-  subject?: string;
-  due?: string;
-  supports: string[];
-  quotes: { message: string; text: string }[];
-}
+export type QuotedRecord = Content & { supports: string[]; quotes: { message: string; text: string }[] };
 
 const DATE_NOTE = / \[[^[\]]+ = \d{4}-\d\d-\d\d\]/g;
 const CONTEXT = /(?<=[”\]]) \((?:after|amending) /;

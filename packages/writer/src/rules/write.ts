@@ -1,4 +1,5 @@
-import type { WriterAction, WriterWindow } from "../contract.js";
+import type { WriterAction } from "../actions.js";
+import type { WriterWindow } from "../contract.js";
 import { sentencesOf } from "../quoting/sentences.js";
 import { recordOf } from "../quoting/statement.js";
 import { read } from "./read.js";

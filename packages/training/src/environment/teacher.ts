@@ -1,44 +1,6 @@
 import type { RecordRow } from "@minutebook/core";
-import { stepRewards, type WriterAction, type WriterWindow } from "@minutebook/writer";
+import type { WriterAction, WriterWindow } from "@minutebook/writer";
 import { ends, isRepeat, linksOf, placesOf, type Trajectory } from "../corpus/trajectory.js";
-import { Episode, type EpisodeSettings, type Reply } from "./episode.js";
-
-export type Agent = (window: WriterWindow) => Reply | Promise<Reply>;
-
-/** Plays a whole conversation, and reads the result before the store is removed. */
-export async function rollout<T>(
-  trajectory: Trajectory,
-  agent: Agent,
-  read: (episode: Episode) => T | Promise<T>,
-  settings?: EpisodeSettings,
-): Promise<T> {
-  const episode = await Episode.start(trajectory, settings);
-  try {
-    for (let window = await episode.observe(); window; window = await episode.observe()) {
-      await episode.act(await agent(window));
-    }
-    return await read(episode);
-  } finally {
-    await episode.close();
-  }
-}
-
-const withoutRecords = new WeakMap<Trajectory, Promise<number[]>>();
-
-/** The reward of each step of a finished episode. */
-export async function rewardsOf(episode: Episode): Promise<number[]> {
-  const { trajectory, steps } = episode;
-  if (trajectory.questions.length === 0) return stepRewards(steps, 0);
-  const baseline =
-    withoutRecords.get(trajectory) ??
-    rollout(
-      trajectory,
-      () => [],
-      (empty) => empty.evidenceRecall(),
-    );
-  withoutRecords.set(trajectory, baseline);
-  return stepRewards(steps, mean(await episode.evidenceRecall()) - mean(await baseline));
-}
 
 /** Replies with the trajectory's own labels. */
 export function teacherOf(trajectory: Trajectory): (window: WriterWindow) => WriterAction[] {
@@ -80,8 +42,4 @@ export function teacherOf(trajectory: Trajectory): (window: WriterWindow) => Wri
     }
     return actions;
   };
-}
-
-function mean(values: readonly number[]): number {
-  return values.reduce((sum, value) => sum + value, 0) / Math.max(1, values.length);
 }

@@ -1,16 +1,9 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import {
-  chainScore,
-  groupAdvantages,
-  memoryScore,
-  similarity,
-  speakerLevenshtein,
-  stepRewards,
-  strictSimilarity,
-  validityScore,
-} from "./index.js";
+import { memoryScore, speakerLevenshtein } from "./memory.js";
 import { ratcliffRatio } from "./ratcliff.js";
+import { groupAdvantages, stepRewards, validityScore } from "./reward.js";
+import { similarity, strictSimilarity } from "./similarity.js";
 
 describe("text similarity", () => {
   test.each([
@@ -67,7 +60,8 @@ describe("text similarity", () => {
 describe("states", () => {
   const core = (owner, text, more = {}) => ({ owner, source: owner, layer: "core", text, ...more });
   const [ana, bo] = [core("Ana", "Ana is vegan"), core("Bo", "Bo lives in Rome")];
-  const score = (predicted, reference) => speakerLevenshtein(predicted, reference, strictSimilarity);
+  const score = (predicted, reference) =>
+    speakerLevenshtein(predicted, reference, (a, b) => strictSimilarity(a.text, b.text));
 
   test("equal states score 1 in any order, empty ones too", () => {
     expect([score([ana, bo], [bo, ana]), score([], []), score([], [ana]), score([ana], [])]).toEqual([1, 1, 0, 0]);
@@ -86,14 +80,14 @@ describe("states", () => {
   test("the matching is the best one, which a greedy one is not", () => {
     const weights = { ax: 0.9, ay: 0.8, bx: 0.7, by: 0.1 };
     const side = (texts) => [...texts].map((text) => core("Ana", text));
-    expect(speakerLevenshtein(side("ab"), side("xy"), (a, b) => weights[a + b])).toBeCloseTo((0.8 + 0.7) / 2);
+    expect(speakerLevenshtein(side("ab"), side("xy"), (a, b) => weights[a.text + b.text])).toBeCloseTo((0.8 + 0.7) / 2);
   });
 
   test("an UPDATE is weighed by both of its texts, and is a fifth of the memory score", () => {
-    const edge = { ...bo, replaced: "Bo lives in flat 1" };
-    expect(chainScore([{ ...edge, replaced: "Bo lives in flat 2" }], [edge], strictSimilarity)).toBeCloseTo(0.5);
-    const reference = { records: [bo], edges: [edge] };
-    expect(memoryScore({ records: [bo], edges: [] }, reference, strictSimilarity)).toBeCloseTo(0.8);
+    const after = (text) => [core("Bo", text), { ...bo, updates: 0 }];
+    const reference = after("Bo lives in flat 1");
+    expect(memoryScore(after("Bo lives in flat 2"), reference, strictSimilarity)).toBeCloseTo(0.8 + 0.2 * 0.5);
+    expect(memoryScore([bo], reference, strictSimilarity)).toBeCloseTo(0.8);
   });
 });
 
