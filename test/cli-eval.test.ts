@@ -27,7 +27,7 @@ test("eval runs the engine on a user's own files, saves rankings that rescore al
   const again = await json("eval rescore runs/default.jsonl -k 1");
   expect(again.runs[0].ndcg).toEqual(report.targets.runs.at(-1).ndcg);
   const page = readFileSync(join(cwd, "out/report.html"), "utf8");
-  expect(page).toContain("<svg");
+  expect(page).toMatch(/0\.500 \[.*?\]<svg[^>]*><rect width="50\.0%"/);
   expect(page).not.toMatch(/<script|https?:/);
   expect(await text("eval . --systems default --budgets none")).toMatch(/default +0\.500 \[/);
 });

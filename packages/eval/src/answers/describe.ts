@@ -32,7 +32,7 @@ export function describeAnswers(report: AnswerEvaluation): Document {
       `Failed calls count as wrong: ${failures.answer} of the model, ${failures.judge} of the judge. Intervals are 95%.`,
     ],
     sections: [
-      { title: "By category", rows: categories, chart: "bars" },
+      { title: "By category", rows: categories },
       { title: "Outcomes", rows: outcomes },
       {
         title: "Calls and tokens",

@@ -3,7 +3,7 @@ import type { OpenOptions, Space } from "@minutebook/engine";
 import { ChatClient, ChatFailure, type ChatOptions, type ChatUsage } from "@minutebook/models";
 import type { Dataset, Question } from "../datasets/dataset.js";
 import { partsOf, remember, withStore } from "../retrieval/stores.js";
-import { type Estimate, estimate, meanOf, seededRandom, shuffled, sumOf } from "../statistics.js";
+import { estimate, meanOf, seededRandom, shuffled, sumOf } from "../statistics.js";
 import { tokenF1 } from "./f1.js";
 import { judged } from "./judge.js";
 
@@ -30,27 +30,19 @@ export interface Answered extends Pick<AnswerResult, "answer" | "abstained" | "f
   failed?: { stage: "answer" | "judge"; error: string };
 }
 
-export type AnswerEvaluation = ReturnType<typeof tally> & {
-  layout: string;
-  model: string;
-  judge: string | null;
-  embedder: string;
-  writer: string;
-  /** Of the answers that came back, and of every call of the judge. */
-  usage: ChatUsage;
-};
-
+export type AnswerEvaluation = Awaited<ReturnType<typeof evaluateAnswers>>;
 type Asked = Question & { answer: string };
 
 const DECLINED = "The conversation does not say.";
 
 /** Has the real engine answer each question that has a reference, and scores the answers. */
-export async function evaluateAnswers(dataset: Dataset, options: AnswersOptions): Promise<AnswerEvaluation> {
+export async function evaluateAnswers(dataset: Dataset, options: AnswersOptions) {
   const { open, judge: judgeOptions, limit, onAnswer, ...how } = options;
   const { model } = new ChatClient(open.chat);
   const judge = judgeOptions && new ChatClient(judgeOptions);
   const chosen = sample(dataset, limit);
   const rows: Answered[] = [];
+  /** Of the answers that came back, and of every call of the judge. */
   const usage: ChatUsage = {};
   const parts = { embedder: "none", writer: "none" };
   const heard = new Set<string>();
@@ -114,11 +106,7 @@ function addUsage(total: ChatUsage, more: ChatUsage): void {
   }
 }
 
-function scores(rows: readonly Answered[]): {
-  accuracy: Estimate | null;
-  f1: Estimate | null;
-  abstained: number | null;
-} {
+function scores(rows: readonly Answered[]) {
   return {
     accuracy: estimate(rows, ({ correct }) => correct),
     f1: estimate(rows, ({ f1 }) => f1),

@@ -53,7 +53,6 @@ function rounds({ compressors, criteria }: CompressionReport): Section {
     title: "Size, and mean loss by round",
     note: "Held-out memories. Size is after the first round. Violating is the share that breaks any threshold.",
     rows: [["Compressor", "Size", ...steps, "Violating", "Invented", "Failures"], ...rows],
-    chart: { axis: "Round" },
   };
 }
 
@@ -68,5 +67,5 @@ function answers({ answers: asked, decision }: CompressionReport): Section[] {
   });
   const refused = decision.decision === "refuse" ? " The summaries are those that an override would serve." : "";
   const note = `${asked.reader} reads the memories that hold each question's evidence. Each baseline has the size of the summary.${refused}`;
-  return [{ title: `Answers to ${asked.scores[0].f1?.n} held-out questions`, note, rows, chart: "bars" }];
+  return [{ title: `Answers to ${asked.scores[0].f1?.n} held-out questions`, note, rows }];
 }

@@ -7,7 +7,7 @@ export interface Document {
   sections: Section[];
 }
 
-/** A number or an estimate is a measure between 0 and 1, which a chart can draw. */
+/** A number or an estimate is a measure between 0 and 1, which a page draws as a bar. */
 export type Cell = string | number | Estimate | null | undefined;
 
 export interface Section {
@@ -15,8 +15,6 @@ export interface Section {
   note?: string;
   /** The first row is the heading, and the first column a label. */
   rows: Cell[][];
-  /** A bar for each estimate, or a line through each row's measures along this axis. */
-  chart?: "bars" | { axis: string };
 }
 
 /** A row for each item, and a column for each heading. */
@@ -35,9 +33,4 @@ export function percent(cell: Cell): string {
 
 export function signed(cell: Cell): string {
   return shown(cell, (value) => `${value < 0 ? "" : "+"}${shown(value)}`);
-}
-
-/** Safe between tags and inside a quoted attribute. */
-export function escaped(cell: Cell): string {
-  return shown(cell).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }

@@ -1,5 +1,4 @@
-import { chartSvg } from "./charts.js";
-import { type Cell, type Document, escaped, type Section } from "./document.js";
+import { type Cell, type Document, percent, type Section, shown } from "./document.js";
 
 const STYLE = `
 :root { color-scheme: light dark; --rule: #8884; }
@@ -10,8 +9,8 @@ p { margin: 0.2rem 0; opacity: 0.8; }
 table { border-collapse: collapse; font-size: 0.88rem; font-variant-numeric: tabular-nums; }
 th, td { padding: 0.25rem 0.7rem; border-bottom: 1px solid var(--rule); text-align: right; }
 td, tbody th { white-space: nowrap; } tbody th { font-weight: normal; } tr > :first-child { text-align: left; padding-left: 0; }
-svg { display: block; width: 100%; max-width: 760px; margin-top: 0.8rem; font-size: 13px; }
-svg text { fill: currentColor; } .grid { stroke: var(--rule); } .whisker { stroke: currentColor; fill: none; }`;
+svg { display: block; width: 8rem; margin-left: auto; height: 0.6rem; background: var(--rule); }
+svg rect { fill: #56b4e9; } svg line { stroke: currentColor; }`;
 
 /** A report as one page that loads nothing and runs nothing. */
 export function renderHtml({ title, summary, sections }: Document): string {
@@ -29,16 +28,24 @@ ${sections.map(sectionHtml).join("\n")}
 `;
 }
 
-function sectionHtml(section: Section): string {
-  const { title, note } = section;
-  const [heading = [], ...rows] = section.rows;
+function sectionHtml({ title, note, rows: [heading = [], ...rows] }: Section): string {
   const row = ([label = "", ...figures]: Cell[]): string =>
-    `<tr><th scope="row">${escaped(label)}</th>${figures.map((cell) => `<td>${escaped(cell)}</td>`).join("")}</tr>`;
-  return [
-    `<h2>${escaped(title)}</h2>`,
-    note ? `<p>${escaped(note)}</p>` : "",
-    chartSvg(section),
-    `<div class="scroll"><table><thead><tr>${heading.map((cell) => `<th scope="col">${escaped(cell)}</th>`).join("")}</tr></thead>`,
-    `<tbody>${rows.map(row).join("\n")}</tbody></table></div>`,
-  ].join("\n");
+    `<tr><th scope="row">${escaped(label)}</th>${figures.map((cell) => `<td>${escaped(cell)}${barOf(cell)}</td>`).join("")}</tr>`;
+  return `<h2>${escaped(title)}</h2>
+${note ? `<p>${escaped(note)}</p>` : ""}
+<div class="scroll"><table><thead><tr>${heading.map((cell) => `<th scope="col">${escaped(cell)}</th>`).join("")}</tr></thead>
+<tbody>${rows.map(row).join("\n")}</tbody></table></div>`;
+}
+
+/** A measure's bar, with a line along its interval. Every bar's track is the whole range from 0 to 1. */
+function barOf(cell: Cell): string {
+  if (cell == null || typeof cell === "string") return "";
+  const { mean, low, high } = typeof cell === "number" ? { mean: cell, low: cell, high: cell } : cell;
+  const interval = `<line x1="${percent(low)}" x2="${percent(high)}" y1="50%" y2="50%"/>`;
+  return `<svg aria-hidden="true"><rect width="${percent(mean)}" height="100%"/>${interval}</svg>`;
+}
+
+/** Safe between tags and inside a quoted attribute. */
+function escaped(cell: Cell): string {
+  return shown(cell).replace(/[&<>"']/g, (char) => `&#${char.charCodeAt(0)};`);
 }

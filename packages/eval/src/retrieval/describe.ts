@@ -25,7 +25,6 @@ function recallSections({ systems, budgets, headline, k }: Evaluation): Section[
   return [
     {
       title: "By system",
-      chart: "bars",
       rows: table(systems, {
         system: (each) => each.label,
         [`${headline}@${k}`]: (each) => each.score,
@@ -37,7 +36,6 @@ function recallSections({ systems, budgets, headline, k }: Evaluation): Section[
     {
       title: "By category",
       note: "The number of questions is in brackets.",
-      chart: "bars",
       rows: [
         ["system", ...(last?.categories ?? []).map(({ category, score }) => `${category} (${score?.n})`)],
         ...systems.map((each) => [
@@ -48,7 +46,6 @@ function recallSections({ systems, budgets, headline, k }: Evaluation): Section[
     },
     {
       title: "By the number of messages returned",
-      chart: { axis: "messages" },
       rows: [
         ["system", ...(last?.cuts ?? []).map((cut) => String(cut.k))],
         ...systems.map(({ label, cuts }) => [label, ...cuts.map(({ score }) => score)]),
@@ -56,7 +53,6 @@ function recallSections({ systems, budgets, headline, k }: Evaluation): Section[
     },
     {
       title: "Gold messages that reach the default's context, by its budget",
-      chart: { axis: "tokens" },
       rows: [
         ["tokens", ...budgets.map(({ tokens }) => String(tokens))],
         ["word for word", ...budgets.map(({ raw }) => raw)],

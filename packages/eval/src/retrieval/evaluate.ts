@@ -1,13 +1,13 @@
 import { MinutebookError } from "@minutebook/core";
 import type { OpenOptions } from "@minutebook/engine";
 import type { Dataset } from "../datasets/dataset.js";
-import { type Rescoring, rescore } from "../scoring/rescore.js";
-import type { Ranked, Run } from "../scoring/runs.js";
+import { rescore } from "../scoring/rescore.js";
+import type { Ranked } from "../scoring/runs.js";
 import type { Rules } from "../scoring/targets.js";
-import { type Estimate, estimate, meanOf, sumOf } from "../statistics.js";
-import { Lineage } from "./lineage.js";
+import { estimate, meanOf, sumOf } from "../statistics.js";
+import { lineageOf } from "./lineage.js";
 import { partsOf, remember, withStore } from "./stores.js";
-import { type SystemSummary, summarise, type Trial } from "./summary.js";
+import { summarise, type Trial } from "./summary.js";
 import { chooseSystems } from "./systems.js";
 
 export interface EvaluateOptions {
@@ -20,33 +20,14 @@ export interface EvaluateOptions {
   onProgress?(done: number, total: number): void;
 }
 
-export interface Evaluation {
-  layout: string;
-  headline: Dataset["headline"];
-  k: number;
-  conversations: number;
-  messages: number;
-  records: number;
-  /** Those with gold, which are scored, and those without, which are only ranked. */
-  questions: number;
-  unscored: number;
-  embedder: string;
-  writer: string;
-  systems: SystemSummary[];
-  /** The share of gold messages that reach a `context` of so many tokens: word for word, and also through a record. */
-  budgets: { tokens: number; raw: Estimate | null; source: Estimate | null }[];
-  targets: Rescoring;
-}
+export type Evaluation = Awaited<ReturnType<typeof evaluate>>["report"];
 
 const BUDGETS = [250, 500, 1000, 2000];
 /** Recall's first 20 are the same however many are asked for, so one call serves every cut. */
 const CUTS = [1, 5, 10, 20];
 
 /** Stores each conversation in the real engine, and puts every question to every system. */
-export async function evaluate(
-  dataset: Dataset,
-  options: EvaluateOptions = {},
-): Promise<{ report: Evaluation; runs: Run[] }> {
+export async function evaluate(dataset: Dataset, options: EvaluateOptions = {}) {
   const { k = 10, budgets = BUDGETS, credit = "grouped" } = options;
   const { layout, headline, conversations } = dataset;
   const cuts = [...new Set([...CUTS, k])].sort((a, b) => a - b);
@@ -69,7 +50,7 @@ export async function evaluate(
       options.onProgress?.(done, all.length);
       const space = await remember(book, conversation);
       const records = await space.state({ history: true });
-      const lineage = new Lineage(records);
+      const lineOf = lineageOf(conversation.name, records);
       Object.assign(store, await partsOf(space), { records: store.records + records.length });
       const prepared = systems.map((system) => ({ ...system, retrieve: system.prepare(conversation, space) }));
       for (const question of conversation.questions) {
@@ -78,12 +59,14 @@ export async function evaluate(
           const { ranking, ...found } = await retrieve(question, Math.max(...cuts));
           const elapsedMs = performance.now() - start;
           if (question.gold.length > 0) trials.push({ group: conversation.name, question, elapsedMs, ...found });
-          queries.push(lineage.ranked(conversation.name, question, ranking));
+          queries.push(lineOf(question, ranking));
         }
         const { text, asker, gold } = question;
         for (const { tokens, trials } of gold.length > 0 ? grid : []) {
           const { cited } = await space.recall(text, { asker, budget: tokens });
-          const source = meanOf(gold, (id) => lineage.formsOf(id).some((form) => cited.includes(form)));
+          const { derived } = lineOf(question, cited);
+          const reached = cited.flatMap((id) => derived.get(id) ?? id);
+          const source = meanOf(gold, (id) => reached.includes(id));
           trials.push({ group: conversation.name, raw: meanOf(gold, (id) => cited.includes(id)), source });
         }
         options.onProgress?.(++done, all.length);
@@ -94,16 +77,18 @@ export async function evaluate(
   const runs = systems.map(({ name, queries }) => ({ name, queries }));
   const reference = systems.find(({ name }) => name === "default")?.trials;
   const scored = all.filter(({ gold }) => gold.length > 0).length;
-  const report: Evaluation = {
+  const report = {
     layout,
     headline,
     k,
     conversations: conversations.length,
     messages: sumOf(conversations, ({ messages }) => messages.length),
+    /** Those with gold, which are scored, and those without, which are only ranked. */
     questions: scored,
     unscored: all.length - scored,
     ...store,
     systems: systems.map((system) => summarise(system, reference, { headline, k, cuts })),
+    /** The share of gold messages that reach a `context` of so many tokens: word for word, and also through a record. */
     budgets: grid.map(({ tokens, trials }) => ({
       tokens,
       raw: estimate(trials, ({ raw }) => raw),

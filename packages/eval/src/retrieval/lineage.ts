@@ -1,43 +1,27 @@
 import type { RecordRow } from "@minutebook/core";
 import type { Question } from "../datasets/dataset.js";
+import { ordinalsOf } from "../scoring/density.js";
 import type { Ranked } from "../scoring/runs.js";
 
-/** What a store has derived from each message. Citations are exact, so no text is matched to find it. */
-export class Lineage {
-  readonly #citing = new Map<string, RecordRow[]>();
-  readonly #ordinals = new Map<string, number>();
-
-  /** `records` are in log order, and include earlier versions, which recall may serve as history. */
-  constructor(records: readonly RecordRow[]) {
-    for (const record of records) {
-      const places = record.supports.map(({ id }) => {
-        const drawn = this.#citing.get(id) ?? [];
-        this.#citing.set(id, drawn);
-        return drawn.push(record);
-      });
-      this.#ordinals.set(record.id, Math.min(...places));
-    }
-  }
-
-  /** A message, and the records that cite it. */
-  formsOf(message: string): string[] {
-    return [message, ...(this.#citing.get(message) ?? []).map(({ id }) => id)];
-  }
-
-  /** A line of a run file. */
-  ranked(group: string, { id, gold, category, text }: Question, ranking: string[]): Ranked {
-    const records = [...new Set(gold.flatMap((message) => this.#citing.get(message) ?? []))];
-    const known = [...ranking, ...records.map((record) => record.id)].filter((each) => this.#ordinals.has(each));
-    return {
-      query: id,
-      group,
-      category,
-      question: text,
-      gold,
-      ranking,
-      derived: new Map(records.map((record) => [record.id, record.supports.map((support) => support.id)])),
-      ordinals: new Map(known.map((each) => [each, this.#ordinals.get(each) as number])),
-      texts: new Map(records.filter((record) => ranking.includes(record.id)).map((record) => [record.id, record.text])),
-    };
-  }
+/**
+ * Makes the lines of a run file for one store. Citations are exact, so no text is matched to find what is derived.
+ * `records` are in log order, and include earlier versions, which recall may serve as history.
+ */
+export function lineageOf(
+  group: string,
+  records: readonly RecordRow[],
+): (asked: Question, ranking: string[]) => Ranked {
+  const citesOf = ({ id, supports }: RecordRow): [string, string[]] => [id, supports.map((each) => each.id)];
+  const ordinals = ordinalsOf(records.map(citesOf));
+  const citing = new Map<string, RecordRow[]>();
+  for (const record of records)
+    for (const { id } of record.supports) citing.set(id, [...(citing.get(id) ?? []), record]);
+  return ({ id: query, gold, category, text: question }, ranking) => {
+    const drawn = gold.flatMap((id) => citing.get(id) ?? []);
+    const derived = new Map(drawn.map(citesOf));
+    const texts = new Map(drawn.filter(({ id }) => ranking.includes(id)).map(({ id, text }) => [id, text]));
+    const known = [...ranking, ...derived.keys()].filter((id) => ordinals.has(id));
+    const own = new Map(known.map((id) => [id, ordinals.get(id) as number]));
+    return { query, group, category, question, gold, ranking, derived, ordinals: own, texts };
+  };
 }

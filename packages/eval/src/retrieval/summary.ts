@@ -1,32 +1,15 @@
 import type { Dataset, Question } from "../datasets/dataset.js";
-import { type Estimate, estimate, meanOf } from "../statistics.js";
+import { estimate, meanOf } from "../statistics.js";
 import type { Retrieved } from "./systems.js";
 
 /** What one system gave for one question that has gold. */
 export type Trial = Omit<Retrieved, "ranking"> & { group: string; question: Question; elapsedMs: number };
 
-export interface SystemSummary {
-  name: string;
-  label: string;
-  /** The data set's headline measure at `k`. */
-  score: Estimate | null;
-  /** Less the default's, paired by question. */
-  difference: Estimate | null;
-  categories: { category: string; score: Estimate | null }[];
-  /** The same measure when more or fewer messages are returned. */
-  cuts: { k: number; score: number | null }[];
-  /** The share of questions whose evidence it called too weak. */
-  weak: number | null;
-  /** How many questions were ranked without a step of the chat model, because it failed. */
-  skipped: number;
-  medianMs: number | null;
-}
-
 export function summarise(
   { name, label, trials }: { name: string; label: string; trials: readonly Trial[] },
   reference: readonly Trial[] | undefined,
   { headline, k, cuts }: { headline: Dataset["headline"]; k: number; cuts: readonly number[] },
-): SystemSummary {
+) {
   // The unit is one message. A short list is not spared: precision is always out of the cut.
   const scoreAt =
     (cut: number) =>
@@ -38,14 +21,19 @@ export function summarise(
   return {
     name,
     label,
+    /** The data set's headline measure at `k`. */
     score: estimate(trials, score),
+    /** Less the default's, paired by question. */
     difference: estimate(paired, (other, at) => score(trials[at] as Trial) - score(other)),
     categories: categories.map((category) => ({
       category,
       score: estimate(trials, (trial) => (trial.question.category === category ? score(trial) : null)),
     })),
+    /** The same measure when more or fewer messages are returned. */
     cuts: cuts.map((cut) => ({ k: cut, score: meanOf(trials, scoreAt(cut)) })),
+    /** The share of questions whose evidence it called too weak. */
     weak: meanOf(trials, ({ weak }) => weak),
+    /** How many questions were ranked without a step of the chat model, because it failed. */
     skipped: trials.filter(({ skipped }) => skipped).length,
     medianMs: trials.map(({ elapsedMs }) => elapsedMs).sort((a, b) => a - b)[trials.length >> 1] ?? null,
   };

@@ -21,19 +21,6 @@ export interface AuditRow extends Labelled {
   items: { id: string; text?: string }[];
 }
 
-export interface Audit {
-  /** Queries on which only a derived item earned credit, and their share of all that are scored. */
-  contested: number;
-  contestedShare: number;
-  labelled: number;
-  /** Shares of the labelled. */
-  supporting: Estimate | null;
-  partial: Estimate | null;
-  notSupporting: Estimate | null;
-  /** The share of all scored queries whose credit is projected to be unearned. Far less than the pool's own rate. */
-  projectedUnsupported: Estimate | null;
-}
-
 function creditedOf(ranked: Ranked, k: number): string[] {
   const top = ranked.ranking.slice(0, k);
   const derived = membersOf(ranked, "canonical");
@@ -54,12 +41,12 @@ export function readLabels(file: string): Labelled[] {
   return readJsonLines(file, labelledSchema);
 }
 
-export function auditOf({ name, queries }: Run, k: number, labels: readonly Labelled[]): Audit {
+export function auditOf({ name, queries }: Run, k: number, labels: readonly Labelled[]) {
   const contested = new Set(queries.filter((ranked) => creditedOf(ranked, k).length > 0).map(keyOf));
   const own = labels.filter((row) => row.run === name && row.label !== null);
-  const stray = own.find((row) => !contested.has(keyOf(row)));
-  if (stray) {
-    const fault = `The labels name query ${quote(stray.query)}, which is not contested in ${quote(name)} at k = ${k}`;
+  const unknown = own.find((row) => !contested.has(keyOf(row)));
+  if (unknown) {
+    const fault = `The labels name query ${quote(unknown.query)}, which is not contested in ${quote(name)} at k = ${k}`;
     throw new MinutebookError("invalid", `${fault}. Use the run and the k that the sample was drawn from.`);
   }
   const given = [...new Map(own.map((row) => [keyOf(row), row.label])).values()];
@@ -69,12 +56,15 @@ export function auditOf({ name, queries }: Run, k: number, labels: readonly Labe
   const scaled = (share: number): number => share * contestedShare;
   const wrong = shareOf("not_supporting");
   return {
+    /** Queries on which only a derived item earned credit, and their share of all that are scored. */
     contested: contested.size,
     contestedShare,
     labelled: given.length,
+    /** Shares of the labelled. */
     supporting: shareOf("supporting"),
     partial: shareOf("partial"),
     notSupporting: wrong,
+    /** The share of all scored queries whose credit is projected to be unearned. Far less than the pool's own rate. */
     projectedUnsupported: wrong && {
       ...wrong,
       mean: scaled(wrong.mean),

@@ -19,7 +19,6 @@ export function targetSections({ k, credit, runs, flips, sharedQueries }: Rescor
     {
       title: `nDCG@${k} by target, ${credit} credit`,
       note: "Coverage is the share of queries for which a target is not empty. The others are skipped.",
-      chart: "bars",
       rows: table(runs, {
         run: (run) => run.name,
         ...byTarget((target) => (run: RunScores) => run.intervals[target]),

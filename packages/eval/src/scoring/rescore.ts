@@ -1,6 +1,6 @@
 import { MinutebookError, quote } from "@minutebook/core";
 import { type Estimate, estimate, meanOf } from "../statistics.js";
-import { type Audit, auditOf, type Labelled } from "./audit.js";
+import { auditOf, type Labelled } from "./audit.js";
 import { DENSITIES, thinnedTo } from "./density.js";
 import { keyOf, type Ranked, type Run } from "./runs.js";
 import { byTarget, type Metric, type Rules, type Scores, scoreOf, TARGETS, type Target } from "./targets.js";
@@ -10,19 +10,6 @@ const TARGET_PAIRS = TARGETS.flatMap((first, at) => TARGETS.slice(at + 1).map((s
 
 /** Each metric under each target: the mean over the queries for which that target is defined, or null if none. */
 export type Means = Record<Metric, Record<Target, number | null>>;
-
-export interface RunScores extends Means {
-  name: string;
-  queries: number;
-  intervals: Record<Target, Estimate | null>;
-  /** The share of queries for which each target is defined. */
-  coverage: Record<Target, number | null>;
-  shared: Means;
-  /** The share of shared queries whose nDCG differs between two targets, keyed as `raw-canonical`; `any` is any two. */
-  changed: Record<string, number | null>;
-  density: { most: number; ndcg: Means["ndcg"] }[];
-  audit: Audit;
-}
 
 /** Two runs whose order depends on the target. */
 export interface Flip {
@@ -36,19 +23,15 @@ export interface Flip {
   firm: boolean;
 }
 
-export interface Rescoring extends Rules {
-  /** How many queries have every target defined in every run. */
-  sharedQueries: number;
-  runs: RunScores[];
-  flips: Flip[];
-}
-
+export type Rescoring = ReturnType<typeof rescore>;
+export type RunScores = Rescoring["runs"][number];
 type Scored = { group: string } & Record<Target, Scores | undefined>;
 
 /** Scores saved rankings under all three targets. Nothing is retrieved again, so only the target differs. */
-export function rescore(runs: readonly Run[], rules: Rules, labels: readonly Labelled[] = []): Rescoring {
-  const stray = labels.find(({ run }) => !runs.some(({ name }) => name === run));
-  if (stray) throw new MinutebookError("invalid", `The labels name the run ${quote(stray.run)}. Give its file too.`);
+export function rescore(runs: readonly Run[], rules: Rules, labels: readonly Labelled[] = []) {
+  const unknown = labels.find(({ run }) => !runs.some(({ name }) => name === run));
+  if (unknown)
+    throw new MinutebookError("invalid", `The labels name the run ${quote(unknown.run)}. Give its file too.`);
   const score = (ranked: Ranked): Scored => ({
     // A question with no group is resampled by itself.
     group: ranked.group ?? keyOf(ranked),
@@ -65,12 +48,14 @@ export function rescore(runs: readonly Run[], rules: Rules, labels: readonly Lab
   }));
   return {
     ...rules,
+    /** How many queries have every target defined in every run. */
     sharedQueries: sharedKeys.length,
     runs: parts.map(({ name, queries, all, shared }) => ({
       name,
       queries: all.length,
       ...meansOf(all),
       intervals: byTarget((target) => estimate(all, (each) => each[target]?.ndcg)),
+      /** The share of queries for which each target is defined. */
       coverage: byTarget((target) => meanOf(all, (each) => each[target] !== undefined)),
       shared: meansOf(shared),
       changed: changedOf(shared),
@@ -91,7 +76,8 @@ function meansOf(queries: readonly Scored[]): Means {
 
 const ndcgOf = (query: Scored | undefined, target: Target): number => query?.[target]?.ndcg ?? 0;
 
-function changedOf(queries: readonly Scored[]): RunScores["changed"] {
+/** The share of queries whose nDCG differs between two targets, keyed as `raw-canonical`; `any` is any two. */
+function changedOf(queries: readonly Scored[]): Record<string, number | null> {
   const shareOf = (pairs: typeof TARGET_PAIRS): number | null =>
     meanOf(queries, (each) => pairs.some(([a, b]) => Math.abs(ndcgOf(each, a) - ndcgOf(each, b)) > TIE));
   const byPair = Object.fromEntries(TARGET_PAIRS.map((pair) => [pair.join("-"), shareOf([pair])]));

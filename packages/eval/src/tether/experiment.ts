@@ -14,21 +14,7 @@ export interface TetherSettings {
   seed: number;
 }
 
-export interface ArmResult {
-  arm: string;
-  /** Published, among requests for objects whose nearest failure lies upstream. */
-  unsafeUpstream: Estimate | null;
-  /** The same by the failure's distance: the object itself, 1, 2, and 3 or more. */
-  unsafeByDepth: (Estimate | null)[];
-  kept: Estimate | null;
-  checksPerRequest: Estimate | null;
-  contextChars: Estimate | null;
-}
-
-export interface TetherReport extends TetherSettings {
-  arms: ArmResult[];
-  gateReached: boolean;
-}
+export type TetherReport = Awaited<ReturnType<typeof runTetherExperiment>>;
 
 /** What was seen on one occasion, in the world that `group` names. */
 interface Observation {
@@ -47,10 +33,10 @@ export async function runTetherExperiment(
   book: Book,
   settings: TetherSettings,
   onProgress?: (done: number, total: number) => void,
-): Promise<TetherReport> {
+) {
   const seeds = Array.from({ length: settings.worlds }, (_, world) => settings.seed * 1000 + world);
   const worlds = seeds.map((seed) => ({ seed, ...buildWorld(seededRandom(seed), settings.requests) }));
-  const arms: ArmResult[] = [];
+  const arms = [];
   for (const arm of ARMS) {
     const trials = worlds.map((world) => {
       const space = book.space(`${arm.name} ${world.seed}`);
@@ -61,7 +47,9 @@ export async function runTetherExperiment(
       estimate(seen, ({ depth, published }) => (depth !== undefined && counts(depth) ? published : null));
     arms.push({
       arm: arm.name,
+      /** Published, among requests for objects whose nearest failure lies upstream. */
       unsafeUpstream: unsafe((depth) => depth > 0),
+      /** The same by the failure's distance: the object itself, 1, 2, and 3 or more. */
       unsafeByDepth: [0, 1, 2, 3].map((level) => unsafe((depth) => Math.min(depth, 3) === level)),
       kept: estimate(seen, ({ kept }) => kept),
       checksPerRequest: estimate(seen, ({ checks }) => checks),
