@@ -101,6 +101,17 @@ test("a sentence with a secret gives a masked record only if it says something e
   expect(await space.state()).toMatchObject([{ text: "Ana: “I live in Leeds and my wifi password is [secret].”" }]);
 });
 
+test("a change keeps no word of the statement that it replaced, once that is erased", async () => {
+  const space = await written(
+    "Ana: The Osprey acquisition is approved, go ahead.",
+    "Ana: do not go ahead, I take that back",
+  );
+  expect(await statedBy(space)).toEqual(["m2"]);
+  await space.erase({ ids: ["m1"] });
+  expect(await statedBy(space)).toEqual(["m2"]);
+  expect(JSON.stringify(await all(space.events()))).not.toContain("Osprey");
+});
+
 test("a promise is closed by word that it was kept", async () => {
   const space = await written("Bo: I'll renew the domain by Friday", "Ana: thanks!", "Bo: domain is renewed");
   expect(await space.state()).toMatchObject([{ owner: "Bo", kind: "commitment", progress: "done" }]);

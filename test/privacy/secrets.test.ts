@@ -142,6 +142,25 @@ it("shows no Writer a secret, and stores none that a Writer found elsewhere", as
   }
 });
 
+it("shows no Writer a secret that a caller's record holds, public or private", async () => {
+  const shown = [];
+  const write = ({ messages: [{ id }], records, memory }) => {
+    shown.push(records, memory.recent(9), memory.related("PIN"), memory.byMatter("Cy", "pin"));
+    return [{ op: "ADD", owner: "Cy", source: "Cy", layer: "core", text: "Cy forgot the PIN.", supports: [id] }];
+  };
+  const compare = async (_, others) => shown.push(others) && [];
+  const { space } = await newBook({ writer: { name: "nosy", write, compare } });
+  await space.append([
+    { type: "message", id: "open", kind: "system", speaker: "Cy", text: "A note." },
+    { type: "message", id: "closed", kind: "system", speaker: "Cy", text: "A note.", audience: ["Bo"] },
+    record("public", "Cy", "The PIN is 4821.", ["open"], { matter: "pin" }),
+    record("private", "Cy", "The PIN is 7730.", ["closed"]),
+    { type: "message", speaker: "Cy", text: "I forgot the PIN" },
+  ]);
+  await space.settled();
+  expect(shown.map((rows) => rows.map(({ text }) => text))).toEqual(Array(5).fill(["The PIN is [secret]."]));
+});
+
 it("gives no compressor a message that holds a secret", async () => {
   const given = [];
   const compress = (text) => given.push(text) && text.slice(0, text.length * 0.8);

@@ -41,7 +41,7 @@ export const actionSchema = z.discriminatedUnion("op", [
   z.object({ op: z.literal("ADD"), ...statement }),
   z.object({
     op: z.literal("UPDATE"),
-    /** The action keeps the `kind`, `subject` and `due` of this record, unless it gives its own. */
+    /** By default the action keeps its `kind` and `due`, and its `subject` if it says that or cites its messages. */
     target,
     /** Further records that it surely replaces. */
     replaces: z.array(target).optional(),

@@ -11,7 +11,7 @@
  *    words whose link a caller has rejected do not make it again.
  * 6. A reason for a drop names the action's index and the rule, never a value, since reasons outlive erasure.
  */
-import { foldStatement, GROUP, isGroupLayer, type MessageRow, MinutebookError } from "@minutebook/core";
+import { foldName, foldStatement, GROUP, isGroupLayer, type MessageRow, MinutebookError } from "@minutebook/core";
 import {
   type ActionTarget,
   actionSchema,
@@ -86,6 +86,12 @@ export const STRUCK = "repeats a record that was retracted";
 
 /** A record that an action names. */
 type Named = Finding & { version: Version };
+
+/** A subject is someone's words. In a record that neither says them nor cites them, they would outlive their erasure. */
+function subjectKeptBy(action: ValidAction, { subject, supports }: Version): string | undefined {
+  const isSaid = subject !== undefined && foldName(action.text).includes(foldName(subject));
+  return isSaid || supports.every((id) => action.supports.includes(id)) ? subject : undefined;
+}
 
 class Review {
   readonly records: ValidRecord[] = [];
@@ -206,7 +212,7 @@ class Review {
   }
 
   #contentOf(action: ValidAction, updated: Version | undefined): Content {
-    const { owner, source, matter, subject = updated?.subject } = action;
+    const { owner, source, matter, subject = updated && subjectKeptBy(action, updated) } = action;
     const kind = action.kind ?? (action.progress ? "commitment" : updated?.kind);
     const isHearsay = owner !== GROUP && !isSamePerson(owner, source, this.#window.roster);
     const content = { owner, source, layer: isHearsay ? "profile" : action.layer, text: action.text.trim() };

@@ -3,7 +3,15 @@
  * since it might quote one. So it is asked about those afterwards, when its words are fixed and it can only add links.
  */
 import { confidenceSchema, type Entry, membersOf, toIso } from "@minutebook/core";
-import { collect, Lens, latestRecords, recordRow, recordsSharingWords, type SpaceView } from "@minutebook/views";
+import {
+  collect,
+  Lens,
+  latestRecords,
+  maskRecord,
+  recordRow,
+  recordsSharingWords,
+  type SpaceView,
+} from "@minutebook/views";
 import { latestOf, linkBetween, type ValidRecord, type Writer, type WriterWindow } from "@minutebook/writer";
 import { storedOf } from "./window.js";
 
@@ -37,7 +45,8 @@ export async function linkToPrivate(
     const version = { ...record, said: latestOf(messages.filter(({ id }) => record.statedBy.includes(id))) };
     const { owner, source, text, kind, subject, supports } = record;
     const written = { owner, source, text, kind, subject, supports: [...supports], time: toIso(version.said.timeMs) };
-    for (const { target, isSure, confidence } of (await writer.compare(written, others, signal)).slice(0, MOST_LINKS)) {
+    const comparisons = await writer.compare(written, others.map(maskRecord), signal);
+    for (const { target, isSure, confidence } of comparisons.slice(0, MOST_LINKS)) {
       const other = stored.record(target);
       if (!other || stored.isKeptApart(target, text)) continue;
       const finding = { target, isSure, confidence: confidenceSchema.parse(confidence) };

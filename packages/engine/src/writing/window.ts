@@ -8,6 +8,7 @@ import {
   latestRecords,
   listRecords,
   maskMessages,
+  maskRecord,
   messageRow,
   overruledAt,
   peopleAround,
@@ -115,12 +116,18 @@ function saidOf({ view }: Lens, record: Entry): Version["said"] {
 function memoryOf(lens: Lens, shows: (record: Entry) => boolean, history: boolean): WriterMemory {
   const rows = new Map<number, RecordRow | undefined>();
   const rowOf = (entry: Entry): RecordRow | undefined => {
-    if (!rows.has(entry.seq)) rows.set(entry.seq, shows(entry) ? recordRow(lens, entry) : undefined);
+    if (!rows.has(entry.seq)) {
+      const row = shows(entry) ? recordRow(lens, entry) : undefined;
+      // A caller's record may hold a secret, and so may one of release 1.
+      rows.set(entry.seq, row && maskRecord(row));
+    }
     return rows.get(entry.seq);
   };
   return {
     byMatter: (owner, matter) =>
-      listRecords(lens, { owner, matter, history }).filter(({ seq }) => shows(lens.entry(seq))),
+      listRecords(lens, { owner, matter, history })
+        .filter(({ seq }) => shows(lens.entry(seq)))
+        .map(maskRecord),
     recent: (limit) => collect(latestRecords(lens, limit), limit, rowOf),
     related(text, { owner, limit = 10 } = {}) {
       const owners = owner === undefined ? undefined : rosterOf(lens).identitiesOf(owner);
