@@ -1,9 +1,10 @@
-// Bundles the workspaces into dist/, the package that users install. Outside dependencies stay outside.
+// Bundles the workspaces into dist/, the package that users install. Outside dependencies stay outside, but for the indexer's.
 import { execSync } from "node:child_process";
-import { chmodSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { build } from "esbuild";
 import { bundleConsole } from "./console.mjs";
 import { commentOperations, keepReached } from "./declarations.mjs";
+import { licencesOf } from "./licences.mjs";
 
 const ENTRY_POINTS = {
   index: "packages/engine/src/index.ts",
@@ -20,17 +21,29 @@ const ENTRY_POINTS = {
 
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 rmSync("dist", { recursive: true, force: true });
-await build({
-  entryPoints: ENTRY_POINTS,
+const external = Object.keys({
+  ...manifest.dependencies,
+  ...manifest.optionalDependencies,
+  ...manifest.peerDependencies,
+});
+/** @satisfies {import("esbuild").BuildOptions} */
+const forNode = {
   outdir: "dist",
   bundle: true,
-  splitting: true,
   format: "esm",
   platform: "node",
   target: "node20",
-  external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies, ...manifest.peerDependencies }),
   logLevel: "warning",
+};
+await build({ ...forNode, entryPoints: ENTRY_POINTS, splitting: true, external });
+// Appends wait while the indexer's thread loads. With these two inside its one file, that takes half the time.
+const { metafile } = await build({
+  ...forNode,
+  entryPoints: ["packages/engine/src/threads/indexer-service.ts"],
+  external: external.filter((name) => name !== "zod" && name !== "semver"),
+  metafile: true,
 });
+writeFileSync("dist/licenses.txt", licencesOf(metafile));
 chmodSync("dist/cli.js", 0o755);
 await bundleConsole("dist/console");
 

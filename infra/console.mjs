@@ -1,7 +1,8 @@
 // Bundles the console for a browser, with all that it needs inside.
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { copyFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { build } from "esbuild";
+import { licencesOf } from "./licences.mjs";
 
 const SOURCE = "packages/console/src";
 
@@ -23,15 +24,5 @@ export async function bundleConsole(outdir) {
   const [stray] = outputs.flatMap(({ imports }) => imports);
   if (stray) throw new Error(`The console imports ${stray.path}, which no browser has. Take only types from the core.`);
   for (const file of ["index.html", "icon.svg"]) copyFileSync(join(SOURCE, file), join(outdir, file));
-
-  const used = outputs.flatMap(({ inputs }) => Object.keys(inputs).filter((path) => inputs[path]?.bytesInOutput));
-  const packages = new Set(used.flatMap((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path) ?? []));
-  writeFileSync(join(outdir, "licenses.txt"), [...packages].sort().map(licenceOf).join("\n\n"));
-}
-
-/** @param {string} folder */
-function licenceOf(folder) {
-  const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
-  if (!file) throw new Error(`${folder} has no licence file, so it cannot be bundled.`);
-  return `${folder.split("node_modules/").at(-1)}\n\n${readFileSync(join(folder, file), "utf8")}`;
+  writeFileSync(join(outdir, "licenses.txt"), licencesOf(metafile));
 }

@@ -1,6 +1,7 @@
+// Where the indexer's thread begins. Appends wait while it loads, so it is bundled apart, as one file.
 import { type Commit, commitOfText, GAP } from "@minutebook/core";
 import { type FoldInput, Views } from "@minutebook/views/folding";
-import type { Service } from "./protocol.js";
+import { serve } from "./serve.js";
 
 /**
  * A commit that this process has built goes as one text, which crosses to a thread much faster than objects. `GAP` is
@@ -24,15 +25,16 @@ function inputOf(
   return { position, commit, built: { head: JSON.parse(commit.head), bytes, plannedAt, isValidated } };
 }
 
-export function start({ folder, log }: { folder: string; log: string }): Service {
+/** Each commit is parsed as its turn comes, so that its objects die young. */
+function* inputsOf(partition: number, entries: readonly SentEntry[]): Generator<FoldInput> {
+  for (const entry of entries) yield inputOf(partition, entry);
+}
+
+await serve(({ folder, log }: { folder: string; log: string }) => {
   const views = new Views(folder, log);
-  // Each commit is parsed as its turn comes, so that its objects die young.
-  function* inputsOf(partition: number, entries: readonly SentEntry[]): Generator<FoldInput> {
-    for (const entry of entries) yield inputOf(partition, entry);
-  }
   return {
     fold: (partition: number, after: number, entries: SentEntry[]) =>
       views.fold(partition, after, { [Symbol.iterator]: () => inputsOf(partition, entries) }),
     close: () => views.close(),
   };
-}
+});

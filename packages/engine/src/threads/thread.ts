@@ -83,9 +83,10 @@ export class Thread {
 function spawn(start: Start): Worker {
   const workerData = { ...start, guard: exitGuard() };
   const options = { workerData, execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MB } };
-  if (!import.meta.url.endsWith(".ts")) return new Worker(new URL("worker.js", import.meta.url), options);
+  const file = start.service === "indexer" ? "indexer-service" : "worker";
+  if (!import.meta.url.endsWith(".ts")) return new Worker(new URL(`${file}.js`, import.meta.url), options);
   const loader = new URL("index.mjs", pathToFileURL(createRequire(import.meta.url).resolve("tsx/esm/api")));
-  const [from, entry] = [loader, new URL("worker.ts", import.meta.url)].map((url) => JSON.stringify(url));
+  const [from, entry] = [loader, new URL(`${file}.ts`, import.meta.url)].map((url) => JSON.stringify(url));
   const script = `import(${from}).then(({ register }) => (register(), import(${entry})))`;
   return new Worker(script, { ...options, eval: true });
 }
