@@ -43,6 +43,39 @@ describe("with the views behind", () => {
     expect((await space.verify()).faults).toEqual([]);
   });
 
+  it("a message is refused if an edit in the same round has withdrawn what it requires", async () => {
+    const { space } = await newBook();
+    await space.append([message("m1", "Ana", "Friday"), verdict("v", ["m1"])]);
+    await space.head();
+    stopViews();
+    const { append } = EmbeddedLog.prototype;
+    // The edit waits for the other, so that both are planned while the verdict stands.
+    const held = [];
+    const spy = vi.spyOn(EmbeddedLog.prototype, "append").mockImplementation(function (...args) {
+      return new Promise((resolve) => {
+        if (held.push(() => resolve(append.apply(this, args))) === 2) for (const send of held) send();
+      });
+    });
+    onTestFinished(() => spy.mockRestore());
+    const edit = space.say("Ana", "Monday", { supersedes: "m1" });
+    const acting = space.append([message("m2", "Bo", "Booked")], { requires: ["v"] });
+    await expect(acting).rejects.toMatchObject(refusal("conflict", /requires "v"/));
+    expect((await edit).seq).toBe(3);
+  });
+
+  it("messages are known to the next append by id and by content, and are folded when more is asked", async () => {
+    const { space } = await newBook();
+    const resume = stopViews();
+    const [first, second] = [message("m1", "Ana", "One"), message("m2", "Bo", "Two")];
+    await Promise.all([space.append([first]), space.append([second])]);
+    expect(await space.append([second, first])).toMatchObject([2, 1].map((seq) => ({ seq, status: "duplicate" })));
+    await expect(space.say("Bo", "Other", { id: "m2" })).rejects.toMatchObject({ code: "conflict" });
+    expect(await space.append([verdict("v", ["m2"])])).toMatchObject([{ seq: 3 }]);
+    expect((await space.say("Bo", "Three", { supersedes: "m2" })).seq).toBe(4);
+    resume();
+    expect(await space.check("v")).toMatchObject({ status: "withdrawn" });
+  });
+
   it("an append whose check needs an index waits for it", async () => {
     const { book, space } = await newBook();
     const item = { channel: "langgraph", callId: "k" };

@@ -97,8 +97,9 @@ export function planCommit(space: SpaceRows, submission: Submission, secret: str
   // `sortOut` has just looked for each of the new ids.
   const decision = accept(head, headers, ledgerOf(space.view, space.row, batch));
   if (decision.accepted) {
-    const isCostly = checkCost(space, fresh, { head, events: sealed }, decision.entries);
-    const built = { head, bytes, plannedAt: space.row.head, isValidated, parsed: { headers, drafts: fresh, decision } };
+    const { entries } = decision;
+    const isCostly = checkCost(space, fresh, { head, events: sealed }, entries);
+    const built = { head, bytes, plannedAt: space.row.head, isValidated, entries, parsed: { headers, drafts: fresh } };
     return { outcomes, sealed: { commit, built }, isCostly };
   }
   const { index } = decision.rejection;

@@ -160,7 +160,7 @@ export class Fold {
       return;
     }
     if (row.halted) return;
-    const decision = decide(input, head, headers, space);
+    const decision = decide(input, head, () => headers, space);
     if (!decision.accepted) {
       const { field, reason } = decision.rejection;
       this.#reject(position, name, field === undefined || field === "requires" ? reason : `${field} ${reason}`);

@@ -6,6 +6,7 @@ import {
   type CommitHead,
   type Decision,
   type Draft,
+  type Entry,
   type Header,
   type LogEntry,
   type ParsedCommit,
@@ -21,23 +22,31 @@ export interface Built {
   plannedAt: number;
   /** Whether its events have passed their schemas, so that their bodies need not. */
   isValidated: boolean;
+  /** What the accept rule made of it at `plannedAt`. */
+  entries?: Entry[];
   /** Spares the ledger in memory the parsing. */
-  parsed?: { headers: Header[]; drafts: readonly Draft[]; decision: Decision };
+  parsed?: { headers: Header[]; drafts: readonly Draft[] };
 }
 
 export interface FoldInput extends LogEntry {
   built?: Built;
 }
 
-export function parseInput({ commit, built }: FoldInput): ParsedCommit {
-  if (!built) return parseCommit(commit);
-  const headers = built.parsed?.headers ?? commit.events.map(({ header }) => JSON.parse(header));
-  return { kind: "commit", head: built.head, headers };
+export function parseInput(input: FoldInput): ParsedCommit {
+  const { commit, built } = input;
+  return built ? { kind: "commit", head: built.head, headers: headersOf(input) } : parseCommit(commit);
 }
 
-export function decide({ built }: FoldInput, head: CommitHead, headers: Header[], { view, row }: SpaceRows): Decision {
-  if (built?.plannedAt !== row.head) return accept(head, headers, ledgerOf(view, row));
-  return built.parsed?.decision ?? accept(head, headers, ledgerOf(view, row, new Set(headers.map(({ id }) => id))));
+/** Of a commit that this process has built. */
+export function headersOf({ commit, built }: FoldInput): Header[] {
+  return built?.parsed?.headers ?? commit.events.map(({ header }) => JSON.parse(header));
+}
+
+export function decide({ built }: FoldInput, head: CommitHead, headers: () => Header[], space: SpaceRows): Decision {
+  const isAsPlanned = built?.plannedAt === space.row.head;
+  if (isAsPlanned && built.entries) return { accepted: true, entries: built.entries };
+  const all = headers();
+  return accept(head, all, ledgerOf(space.view, space.row, isAsPlanned ? new Set(all.map(({ id }) => id)) : undefined));
 }
 
 /** The index of the first event whose body is not the one that its header names; -1 if there is none. */

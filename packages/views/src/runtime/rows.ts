@@ -72,7 +72,8 @@ interface TableSlots {
 /** Holds changes in memory, so that a row that changes a thousand times in one transaction is written once. */
 export class Overlay implements Changes {
   readonly #base: View;
-  readonly #tables = new Map<number, TableSlots>();
+  /** By id. */
+  readonly #tables: (TableSlots | undefined)[] = [];
 
   constructor(base: View) {
     this.#base = base;
@@ -107,11 +108,11 @@ export class Overlay implements Changes {
 
   /** Writes the changes and lets go of them. Only inside a write transaction. */
   writeTo(target: StoredView, part?: "all but series"): void {
-    for (const [id, { table, slots }] of this.#tables) {
+    for (const { table, slots } of this.#tables.filter((held) => held !== undefined)) {
       if (part && table.layout === "series") continue;
-      if (table.layout === "pages") writePaged(target.file, [target.space, id], encodedRows(table, slots));
+      if (table.layout === "pages") writePaged(target.file, [target.space, table.id], encodedRows(table, slots));
       else for (const [name, { key, value, changed }] of slots) if (changed) target.set(table, key ?? [name], value);
-      this.#tables.delete(id);
+      this.#tables[table.id] = undefined;
     }
   }
 
@@ -120,12 +121,8 @@ export class Overlay implements Changes {
   }
 
   #slotsOf(table: Table<Key, unknown>): TableSlots {
-    let held = this.#tables.get(table.id);
-    if (!held) {
-      held = { table, slots: new Map(), isEmptyBelow: undefined };
-      this.#tables.set(table.id, held);
-    }
-    return held;
+    this.#tables[table.id] ??= { table, slots: new Map(), isEmptyBelow: undefined };
+    return this.#tables[table.id] as TableSlots;
   }
 }
 

@@ -9,6 +9,7 @@
  * 3. Each space has its own fold, which takes the space's commits only when its ledger is asked for.
  * 4. The stored rows move on beneath a fold. That changes only rows that the fold holds itself, so long as it has taken
  *    every commit of its space that they have. Otherwise it is dropped, and made again from what is left.
+ * 5. While a space gets nothing but new messages, `NewMessages` stands in for its fold, until more is asked of it.
  */
 import { commitBytes, GAP, spaceOfCommit } from "@minutebook/core";
 import type { StoreFile } from "@minutebook/store";
@@ -17,6 +18,7 @@ import { offsetIn } from "../ledger/tables.js";
 import { INDEXES } from "./built-in.js";
 import { Fold } from "./fold.js";
 import type { FoldInput } from "./input.js";
+import { EVENT_TABLES, NewMessages } from "./new-messages.js";
 import type { StoredView } from "./rows.js";
 import { type SpaceRows, spaceIn, unlessHalted } from "./space.js";
 import type { View } from "./table.js";
@@ -42,7 +44,7 @@ interface SpaceTail {
   entries: FoldInput[];
   bytes: number;
   /** It has taken the commits up to the offset `through`, of which the stored views now hold `storedBytes`. */
-  ledger?: { fold: Fold; file: StoreFile; through: number; storedBytes: number };
+  ledger?: { fold: Fold | NewMessages; file: StoreFile; through: number; storedBytes: number };
 }
 
 export class Tail {
@@ -123,24 +125,33 @@ export class Tail {
     const own = this.#bySpace.get(name);
     const space = own ? this.#folded(name, own) : spaceIn(this.#shared, name);
     if (space.view.get(missingCount, []) !== undefined) throw new NeedsStoredViews();
-    return unlessHalted(space);
+    if (!own) return unlessHalted(space);
+    let full: SpaceRows | undefined;
+    const get: View["get"] = (table, key) => {
+      if (INDEX_TABLES.has(table.id)) throw new NeedsStoredViews();
+      if (!EVENT_TABLES.has(table.id)) full ??= this.#folded(name, own, "in full");
+      return (full ?? space).view.get(table, key);
+    };
+    return unlessHalted({ ...space, view: { file: this.#shared.file, get } });
   }
 
-  #folded(name: string, own: SpaceTail): SpaceRows {
+  /** Its rows are the fold's own, and must not be altered. */
+  #folded(name: string, own: SpaceTail, inFull?: "in full"): SpaceRows {
     const { file } = this.#shared;
-    if (own.ledger?.file !== file)
-      own.ledger = { fold: new Fold(file, [], "ledger alone"), file, through: 0, storedBytes: 0 };
+    if (own.ledger?.file !== file || (inFull && own.ledger.fold instanceof NewMessages)) {
+      const fold = inFull ? new Fold(file, [], "ledger alone") : new NewMessages(spaceIn(this.#shared, name));
+      own.ledger = { fold, file, through: 0, storedBytes: 0 };
+    }
     const { ledger, entries } = own;
     try {
       const next = entries.findLastIndex(({ position }) => position.offset <= ledger.through) + 1;
       for (const entry of entries.slice(next)) {
-        ledger.fold.take(entry);
+        if (ledger.fold.take(entry) === false) return this.#folded(name, own, "in full");
         ledger.through = entry.position.offset;
         // What is kept until the indexer is done must be copied by the garbage collector.
         entry.built &&= { ...entry.built, parsed: undefined };
       }
-      const { row, view } = ledger.fold.space(name);
-      return { name, row, view: ledgerView(view, file) };
+      return ledger.fold.space(name);
     } catch {
       // Its changes are half made. The stored fold meets the same fault, and sets the space aside.
       own.ledger = undefined;
@@ -159,15 +170,4 @@ export class Tail {
     own.bytes += bytes;
     this.#bySpace.set(space, own);
   }
-}
-
-/** Its rows are the fold's own, and must not be altered. */
-function ledgerView(rows: View, file: StoreFile): View {
-  return {
-    file,
-    get(table, key) {
-      if (INDEX_TABLES.has(table.id)) throw new NeedsStoredViews();
-      return rows.get(table, key);
-    },
-  };
 }

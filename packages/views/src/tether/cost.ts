@@ -32,7 +32,8 @@ export function checkCost(
   if (crowded >= 0) throw tooManyAudiences();
   const mayNarrow = entries.some(({ type, scope }) => type === "dependency" && scope.length > 0);
   const hasVerdicts =
-    eventsByType.count(space.view, ["verdict"], Infinity) > 0 || drafts.some(({ type }) => type === "verdict");
+    drafts.some(({ type }) => type === "record") &&
+    (eventsByType.count(space.view, ["verdict"], Infinity) > 0 || drafts.some(({ type }) => type === "verdict"));
   const refs = drafts.reduce((sum, draft) => sum + refsOf(draft, hasVerdicts), 0);
   if (!mayNarrow && refs <= FEW_REFS) return false;
   const { view, row } = space;
