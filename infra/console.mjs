@@ -22,7 +22,7 @@ export async function bundleConsole(outdir) {
   });
   const outputs = Object.values(metafile.outputs);
   const [stray] = outputs.flatMap(({ imports }) => imports);
-  if (stray) throw new Error(`The console imports ${stray.path}, which no browser has. Take only types from the core.`);
+  if (stray) throw new Error(`The console imports ${stray.path}, which no browser has. Take no schema from the core.`);
   for (const file of ["index.html", "icon.svg"]) copyFileSync(join(SOURCE, file), join(outdir, file));
   writeFileSync(join(outdir, "licenses.txt"), licencesOf(metafile));
 }

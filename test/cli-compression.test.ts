@@ -40,6 +40,10 @@ it("certifies, consolidates, serves and verifies", async () => {
     expect.stringMatching(/--before \d+/),
   ]);
   expect(await cli.text("certificates")).toMatch(/valid {2}refuse.*\n.*valid {2}deploy fact-list/);
+  const { id } = (await cli.json("certificates")).at(-1);
+  expect(await cli.text(["impact", id])).toMatch(/^20 summaries would fall:[\s\S]*1 certificate would fall/);
+  const [{ text }] = await cli.json("messages --after 0 --limit 1");
+  expect(await cli.text(["recall", text, "--summaries"])).toMatch(/^Summary {2}\[.*\]\n {2}\S/m);
   expect(await cli.json("verify")).toMatchObject({ ok: true });
 });
 

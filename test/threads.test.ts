@@ -31,7 +31,7 @@ describe("with the views behind", () => {
     await expect(space.say("Ana", "Other", { id: "m1" })).rejects.toMatchObject({ code: "conflict" });
     await expect(space.append([verdict("w", ["m9"])])).rejects.toMatchObject({ code: "invalid" });
     const as = (participant) =>
-      book.guest({ role: "writer", spaces: ["team"], prefixes: [], participant }).space("team");
+      book.withGrant({ role: "writer", spaces: ["team"], prefixes: [], participant }).space("team");
     await expect(as("Cy").append([verdict("w", ["m1"])])).rejects.toMatchObject(refusal("invalid", /not an earlier/));
     await expect(as("Bo").say("Bo", "Hi", { speakerName: "Ana" })).rejects.toMatchObject({ code: "forbidden" });
     await space.append([invalidation("i", "m1")]);
@@ -80,7 +80,7 @@ describe("with the views behind", () => {
     const { book, space } = await newBook();
     const item = { channel: "langgraph", callId: "k" };
     await space.say("Ana", "Mine", item);
-    const bo = book.guest({ role: "writer", spaces: ["team"], prefixes: [], participant: "Bo" }).space("team");
+    const bo = book.withGrant({ role: "writer", spaces: ["team"], prefixes: [], participant: "Bo" }).space("team");
     await expect(bo.say("Bo", "Now mine", item)).rejects.toMatchObject(refusal("forbidden", /someone else's/));
   });
 
@@ -184,7 +184,7 @@ it("indexes, verifies, certifies, erases and rebuilds a large store on other thr
       written.push(await other.say("Ana", "Meanwhile"), ...(await new Promise((go) => setTimeout(go, 50, []))));
     return result;
   };
-  const asCy = book.guest({ role: "auditor", spaces: ["team"], prefixes: [], participant: "Cy" }).space("team");
+  const asCy = book.withGrant({ role: "auditor", spaces: ["team"], prefixes: [], participant: "Cy" }).space("team");
   expect(JSON.stringify(await space.diff({ from: 0, to: 2 }))).toContain("Zyxqwv");
   expect(JSON.stringify(await asCy.diff({ from: 0, to: 2 }))).not.toContain("Zyxqwv");
   expect(threads).toBe(2);

@@ -91,7 +91,7 @@ describe("a bundle", () => {
   it("of a large store is made and verified on the thread for tasks, and not finished after an erasure", async () => {
     const [from, to] = [await exported(), await newBook()];
     for (let n = 0; n < 16; n++) await from.space.say("Bo", `${n} ${"x".repeat(450_000)}`, { id: `long${n}` });
-    const [exporting, restoring] = [from, to].map(({ book }) => vi.spyOn(book.guest().services.tasks, "run"));
+    const [exporting, restoring] = [from, to].map(({ book }) => vi.spyOn(book.withGrant().services.tasks, "run"));
     const tasksOf = (spy) => [...new Set(spy.mock.calls.map(([, task]) => task?.operation))];
     expect(await to.book.restore(from.space.export())).toMatchObject({ restored: 28 });
     expect(tasksOf(exporting)).toEqual(["bundleHead", "bundlePage"]);

@@ -116,7 +116,7 @@ describe("a person's last word", () => {
     await expect(space.removeRecord("m")).rejects.toMatchObject(refusal("invalid", /Name a record/));
     await expect(space.correctRecord(id, {})).rejects.toMatchObject(refusal("invalid", /changes nothing/));
     const inPrivate = book
-      .guest({ role: "writer", spaces: ["team"], prefixes: [], audience: ["Ana", "Bo"] })
+      .withGrant({ role: "writer", spaces: ["team"], prefixes: [], audience: ["Ana", "Bo"] })
       .space("team");
     await expect(inPrivate.correctRecord(id, { text: "a secret" })).rejects.toMatchObject({ code: "forbidden" });
     const fix = { id: "fix", owner: "GROUP", due: "2026-03-05" };
@@ -130,7 +130,7 @@ describe("a person's last word", () => {
   it("is limited, for a bound key, to what is theirs", async () => {
     const { space, book, say, idOf, statuses } = await newTalk();
     const [ana, bo] = ["Ana", "Bo"].map((participant) =>
-      book.guest({ role: "writer", spaces: ["team"], prefixes: [], participant }).space("team"),
+      book.withGrant({ role: "writer", spaces: ["team"], prefixes: [], participant }).space("team"),
     );
     await say("yes", "Ana", "release=go");
     await ana.append([verdict("v", ["yes"], { actor: "Ana" })]);

@@ -111,7 +111,7 @@ describe("a later statement", () => {
     expect(feed.at(-1)).toMatchObject({ id: "above", row: { status: "withdrawn" } });
 
     const as = (participant) =>
-      book.guest({ role: "writer", spaces: ["team"], prefixes: [], participant }).space("team");
+      book.withGrant({ role: "writer", spaces: ["team"], prefixes: [], participant }).space("team");
     for (const each of [space, as("bot")])
       await expect(each.append(ACTION, { requires: ["above"] })).rejects.toMatchObject(refusal("conflict", /private/));
     expect(await as("Cy").append([message("go", "Cy", "going")], { requires: ["above"] })).toHaveLength(1);

@@ -132,7 +132,7 @@ describe("a fold that throws", () => {
     expect(await space.projection("picky").get("last", { asOf: 1 })).toBe("m1");
     expect(await space.projection("said").get("Cy")).toEqual(["Hello"]);
     expect((await space.status()).projections).toMatchObject([{ lag: 2, error: /kiln/ }, { lag: 0 }]);
-    const cy = book.guest({ role: "reader", spaces: ["team"], prefixes: [], participant: "Cy" }).space("team");
+    const cy = book.withGrant({ role: "reader", spaces: ["team"], prefixes: [], participant: "Cy" }).space("team");
     expect(await cy.projection("picky").get("last")).toBe("m3");
     expect(JSON.stringify(await cy.status())).not.toContain("kiln");
     await book.close();

@@ -226,7 +226,7 @@ describe("marks", () => {
     const { book, space } = await newBook();
     await space.say("Ana", "The gate code is pear", { audience: ["Bo"] });
     await expect(space.get("^1", { viewer: "Cy" })).rejects.toMatchObject({ code: "not_found" });
-    const bound = book.guest({ role: "writer", spaces: ["team"], participant: "Cy" }).space("team");
+    const bound = book.withGrant({ role: "writer", spaces: ["team"], participant: "Cy" }).space("team");
     await expect(bound.append([verdict("v", ["^1"])])).rejects.toMatchObject(refusal("invalid", /"\^1"/));
     await expect(space.say("Cy", "mine", { id: "^1" })).rejects.toMatchObject(refusal("invalid", /form/));
   });

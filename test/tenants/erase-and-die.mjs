@@ -3,7 +3,7 @@
 import { open } from "../../dist/index.js";
 
 const book = await open({ data: process.argv[2], embedder: "none", writer: "none" });
-const { committer } = book.guest().services;
+const { committer } = book.withGrant().services;
 const commit = committer.commit.bind(committer);
 committer.commit = async (space, submission) => {
   const receipts = await commit(space, submission);

@@ -87,7 +87,7 @@ describe("a space whose fold fails", () => {
 });
 
 describe("a key that may not write", () => {
-  const as = (book, role, id, name = "team") => book.guest({ id, role, spaces: [], prefixes: [""] }).space(name);
+  const as = (book, role, id, name = "team") => book.withGrant({ id, role, spaces: [], prefixes: [""] }).space(name);
 
   it("gets a quota of receipts a day, however many it asks for at once", async () => {
     const { book, space } = await newBook();

@@ -65,7 +65,7 @@ it("copies a large store once too, on the thread for tasks", async () => {
   const { book, data } = await newBook();
   await filled(book);
   for (let n = 0; n < 3; n++) await book.space("other").say("Bo", "x".repeat(450_000));
-  expect(book.guest().services.tasks.isStoreLarge).toBe(true);
+  expect(book.withGrant().services.tasks.isStoreLarge).toBe(true);
   const generation = () => Math.max(...readdirSync(join(data, "log")).map((name) => Number(name.replace(/\D/g, ""))));
   const before = generation();
   let isErasing = true;

@@ -1,12 +1,11 @@
 import { readFileSync } from "node:fs";
-import { foldName, hasCode, MinutebookError, quote } from "@minutebook/core";
+import { count, foldName, hasCode, MinutebookError, quote } from "@minutebook/core";
 import type { Book, ChatEndpoint, OpenOptions, Space } from "@minutebook/engine";
 import type { Command as Parser } from "commander";
 import { kebabCase } from "./flags.js";
 import type { Settings } from "./settings.js";
-import { count, type Lines, linesOf } from "./show/words.js";
-import { notice, printLines } from "./terminal/output.js";
-import { clearProgress, showProgress, showTask } from "./terminal/progress.js";
+import { type Lines, linesOf } from "./show/words.js";
+import { clearProgress, notice, printLines, showProgress, showTask } from "./terminal/output.js";
 
 /** The command line is at fault, so the exit status is 2. */
 export class UsageError extends Error {}

@@ -11,7 +11,6 @@ import { followFeed } from "./feed.js";
 import { call, forEachOperation } from "./operations.js";
 import { RemoteSpace } from "./space.js";
 import { type ConnectOptions, Transport } from "./transport.js";
-import { BYTES_TYPE } from "./writes.js";
 
 type BookMethods = MethodsOf<typeof BOOK_OPERATIONS & typeof MANY_SPACE_OPERATIONS>;
 
@@ -50,7 +49,7 @@ export function connect(options: ConnectOptions): RemoteBook {
     rebuild: async () => void (await call(remote, "book.rebuild", [])),
     restore(bundle, query) {
       const body = (): ReadableStream<Uint8Array> => toStream(bundle instanceof Uint8Array ? [bundle] : bundle);
-      return call(remote, "book.restore", [bundle, query], { body, type: BYTES_TYPE });
+      return call(remote, "book.restore", [bundle, query], { body });
     },
     close: async () => transport.close(),
   };

@@ -4,12 +4,9 @@ import ROUTES from "./routes.json" with { type: "json" };
 import type { Request, Transport } from "./transport.js";
 
 /** An operation without its schemas, so that the client needs no validator. `npm run schemas` writes the table. */
-export interface ClientRoute extends RetryRules {
-  method: Request["method"];
-  path: string;
+interface ClientRoute extends RetryRules, Pick<Request, "method" | "path" | "upload"> {
   args?: readonly string[];
   hasOptions: boolean;
-  upload?: "bytes" | "lines";
   resultField?: string;
 }
 
@@ -23,12 +20,13 @@ export interface Remote {
 
 /** The request for a call of the operation `name`. The body of an upload is left to the caller. */
 export function requestOf({ space }: Remote, name: string, values: readonly unknown[]): Request {
-  const { args = [], hasOptions, upload, ...route } = routes[name] as ClientRoute;
+  const { args = [], hasOptions, ...route } = routes[name] as ClientRoute;
   const params: Record<string, unknown> = { space };
   const fields: Record<string, unknown> = hasOptions ? { ...(values[args.length] as object) } : {};
-  if (!upload)
+  if (!route.upload)
     for (const [at, arg] of args.entries()) (route.path.includes(`{${arg}}`) ? params : fields)[arg] = values[at];
-  return { ...route, params, ...(route.method === "POST" && !upload ? { body: toJson(fields) } : { query: fields }) };
+  const isInBody = route.method === "POST" && !route.upload;
+  return { ...route, params, ...(isInBody ? { body: toJson(fields) } : { query: fields }) };
 }
 
 export async function call<T>(

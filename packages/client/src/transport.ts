@@ -1,6 +1,7 @@
 import {
   ERROR_CODES,
   type ErrorCode,
+  type ErrorDetails,
   hasCode,
   inTime,
   MinutebookError,
@@ -27,8 +28,8 @@ export interface ConnectOptions {
 export interface Request extends Address, RetryRules {
   method: "GET" | "POST" | "DELETE";
   body?: string | Blob | (() => ReadableStream<Uint8Array>);
-  /** The media type of a body that is not JSON or JSON Lines. */
-  type?: string;
+  /** What the body is, if not JSON. */
+  upload?: keyof typeof UPLOAD_TYPES;
   /** Ends a long-running request. */
   signal?: AbortSignal;
 }
@@ -41,6 +42,7 @@ interface Retrying {
 
 /** The failures in which the server surely did nothing. */
 const untouched = new WeakSet<Error>();
+const UPLOAD_TYPES = { bytes: "application/octet-stream", lines: "application/x-ndjson" };
 const NEVER_CONNECTED = ["ECONNREFUSED", "ENOTFOUND", "EAI_AGAIN", "UND_ERR_CONNECT_TIMEOUT"];
 /** With jitter, so that the clients of a restarted server do not all return at once. */
 const BACKOFF = { minTimeout: 100, maxTimeout: 5000, randomize: true };
@@ -106,7 +108,7 @@ export class Transport {
     if (this.#closed) throw new MinutebookError("unavailable", "The client is closed. Connect again.");
     const { method, body } = request;
     const url = this.#base + addressOf(request);
-    const type = request.type ?? (typeof body === "function" ? "application/x-ndjson" : "application/json");
+    const type = request.upload ? UPLOAD_TYPES[request.upload] : "application/json";
     const response = await fetch(url, {
       method,
       headers: body === undefined ? this.#headers : { ...this.#headers, "content-type": type },
@@ -178,12 +180,9 @@ export class Transport {
 
 /** The error in a problem document. */
 export function errorOf(problem: unknown): MinutebookError | undefined {
-  const { code, detail, index, field, retryAfter } = (problem ?? {}) as {
+  const { code, detail, index, field, retryAfter } = (problem ?? {}) as ErrorDetails & {
     code: ErrorCode;
     detail: string;
-    index?: number;
-    field?: string;
-    retryAfter?: number;
   };
   return ERROR_CODES.includes(code)
     ? new MinutebookError(code, detail, { cause: problem, index, field, retryAfter })

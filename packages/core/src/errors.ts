@@ -1,3 +1,4 @@
+import { quote } from "./text.js";
 export const ERROR_CODES = [
   "invalid",
   "conflict",
@@ -50,4 +51,20 @@ export function messageOf(error: unknown): string {
 export function present<T>(value: T | undefined, what: string): T {
   if (value !== undefined) return value;
   throw new MinutebookError("corrupt", `The views lack ${what}. Rebuild them from the log with "minutebook rebuild".`);
+}
+
+/** A request for a space that this node does not hold. */
+export class HeldElsewhere extends MinutebookError {
+  readonly partition: number;
+  readonly node: string | undefined;
+
+  constructor(space: string, { partition, node }: { partition: number; node?: string }) {
+    const remedy = node === undefined ? "Ask a node that holds it" : `Ask ${node}`;
+    super(
+      "unavailable",
+      `Space ${quote(space)} is in partition ${partition}, which this node does not hold. ${remedy}.`,
+    );
+    this.partition = partition;
+    this.node = node;
+  }
 }

@@ -41,5 +41,15 @@ export function foldStatement(text: string): string {
 /** The first few, and how many more there are. */
 export function some<T>(items: readonly T[], most = 10, show: (item: T) => string = String): string {
   const more = items.length - most;
-  return `${items.slice(0, most).map(show).join(", ")}${more > 0 ? ` and ${more.toLocaleString("en")} more` : ""}`;
+  return `${items.slice(0, most).map(show).join(", ")}${more > 0 ? ` and ${figure(more)} more` : ""}`;
+}
+
+/** 1,200 */
+export function figure(number: number): string {
+  return number.toLocaleString("en");
+}
+
+/** 1,200 messages */
+export function count(number: number, noun: string, plural = `${noun}s`): string {
+  return `${figure(number)} ${number === 1 ? noun : plural}`;
 }

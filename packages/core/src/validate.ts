@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { type ErrorCode, MinutebookError } from "./errors.js";
 import { oneLine, quote } from "./text.js";
 
@@ -61,4 +61,15 @@ function kind(type: string): string {
 function kindOf(value: unknown): string {
   if (value === null || typeof value === "number") return String(value);
   return kind(Array.isArray(value) ? "array" : typeof value);
+}
+
+const USES_BEFORE_COMPILING = 200;
+
+/** Gives a schema, and once it has been asked for often, its compiled form. A short-lived process never pays for that. */
+export function hot<S extends z.ZodType>(schema: S): () => S {
+  let [uses, current] = [0, schema];
+  return () => {
+    if (++uses === USES_BEFORE_COMPILING) current = z.compile(schema);
+    return current;
+  };
 }

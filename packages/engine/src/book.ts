@@ -10,7 +10,7 @@ import {
   type ViewName,
   validate,
 } from "@minutebook/core";
-import { Guest } from "./access/guest.js";
+import { GrantedBook } from "./access/granted-book.js";
 import { Keys } from "./access/keys.js";
 import { backup } from "./audit/backup.js";
 import type { BundleSource } from "./audit/bundle.js";
@@ -40,17 +40,17 @@ class BookBase {
   }
 
   space(name: string): Space {
-    return this.guest().space(name);
+    return this.withGrant().space(name);
   }
 
   /** The names of the spaces that hold events, sorted. */
   spaces(options: SpacesOptions = {}): Promise<string[]> {
-    return this.guest().spaces(options);
+    return this.withGrant().spaces(options);
   }
 
   /** One feed of a view of many spaces, new ones included. Its rows are keyed by `space` and `id`. */
   changes<V extends AnyFeedName>(options: BookChangesOptions<V>): AsyncIterableIterator<Change<V>> {
-    return changesOf(options, (query, signal) => this.guest().feed(undefined, query, signal));
+    return changesOf(options, (query, signal) => this.withGrant().feed(undefined, query, signal));
   }
 
   /** Which partition a space is in, and whether this node or which peer holds it. */
@@ -69,8 +69,8 @@ class BookBase {
   }
 
   /** @internal The book as a key opens it. */
-  guest(grant: Grant = OPERATOR): Guest {
-    return new Guest(this.#engine, grant);
+  withGrant(grant: Grant = OPERATOR): GrantedBook {
+    return new GrantedBook(this.#engine, grant);
   }
 
   /** Folds the views again from the log. No model is called. Appends and reads go on meanwhile, in every process. */
@@ -80,7 +80,7 @@ class BookBase {
 
   /** Verifies a bundle and appends it, byte for byte, to its space, which must be empty or hold its beginning. */
   restore(bundle: BundleSource, options: VerifyOptions = {}): Promise<Restoration> {
-    return this.guest().restore(bundle, options);
+    return this.withGrant().restore(bundle, options);
   }
 
   /** Copies the embedded log to a new folder, which opens as a store. Other processes may keep writing. */
@@ -107,6 +107,6 @@ export interface Book extends BookBase, TenantMethods {}
  */
 export async function open(options: OpenOptions = {}): Promise<Book> {
   const book = new BookBase(await Engine.open(checkOpenOptions(options)));
-  await keepUp(book.guest());
-  return Object.assign(book, book.guest().tenants);
+  await keepUp(book.withGrant());
+  return Object.assign(book, book.withGrant().tenants);
 }

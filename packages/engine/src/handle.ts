@@ -1,4 +1,4 @@
-import type { AppendOptions, ReadOptions, Receipt, Role, Sight } from "@minutebook/core";
+import type { AppendOptions, ReadOptions, Receipt, Role, ViewerOptions } from "@minutebook/core";
 import type { ChatClient } from "@minutebook/models";
 import type { Lens, SpaceRows, SpaceView } from "@minutebook/views";
 import type { z } from "zod";
@@ -24,7 +24,7 @@ export interface Caller {
   /** The speaker that the key is bound to. */
   participant?: string;
   /** Who gets all that the caller reads. */
-  audience?: Sight["audience"];
+  audience?: ViewerOptions["audience"];
   /** Told when a read is answered from views that may be behind the log. */
   onStale?(): void;
 }

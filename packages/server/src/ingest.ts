@@ -1,15 +1,17 @@
+// Stores what arrives as a stream: events, messages or a file.
 import {
   type EventInput,
+  type FileImportOptions,
+  type FileImportResult,
   hasCode,
-  type ImportAudience,
-  type ImportResult,
   importResultSchema,
   MinutebookError,
 } from "@minutebook/core";
-import type { ImportedMessage, Space } from "@minutebook/engine";
+import type { ImportAudience, ImportedMessage, ImportResult, Space } from "@minutebook/engine";
+import { chatOptionsOf, Spool } from "@minutebook/formats";
 import { z } from "zod";
 import type { Line } from "./http/lines.js";
-import { HttpError } from "./http/problem.js";
+import { HttpError, problemOf } from "./http/problem.js";
 import { type Metrics, timed } from "./metrics.js";
 
 const BATCH = { events: 1000, bytes: 500_000 };
@@ -21,15 +23,12 @@ export const ingestResultSchema = z.object({
   head: z.int(),
 });
 
+type IngestResult = z.infer<typeof ingestResultSchema>;
 type Lines = AsyncIterable<Line | "pause">;
 
 /** Appends a stream of events as a series of commits. If one fails, the error says how many events came before it. */
-export async function ingest(
-  space: Space,
-  lines: Lines,
-  metrics: Metrics,
-): Promise<z.infer<typeof ingestResultSchema>> {
-  const counts: Omit<z.infer<typeof ingestResultSchema>, "head"> = { accepted: 0, duplicates: 0 };
+export async function ingest(space: Space, lines: Lines, metrics: Metrics): Promise<IngestResult> {
+  const counts: Omit<IngestResult, "head"> = { accepted: 0, duplicates: 0 };
   const stored = (): number => counts.accepted + counts.duplicates;
   const commit = async (events: EventInput[]): Promise<void> => {
     try {
@@ -88,11 +87,41 @@ function renumbered(error: unknown, before: number): unknown {
   return new MinutebookError(error.code, message, { index, field: error.field });
 }
 
+/** The same problem, with how far the stream had come. */
 function withStored(error: unknown, stored: number): unknown {
   if (!(error instanceof MinutebookError)) return error;
-  const { code, message, index, field } = error;
+  const { detail, ...rest } = problemOf(error);
   const note = stored > 0 ? ` The first ${stored} of the stream are stored.` : "";
-  const extra =
-    error instanceof HttpError ? error.extra : error.retryAfter && { status: 429, retryAfter: error.retryAfter };
-  return new HttpError(code, message + note, { index, field, ...extra, stored });
+  return new HttpError(error.code, detail + note, { ...rest, stored });
+}
+
+type Bytes = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
+/** A file is checked whole before any of it is stored, and a zip is read from its end. So it goes to disk first. */
+export async function importUpload(
+  space: Space,
+  bytes: Bytes,
+  { name = "The file", ...options }: FileImportOptions,
+  { mostBytes, beforeStoring }: { mostBytes: number; beforeStoring(): Promise<unknown> },
+): Promise<FileImportResult> {
+  chatOptionsOf(options);
+  const spool = await Spool.of(upTo(mostBytes, bytes));
+  try {
+    await beforeStoring();
+    return await space.importFile(spool, { ...options, name });
+  } finally {
+    await spool.close();
+  }
+}
+
+async function* upTo(mostBytes: number, bytes: Bytes): AsyncGenerator<Uint8Array> {
+  let length = 0;
+  for await (const chunk of bytes) {
+    length += chunk.length;
+    if (length > mostBytes) {
+      const message = `The file is over the limit of ${mostBytes} bytes. Zip it, or use "minutebook import" on the server.`;
+      throw new MinutebookError("too_large", message);
+    }
+    yield chunk;
+  }
 }

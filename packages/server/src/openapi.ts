@@ -1,9 +1,8 @@
 import type { z } from "zod";
-import { JSON_TYPE, LINES_TYPE } from "./http/body.js";
+import { BYTES_TYPE, JSON_TYPE, LINES_TYPE } from "./http/body.js";
 import { PROBLEM_TYPE, problemSchema } from "./http/problem.js";
 import { type JsonSchema, jsonSchemaOf } from "./http/query.js";
 import type { Route } from "./http/route.js";
-import { BYTES_TYPE } from "./http/streams.js";
 
 export function openApiOf(routes: readonly Route[], named: Readonly<Record<string, z.ZodType>>): object {
   const paths: Record<string, Record<string, object>> = {};

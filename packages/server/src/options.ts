@@ -1,7 +1,7 @@
 import { fileURLToPath } from "node:url";
 import type { Book } from "@minutebook/engine";
 import type { Logger } from "pino";
-import type { Pool } from "./http/pool.js";
+import type { Pool } from "./http/allowances.js";
 import type { Metrics } from "./metrics.js";
 import type { Webhook } from "./webhooks/config.js";
 
@@ -20,6 +20,8 @@ export const DEFAULTS = {
   drainMs: 10_000,
   /** The largest chat export that a request may bring. */
   uploadBytes: 2 ** 30,
+  /** The folder under which an admin may have backups made. None may without it. */
+  backups: undefined as string | undefined,
   /** Where the bundle puts the console: beside this code. */
   consoleFolder: fileURLToPath(new URL("console", import.meta.url)),
 };
@@ -28,8 +30,6 @@ export type Settings = typeof DEFAULTS;
 
 export interface ServeOptions extends Partial<Settings> {
   logger?: Logger;
-  /** The folder under which an admin may have backups made. None may without it. */
-  backups?: string;
   /** What to deliver, and the folder that keeps how far each has come. */
   webhooks?: { hooks: readonly Webhook[]; folder: string };
 }
@@ -38,7 +38,6 @@ export interface ServeOptions extends Partial<Settings> {
 export interface Service {
   book: Book;
   settings: Settings;
-  backups?: string;
   logger: Logger;
   metrics: Metrics;
   /** Aborts when the shutdown begins. */

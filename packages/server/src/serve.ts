@@ -3,10 +3,10 @@ import type { AddressInfo } from "node:net";
 import { MinutebookError, messageOf } from "@minutebook/core";
 import type { Book } from "@minutebook/engine";
 import { type Logger, pino } from "pino";
+import { Pool } from "./http/allowances.js";
 import { appOf } from "./http/app.js";
 import { HELD_BYTES } from "./http/body.js";
 import { isLoopback } from "./http/gate.js";
-import { Pool } from "./http/pool.js";
 import { Metrics } from "./metrics.js";
 import { DEFAULTS, type ServeOptions, type Service, type Settings } from "./options.js";
 import { ROUTES } from "./routes/index.js";
@@ -27,7 +27,7 @@ export function newLogger(level: string): Logger {
 
 /** Puts a book behind the HTTP API. */
 export async function serve(book: Book, options: ServeOptions = {}): Promise<Server> {
-  const { logger = newLogger("silent"), webhooks, backups, ...given } = options;
+  const { logger = newLogger("silent"), webhooks, ...given } = options;
   const chosen = Object.entries(given).filter(([, value]) => value !== undefined);
   const settings: Settings = { ...DEFAULTS, ...Object.fromEntries(chosen) };
   const { host, port, drainMs } = settings;
@@ -38,15 +38,13 @@ export async function serve(book: Book, options: ServeOptions = {}): Promise<Ser
 
   const draining = new AbortController();
   setMaxListeners(0, draining.signal);
-  const load = { subscribers: new Pool(settings.maxSubscribers), bodyBytes: new Pool(HELD_BYTES) };
   const service: Service = {
     book,
     settings,
-    backups,
     logger,
     metrics: new Metrics(book),
     draining: draining.signal,
-    load,
+    load: { subscribers: new Pool(settings.maxSubscribers), bodyBytes: new Pool(HELD_BYTES) },
   };
   const app = appOf(ROUTES, service);
   await app.listen({ host, port }).catch((cause: unknown) => {

@@ -4,13 +4,13 @@ import { open } from "../../../dist/index.js";
 
 const [data, log] = process.argv.slice(2);
 const book = await open({ data, log, embedder: "none", writer: "none" });
-const prototype = Object.getPrototypeOf(book.guest().services.committer);
+const prototype = Object.getPrototypeOf(book.withGrant().services.committer);
 const { commit } = prototype;
 prototype.commit = async function (...args) {
   await commit.apply(this, args);
   process.kill(process.pid, "SIGKILL");
 };
-await book.guest().visit(
+await book.withGrant().visit(
   () => true,
   (all) => all.tenants.erase({ speaker: "Ana", prefix: "space-" }),
 );

@@ -1,5 +1,4 @@
 import type { Tool } from "ai";
-import type { z } from "zod";
 import type { PartyOptions } from "../memory/options.js";
 import { partyOf } from "../memory/party.js";
 import type { MemorySpace } from "../memory/space.js";
@@ -21,15 +20,8 @@ export type MinutebookTools = {
  */
 export function minutebookTools(space: MemorySpace, options: PartyOptions = {}): MinutebookTools {
   const party = partyOf(space, options);
-  const bind = <Input extends z.ZodObject>({ description, input, run }: MemoryTool<Input>) => ({
-    description,
-    inputSchema: input,
-    execute: (given: z.output<Input>): Promise<string> => run(party, given),
+  const tools = Object.entries<MemoryTool>(TOOLS).map(([name, { description, input, run }]) => {
+    return [name, { description, inputSchema: input, execute: (given: never) => run(party, given) }];
   });
-  return {
-    recall_memory: bind(TOOLS.recall_memory),
-    record_verdict: bind(TOOLS.record_verdict),
-    check_verdict: bind(TOOLS.check_verdict),
-    invalidate_premise: bind(TOOLS.invalidate_premise),
-  };
+  return Object.fromEntries(tools);
 }

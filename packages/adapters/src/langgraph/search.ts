@@ -1,4 +1,9 @@
-import type { SearchItem, SearchOperation } from "@langchain/langgraph-checkpoint";
+import type {
+  ListNamespacesOperation,
+  MatchCondition,
+  SearchItem,
+  SearchOperation,
+} from "@langchain/langgraph-checkpoint";
 import { filterTest, LIMITS, type MessageRow } from "@minutebook/core";
 import { newestFirst } from "../memory/documents.js";
 import type { MemorySpace } from "../memory/space.js";
@@ -35,4 +40,19 @@ async function* candidates(
   // Items are no conversation: who stored one, and next to which other, says nothing of its worth.
   if (question) yield* (await space.recall(question, { k, where, signals: ["words", "meaning"], budget: 1 })).messages;
   yield* newestFirst(space, where, k);
+}
+
+export function selectNamespaces(all: readonly string[][], operation: ListNamespacesOperation): string[][] {
+  const { matchConditions = [], maxDepth, offset = 0, limit = Number.POSITIVE_INFINITY } = operation;
+  const matching = all.filter((namespace) => matchConditions.every((condition) => meets(namespace, condition)));
+  const distinct = new Map(matching.map((each) => [each.slice(0, maxDepth).join(":"), each.slice(0, maxDepth)]));
+  return [...distinct]
+    .sort(([a], [b]) => a.localeCompare(b, "en"))
+    .slice(offset, offset + limit)
+    .map(([, namespace]) => namespace);
+}
+
+function meets(namespace: readonly string[], { matchType, path }: MatchCondition): boolean {
+  const start = matchType === "prefix" ? 0 : namespace.length - path.length;
+  return path.length <= namespace.length && path.every((label, at) => label === "*" || label === namespace[start + at]);
 }

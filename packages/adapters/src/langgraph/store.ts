@@ -11,8 +11,7 @@ import { appendAll } from "../memory/commits.js";
 import { documentEvents, jsonOf, newestFirst, withdrawal } from "../memory/documents.js";
 import { checkSpace, type MemorySpace } from "../memory/space.js";
 import { CHANNEL, indexedText, itemOf, labelsOf, namespaceOf, slotOf } from "./items.js";
-import { selectNamespaces } from "./match.js";
-import { search } from "./search.js";
+import { search, selectNamespaces } from "./search.js";
 
 export interface StoreOptions {
   /** Whose an item is: who may recall it, and with whom it is erased. `"langgraph"` if absent. */

@@ -9,12 +9,12 @@ import {
   bodyDigest,
   briefOptionsSchema,
   EVERYONE,
+  kindSchema,
   type MessageInput,
-  type MessageKind,
   nameSchema,
   randomToken,
   recallOptionsSchema,
-  type Sight,
+  type ViewerOptions,
   validate,
 } from "@minutebook/core";
 import { z } from "zod";
@@ -54,7 +54,7 @@ export interface Party extends Pick<z.output<typeof partySchema>, "agent" | "rec
   /** Undefined when it is everyone. */
   audience: string[] | undefined;
   /** The options of every read. */
-  sight: Sight;
+  readFor: ViewerOptions;
 }
 
 export interface Conversation extends Party {
@@ -62,12 +62,14 @@ export interface Conversation extends Party {
 }
 
 /** One thing that was said or done, free of any framework's shapes. */
-export interface Turn {
-  by: "user" | "agent";
-  kind: MessageKind;
-  text: string;
-  callId?: string;
-}
+export const turnSchema = z.strictObject({
+  by: z.enum(["user", "agent"]),
+  kind: kindSchema,
+  text: z.string(),
+  callId: z.string().optional(),
+});
+
+export type Turn = z.infer<typeof turnSchema>;
 
 export function partyOf(space: MemorySpace, options: PartyOptions): Party {
   const { user: name, agent, shared, recall, brief, ...given } = validate(partySchema, options, "Options");
@@ -78,8 +80,8 @@ export function partyOf(space: MemorySpace, options: PartyOptions): Party {
   const others = (given.audience ?? []).filter((member) => member !== agent).map(speakerOf);
   const audience = shared ? undefined : [...new Set([user, ...others])];
   const userName = user === name ? undefined : (name ?? NAMELESS);
-  const sight: Sight = { audience: audience ?? EVERYONE };
-  return { space: checkSpace(space), user, userName, agent, audience, sight, recall, brief };
+  const readFor: ViewerOptions = { audience: audience ?? EVERYONE };
+  return { space: checkSpace(space), user, userName, agent, audience, readFor, recall, brief };
 }
 
 export function conversationOf(space: MemorySpace, options: ConversationOptions): Conversation {

@@ -38,10 +38,10 @@ export interface RecalledItem {
 
 /** Framed memory for a prompt, less the items whose text the prompt has anyway. Empty if nothing is left. */
 export async function recallFor(party: Party, question: string, known: readonly string[] = []): Promise<string> {
-  const { space, user, sight, recall } = party;
+  const { space, user, readFor, recall } = party;
   const asked = question.trim().slice(0, QUESTION_CHARS);
   if (asked === "") return "";
-  const { context } = await space.recall(asked, { ...recall, asker: user, ...sight });
+  const { context } = await space.recall(asked, { ...recall, asker: user, ...readFor });
   const inPrompt = new Set(known);
   // That one statement has replaced another is news even to a prompt that holds both.
   const newer = new Set(Array.from(context.matchAll(CHANGE), ([, mark]) => mark));
@@ -56,8 +56,8 @@ export async function recallFor(party: Party, question: string, known: readonly 
 
 /** The user's brief, which seldom changes and so goes first, and then what bears on their question. */
 export async function memoryFor(party: Party, question: string, known: readonly string[]): Promise<string> {
-  const { space, user, sight, brief, recall } = party;
-  const briefed = brief && (await space.brief({ ...brief, about: user, where: recall.where, ...sight })).context;
+  const { space, user, readFor, brief, recall } = party;
+  const briefed = brief && (await space.brief({ ...brief, about: user, where: recall.where, ...readFor })).context;
   const inBrief = briefed ? itemsIn([briefed]).map(({ text }) => text) : [];
   const asked = await ownWords(party, { by: "user", kind: "speech", text: question });
   const recalled = await recallFor(party, asked.text, [...known, ...inBrief]);
@@ -103,11 +103,11 @@ async function withoutItems(party: Party, text: string): Promise<string> {
   return own.filter((line) => !HEADING.test(line) && !REMARK.test(line)).join("\n");
 }
 
-async function areStored({ space, sight }: Party, items: readonly RecalledItem[]): Promise<boolean> {
+async function areStored({ space, readFor }: Party, items: readonly RecalledItem[]): Promise<boolean> {
   for (const { id, text } of items) {
     // A read need not wait for anything, and on a server a long text must not hold up other tenants.
     await setImmediate();
-    const event = await space.get(id, sight).catch((error: unknown) => {
+    const event = await space.get(id, readFor).catch((error: unknown) => {
       if (!hasCode(error, "not_found") && !hasCode(error, "invalid") && !hasCode(error, "too_large")) throw error;
     });
     const words = event && ("claim" in event ? event.claim : "text" in event ? event.text : undefined);

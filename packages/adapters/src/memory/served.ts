@@ -1,7 +1,7 @@
 // The rules of a conversation as operations of the server, so that an adapter in another language holds none of them.
-import { kindSchema, type MessageInput, type MethodsOf, messageSchema, nameSchema, operation } from "@minutebook/core";
+import { type MessageInput, type MethodsOf, messageSchema, nameSchema, operation } from "@minutebook/core";
 import { z } from "zod";
-import { conversationOf, messageOfTurn, partySchema } from "./party.js";
+import { conversationOf, messageOfTurn, partySchema, turnSchema } from "./party.js";
 import { itemsIn, memoryFor, ownWords } from "./recalled.js";
 import type { MemorySpace } from "./space.js";
 
@@ -14,12 +14,6 @@ const party = partySchema.safeExtend({ conversation: nameSchema });
 const served = z
   .array(z.object({ id: z.string().max(1000), text: z.string() }))
   .describe("Items that the model was given.");
-const turn = z.strictObject({
-  by: z.enum(["user", "agent"]),
-  kind: kindSchema,
-  text: z.string(),
-  callId: z.string().optional(),
-});
 
 export const CONVERSATION_OPERATIONS = {
   memory: operation("POST /conversation/memory", "reader", {
@@ -36,7 +30,7 @@ export const CONVERSATION_OPERATIONS = {
     input: z.strictObject({
       party,
       turns: z
-        .array(turn)
+        .array(turnSchema)
         .max(2000)
         .refine(
           (turns) => turns.reduce((chars, { text }) => chars + text.length, 0) <= TURN_CHARS,

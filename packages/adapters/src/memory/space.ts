@@ -1,9 +1,9 @@
 import { MinutebookError, type SpaceMethods } from "@minutebook/core";
 
-/** What an adapter needs of a space. `book.space(name)` has it, from `open` and from `connect` alike. */
-export type MemorySpace = Pick<SpaceMethods, "append" | "recall" | "brief" | "messages" | "get" | "check">;
-
 const METHODS = ["append", "recall", "brief", "messages", "get", "check"] as const;
+
+/** What an adapter needs of a space. `book.space(name)` has it, from `open` and from `connect` alike. */
+export type MemorySpace = Pick<SpaceMethods, (typeof METHODS)[number]>;
 
 /** @internal */
 export function checkSpace(space: MemorySpace): MemorySpace {

@@ -13,15 +13,18 @@ export interface MemoryTool<Input extends z.ZodObject = z.ZodObject> {
 function strictForm<Input extends z.ZodObject, Result, Strict extends z.ZodObject>(
   tool: Tool<Input, Result, Strict>,
 ): MemoryTool<Strict> {
-  const { input, toInput, brief } = tool.strict as NonNullable<typeof tool.strict>;
+  const { input, toInput, toOutput } = tool.strict as NonNullable<typeof tool.strict>;
   return {
     description: tool.description,
     input,
-    async run({ space, agent, audience, sight }, given) {
+    async run({ space, agent, audience, readFor }, given) {
       const full = toInput(given);
       // These tools call nothing that a `MemorySpace` lacks.
-      const result = await tool.run({ space: space as Agent["space"], name: agent, listeners: audience, sight }, full);
-      return withoutTurnMarks(JSON.stringify(brief(result, full)));
+      const result = await tool.run(
+        { space: space as Agent["space"], name: agent, listeners: audience, readFor },
+        full,
+      );
+      return withoutTurnMarks(JSON.stringify(toOutput(result, full)));
     },
   };
 }

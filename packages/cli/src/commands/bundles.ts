@@ -1,14 +1,13 @@
 import { randomUUID } from "node:crypto";
 import { createWriteStream, existsSync, renameSync, rmSync } from "node:fs";
 import { pipeline } from "node:stream/promises";
-import { MinutebookError, messageOf } from "@minutebook/core";
+import { count, MinutebookError, messageOf } from "@minutebook/core";
 import { PUBLIC_KEY, readCheckpoint, readPublicKey } from "../audit-files.js";
 import { command } from "../command.js";
 import { name, text, word } from "../flags.js";
 import { isMany, MANY, selectionOf } from "../reach.js";
 import { UsageError } from "../session.js";
 import { showPerson } from "../show/tenants.js";
-import { count } from "../show/words.js";
 import { printAside, printLines } from "../terminal/output.js";
 
 export const BUNDLES = {

@@ -1,10 +1,10 @@
-import { quote, viewNameSchema } from "@minutebook/core";
+import { count, quote, viewNameSchema } from "@minutebook/core";
 import { command } from "../command.js";
 import { parsed, text, toggle, whole, withVariables, word } from "../flags.js";
+import { type Projector, statusOf, untilPublished } from "../projecting/projector.js";
 import { UsageError } from "../session.js";
-import { count } from "../show/words.js";
-import { notice } from "../terminal/output.js";
-import { showTask } from "../terminal/progress.js";
+import { notice, showTask } from "../terminal/output.js";
+import { stopSignal, untilAborted } from "../terminal/signals.js";
 
 export const CLUSTER = {
   project: command("Publish views to Kafka topics, or run the Writer or your projections, as a service", {
@@ -36,15 +36,24 @@ export const CLUSTER = {
         throw new UsageError("give --to a kafka:// address to publish to, unless --log is one");
       if (views.length === 0 && writer === "none" && !projections)
         throw new UsageError("with --views none, choose a --writer or give --projections");
-      const { Projector } = await import("../projecting/projector.js");
-      const projector = new Projector();
+      let projector: Projector | undefined;
       // Before the first catching up, which may be long: the process is alive, and not yet ready.
       if (port !== undefined) {
         const { serveMonitor } = await import("../projecting/monitor.js");
-        session.defer(await serveMonitor(projector, host, port));
+        session.defer(await serveMonitor(() => statusOf(projector), host, port));
       }
       const book = await session.book({ create: log !== undefined, writer: writer !== "none" });
-      return projector.run(book, { to, views, replay, once });
+      const publishers = await book.publish(to, views, replay);
+      projector = { book, publishers };
+      if (once) await untilPublished(projector);
+      else {
+        const stop = stopSignal();
+        const topics = publishers.map((each) => each.status().topic);
+        notice(topics.length > 0 ? `Publishing to ${topics.join(", ")}.` : "Following the log.");
+        await untilAborted(stop);
+      }
+      projector = undefined;
+      return publishers.map((each) => each.status());
     },
     show: (all) => all.map(({ rows, topic }) => `Published ${rows} changes to ${topic}.`),
   }),

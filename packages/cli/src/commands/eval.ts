@@ -6,8 +6,7 @@ import { z } from "zod";
 import { command, group } from "../command.js";
 import { name, parsed, text, texts, whole, word, words } from "../flags.js";
 import type { Session } from "../session.js";
-import { notice } from "../terminal/output.js";
-import { showProgress } from "../terminal/progress.js";
+import { notice, showProgress } from "../terminal/output.js";
 import { MEASURING, OWN_COMPRESSOR } from "./compression.js";
 import { followUp } from "./recall.js";
 

@@ -1,13 +1,20 @@
-import { type ChatPreview, messageOf, SPACE_OPERATIONS as OPERATIONS, type Receipt, showRef } from "@minutebook/core";
+import {
+  type ChatPreview,
+  count,
+  figure,
+  messageOf,
+  SPACE_OPERATIONS as OPERATIONS,
+  type Receipt,
+  showRef,
+} from "@minutebook/core";
 import type { Chat, ChatOptions } from "@minutebook/formats";
 import { command } from "../command.js";
 import { onByDefault, text, texts, toggle, word, words } from "../flags.js";
 import { inputOf } from "../importing/spool.js";
 import { UsageError } from "../session.js";
 import { showPreview, showSkipped } from "../show/imports.js";
-import { count, type Lines, linesOf } from "../show/words.js";
-import { notice } from "../terminal/output.js";
-import { showProgress } from "../terminal/progress.js";
+import { type Lines, linesOf } from "../show/words.js";
+import { notice, showProgress } from "../terminal/output.js";
 
 const RECEIPTS_SHOWN = 20;
 const wait = onByDefault("Return before the Writer and the embedder have caught up.");
@@ -54,7 +61,7 @@ const importChats = command(OPERATIONS.importFile, {
     const { notices, ...counts } = await space.importChats(chats, {
       ...options,
       onStored: (stored, { messages, name }) =>
-        showProgress(`Stored ${stored.toLocaleString("en")} of ${count(messages, "message")} of ${name}`),
+        showProgress(`Stored ${figure(stored)} of ${count(messages, "message")} of ${name}`),
     });
     for (const line of notices) notice(line);
     if (wait) await session.settle(space);
@@ -90,7 +97,7 @@ export const IMPORTS = {
       if (hasText) await session.settle(space);
       return receipts;
     },
-    show: showReceipts,
+    show: showAppendReceipts,
   }),
   "import-lockfile": command(OPERATIONS.importLockfile, {
     examples: ["import-lockfile package-lock.json", "import-lockfile ../shop --omit dev"],
@@ -129,7 +136,7 @@ export const IMPORTS = {
   }),
 };
 
-function showReceipts(receipts: Receipt[]): Lines {
+function showAppendReceipts(receipts: Receipt[]): Lines {
   const number = (wanted: Receipt["status"]): number => receipts.filter(({ status }) => status === wanted).length;
   const erased = number("erased") > 0 ? `, ${number("erased")} not stored since the id was erased` : "";
   return [

@@ -1,9 +1,9 @@
-import { SPACE_OPERATIONS as OPERATIONS, some } from "@minutebook/core";
+import { count, SPACE_OPERATIONS as OPERATIONS, some } from "@minutebook/core";
 import { command } from "../command.js";
-import { type Finding, finder } from "../doctor/finding.js";
+import { type Finding, ofLog, ofStore } from "../doctor/finding.js";
 import { toggle } from "../flags.js";
 import { UsageError } from "../session.js";
-import { count, type Lines, section } from "../show/words.js";
+import { type Lines, section } from "../show/words.js";
 import { notice } from "../terminal/output.js";
 
 export const MAINTENANCE = {
@@ -14,14 +14,13 @@ export const MAINTENANCE = {
       quick: toggle("Open the log, but do not replay it."),
     },
     async run({ download = false, quick = false }, { settings: { data, log, embedder } }) {
-      const { checkRuntime } = await import("../doctor/runtime.js");
-      const { findings, hasLmdb, hasOnnx } = checkRuntime(embedder !== "none");
-      const { checkModel } = await import("../doctor/model.js");
-      findings.push(await checkModel(embedder, hasOnnx, download));
-      if (hasLmdb) {
+      const { checkMachine, faultOf } = await import("../doctor/machine.js");
+      const findings = await checkMachine(embedder, download);
+      if (faultOf("lmdb")) findings.push(ofStore("skipped", "It needs LMDB."), ofLog("skipped", "It needs LMDB."));
+      else {
         const { checkStore } = await import("../doctor/store.js");
         findings.push(...(await checkStore({ data, log, onNotice: notice }, quick)));
-      } else findings.push(finder("store")("skipped", "It needs LMDB."), finder("log")("skipped", "It needs LMDB."));
+      }
       return { ok: findings.every(({ status }) => status !== "failed"), findings };
     },
     show: ({ findings }) => findings.map(showFinding),

@@ -3,9 +3,9 @@ import {
   type MessageRow,
   SPACE_OPERATIONS as OPERATIONS,
   quote,
-  sightOf,
   some,
   stateOptionsSchema,
+  viewerOptionsOf,
 } from "@minutebook/core";
 import { command } from "../command.js";
 import { word } from "../flags.js";
@@ -21,7 +21,7 @@ export const READS = {
       const { owner, asOf, until } = options;
       const space = await session.space();
       const records = await space.state(options);
-      const people = await space.participants({ asOf, until, ...sightOf(options) });
+      const people = await space.participants({ asOf, until, ...viewerOptionsOf(options) });
       const names = people.map(({ name }) => name);
       const known = names.length > 0 ? ` The participants are ${some(names, 20)}.` : "";
       const empty = owner === undefined ? "No records." : `No records about ${quote(owner)}.${known}`;

@@ -3,7 +3,7 @@ import {
   messageFilterSchema,
   SPACE_OPERATIONS as OPERATIONS,
   type RecallResult,
-  sightOf,
+  viewerOptionsOf,
 } from "@minutebook/core";
 import { command } from "../command.js";
 import { onByDefault, toggle, words } from "../flags.js";
@@ -51,7 +51,7 @@ export const RECALL = {
       if (wait) await session.settle(space);
       const result = await space.recall(question.join(" "), { ...rest, where });
       noteSkipped(result);
-      const people = await space.participants({ asOf, until, ...sightOf(rest) });
+      const people = await space.participants({ asOf, until, ...viewerOptionsOf(rest) });
       await session.print(result, context ? showContext : () => showRecall(result, people), showReadReceiptId(result));
     },
   }),

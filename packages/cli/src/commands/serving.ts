@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import { BOOK_OPERATIONS, feedNameSchema, feedQuerySchema, type Grant, sightSchema } from "@minutebook/core";
+import { BOOK_OPERATIONS, feedNameSchema, feedQuerySchema, type Grant, viewerOptionsSchema } from "@minutebook/core";
 import { z } from "zod";
 import { command } from "../command.js";
 import { name, onByDefault, text, toggle, whole, withVariables } from "../flags.js";
@@ -72,7 +72,7 @@ export const SERVING = {
   mcp: command("Serve one space to an agent, over MCP on standard input and output", {
     examples: ["mcp --data /srv/memory --space launch", "mcp --viewer planner --audience everyone"],
     flags: {
-      ...sightSchema.shape,
+      ...viewerOptionsSchema.shape,
       seeAll: toggle("Show the model every private message, as for a store of your own chats."),
       readOnly: toggle("Offer only the tools that read."),
     },

@@ -1,4 +1,5 @@
 import {
+  count,
   hasCode,
   invalidationSchema,
   MinutebookError,
@@ -7,19 +8,19 @@ import {
   type Ref,
   readOptionsSchema,
   remarkSchema,
-  sightSchema,
   some,
   type Target,
   type VerdictRow,
   verdictSchema,
+  viewerOptionsSchema,
 } from "@minutebook/core";
 import type { Space } from "@minutebook/engine";
 import { command } from "../command.js";
 import { texts, toggle, word } from "../flags.js";
 import { UsageError } from "../session.js";
-import { showReadReceiptId, showReceipt, showVerdict } from "../show/rows.js";
-import { showCause, showExplanation, showExposure, showImpact, showRecheck } from "../show/tethers.js";
-import { count, listOf } from "../show/words.js";
+import { showAppendReceipt, showReadReceiptId, showVerdict } from "../show/rows.js";
+import { showCause, showCauses, showExplanation, showExposure, showImpact, showRecheck } from "../show/tethers.js";
+import { listOf } from "../show/words.js";
 import { notice } from "../terminal/output.js";
 
 const RANGE = /[<>=^~*|\s]|^x$|\.x(?:\.|$)/i;
@@ -58,7 +59,7 @@ export const VERDICTS = {
       if (status === "withdrawn") notice(`It is already withdrawn: ${causes.map(showCause).join("; ")}`);
       return receipt;
     },
-    show: (receipt) => showReceipt("verdict", receipt),
+    show: (receipt) => showAppendReceipt("verdict", receipt),
   }),
   invalidate: command("Withdraw an event or a premise, and all that rests on it", {
     examples: ['invalidate m41 --note "Ana misheard"', 'invalidate "left-pad@<1.3.1" --reason failed --dry-run'],
@@ -68,7 +69,7 @@ export const VERDICTS = {
       ...remarkSchema.shape,
       effectiveAt,
       dryRun: toggle("Show what would be withdrawn, and append nothing."),
-      ...sightSchema.shape,
+      ...viewerOptionsSchema.shape,
     },
     async run({ target: given, reason, dryRun, viewer, audience, ...fields }, session) {
       if (!dryRun) session.refuse("viewer", "audience");
@@ -79,7 +80,7 @@ export const VERDICTS = {
       const receipt = await space.invalidate(target, reason ?? ("id" in target ? "retracted" : "revoked"), fields);
       const fallen = (receipt.status === "accepted" && impact?.verdicts.map(({ id }) => id)) || [];
       await session.print(receipt, () => [
-        showReceipt("invalidation", receipt),
+        showAppendReceipt("invalidation", receipt),
         fallen.length > 0 ? `Withdrew ${count(fallen.length, "verdict")}: ${some(fallen)}` : "No verdict fell.",
       ]);
     },
@@ -89,7 +90,7 @@ export const VERDICTS = {
     args: { invalidation: word('Its id, as "check" and "why" print it.') },
     flags: remarkSchema.shape,
     run: async ({ invalidation, ...remark }, session) => (await session.space()).reinstate(invalidation, remark),
-    show: (receipt) => showReceipt("reinstatement", receipt),
+    show: (receipt) => showAppendReceipt("reinstatement", receipt),
   }),
   confirm: command(OPERATIONS.confirmVerdict, {
     examples: ["confirm v1", "confirm v1 --as-of 120"],
@@ -99,7 +100,7 @@ export const VERDICTS = {
       if (typeof asOf === "string") throw new UsageError('--as-of takes the seq that "check" printed');
       return (await session.spaceWithMessagesRead()).confirmVerdict(verdict, { ...remark, asOf });
     },
-    show: ({ id, status, causes }) => [`${id} is ${status}.`, causes.map((cause) => `  ${showCause(cause)}`)],
+    show: (result) => [`${result.id} is ${result.status}.`, showCauses(result)],
     fails: ({ status }) => status !== "valid",
   }),
   verdicts: command(OPERATIONS.verdicts, {
@@ -114,7 +115,7 @@ export const VERDICTS = {
     run: async ({ id, ...options }, session) => (await session.spaceWithMessagesRead()).check(id, options),
     show: (result, { id }) => [
       `${id} is ${result.status} as of seq ${result.asOf}.`,
-      result.causes.map((cause) => `  ${showCause(cause)}`),
+      showCauses(result),
       showReadReceiptId(result),
     ],
     fails: ({ status }) => status !== "valid",

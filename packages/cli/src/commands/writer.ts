@@ -3,8 +3,7 @@ import { EVERYONE, MinutebookError, messageOf, readOptionsSchema, viewersOf } fr
 import { z } from "zod";
 import { command, group } from "../command.js";
 import { text, texts, toggle, whole, word, words } from "../flags.js";
-import { notice, printLines } from "../terminal/output.js";
-import { showProgress } from "../terminal/progress.js";
+import { notice, printLines, showProgress } from "../terminal/output.js";
 import { stopSignal } from "../terminal/signals.js";
 import { report } from "./eval.js";
 

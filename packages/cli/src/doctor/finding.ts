@@ -7,6 +7,8 @@ export interface Finding {
   remedy?: string;
 }
 
-export function finder(part: Finding["part"]): (status: Finding["status"], detail: string, remedy?: string) => Finding {
+function about(part: Finding["part"]): (status: Finding["status"], detail: string, remedy?: string) => Finding {
   return (status, detail, remedy) => ({ part, status, detail, remedy });
 }
+
+export const [ofRuntime, ofModel, ofStore, ofLog] = [about("runtime"), about("model"), about("store"), about("log")];

@@ -1,13 +1,11 @@
 import { accessSync, constants, existsSync, statfsSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { hasCode, messageOf, quote } from "@minutebook/core";
+import { count, hasCode, messageOf, quote } from "@minutebook/core";
 import { type Book, type OpenOptions, open, verifyStore } from "@minutebook/engine";
-import { count } from "../show/words.js";
-import { type Finding, finder } from "./finding.js";
+import { type Finding, ofLog, ofStore } from "./finding.js";
 
 const LOW_SPACE_MB = 500;
 const MOST_SHOWN = 5;
-const [ofStore, ofLog] = [finder("store"), finder("log")];
 
 type Where = Pick<OpenOptions, "log" | "onNotice"> & { data: string };
 
@@ -16,13 +14,8 @@ export async function checkStore(where: Where, quick: boolean): Promise<Finding[
   const data = resolve(where.data);
   const folder = checkFolder(data);
   if (folder.some(({ status }) => status === "failed")) return [...folder, ofLog("skipped", "Mend the store first.")];
-  let book: Book;
   try {
-    book = await open({ ...where, create: false, embedder: "none", writer: "none" });
-  } catch (error) {
-    return [...folder, ...explain(error, data, where.log)];
-  }
-  try {
+    const book = await open({ ...where, create: false, embedder: "none", writer: "none" });
     const spaces = await checkSpaces(book, data).finally(() => book.close());
     const replayed = quick ? [ofLog("ok", `${kindOf(where.log)} opens. It was not replayed.`)] : await replay(where);
     return [...folder, ...spaces, ...replayed];

@@ -1,9 +1,7 @@
-import { type Draft, type EventType, LIMITS, MinutebookError, type Receipt } from "@minutebook/core";
+import { count, type Draft, type EventType, LIMITS, MinutebookError, type Receipt } from "@minutebook/core";
 import type { Space } from "@minutebook/engine";
 import { batchesOf, faultAt, located, readEvents, type Where } from "@minutebook/formats";
-import { count } from "../show/words.js";
-import { notice } from "../terminal/output.js";
-import { showProgress } from "../terminal/progress.js";
+import { notice, showProgress } from "../terminal/output.js";
 import type { Input } from "./spool.js";
 
 const SPLIT_HINT = "Pass --split to append it as several commits.";

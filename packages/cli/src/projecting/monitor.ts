@@ -4,16 +4,17 @@ import type { AddressInfo } from "node:net";
 import { messageOf } from "@minutebook/core";
 import { Counter, Gauge, Registry } from "prom-client";
 import { notice } from "../terminal/output.js";
-import type { Projector, ProjectorStatus } from "./projector.js";
+import type { ProjectorStatus } from "./projector.js";
 
+type ReadStatus = () => Promise<ProjectorStatus>;
 type Answer = [status: number, type: string, body: string];
 
 const json = (status: number, body: object): Answer => [status, "application/json", JSON.stringify(body)];
 
 /** Serves a projector's health and lag, until the result is called. Nothing in it names a space or holds anyone's words. */
-export async function serveMonitor(projector: Projector, host: string, port: number): Promise<() => void> {
+export async function serveMonitor(read: ReadStatus, host: string, port: number): Promise<() => void> {
   const server = createServer(async (request, response) => {
-    const [status, type, body] = await answer(projector, request.url?.split("?")[0]).catch((error: unknown) =>
+    const [status, type, body] = await answer(read, request.url?.split("?")[0]).catch((error: unknown) =>
       json(503, { ready: false, error: messageOf(error) }),
     );
     response.writeHead(status, { "content-type": type }).end(body);
@@ -24,10 +25,10 @@ export async function serveMonitor(projector: Projector, host: string, port: num
   return () => server.close().closeAllConnections();
 }
 
-async function answer(projector: Projector, path: string | undefined): Promise<Answer> {
+async function answer(read: ReadStatus, path: string | undefined): Promise<Answer> {
   if (path === "/healthz") return json(200, { alive: true });
   if (path !== "/readyz" && path !== "/metrics") return json(404, { error: "Try /healthz, /readyz or /metrics." });
-  const status = await projector.status();
+  const status = await read();
   if (path === "/readyz") return json(status.ready ? 200 : 503, status);
   const registry = metricsOf(status);
   return [200, registry.contentType, await registry.metrics()];

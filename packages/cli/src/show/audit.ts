@@ -1,9 +1,12 @@
 import {
+  count,
   type Diff,
   type ErasurePlan,
   type ErasureResult,
   type Fault,
+  figure,
   type Item,
+  LIFE_STEPS,
   type Life,
   type Mention,
   type ReadReceipt,
@@ -12,26 +15,11 @@ import {
   type Verification,
 } from "@minutebook/core";
 import { showContext } from "./rows.js";
-import { showCause } from "./tethers.js";
-import { count, type Lines, orElse, section } from "./words.js";
+import { showCause, showCauses } from "./tethers.js";
+import { type Lines, orElse, section } from "./words.js";
 
 /** Of the events of a plan, this many are shown. */
 const SHOWN = 20;
-
-const STEPS: Readonly<Record<Life["steps"][number]["what"], string>> = {
-  support: "rests on",
-  based_on: "based on",
-  recorded: "recorded",
-  version: "other version",
-  served: "served by",
-  required: "required by",
-  cited: "cited by",
-  valid: "made valid by",
-  pending: "made pending by",
-  superseded: "superseded by",
-  withdrawn: "withdrawn by",
-  erased: "erased by",
-};
 
 const second = (iso: string): string => iso.slice(0, 19).replace("T", " ");
 
@@ -44,7 +32,7 @@ export function showDiff(diff: Diff): Lines {
   const changed = diff.changed.flatMap(({ before, after }) => [showItem(before), `  → ${showItem(after)}`]);
   const erased = new Set(diff.erased.map(({ id }) => id));
   const fallen = diff.withdrawn.filter(({ id, type }) => type === "verdict" || !erased.has(id));
-  const withdrawn = fallen.flatMap((item) => [showItem(item), ...item.causes.map((each) => `  ${showCause(each)}`)]);
+  const withdrawn = fallen.map((item) => [showItem(item), showCauses(item)]);
   const lines = [
     section("Said", diff.said.map(showItem)),
     section("Learned", diff.learned.map(showItem)),
@@ -66,7 +54,7 @@ export function showLife({ item, status, asOf, premises, steps }: Life): Lines {
     status && `It is ${status} as of seq ${asOf}.`,
     ...premises.map((premise) => `It rests on ${showRef(premise)}, which is ${premise.status}.`),
     ...steps.flatMap(({ seq, recordedAt, what, event, cause }) => [
-      `${String(seq).padStart(width)}  ${second(recordedAt)}  ${STEPS[what]}${what === "recorded" ? "" : ` ${showItem(event)}`}`,
+      `${String(seq).padStart(width)}  ${second(recordedAt)}  ${LIFE_STEPS[what]}${what === "recorded" ? "" : ` ${showItem(event)}`}`,
       cause && `${" ".repeat(width + 25)}${showCause(cause)}`,
     ]),
   ];
@@ -87,7 +75,7 @@ export function showReadReceipt(receipt: ReadReceipt, withContext: boolean): Lin
 export function showVerification({ ok, faults, spaces, rows, checkpoint }: Verification): Lines {
   if (!ok) return ["FAILED", ...faults.map((fault, at) => `  ${showFault(fault, at === 0)}`)];
   const sum = (key: "events" | "erased"): number => spaces.reduce((total, space) => total + space[key], 0);
-  const erased = sum("erased") > 0 ? `, ${sum("erased").toLocaleString("en")} of them erased` : "";
+  const erased = sum("erased") > 0 ? `, ${figure(sum("erased"))} of them erased` : "";
   return [
     `OK: ${count(sum("events"), "event")} in ${count(spaces.length, "space")}${erased}.`,
     rows > 0 && `${count(rows, "row")} of the views equal a replay of the log.`,
@@ -109,7 +97,7 @@ function showFault({ space, seq, through, id, message }: Fault, isFirst: boolean
 export function showPlan({ names, events, withdrawn, mentions, logForgets, halted }: ErasurePlan): Lines {
   const counts = new Map<string, number>();
   for (const { type } of events) counts.set(type, (counts.get(type) ?? 0) + 1);
-  const kinds = [...counts].map(([type, number]) => `${type} ${number.toLocaleString("en")}`).join(", ");
+  const kinds = [...counts].map(([type, number]) => `${type} ${figure(number)}`).join(", ");
   return [
     halted && [halted, "If you erase it instead, it is closed for good."],
     names.length > 1 && `Taken to be one person: ${names.join(", ")}.`,

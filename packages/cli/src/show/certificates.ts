@@ -1,5 +1,5 @@
-import type { Cell, CertificateRow, Consolidation } from "@minutebook/core";
-import { count, type Lines } from "./words.js";
+import { type Cell, type CertificateRow, type Consolidation, count } from "@minutebook/core";
+import type { Lines } from "./words.js";
 
 const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
 

@@ -1,9 +1,9 @@
-import { type ChatPreview, some } from "@minutebook/core";
+import { type ChatPreview, count, figure, some } from "@minutebook/core";
 import { showMessage } from "./rows.js";
-import { count, type Lines, minute, section } from "./words.js";
+import { type Lines, minute, section } from "./words.js";
 
 export function showSkipped(skipped: ChatPreview["skipped"]): Lines {
-  const reasons = Object.entries(skipped).map(([reason, number]) => `${reason} (${number.toLocaleString("en")})`);
+  const reasons = Object.entries(skipped).map(([reason, number]) => `${reason} (${figure(number)})`);
   return reasons.length > 0 && `Skipped ${reasons.join(", ")}.`;
 }
 

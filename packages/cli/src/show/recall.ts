@@ -1,6 +1,6 @@
 import type { AnswerResult, BookRecallResult, Participant, RecalledMessage, RecallResult } from "@minutebook/core";
 import { showMessage, showRecords, showVerdict } from "./rows.js";
-import { showCause } from "./tethers.js";
+import { showCauses } from "./tethers.js";
 import { type Lines, linesOf, orElse, section } from "./words.js";
 
 const ABSTENTIONS = {
@@ -30,16 +30,17 @@ export function showRecall(
   result: Omit<RecallResult, "asOf" | "cited"> & { asOf?: number },
   people: readonly Participant[],
 ): Lines {
-  const { asOf, messages, records, rows, verdicts, withdrawn, weak, embedder, plan } = result;
+  const { asOf, messages, records, rows, verdicts, withdrawn, summaries = [], weak, embedder, plan } = result;
   const silent = rows.filter(({ status }) => status !== "found");
   const evidence = linesOf([
     section("Records", showRecords(records, people)),
     section("Verdicts", verdicts.map(showVerdict)),
     section(
       "Withdrawn",
-      withdrawn.flatMap((each) => [showVerdict(each), ...each.causes.map((cause) => `  ${showCause(cause)}`)]),
+      withdrawn.map((each) => [showVerdict(each), showCauses(each)]),
     ),
     section("Messages, best first", messages.map(showRecalled)),
+    summaries.map(({ id, text }) => section(`Summary  [${id}]`, text?.split("\n"))),
   ]);
   return [
     section(

@@ -1,11 +1,11 @@
 import {
+  type DescribedEvent,
   describeEvent,
   type MessageInput,
   MinutebookError,
   type Participant,
   type Receipt,
   type RecordRow,
-  type StoredEvent,
   showRef,
   some,
   type VerdictRow,
@@ -46,7 +46,7 @@ export function showVerdict({ id, status, claim }: VerdictRow): string {
   return `${status.padEnd(9)}  ${claim}  [${id}]`;
 }
 
-export function showReceipt(what: string, { id, seq, status }: Receipt): string {
+export function showAppendReceipt(what: string, { id, seq, status }: Receipt): string {
   if (status === "erased")
     throw new MinutebookError("conflict", `The ${what} was not stored, since ${id} was erased. Use another id.`);
   return status === "accepted"
@@ -62,12 +62,12 @@ export function showContext({ context }: { context?: string }): string[] {
   return context ? context.split("\n") : [];
 }
 
-export function showEvent(event: StoredEvent): string {
+export function showEvent(event: DescribedEvent): string {
   return `${event.seq}  ${event.type.padEnd(13)}  ${detailOf(event) ?? ""}  [${event.id}]`;
 }
 
-function detailOf(event: StoredEvent): string | undefined {
+function detailOf(event: DescribedEvent): string | undefined {
   if (event.type === "message") return showMessage({ ...event, id: undefined });
   if (event.type === "certificate") return showDecision(event);
-  return event.type === "record" ? `${event.owner}: ${event.text}` : describeEvent(event);
+  return event.type === "record" ? `${event.owner}: ${event.text}` : (event.description ?? describeEvent(event));
 }

@@ -1,5 +1,7 @@
 import {
   type BookErasurePlan,
+  count,
+  figure,
   type Quota,
   quote,
   type Reach,
@@ -10,7 +12,7 @@ import {
   some,
 } from "@minutebook/core";
 import { showLeft } from "./audit.js";
-import { count, type Lines, minute, orElse, section } from "./words.js";
+import { type Lines, minute, orElse, section } from "./words.js";
 
 const UNITS = ["B", "kB", "MB", "GB", "TB"];
 
@@ -45,8 +47,8 @@ export function showPerson<Part extends { space: string }>(
 
 export function showUsage({ space, events, bytes, writerLag, embedderLag, failedWindows, errors }: SpaceUsage): Lines {
   const notes = [
-    writerLag > 0 && `Writer ${writerLag.toLocaleString("en")} behind`,
-    embedderLag > 0 && `embedder ${embedderLag.toLocaleString("en")} behind`,
+    writerLag > 0 && `Writer ${figure(writerLag)} behind`,
+    embedderLag > 0 && `embedder ${figure(embedderLag)} behind`,
     failedWindows > 0 && count(failedWindows, "failed window"),
   ];
   const line = [`${space}: ${count(events, "event")}`, showBytes(bytes), ...notes.filter(Boolean)].join(", ");
@@ -72,7 +74,7 @@ export function showRules({ periods, holds }: RetentionRules): Lines {
 
 export function showDue(plan: RetentionPlan): Lines {
   const lines = plan.spaces.map(({ space, before, held, events, newer, withdrawn }) => {
-    const kinds = Object.entries(events).map(([type, number]) => `${type} ${number.toLocaleString("en")}`);
+    const kinds = Object.entries(events).map(([type, number]) => `${type} ${figure(number)}`);
     return section(`${space}, recorded before ${minute(before)}${held ? " (kept for now by a hold)" : ""}:`, [
       `To erase: ${kinds.join(", ")}.`,
       newer.length > 0 && `Newer, but made from those: ${some(newer.map(({ type, id }) => `${type} ${id}`))}.`,

@@ -1,6 +1,8 @@
 import {
   type Cause,
+  type CheckResult,
   canonicalJson,
+  count,
   type Explanation,
   type Exposure,
   type Impact,
@@ -10,7 +12,7 @@ import {
   some,
 } from "@minutebook/core";
 import { showVerdict } from "./rows.js";
-import { count, type Lines, minute, orElse, section } from "./words.js";
+import { type Lines, minute, orElse, section } from "./words.js";
 
 /** Of a long path, this many steps are shown at each end. It is also as far as the tree indents. */
 const END_STEPS = 6;
@@ -29,6 +31,12 @@ function showReason({ reason, event, note, by }: Cause): string {
 
 export function showCause(cause: Cause): string {
   return `${shorten(cause.path, showRef).join(" → ")}: ${showReason(cause)}`;
+}
+
+/** To stand under the item that they brought down. */
+export function showCauses({ causes, omittedCauses }: Pick<CheckResult, "causes" | "omittedCauses">): string[] {
+  const lines = [...causes.map(showCause), ...(omittedCauses ? [`and ${count(omittedCauses, "more cause")}`] : [])];
+  return lines.map((line) => `  ${line}`);
 }
 
 /** The item, a branch for each cause down to the event that did it, and the supports that played no part. */
@@ -60,11 +68,20 @@ export function showExplanation({ nodes, causes }: Explanation, full = false): s
   return [showNode(root.ref), ...lines];
 }
 
-export function showImpact({ verdicts, records, messages, restored }: Impact): Lines {
+export function showImpact({
+  verdicts,
+  records,
+  messages,
+  summaries = [],
+  certificates = [],
+  restored,
+}: Impact): Lines {
   const lines = [
     section(`${count(verdicts.length, "verdict")} would be withdrawn:`, verdicts.map(showVerdict)),
     section(`${count(records.length, "record")} would no longer be current:`, records),
     section(`${count(messages.length, "message")} would fall:`, messages),
+    section(`${count(summaries.length, "summary", "summaries")} would fall:`, summaries),
+    section(`${count(certificates.length, "certificate")} would fall:`, certificates),
     section(`${count(restored.length, "item")} would be restored:`, restored),
   ];
   return orElse(lines, "Nothing would change.");

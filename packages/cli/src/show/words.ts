@@ -21,10 +21,6 @@ export function listOf<T>(show: (row: T) => Lines, empty: string): (rows: readon
   return (rows) => orElse(rows.map(show), empty);
 }
 
-export function count(number: number, noun: string, plural = `${noun}s`): string {
-  return `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
-}
-
 /** To the minute, in UTC. */
 export function minute(iso: string): string {
   return iso.slice(0, 16).replace("T", " ");

@@ -1,7 +1,6 @@
 // Everything is printed through this file, a line at a time, so that no text can carry a terminal escape or forge a line.
 import { oneLine } from "@minutebook/core";
 import { type Lines, linesOf } from "../show/words.js";
-import { clearProgress } from "./progress.js";
 
 const CHUNK_CHARS = 65_536;
 
@@ -39,6 +38,31 @@ export function printAside(lines: Lines): void {
 }
 
 export function notice(text: string): void {
+  printAside(`minutebook: ${text}`);
+}
+
+/** Quick work shows nothing. A terminal gets one line that is redrawn, a log file a new line now and then. */
+const [QUIET_MS, REDRAW_MS, NEW_LINE_MS] = [1500, 100, 5000];
+
+let dueMs = performance.now() + QUIET_MS;
+let isDrawn = false;
+
+export function showProgress(text: string): void {
+  if (performance.now() < dueMs) return;
+  const { stderr } = process;
+  dueMs = performance.now() + (stderr.isTTY ? REDRAW_MS : NEW_LINE_MS);
   clearProgress();
-  process.stderr.write(`minutebook: ${oneLine(text)}\n`);
+  isDrawn = stderr.isTTY;
+  stderr.write(isDrawn ? oneLine(text).slice(0, (stderr.columns || 80) - 1) : `${oneLine(text)}\n`);
+}
+
+export function showTask({ task, done, total }: { task: string; done: number; total: number }): void {
+  showProgress(total ? `${task}: ${Math.floor((100 * done) / total)}%` : task);
+}
+
+export function clearProgress(): void {
+  if (!isDrawn) return;
+  process.stderr.cursorTo(0);
+  process.stderr.clearLine(1);
+  isDrawn = false;
 }

@@ -1,4 +1,4 @@
-import type { ChatPreview } from "@minutebook/core";
+import { type ChatPreview, count, figure } from "@minutebook/core";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
 import { hrefToSpace } from "../state/address.js";
@@ -9,7 +9,7 @@ import { Dialog } from "../ui/dialog.js";
 import { Badge, Bullet, Text } from "../ui/inline.js";
 import { Facts, List } from "../ui/layout.js";
 import { Failure, Needs } from "../ui/states.js";
-import { clip, count, figure, moment } from "../ui/words.js";
+import { clip, moment } from "../ui/words.js";
 import { Options, reworded } from "./options.js";
 import { preview, type Reading, type Sent, send } from "./send.js";
 

@@ -1,7 +1,8 @@
 // What the inspector shows of an event, by its type.
-import type { EventRow } from "@minutebook/core";
+import { type EventRow, LIFE_STEPS } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
 import { Causes } from "../memory/causes.js";
+import { EventLinkById } from "../memory/event.js";
 import { Invalidation, Reinstate, readLifts } from "../memory/invalidation.js";
 import { CitedMessage, ConversationLink, Message } from "../memory/message.js";
 import { LinkButtons } from "../memory/timeline.js";
@@ -9,10 +10,9 @@ import { hrefTo } from "../state/address.js";
 import { orNull } from "../state/load.js";
 import { useRead, useSession } from "../state/scene.js";
 import { Badge, LongText, SeqLink } from "../ui/inline.js";
-import { Disclosure, Facts, List } from "../ui/layout.js";
+import { Disclosure, Facts, List, Section } from "../ui/layout.js";
 import { Empty } from "../ui/states.js";
 import { clip, moment } from "../ui/words.js";
-import { Life } from "./life.js";
 import { RecordDetails } from "./record.js";
 
 /** So many messages are shown on each side of one. */
@@ -93,5 +93,21 @@ function Lifting({ id }: { id: string }): ComponentChildren {
       <span>{seq ? "Lifted at seq " : "It is in force."}</span>
       {seq ? <SeqLink seq={seq} /> : <Reinstate invalidation={id} />}
     </div>
+  );
+}
+
+function Life({ id }: { id: string }): VNode {
+  const life = useRead((space, { asOf, viewer }) => orNull(space.life(id, { asOf, viewer })));
+  return (
+    <Section title="Its life in the log" class="life">
+      <List of={life?.steps}>
+        {({ seq, what, event }) => (
+          <div key={`${seq} ${what} ${event.id}`} class={`step ${what}`}>
+            <SeqLink seq={seq} /> <b>{LIFE_STEPS[what].replace(/^./, (first) => first.toUpperCase())}</b>{" "}
+            {event.id !== id && <EventLinkById id={event.id} most={120} />}
+          </div>
+        )}
+      </List>
+    </Section>
   );
 }

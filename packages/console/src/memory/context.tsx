@@ -1,11 +1,11 @@
 // What an agent is given by a recall or a brief.
+import { figure } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { hrefTo } from "../state/address.js";
 import { useLoad, useTracked } from "../state/load.js";
 import { type Read, useScene } from "../state/scene.js";
 import { Button } from "../ui/buttons.js";
-import { figure } from "../ui/words.js";
 
 /** Matched too, so that nothing inside a quotation is taken for a citation. */
 const QUOTED = /"(?:[^"\\]|\\.)*"/;

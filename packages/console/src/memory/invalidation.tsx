@@ -1,6 +1,7 @@
 // Making an invalidation, and lifting one.
+
 import type { RemoteSpace } from "@minutebook/client";
-import type { Impact, Reason, Target } from "@minutebook/core";
+import { count, type Impact, type Reason, type Target } from "@minutebook/core";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { hrefTo } from "../state/address.js";
@@ -11,7 +12,6 @@ import { Field, type FieldValues, Select } from "../ui/fields.js";
 import { Bullet } from "../ui/inline.js";
 import { List } from "../ui/layout.js";
 import { Failure, Needs } from "../ui/states.js";
-import { count } from "../ui/words.js";
 
 const REASONS: readonly Reason[] = ["retracted", "revoked", "failed", "superseded", "expired"];
 

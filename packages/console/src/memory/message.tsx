@@ -1,4 +1,4 @@
-import type { MessageRow } from "@minutebook/client";
+import type { MessageRow } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
 import { hrefTo } from "../state/address.js";
 import { orNull } from "../state/load.js";

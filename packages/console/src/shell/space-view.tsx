@@ -1,4 +1,5 @@
 // Follows one space's head, and gives the open panel its scene.
+import { figure, hasCode } from "@minutebook/core";
 import type { ComponentChildren, FunctionComponent, VNode } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
 import { Inspector } from "../inspector/inspector.js";
@@ -11,12 +12,11 @@ import { Overview } from "../panels/overview/overview.js";
 import { People } from "../panels/people/people.js";
 import { Verdicts } from "../panels/verdicts/verdicts.js";
 import { type Address, followsLog, type Panel } from "../state/address.js";
-import { hasCode, useLoad, usePoll, useTracked } from "../state/load.js";
+import { useLoad, usePoll, useTracked } from "../state/load.js";
 import { GROUP, type Scene, SceneContext, useSession } from "../state/scene.js";
 import { useMarks } from "../time/marks.js";
 import { TimeBar } from "../time/time-bar.js";
 import { Failure } from "../ui/states.js";
-import { figure } from "../ui/words.js";
 
 /** Asked for, not pushed: a feed covers one view, and a browser has only six connections to a host for all its tabs. */
 const STATUS_EVERY_MS = 1000;

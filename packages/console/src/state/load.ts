@@ -1,5 +1,5 @@
 // How the page asks the server for anything.
-import { MinutebookError } from "@minutebook/client";
+import { hasCode } from "@minutebook/core";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 
 const RETRY_MS = 1000;
@@ -10,10 +10,6 @@ export interface Loading<T> {
   error?: unknown;
   isBusy: boolean;
   reload(): void;
-}
-
-export function hasCode(error: unknown, code: MinutebookError["code"]): error is MinutebookError {
-  return error instanceof MinutebookError && error.code === code;
 }
 
 /**

@@ -1,10 +1,10 @@
 // The two clocks, each as the stops of one slider. The last stop is the present.
-import type { Mark } from "@minutebook/core";
+import { figure, type Mark } from "@minutebook/core";
 import { useMemo } from "preact/hooks";
 import { type Address, followsLog, travelTo } from "../state/address.js";
 import { useGathered } from "../state/load.js";
 import { useScene } from "../state/scene.js";
-import { date, figure, moment } from "../ui/words.js";
+import { date, moment } from "../ui/words.js";
 
 const [MINUTE_MS, HOUR_MS, DAY_MS] = [60_000, 3_600_000, 86_400_000];
 const SAMPLES = 8;

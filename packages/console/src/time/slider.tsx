@@ -1,6 +1,6 @@
+import { figure } from "@minutebook/core";
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { figure } from "../ui/words.js";
 
 /** Browsers refuse a page that rewrites its URL much faster. */
 const SEND_EVERY_MS = 120;

@@ -1,11 +1,12 @@
 // What stands within a line. Whatever a user wrote is only ever a text node, and its direction stays within it.
+import { figure } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { hrefTo, travelTo } from "../state/address.js";
 import { useScene } from "../state/scene.js";
 import { Button } from "./buttons.js";
 import { Icon } from "./icon.js";
-import { clip, figure } from "./words.js";
+import { clip } from "./words.js";
 
 export type Tone = "good" | "bad" | "warn" | "info" | "plain";
 

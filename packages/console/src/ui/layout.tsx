@@ -1,11 +1,12 @@
 // What panels are built of.
+
 import type { RemoteSpace } from "@minutebook/client";
+import { figure } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useState } from "preact/hooks";
 import { TITLES } from "../state/address.js";
 import { type Scene, useRead, useScene } from "../state/scene.js";
 import { Button } from "./buttons.js";
-import { figure } from "./words.js";
 
 interface Titled {
   title?: ComponentChildren;

@@ -1,8 +1,8 @@
 // Empty, waiting and failed: each says what to do next.
-import type { Role } from "@minutebook/core";
+import { hasCode, type Role } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
-import { hasCode, useUnfinished } from "../state/load.js";
+import { useUnfinished } from "../state/load.js";
 import { useSession } from "../state/scene.js";
 import { Icon, type IconName } from "./icon.js";
 

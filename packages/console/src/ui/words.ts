@@ -1,4 +1,4 @@
-import type { Target } from "@minutebook/core";
+import { figure, type Target } from "@minutebook/core";
 
 function timeFormat(options: Intl.DateTimeFormatOptions, locale = "en-GB"): (time: string | number) => string {
   const format = new Intl.DateTimeFormat(locale, options);
@@ -11,12 +11,7 @@ export const date = timeFormat({ dateStyle: "medium" });
 export const clock = timeFormat({ timeStyle: "short" });
 /** The day in the browser's zone, written as Sweden and date fields do: 2026-03-01. */
 export const isoDate = timeFormat({ dateStyle: "short" }, "sv-SE");
-export const figure = new Intl.NumberFormat("en").format;
 export const percent = new Intl.NumberFormat("en", { style: "percent", maximumFractionDigits: 1 }).format;
-
-export function count(number: number, noun: string, plural = `${noun}s`): string {
-  return `${figure(number)} ${number === 1 ? noun : plural}`;
-}
 
 /** The length of a list that was read up to a limit. */
 export function atMost(rows: readonly unknown[] | undefined, limit: number): string | undefined {

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import type { SpaceMethods } from "../operations/index.js";
-import type { Sight } from "../operations/options.js";
+import type { ViewerOptions } from "../operations/options.js";
 import type { SpaceBase } from "../operations/space.js";
 
 /** For whom a model works. The application or the key fixes it: a model can be talked into any argument. */
@@ -11,7 +11,7 @@ export interface Agent {
   /** What a model writes for a group of people is for them alone, since it may repeat what it read for them. */
   listeners: string[] | undefined;
   /** The options of each read of a tool that has a `strict` form, unless the space is already bound to its viewer. */
-  sight?: Sight;
+  readFor?: ViewerOptions;
 }
 
 /** A tool of a model's, for MCP and the frameworks alike. */
@@ -33,7 +33,7 @@ export interface Tool<
     input: Strict;
     toInput(given: z.output<Strict>): z.input<Input>;
     /** The part of the result that the model reads. */
-    brief(result: Result, input: z.input<Input>): object;
+    toOutput(result: Result, input: z.input<Input>): object;
   };
 }
 

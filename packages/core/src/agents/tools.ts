@@ -85,14 +85,14 @@ export const AGENT_TOOLS = {
     description: "Record a conclusion with what it rests on: events by id, or exact versions of outside things.",
     input: z.strictObject({ claim, supports, id, subject, alternatives, expiresAt, basedOn, requires }),
     writes: "adds",
-    async run({ space, name, listeners, sight }, { requires, ...verdict }) {
+    async run({ space, name, listeners, readFor }, { requires, ...verdict }) {
       // What the audience may not see must fail as what does not exist does.
-      for (const ref of (sight && verdict.supports) ?? []) {
-        if ("id" in ref) await space.check(ref.id, { ...sight, allowStale: true });
+      for (const ref of (readFor && verdict.supports) ?? []) {
+        if ("id" in ref) await space.check(ref.id, { ...readFor, allowStale: true });
       }
       const event = { ...verdict, type: "verdict", actor: name, audience: listeners } as const;
       const [receipt] = (await space.append([event], { requires })) as [Receipt];
-      const { status: standing, causes } = await space.check(receipt.id, { ...sight, allowStale: true });
+      const { status: standing, causes } = await space.check(receipt.id, { ...readFor, allowStale: true });
       return { ...receipt, standing, causes };
     },
     strict: {
@@ -105,17 +105,17 @@ export const AGENT_TOOLS = {
         claim,
         supports: [...evidence.map((id) => ({ id })), ...premises],
       }),
-      brief: ({ id, standing }) => ({ id, status: standing }),
+      toOutput: ({ id, standing }) => ({ id, status: standing }),
     },
   }),
   check_verdict: tool({
     description: 'Whether a verdict still stands. Call it just before acting, and act only if the status is "valid".',
     input: item,
-    run: ({ space, sight }, { id, asOf }) => space.check(id, { ...sight, asOf }),
+    run: ({ space, readFor }, { id, asOf }) => space.check(id, { ...readFor, asOf }),
     strict: {
       input: z.object({ id: z.string() }),
       toInput: (given) => given,
-      brief: ({ status, causes }, { id }) => ({ id, status, causes: causes.map(showCause) }),
+      toOutput: ({ status, causes }, { id }) => ({ id, status, causes: causes.map(showCause) }),
     },
   }),
   invalidate: tool({
@@ -130,7 +130,7 @@ export const AGENT_TOOLS = {
     strict: {
       input: premise.extend({ note: z.string().describe("What went wrong.") }),
       toInput: ({ note, ...target }) => ({ target, reason: "failed" as const, note }),
-      brief: ({ id }, { target }) => ({ id, invalidated: showRef(target) }),
+      toOutput: ({ id }, { target }) => ({ id, invalidated: showRef(target) }),
     },
   }),
   confirm_verdict: tool({

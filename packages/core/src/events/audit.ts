@@ -49,7 +49,7 @@ export const readReceiptSchema = eventSchema("receipt", {
   context: z.string().describe("The context that was served, or the result of the check as JSON."),
 });
 
-export const receiptEvent = defineEvent({
+export const readReceiptEvent = defineEvent({
   schema: readReceiptSchema,
   header: { read: true, asOf: true, served: true, redacts: true },
   rule({ asOf, served, redacts }, context, seq) {

@@ -1,10 +1,9 @@
 import { canonicalJson } from "../canonical.js";
 import { MinutebookError } from "../errors.js";
-import { hot } from "../hot.js";
 import { LIMITS } from "../limits.js";
 import { EXPIRY_PREFIX } from "../rules/expiry.js";
 import { parseIso } from "../time.js";
-import { validate } from "../validate.js";
+import { hot, validate } from "../validate.js";
 import type { MessageInput } from "./messages.js";
 import { type Draft, draftSchema, eventInputSchema } from "./types.js";
 

@@ -1,7 +1,8 @@
 import { z } from "zod";
-import { erasureEvent, policyEvent, receiptEvent } from "./audit.js";
+import { erasureEvent, policyEvent, readReceiptEvent } from "./audit.js";
 import { certificateEvent, summaryEvent } from "./compression.js";
 import type { EventDefinition } from "./define.js";
+import { strings } from "./fields.js";
 import { aliasEvent, messageEvent } from "./messages.js";
 import { linkEvent, recordEvent, repeatEvent } from "./records.js";
 import { showRef } from "./refs.js";
@@ -31,7 +32,7 @@ const EVENTS = [
   certificateEvent,
   summaryEvent,
   erasureEvent,
-  receiptEvent,
+  readReceiptEvent,
   policyEvent,
 ];
 
@@ -78,4 +79,21 @@ export function isHeaderField(type: EventType, field: string): boolean {
 /** What an event says, in a line. Of one whose body is gone, give the header. */
 export function describeEvent(event: Draft | Header, show = showRef): string | undefined {
   return DEFINITIONS[event.type].summary(event, show);
+}
+
+const stampSchema = z.object({
+  seq: z.int(),
+  id: z.string(),
+  recordedAt: z.string().describe("When the log learned of it. Never goes back within a space."),
+  key: z.string().optional().describe("The API key that appended it."),
+  requires: strings.optional().describe("The verdicts that had to stand, on a commit's first event."),
+});
+
+/** An accepted event: the fields that it was appended with, and its place in the log. */
+export type StoredEvent = Draft & z.infer<typeof stampSchema>;
+export type StoredEventOf<T extends EventType> = Extract<StoredEvent, { type: T }>;
+
+/** Describes `StoredEvent` for the generated schemas. */
+export function storedEventSchema(more: z.ZodRawShape = {}): z.ZodType {
+  return z.union(draftSchema.options.map(({ shape }) => z.object({ ...shape, ...stampSchema.shape, ...more })));
 }

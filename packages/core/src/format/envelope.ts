@@ -1,7 +1,6 @@
 import crypto, { createHash, randomFillSync } from "node:crypto";
 import { membersOf } from "../events/drafts.js";
-import type { StoredEvent } from "../events/stored.js";
-import { type Draft, type Header, isHeaderField } from "../events/types.js";
+import { type Draft, type Header, isHeaderField, type StoredEvent } from "../events/types.js";
 import { recurringId } from "./secret.js";
 
 /** An event as it is stored: two lines of JSON. These bytes are what is hashed, so they are never written anew. */

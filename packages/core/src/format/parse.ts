@@ -1,8 +1,8 @@
 import { z } from "zod";
 import { tryJson } from "../canonical.js";
 import { type Header, headerSchema } from "../events/types.js";
-import { hot } from "../hot.js";
 import { quote } from "../text.js";
+import { hot } from "../validate.js";
 import { type Commit, type CommitHead, commitHeadSchema, commitVersionSchema } from "./commit.js";
 import { covers, FIRST, LATEST, versionsFor } from "./versions.js";
 

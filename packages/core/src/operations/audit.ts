@@ -4,7 +4,7 @@ import { flag, nameSchema, onlyIf, storedIdSchema, strings } from "../events/fie
 import { premiseSchema } from "../events/refs.js";
 import { itemSchema } from "./erasure.js";
 import { operation } from "./operation.js";
-import { pageFields, positionSchema, readOptionsSchema, sightSchema } from "./options.js";
+import { pageFields, positionSchema, readOptionsSchema, viewerOptionsSchema } from "./options.js";
 import { causeSchema, checkResultSchema, statusSchema } from "./tethers.js";
 
 export const receiptsOptionsSchema = readOptionsSchema.pick({ asOf: true }).extend({
@@ -35,7 +35,7 @@ export const policyInputSchema = policyEvent.schema.pick({ receipts: true, summa
 /** What is left out stays as it is. */
 export const policyChangeSchema = policyInputSchema.partial();
 
-export const diffOptionsSchema = sightSchema.extend({
+export const diffOptionsSchema = viewerOptionsSchema.extend({
   from: positionSchema.describe("The earlier seq, or time of recording."),
   to: positionSchema.optional().describe("The later one. The head if absent."),
 });

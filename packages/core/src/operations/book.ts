@@ -1,19 +1,10 @@
 import { z } from "zod";
 import { apiKeySchema, keyInputSchema, rotateOptionsSchema } from "../access.js";
-import { statementSchema, strings } from "../events/fields.js";
-import { bookRecallOptionsSchema, bookRecallResultSchema } from "./book-recall.js";
+import { strings } from "../events/fields.js";
 import { type AnyFeedName, type BookChangesOptions, bookFeedQuerySchema, type Change, changeSchema } from "./feeds.js";
 import { type Restoration, restorationSchema, type VerifyOptions, verifyOptionsSchema } from "./integrity.js";
 import { operation, signature } from "./operation.js";
 import { spacesOptionsSchema } from "./options.js";
-import {
-  bookErasurePlanSchema,
-  bookErasureRequestSchema,
-  bookErasureResultSchema,
-  personExportSchema,
-  personRequestSchema,
-} from "./person.js";
-import { spaceUsageSchema, usageOptionsSchema } from "./tenants.js";
 
 export const nodeLagSchema = z.object({
   views: z.int().describe("Commits of the log that the views lack."),
@@ -24,43 +15,6 @@ export const nodeLagSchema = z.object({
 });
 
 type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
-
-/** The library has each of these too. */
-export const MANY_SPACE_OPERATIONS = {
-  /** @example const { context } = await book.recall("When is the launch?", { spaces: ["team", "ana"], viewer: "Ana" }) */
-  recall: operation("POST /v1/recall", "reader", {
-    summary: "One ranking and one context over several spaces",
-    args: ["question"],
-    input: bookRecallOptionsSchema.extend({ question: statementSchema }),
-    output: bookRecallResultSchema,
-  }),
-  planErasure: operation("POST /v1/erasure-plan", "admin", {
-    summary: "What erasing a person from many spaces would remove, withdraw and leave",
-    input: bookErasureRequestSchema,
-    output: bookErasurePlanSchema,
-    longRunning: true,
-  }),
-  /** @example const { spaces } = await book.erase({ speaker: "Ana", prefix: "acme/", note: "ticket 4411" }) */
-  erase: operation("POST /v1/erase", "admin", {
-    summary: "Erase a person from many spaces, for good. If any space would refuse, none is changed",
-    input: bookErasureRequestSchema,
-    output: bookErasureResultSchema,
-    writes: "once",
-    longRunning: true,
-  }),
-  exportPerson: operation("POST /v1/export-person", "auditor", {
-    summary: "All that many spaces hold by or about a person",
-    input: personRequestSchema,
-    output: personExportSchema,
-    longRunning: true,
-  }),
-  /** @example const largest = await book.usage({ prefix: "acme/", sort: "bytes", limit: 10 }) */
-  usage: operation("GET /v1/usage", "auditor", {
-    summary: "The size, lag and failures of each space",
-    input: usageOptionsSchema,
-    output: z.array(spaceUsageSchema),
-  }),
-};
 
 export const BOOK_OPERATIONS = {
   spaces: operation("GET /v1/spaces", "reader", {

@@ -16,7 +16,7 @@ import {
   strings,
 } from "../events/fields.js";
 import { operation } from "./operation.js";
-import { pageFields, readOptionsSchema, receiptFields, receiptIdSchema } from "./options.js";
+import { pageFields, readOptionsSchema, readReceiptFields, readReceiptIdSchema } from "./options.js";
 import { statusSchema } from "./tethers.js";
 
 const standing = {
@@ -100,7 +100,7 @@ export const contextOptionsSchema = readOptionsSchema.extend({
   before: seqSchema.optional().describe("Only messages before this seq."),
   recent: z.int().min(0).optional().describe("How many of the latest messages to give word for word in any case."),
   certifiedOnly: flag("Give originals in place of what was written under an override."),
-  ...receiptFields,
+  ...readReceiptFields,
 });
 
 export const contextResultSchema = z.object({
@@ -117,7 +117,7 @@ export const contextResultSchema = z.object({
   omitted: z.int().describe("How many earlier messages did not fit. It stops counting at 10,000."),
   note: z.string().describe("What is served and what is left out, in words."),
   before: z.int().optional().describe("Present if the budget ran out: pass it as `before` to get what came earlier."),
-  receipt: receiptIdSchema,
+  receipt: readReceiptIdSchema,
 });
 
 export const compressionListSchema = readOptionsSchema.extend({

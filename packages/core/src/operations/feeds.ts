@@ -1,9 +1,9 @@
 import { z } from "zod";
 import { prefixSchema } from "../access.js";
 import { flag, nameSchema, seqSchema } from "../events/fields.js";
-import type { StoredEvent } from "../events/stored.js";
+import type { StoredEvent } from "../events/types.js";
 import { type CertificateRow, certificateRowSchema, type SummaryRow, summaryRowSchema } from "./compression.js";
-import { sightSchema } from "./options.js";
+import { viewerOptionsSchema } from "./options.js";
 import { type MessageRow, messageRowSchema, type RecordRow, recordRowSchema } from "./rows.js";
 import { type Cause, causeSchema, type VerdictRow, verdictRowSchema } from "./tethers.js";
 
@@ -42,7 +42,7 @@ export const feedQuerySchema = z.strictObject({
     .union([seqSchema, z.string().min(1)], { error: "must be a cursor or a seq" })
     .optional()
     .describe("A change's cursor, or a seq. Without it the feed opens with a snapshot."),
-  ...sightSchema.shape,
+  ...viewerOptionsSchema.shape,
   owner: nameSchema.optional().describe("In the state view, only the records about this person."),
   subject: z.string().min(1).optional().describe("In the tether view, only the verdicts on this subject."),
   follow: flag("With false, the feed ends at the head instead of waiting for more."),

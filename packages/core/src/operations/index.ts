@@ -12,13 +12,12 @@ import { WRITE_OPERATIONS } from "./writes.js";
 
 export * from "./audit.js";
 export * from "./book.js";
-export * from "./book-recall.js";
 export * from "./compression.js";
 export * from "./erasure.js";
 export * from "./feeds.js";
 export * from "./integrity.js";
+export * from "./many-spaces.js";
 export * from "./options.js";
-export * from "./person.js";
 export * from "./projections.js";
 export * from "./recall.js";
 export * from "./rows.js";

@@ -9,7 +9,7 @@ import { metadataFilterSchema } from "./filter.js";
 export const EVERYONE = "everyone";
 
 /** The options with which any read says whom it is for. */
-export const sightSchema = z.strictObject({
+export const viewerOptionsSchema = z.strictObject({
   viewer: nameSchema.optional().describe("Only what this speaker may see. Everything if nobody is named."),
   audience: z
     .union([z.literal(EVERYONE), listOf(nameSchema).min(1)], {
@@ -20,7 +20,7 @@ export const sightSchema = z.strictObject({
 });
 
 /** For one read that is made on behalf of another. */
-export function sightOf({ viewer, audience }: Sight): Sight {
+export function viewerOptionsOf({ viewer, audience }: ViewerOptions): ViewerOptions {
   return { viewer, audience };
 }
 
@@ -28,7 +28,7 @@ export function sightOf({ viewer, audience }: Sight): Sight {
  * Those who must all be admitted to whatever a read shows. Each name narrows it further. An empty list stands for
  * everyone, and so for what is public; undefined, for the whole view.
  */
-export function viewersOf({ viewer, asker, audience }: Sight & { asker?: string }): string[] | undefined {
+export function viewersOf({ viewer, asker, audience }: ViewerOptions & { asker?: string }): string[] | undefined {
   if (audience === EVERYONE) return [];
   const named = [viewer, asker, ...(audience ?? [])].filter((name) => name !== undefined);
   return named.length > 0 || audience ? [...new Set(named)] : undefined;
@@ -47,7 +47,7 @@ export const positionSchema = z.union([seqSchema, timeSchema], { error: "must be
 export const readOptionsSchema = z.strictObject({
   asOf: positionSchema.optional().describe("What the log knew at this seq or time of recording. The head if absent."),
   until: timeSchema.optional().describe("Only what was said by this time of conversation. Hides no invalidation."),
-  ...sightSchema.shape,
+  ...viewerOptionsSchema.shape,
   allowStale: flag(
     "Answer even if this node cannot tell that it has caught up. If absent, all reads do but `check` and `why`.",
   ),
@@ -74,16 +74,16 @@ export const spacesOptionsSchema = z.strictObject({
 });
 
 /** What a read takes in order to leave a receipt. */
-export const receiptFields = {
+export const readReceiptFields = {
   receipt: flag("Log what was served. A space may be set to do so always."),
   reader: nameSchema.optional().describe("Who reads, for the receipt. The viewer or the asker if absent."),
 };
 
-export const receiptIdSchema = z.string().optional().describe("The id of its receipt, if one was logged.");
+export const readReceiptIdSchema = z.string().optional().describe("The id of its receipt, if one was logged.");
 
 export const staleSchema = onlyIf("The log was out of reach, so later events may be missing from this answer.");
 
-export type Sight = z.input<typeof sightSchema>;
+export type ViewerOptions = z.input<typeof viewerOptionsSchema>;
 export type ReadOptions = z.input<typeof readOptionsSchema>;
 export type MessageFilter = z.input<typeof messageFilterSchema>;
 export type SpacesOptions = z.input<typeof spacesOptionsSchema>;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { StoredEvent } from "../events/stored.js";
+import type { StoredEvent } from "../events/types.js";
 import { validate } from "../validate.js";
 import {
   type AnyFeedName,

@@ -3,7 +3,13 @@ import { flag, nameSchema, statementSchema, strings } from "../events/fields.js"
 import { layerSchema } from "../events/records.js";
 import { summaryRowSchema } from "./compression.js";
 import { operation, signature } from "./operation.js";
-import { messageFilterSchema, readOptionsSchema, receiptFields, receiptIdSchema, staleSchema } from "./options.js";
+import {
+  messageFilterSchema,
+  readOptionsSchema,
+  readReceiptFields,
+  readReceiptIdSchema,
+  staleSchema,
+} from "./options.js";
 import { messageRowSchema, recordRowSchema } from "./rows.js";
 import { causeSchema, verdictRowSchema } from "./tethers.js";
 
@@ -20,7 +26,7 @@ export const assistSchema = z.enum(["plan", "select"]);
 const count = z.int().min(0).max(1000).optional();
 
 export const recallOptionsSchema = readOptionsSchema.extend({
-  ...receiptFields,
+  ...readReceiptFields,
   k: z.int().min(1).max(1000).optional().describe("The most messages to return. 10 if absent."),
   asker: nameSchema
     .optional()
@@ -77,7 +83,7 @@ export const recallResultSchema = z.object({
   embedder: z
     .enum(["current", "behind", "unavailable", "none"])
     .describe("Whether search by meaning covered every event, missed the newest, failed, or was not asked for."),
-  receipt: receiptIdSchema,
+  receipt: readReceiptIdSchema,
   plan: recallPlanSchema.optional().describe("With `explain`: how the question was read."),
   usage: chatUsageSchema.optional(),
   skipped: z
@@ -88,7 +94,7 @@ export const recallResultSchema = z.object({
 });
 
 export const briefOptionsSchema = readOptionsSchema.extend({
-  ...receiptFields,
+  ...readReceiptFields,
   about: nameSchema.optional().describe('A person, a thing or "GROUP". The viewer if absent, else the group.'),
   budget: z.int().min(1).optional().describe("The most tokens of `context`. 600 if absent."),
   where: messageFilterSchema.optional().describe("Only records that such messages told."),
@@ -98,14 +104,14 @@ export const briefResultSchema = z.object({
   asOf: z.int(),
   context: z.string().describe("Prompt-ready text with citations. Empty if nothing is known."),
   cited: strings.describe("The ids of the records and verdicts that `context` holds."),
-  receipt: receiptIdSchema,
+  receipt: readReceiptIdSchema,
   stale: staleSchema,
 });
 
 const { k, asker, where, history, assist } = recallOptionsSchema.shape;
 
 export const answerOptionsSchema = readOptionsSchema.extend({
-  ...{ ...receiptFields, k, asker, where, history, assist },
+  ...{ ...readReceiptFields, k, asker, where, history, assist },
   budget: z.int().min(1).optional().describe("The most tokens of evidence from each search. 2,000 if absent."),
   followUp: flag("Whether the model may ask for one more search. True if absent."),
 });

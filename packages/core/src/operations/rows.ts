@@ -3,8 +3,7 @@ import { flag, nameSchema, onlyIf, seqSchema, storedIdSchema, strings } from "..
 import { kindSchema, messageSchema } from "../events/messages.js";
 import { layerSchema, progressSchema, recordKindSchema, recordTraits } from "../events/records.js";
 import { eventRefSchema } from "../events/refs.js";
-import { type StoredEvent, storedEventSchema } from "../events/stored.js";
-import { EVENT_TYPES } from "../events/types.js";
+import { EVENT_TYPES, type StoredEvent, storedEventSchema } from "../events/types.js";
 import { operation, signature } from "./operation.js";
 import { limitSchema, messageFilterSchema, newestFirstSchema, pageFields, readOptionsSchema } from "./options.js";
 import { type Status, statusSchema } from "./tethers.js";

@@ -7,8 +7,8 @@ import {
   newestFirstSchema,
   pageFields,
   readOptionsSchema,
-  receiptFields,
-  receiptIdSchema,
+  readReceiptFields,
+  readReceiptIdSchema,
   staleSchema,
 } from "./options.js";
 
@@ -36,7 +36,7 @@ export const checkResultSchema = z.object({
   status: statusSchema,
   causes: z.array(causeSchema),
   omittedCauses: z.int().optional().describe("How many more there are, when their paths are too long to list."),
-  receipt: receiptIdSchema,
+  receipt: readReceiptIdSchema,
   stale: staleSchema,
 });
 
@@ -116,7 +116,7 @@ export const whyOptionsSchema = readOptionsSchema.extend({
 
 export const impactOptionsSchema = readOptionsSchema.pick({ viewer: true, audience: true, allowStale: true });
 
-export const checkOptionsSchema = readOptionsSchema.extend(receiptFields);
+export const checkOptionsSchema = readOptionsSchema.extend(readReceiptFields);
 
 export const TETHER_OPERATIONS = {
   verdicts: operation("GET /verdicts", "reader", {

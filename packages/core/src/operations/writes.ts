@@ -4,7 +4,7 @@ import { type MessageInput, messageSchema } from "../events/messages.js";
 import { premiseSchema } from "../events/refs.js";
 import { type EventInput, eventInputSchema } from "../events/types.js";
 import { operation, signature } from "./operation.js";
-import { readOptionsSchema, sightSchema } from "./options.js";
+import { readOptionsSchema, viewerOptionsSchema } from "./options.js";
 
 export const appendOptionsSchema = z.strictObject({
   requires: listOf(
@@ -32,7 +32,9 @@ export const importResultSchema = z.object({
 /** Who may see what is imported. */
 export const importAudienceSchema = z.strictObject({
   public: flag("Everyone may see it, whatever it says or implies."),
-  audience: sightSchema.shape.audience.describe("Who may see it beside each speaker, whatever it says or implies."),
+  audience: viewerOptionsSchema.shape.audience.describe(
+    "Who may see it beside each speaker, whatever it says or implies.",
+  ),
 });
 
 export const fileImportOptionsSchema = importAudienceSchema.extend({

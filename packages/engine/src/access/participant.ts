@@ -15,8 +15,8 @@ import {
   membersOf,
   quote,
   rejectionError,
-  type Sight,
   unknownRef,
+  type ViewerOptions,
 } from "@minutebook/core";
 import { Lens, rosterOf, type SpaceRows, skeletonOf } from "@minutebook/views";
 import { type OwnershipFault, ownershipFault } from "./ownership.js";
@@ -28,7 +28,7 @@ export type Bounds = Pick<Grant, "participant" | "audience">;
 const CITING = "supersedes supports alternatives basedOn from on target invalidation between seen".split(" ");
 
 /** A read's options, within the caller's bounds. */
-export function asViewer<O extends Sight>({ participant, audience }: Bounds, options: O): O {
+export function asViewer<O extends ViewerOptions>({ participant, audience }: Bounds, options: O): O {
   if (participant !== undefined && (options.viewer ?? participant) !== participant) {
     const message = `This key views as ${quote(participant)} alone. Leave "viewer" out.`;
     throw new MinutebookError("forbidden", message, { field: "viewer" });

@@ -1,4 +1,4 @@
-import type { Draft, Sight } from "@minutebook/core";
+import type { Draft, ViewerOptions } from "@minutebook/core";
 import { findCited, isMark } from "@minutebook/recall";
 import { Lens } from "@minutebook/views";
 import { idsIn } from "../access/refs.js";
@@ -14,8 +14,8 @@ export function hasMark(draft: Draft): boolean {
 /** An agent cites what it read by the marks of its context. The log keeps the ids that they stand for. */
 export async function withIdsForMarks(handle: SpaceHandle, drafts: Draft[]): Promise<Draft[]> {
   const { participant, audience } = handle;
-  const sight: Sight = { viewer: participant, audience };
-  const lens = new Lens(await handle.fresh(), sight);
+  const readFor: ViewerOptions = { viewer: participant, audience };
+  const lens = new Lens(await handle.fresh(), readFor);
   const resolve = (value: unknown): unknown => {
     if (typeof value === "string") return findCited(lens, value)?.id ?? value;
     if (Array.isArray(value)) return value.map(resolve);

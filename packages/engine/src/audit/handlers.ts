@@ -10,8 +10,8 @@ import {
   proveOptionsSchema,
   receiptsOptionsSchema,
   type SpaceMethods,
-  sightOf,
   validate,
+  viewerOptionsOf,
 } from "@minutebook/core";
 import { diffOf, Lens, lifeOf, listMarks, listReceipts, policyOf } from "@minutebook/views";
 import { withId } from "../append/plan.js";
@@ -30,7 +30,8 @@ export const AUDIT_HANDLERS: Handlers<SpaceHandle, AuditMethods> = {
     const { rows, options } = await handle.read(diffOptionsSchema, input);
     const lensAt = (field: "from" | "to"): Lens => {
       const asOf = options[field];
-      if (typeof asOf !== "number" || asOf <= rows.row.head) return new Lens(rows, { asOf, ...sightOf(options) });
+      if (typeof asOf !== "number" || asOf <= rows.row.head)
+        return new Lens(rows, { asOf, ...viewerOptionsOf(options) });
       const message = `"${field}" is ${asOf}, but the space ends at seq ${rows.row.head}.`;
       throw new MinutebookError("invalid", message, { field });
     };
@@ -45,7 +46,7 @@ export const AUDIT_HANDLERS: Handlers<SpaceHandle, AuditMethods> = {
   },
   async life(handle, id, input) {
     const { lens, rows, options } = await handle.read(lifeOptionsSchema, input);
-    return lifeOf(lens, entryOf(lens, id), (asOf) => new Lens(rows, { asOf, ...sightOf(options) }));
+    return lifeOf(lens, entryOf(lens, id), (asOf) => new Lens(rows, { asOf, ...viewerOptionsOf(options) }));
   },
   async receipts(handle, input) {
     const { lens, options } = await handle.read(receiptsOptionsSchema, input);

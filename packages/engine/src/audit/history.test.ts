@@ -71,7 +71,7 @@ describe("receipts", () => {
   it("are hidden from viewers, yet a bound key can base a verdict on its own", async () => {
     const { book, space } = await started();
     const as = (participant) =>
-      book.guest({ role: "writer", spaces: ["team"], prefixes: [], participant }).space("team");
+      book.withGrant({ role: "writer", spaces: ["team"], prefixes: [], participant }).space("team");
     const { receipt } = await as("Cy").recall("Oslo", { receipt: true, reader: "Ana" });
     expect(await space.receipts()).toMatchObject([{ reader: "Cy" }]);
     expect([ids(await all(as("Ana").events())), await as("Ana").receipts()]).toEqual([ids(START), []]);

@@ -46,9 +46,9 @@ export async function answer(
     let { context } = first;
     let hasErased = erasureWatch(handle);
     const { asOf, until, viewer, audience, allowStale } = options;
-    const sight = { until, viewer, audience, allowStale };
+    const readFor = { until, viewer, audience, allowStale };
     const shownSoFar = async (): Promise<Shown> => {
-      const { lens } = await handle.read(readOptionsSchema, { ...sight, asOf: first.asOf });
+      const { lens } = await handle.read(readOptionsSchema, { ...readFor, asOf: first.asOf });
       return shownIn(
         lens,
         searches.flatMap(({ cited }) => cited),
@@ -72,7 +72,7 @@ export async function answer(
     }
 
     const shown = await shownSoFar();
-    const now = await handle.read(readOptionsSchema, { ...sight, asOf });
+    const now = await handle.read(readOptionsSchema, { ...readFor, asOf });
     const then = new Lens(now.rows, { ...now.options, asOf: first.asOf });
     const checked = checkCitations(reply?.answer ? reply.cites : [], shown, (id) => isUnmoved(then, now.lens, id));
     const abstained = abstention(shown.size, reply?.answer, checked);

@@ -6,7 +6,7 @@
  * 2. A cursor names its *edition*: the projection's version, and the last erasure in each space. One of another edition
  *    is refused, since nobody knows any longer what its holder must drop.
  */
-import { bodyDigest, type FeedQuery, MinutebookError, quote, type Role, sightOf } from "@minutebook/core";
+import { bodyDigest, type FeedQuery, MinutebookError, quote, type Role, viewerOptionsOf } from "@minutebook/core";
 import {
   type Bookmark,
   keysChangedBy,
@@ -81,7 +81,11 @@ function sourceOf(services: Services, role: Role, query: FeedQuery): Source {
   let last: { space: SpaceView; view: StoredView; seq: number } | undefined;
   const rowsThrough = (space: SpaceView, seq: number): StoredView => {
     if (last?.space === space && last.seq >= seq) return last.view;
-    const instance = instanceFor({ services, space: space.name, role }, query.view, new Lens(space, sightOf(query)));
+    const instance = instanceFor(
+      { services, space: space.name, role },
+      query.view,
+      new Lens(space, viewerOptionsOf(query)),
+    );
     const rows = projections.find(instance);
     if (!rows || rows.progress.seq < seq)
       throw new SourceBehind(() => projections.through(instance, seq, (now) => throwIfHalted(instance, now, seq)));
@@ -137,7 +141,7 @@ async function heldAt<P>(services: Services, role: Role, query: FeedQuery, track
     if (rows.row.halted || rows.row.head === 0) continue;
     // A bare seq names no edition.
     if (track.space && Number(query.after) < lastErasureIn(rows)) throw outdated(String(query.after));
-    const instance = instanceFor({ services, space, role }, query.view, new Lens(rows, sightOf(query)));
+    const instance = instanceFor({ services, space, role }, query.view, new Lens(rows, viewerOptionsOf(query)));
     await services.projections.through(instance, rows.row.head, ({ view }) => {
       for (const key of projectionKeys(view)) if (held.add(JSON.stringify([space, key])).size > MOST_KEYS) return;
     });

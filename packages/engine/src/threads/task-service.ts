@@ -1,4 +1,4 @@
-import { Guest } from "../access/guest.js";
+import { GrantedBook } from "../access/granted-book.js";
 import { Engine } from "../engine.js";
 import type { OpenOptions } from "../options.js";
 import { Space } from "../space.js";
@@ -34,7 +34,7 @@ export function start(settings: OpenOptions, emit: (event: string, detail: unkno
       return { result: await target[operation](input as never), isStale };
     },
     inBook: async ({ operation, grant, input, nowMs }: BookTask) =>
-      BOOK_TASKS[operation as keyof typeof BOOK_TASKS](new Guest(await engine(), grant), input as never, nowMs),
+      BOOK_TASKS[operation as keyof typeof BOOK_TASKS](new GrantedBook(await engine(), grant), input as never, nowMs),
     rebuild: async () => (await engine()).rebuild(),
     finishErasures: async () => (await engine()).eraser.finish(),
     close: async () => (await opening?.catch(() => undefined))?.close(),

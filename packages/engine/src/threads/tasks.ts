@@ -1,4 +1,4 @@
-import { type Grant, MinutebookError, type Role, type Sight } from "@minutebook/core";
+import { type Grant, MinutebookError, type Role, type ViewerOptions } from "@minutebook/core";
 import type { OpenOptions } from "../options.js";
 import type { Replica } from "../replica.js";
 import { Thread } from "./thread.js";
@@ -23,7 +23,7 @@ export const LONG_OPERATIONS = Object.keys(LONG) as LongOperation[];
 export interface SpaceTask {
   operation: LongOperation;
   space: string;
-  caller: { key?: string; role?: Role; participant?: string; audience?: Sight["audience"] };
+  caller: { key?: string; role?: Role; participant?: string; audience?: ViewerOptions["audience"] };
   input: unknown;
 }
 

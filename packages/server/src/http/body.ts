@@ -1,7 +1,7 @@
 import { isUtf8 } from "node:buffer";
 import type { IncomingMessage } from "node:http";
 import { inTime, MinutebookError } from "@minutebook/core";
-import type { Holding } from "./pool.js";
+import type { Holding } from "./allowances.js";
 import { HttpError, shuttingDown, tooFast } from "./problem.js";
 
 /** Room for a full commit whose sender escaped every character outside ASCII. */
@@ -13,6 +13,7 @@ export const UPLOAD_BYTES = 8_000_000;
 
 export const JSON_TYPE = "application/json";
 export const LINES_TYPE = "application/x-ndjson";
+export const BYTES_TYPE = "application/octet-stream";
 
 /** The media type of a body. A browser sends neither of ours across origins without asking first. */
 export function bodyType({ headers }: IncomingMessage, accepted: readonly string[]): string {

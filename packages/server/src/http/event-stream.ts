@@ -12,7 +12,7 @@ const frames = new WeakMap<Page, Buffer>();
 /** Sends a feed as server-sent events. The next page is read only when the socket has taken the last. */
 export async function sendFeed(call: Call, space: string | undefined): Promise<void> {
   const { load, settings, metrics } = call.service;
-  const holding = load.subscribers.holding(call.guest.grant.id);
+  const holding = load.subscribers.holding(call.granted.grant.id);
   if (!holding(1)) {
     const fault = `This key has its share of this node's limit of ${settings.maxSubscribers} subscribers`;
     throw tooFast(`${fault}. Follow many spaces in one feed.`);
@@ -21,7 +21,7 @@ export async function sendFeed(call: Call, space: string | undefined): Promise<v
   try {
     const signal = call.signal();
     const resumed = call.request.headers["last-event-id"];
-    const pages = call.guest.feed(space, resumed ? { ...call.input, after: resumed } : call.input, signal);
+    const pages = call.granted.feed(space, resumed ? { ...call.input, after: resumed } : call.input, signal);
     // A bad cursor fails here, while there is still a status to give.
     await pages.next();
     await stream(call, pages, signal);

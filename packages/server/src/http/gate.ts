@@ -2,8 +2,8 @@ import type { IncomingHttpHeaders } from "node:http";
 import { isIPv4 } from "node:net";
 import { type Grant, hasRole, MinutebookError, quote, type Role } from "@minutebook/core";
 import type { Service } from "../options.js";
+import { RateLimit } from "./allowances.js";
 import { HttpError, tooFast } from "./problem.js";
-import { RateLimit } from "./rate-limit.js";
 
 /** With no keys, whoever can reach the loopback port. */
 const LOCAL: Grant = { role: "admin", spaces: [], prefixes: [""] };

@@ -4,6 +4,7 @@ import type { FastifyReply, FastifyRequest } from "fastify";
 import { z } from "zod";
 import type { Service } from "../options.js";
 import {
+  BYTES_TYPE,
   bodyType,
   hasBody,
   hold,
@@ -19,7 +20,6 @@ import { readLines } from "./lines.js";
 import { shuttingDown } from "./problem.js";
 import { queryReader } from "./query.js";
 import type { Call, Route } from "./route.js";
-import { BYTES_TYPE } from "./streams.js";
 
 const NOTHING = z.strictObject({});
 const UPLOAD_TYPES = { bytes: BYTES_TYPE, lines: LINES_TYPE };
@@ -51,17 +51,17 @@ export function handlerOf(
       checkRole(grant, route.role, route.everySpace);
     }
     const { params, query } = addressOf(request);
-    const guest = service.book.guest(grant);
-    guest.onStale = () => void (reply.raw.headersSent || reply.raw.setHeader("minutebook-stale", "true"));
-    guest.onServing = gate.meter();
-    const space = params.space === undefined ? undefined : guest.space(params.space);
+    const granted = service.book.withGrant(grant);
+    granted.onStale = () => void (reply.raw.headersSent || reply.raw.setHeader("minutebook-stale", "true"));
+    granted.onServing = gate.meter();
+    const space = params.space === undefined ? undefined : granted.space(params.space);
     const holding = service.load.bodyBytes.holding(grant.id);
     const call: Call = {
       input: {},
       // A getter in this literal would make every request build a new kind of object.
       space: space as Space,
       params,
-      guest,
+      granted,
       service,
       request,
       reply,

@@ -1,7 +1,7 @@
 import type { IncomingMessage } from "node:http";
 import { inTime, MinutebookError } from "@minutebook/core";
+import type { Holding } from "./allowances.js";
 import { BODY_BYTES, hold, nextChunk, parseJson, unlessIdle } from "./body.js";
-import type { Holding } from "./pool.js";
 
 /** A sender that is silent for this long has paused, and what it has sent should not wait for more. */
 const PAUSE_MS = 20;

@@ -5,7 +5,7 @@ import { z } from "zod";
 import type { Service } from "../options.js";
 import type { Line } from "./lines.js";
 
-export type Guest = ReturnType<Book["guest"]>;
+export type GrantedBook = ReturnType<Book["withGrant"]>;
 
 /** A request that has passed its route's checks. */
 export interface Call {
@@ -16,7 +16,7 @@ export interface Call {
   /** What the path names. */
   params: Record<string, string>;
   /** The book, as the caller's key opens it. */
-  readonly guest: Guest;
+  readonly granted: GrantedBook;
   service: Service;
   request: FastifyRequest;
   reply: FastifyReply;
@@ -57,18 +57,28 @@ interface Mounting {
   /** Before each name. */
   prefix?: string;
   /** Before each path. */
-  path?: string;
-  /** What has a method for each of the operations. */
-  methodsFor(call: Call): object;
+  under?: string;
+  special?: Readonly<Record<string, Serving>>;
 }
 
+/** A route that is no method of anything. */
+export function route(
+  name: string,
+  address: Operation["route"],
+  role: Operation["role"],
+  rest: Omit<Route, "name" | "method" | "path" | "role">,
+): Route {
+  const [method, path] = address.split(" ") as [Route["method"], string];
+  return { ...rest, name, method, path, role };
+}
+
+/** A route for each operation, which calls the method of its name unless `special` says otherwise. */
 export function routesOf(
   operations: Readonly<Record<string, Operation>>,
-  special: Readonly<Record<string, Serving>>,
-  { prefix = "", path: base = "", methodsFor }: Mounting,
+  methodsFor: (call: Call) => object,
+  { prefix = "", under = "", special = {} }: Mounting,
 ): Route[] {
-  return Object.entries(operations).map(([name, { route, ...operation }]) => {
-    const [method, path] = route.split(" ") as [Route["method"], string];
+  return Object.entries(operations).map(([name, { route: address, role, ...operation }]) => {
     const { args = [], resultField } = operation;
     const asUsual = async (call: Call): Promise<unknown> => {
       const methods = methodsFor(call) as Record<string, (...args: unknown[]) => unknown>;
@@ -77,14 +87,11 @@ export function routesOf(
       return resultField ? { [resultField]: result } : result;
     };
     const { handle, ...serving } = special[name] ?? {};
-    return {
+    return route(prefix + name, address.replace(" ", ` ${under}`) as typeof address, role, {
       ...operation,
-      name: prefix + name,
-      method,
-      path: base + path,
       output: resultField ? z.object({ [resultField]: operation.output }) : operation.output,
       ...serving,
       handle: handle ? (call) => handle(call, () => asUsual(call)) : asUsual,
-    };
+    });
   });
 }

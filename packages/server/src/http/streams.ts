@@ -2,7 +2,6 @@ import { Readable } from "node:stream";
 import { JSON_TYPE } from "./body.js";
 import type { Call } from "./route.js";
 
-export const BYTES_TYPE = "application/octet-stream";
 const CHUNK_CHARS = 65_536;
 
 /** A response of any length, read as fast as the caller takes it. A failure midway cuts the connection. */

@@ -1,4 +1,4 @@
-import { EVERYONE, type Grant, viewersOf } from "@minutebook/core";
+import { count, EVERYONE, type Grant, viewersOf } from "@minutebook/core";
 import type { Book, Space } from "@minutebook/engine";
 
 /** An audience that holds no person, so that only those with the whole view see what is written for it. */
@@ -22,15 +22,15 @@ export function agentAccess(book: Book, name: string, given: Grant, seesAll: boo
   const { participant } = given;
   const isNobody = participant === undefined && given.audience === undefined && !seesAll;
   const audience = isNobody ? EVERYONE : (given.audience ?? (participant === undefined ? undefined : [participant]));
-  const guest = book.guest({ ...given, audience });
+  const granted = book.withGrant({ ...given, audience });
   return {
-    space: guest.space(name),
-    grant: guest.grant,
+    space: granted.space(name),
+    grant: granted.grant,
     listeners: audience === EVERYONE ? undefined : (viewersOf({ viewer: participant, audience }) ?? WHOLE_VIEW),
     async notice() {
-      const hidden = isNobody ? await guest.hiddenMessages(name) : 0;
+      const hidden = isNobody ? await granted.hiddenMessages(name) : 0;
       if (hidden === 0) return "";
-      return `${hidden} private ${hidden === 1 ? "message is" : "messages are"} hidden, since no viewer is named. ${remedy}.`;
+      return `${count(hidden, "private message is", "private messages are")} hidden, since no viewer is named. ${remedy}.`;
     },
   };
 }

@@ -9,11 +9,11 @@ const REMEDY =
 
 /** One exchange of Streamable HTTP. No session is kept, so any node can answer the next, and each shows its key anew. */
 export async function answerMcp(
-  { guest, service, request, reply, input, signal }: Call,
+  { granted, service, request, reply, input, signal }: Call,
   name: string,
 ): Promise<Response> {
   const view = request.headers["minutebook-view"];
-  const grant: Grant = view === "public" ? { ...guest.grant, audience: EVERYONE } : guest.grant;
+  const grant: Grant = view === "public" ? { ...granted.grant, audience: EVERYONE } : granted.grant;
   const access = agentAccess(service.book, name, grant, view === "all", REMEDY);
   const handler = createMcpHandler(() => mcpServerOf(access));
   const headers = new Headers();

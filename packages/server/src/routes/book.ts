@@ -15,42 +15,42 @@ import { EVENTS_TYPE, sendFeed } from "../http/event-stream.js";
 import { type Call, type Route, routesOf, type Serving } from "../http/route.js";
 
 /** The book as the caller's key opens it. */
-function bookFor({ guest, bytes, service }: Call): Omit<MethodsOf<typeof BOOK_OPERATIONS>, "changes"> {
-  const { book, backups } = service;
-  const { id, role, spaces, prefixes, participant, expiresAt } = guest.grant;
+function bookFor({ granted, bytes, service }: Call): Omit<MethodsOf<typeof BOOK_OPERATIONS>, "changes"> {
+  const { book, settings } = service;
+  const { id, role, spaces, prefixes, participant, expiresAt } = granted.grant;
   return {
-    spaces: (options = {}) => guest.spaces(options),
+    spaces: (options = {}) => granted.spaces(options),
     access: async () => ({ id, role, spaces, prefixes, participant, expiresAt }),
     lag: async () => ({ views: await book.vitals.viewLag(), ...(await book.vitals.workerLag()) }),
     rebuild: () => book.rebuild(),
-    restore: (_, options = {}) => guest.restore(bytes as AsyncIterable<Uint8Array>, options),
+    restore: (_, options = {}) => granted.restore(bytes as AsyncIterable<Uint8Array>, options),
     backup() {
       // The caller never names a path on the server.
-      if (backups === undefined) throw new MinutebookError("invalid", "Start the server with --backups FOLDER first.");
+      if (!settings.backups) throw new MinutebookError("invalid", "Start the server with --backups FOLDER first.");
       const time = toIso(Date.now()).replace(/[-:]|\.\d+/g, "");
-      return book.backup(join(backups, `${time}-${randomUUID().slice(0, 8)}`));
+      return book.backup(join(settings.backups, `${time}-${randomUUID().slice(0, 8)}`));
     },
   };
 }
 
-function keysFor({ guest, service: { book } }: Call): MethodsOf<typeof KEY_OPERATIONS> {
+function keysFor({ granted, service: { book } }: Call): MethodsOf<typeof KEY_OPERATIONS> {
   return {
     list: () => book.keys.list(),
-    create: (input) => book.keys.create(input, guest.grant),
-    rotate: (id, options) => book.keys.rotate(id, options, guest.grant),
-    revoke: (id) => book.keys.revoke(id, guest.grant),
+    create: (input) => book.keys.create(input, granted.grant),
+    rotate: (id, options) => book.keys.rotate(id, options, granted.grant),
+    revoke: (id) => book.keys.revoke(id, granted.grant),
   };
 }
 
-const SPECIAL: { [Name in keyof typeof BOOK_OPERATIONS]?: Serving } = {
+const special: { [Name in keyof typeof BOOK_OPERATIONS]?: Serving } = {
   changes: { produces: EVENTS_TYPE, handle: (call) => sendFeed(call, undefined) },
   rebuild: { output: z.object({}), handle: (_, asUsual) => asUsual().then(() => ({})) },
 };
 
 export const BOOK_ROUTES: Route[] = [
-  ...routesOf(BOOK_OPERATIONS, SPECIAL, { prefix: "book.", methodsFor: bookFor }),
-  ...routesOf(MANY_SPACE_OPERATIONS, {}, { prefix: "book.", methodsFor: ({ guest }) => guest.tenants }),
-  ...routesOf(RETENTION_OPERATIONS, {}, { prefix: "retention.", methodsFor: ({ guest }) => guest.tenants.retention }),
-  ...routesOf(QUOTA_OPERATIONS, {}, { prefix: "quotas.", methodsFor: ({ guest }) => guest.tenants.quotas }),
-  ...routesOf(KEY_OPERATIONS, {}, { prefix: "keys.", methodsFor: keysFor }),
+  ...routesOf(BOOK_OPERATIONS, bookFor, { prefix: "book.", special }),
+  ...routesOf(MANY_SPACE_OPERATIONS, ({ granted }) => granted.tenants, { prefix: "book." }),
+  ...routesOf(RETENTION_OPERATIONS, ({ granted }) => granted.tenants.retention, { prefix: "retention." }),
+  ...routesOf(QUOTA_OPERATIONS, ({ granted }) => granted.tenants.quotas, { prefix: "quotas." }),
+  ...routesOf(KEY_OPERATIONS, keysFor, { prefix: "keys." }),
 ];

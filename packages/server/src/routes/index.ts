@@ -1,9 +1,9 @@
 import * as core from "@minutebook/core";
 import { z } from "zod";
-import type { Route } from "../http/route.js";
+import { type Route, route } from "../http/route.js";
 import { openApiOf } from "../openapi.js";
-import { AGENT_ROUTES } from "./agents.js";
 import { BOOK_ROUTES } from "./book.js";
+import { MCP_ROUTES } from "./mcp.js";
 import { NODE_ROUTES } from "./node.js";
 import { SPACE_ROUTES } from "./space.js";
 
@@ -11,17 +11,13 @@ import { SPACE_ROUTES } from "./space.js";
 export const ROUTES: readonly Route[] = [
   ...SPACE_ROUTES,
   ...BOOK_ROUTES,
-  ...AGENT_ROUTES,
+  ...MCP_ROUTES,
   ...NODE_ROUTES,
-  {
-    name: "node.openapi",
-    method: "GET",
-    path: "/openapi.json",
-    role: "anyone",
+  route("node.openapi", "GET /openapi.json", "anyone", {
     summary: "This API, as an OpenAPI 3.1 document",
     output: z.looseObject({}),
     handle: () => openApiDocument(),
-  },
+  }),
 ];
 
 /** The shapes that a generated client should have names for. */

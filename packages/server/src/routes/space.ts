@@ -1,18 +1,19 @@
+import { CONVERSATION_OPERATIONS, conversationMethods } from "@minutebook/adapters/conversation";
 import * as core from "@minutebook/core";
-import { inTime } from "@minutebook/core";
 import { z } from "zod";
+import { BYTES_TYPE } from "../http/body.js";
 import { EVENTS_TYPE, sendFeed } from "../http/event-stream.js";
-import { type Call, type Route, routesOf, type Serving } from "../http/route.js";
-import { BYTES_TYPE, byteStream, jsonArray } from "../http/streams.js";
-import { importLines, ingest, ingestResultSchema } from "../ingest.js";
+import { type Route, routesOf, type Serving } from "../http/route.js";
+import { byteStream, jsonArray } from "../http/streams.js";
+import { importLines, importUpload, ingest, ingestResultSchema } from "../ingest.js";
 import { timed } from "../metrics.js";
-import { importUpload } from "../upload.js";
 
 /** Less than a proxy usually waits for a response. */
 const SETTLE_MS = 20_000;
+const under = core.SPACE_PATH;
 
 /** A route calls the space's method of its name and sends the result as JSON, unless it is named here. */
-const SPECIAL: { [Name in keyof core.SpaceMethods]?: Serving } = {
+const special: { [Name in keyof core.SpaceMethods]?: Serving } = {
   append: {
     envelope: core.appendOptionsSchema.extend({ events: z.array(z.unknown()) }),
     lines: core.eventInputSchema,
@@ -40,12 +41,12 @@ const SPECIAL: { [Name in keyof core.SpaceMethods]?: Serving } = {
     output: z.object({ settled: z.boolean().describe("If false, ask again.") }),
     async handle({ space, signal }) {
       const settling = space.settled().then(() => true);
-      return { settled: (await inTime(settling, SETTLE_MS, signal())) ?? false };
+      return { settled: (await core.inTime(settling, SETTLE_MS, signal())) ?? false };
     },
   },
   certify: {
-    handle({ guest, input: { pool } }, asUsual) {
-      if (typeof pool !== "string" || guest.grant.prefixes.some((each) => core.tenantPrefix(pool).startsWith(each)))
+    handle({ granted, input: { pool } }, asUsual) {
+      if (typeof pool !== "string" || granted.grant.prefixes.some((each) => core.tenantPrefix(pool).startsWith(each)))
         return asUsual();
       throw new core.MinutebookError(
         "forbidden",
@@ -54,15 +55,15 @@ const SPECIAL: { [Name in keyof core.SpaceMethods]?: Serving } = {
     },
   },
   borrowCertificate: {
-    handle({ guest, input }, asUsual) {
+    handle({ granted, input }, asUsual) {
       // The key must open the lender too.
-      guest.space(input.from as string);
+      granted.space(input.from as string);
       return asUsual();
     },
   },
 };
 
-export const SPACE_ROUTES: Route[] = routesOf(core.SPACE_OPERATIONS, SPECIAL, {
-  path: core.SPACE_PATH,
-  methodsFor: ({ space }: Call) => space,
-});
+export const SPACE_ROUTES: Route[] = [
+  ...routesOf(core.SPACE_OPERATIONS, ({ space }) => space, { under, special }),
+  ...routesOf(CONVERSATION_OPERATIONS, ({ space }) => conversationMethods(space), { under, prefix: "conversation." }),
+];

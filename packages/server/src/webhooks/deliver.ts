@@ -9,7 +9,7 @@ import { createHmac } from "node:crypto";
 import { setTimeout as sleep } from "node:timers/promises";
 import { bodyDigest, MinutebookError, retryAfterOf, within } from "@minutebook/core";
 import retry from "p-retry";
-import type { Guest } from "../http/route.js";
+import type { GrantedBook } from "../http/route.js";
 import type { Service } from "../options.js";
 import type { Webhook } from "./config.js";
 import { Progress } from "./progress.js";
@@ -36,9 +36,9 @@ export async function startWebhooks(
   return checked.map(([hook, progress]) => deliver(service, hook, progress));
 }
 
-function feedOf({ book, draining }: Service, hook: Webhook, { cursor }: Progress): ReturnType<Guest["feed"]> {
+function feedOf({ book, draining }: Service, hook: Webhook, { cursor }: Progress): ReturnType<GrantedBook["feed"]> {
   const { name, url, secret, space, ...query } = hook;
-  return book.guest().feed(space, { ...query, after: cursor }, draining);
+  return book.withGrant().feed(space, { ...query, after: cursor }, draining);
 }
 
 async function deliver(service: Service, hook: Webhook, progress: Progress): Promise<void> {

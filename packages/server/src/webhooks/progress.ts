@@ -1,4 +1,4 @@
-import { mkdir, open, readFile, rename, writeFile } from "node:fs/promises";
+import { mkdir, readFile, rename, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { bodyDigest, MinutebookError, quote, tryJson } from "@minutebook/core";
 import { z } from "zod";
@@ -49,13 +49,7 @@ export class Progress {
   /** A crash leaves the old cursor or the new one. The old one means a repeat, never a gap. */
   async save(cursor: string): Promise<void> {
     const draft = `${this.file}.${process.pid}`;
-    const handle = await open(draft, "w");
-    try {
-      await handle.writeFile(JSON.stringify({ feed: this.#feed, cursor }));
-      await handle.datasync();
-    } finally {
-      await handle.close();
-    }
+    await writeFile(draft, JSON.stringify({ feed: this.#feed, cursor }), { flush: true });
     await rename(draft, this.file);
     this.cursor = cursor;
   }

@@ -13,8 +13,8 @@ import {
   present,
   projectionKeySchema,
   type Rows,
-  type Sight,
   type StoredEvent,
+  type ViewerOptions,
   validate,
 } from "@minutebook/core";
 import { eventsByType } from "../ledger/tables.js";
@@ -28,7 +28,7 @@ import { type Changes, table, type View } from "../runtime/table.js";
 /** Whom a projection is folded for. */
 export interface Readers {
   /** Everything if absent. */
-  audience?: Sight["audience"];
+  audience?: ViewerOptions["audience"];
   /** Other people's questions are for auditors. */
   hidesReceipts: boolean;
 }

@@ -14,8 +14,8 @@ import {
   type FeedName,
   type FeedQuery,
   OPERATORS,
-  type Sight,
-  sightOf,
+  type ViewerOptions,
+  viewerOptionsOf,
 } from "@minutebook/core";
 import { headerAt, seqOf } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
@@ -27,7 +27,7 @@ import { check, hasStatus } from "../tether/causes.js";
 import { transitions } from "../tether/tables.js";
 import { FEED_VIEWS } from "./views.js";
 
-export interface ViewQuery extends Pick<FeedQuery, keyof Sight | "owner" | "subject"> {
+export interface ViewQuery extends Pick<FeedQuery, keyof ViewerOptions | "owner" | "subject"> {
   view: FeedName;
   /** Other people's questions are for auditors. */
   hidesReceipts?: boolean;
@@ -55,7 +55,7 @@ export function* snapshotAt(
   position: number,
   afterItem: number,
 ): Generator<FeedStep> {
-  const lens = new Lens(space, { asOf: position, ...sightOf(query) });
+  const lens = new Lens(space, { asOf: position, ...viewerOptionsOf(query) });
   const window = { after: afterItem, through: position };
   const lists = FEED_VIEWS[query.view].types?.map((type) => eventsByType.forwards(space.view, [type], window));
   for (const { seq } of lists ? merge(lists, 1) : everySeq(afterItem, position)) {
@@ -69,8 +69,8 @@ export function* snapshotAt(
 export function* changesAt(space: SpaceRows, query: ViewQuery, seq: number, afterItem: number): Generator<FeedStep> {
   if (seq > space.row.head) return yield* purgeOf(space, query, afterItem);
   const { alsoTouched } = FEED_VIEWS[query.view];
-  const before = new Lens(space, { asOf: seq - 1, ...sightOf(query) });
-  const after = new Lens(space, { asOf: seq, ...sightOf(query) });
+  const before = new Lens(space, { asOf: seq - 1, ...viewerOptionsOf(query) });
+  const after = new Lens(space, { asOf: seq, ...viewerOptionsOf(query) });
   const touched = [seq, ...(alsoTouched?.(before, after, query) ?? [])];
   for (const { value } of transitions.forwards(space.view, [], { after: seq - 1, through: seq })) touched.push(value);
   const header = after.entry(seq).type === "erasure" ? headerAt(space.view, seq) : undefined;
@@ -92,7 +92,7 @@ export function* changesAt(space: SpaceRows, query: ViewQuery, seq: number, afte
 
 /** The erasure of a halted space comes after its last seq, and takes every row. */
 function* purgeOf(space: SpaceRows, query: ViewQuery, afterItem: number): Generator<FeedStep> {
-  const lens = new Lens(space, sightOf(query));
+  const lens = new Lens(space, viewerOptionsOf(query));
   for (let item = afterItem + 1; item <= lens.position; item++) {
     const delta = erasureOf(lens, lens.entry(item), query);
     yield { item, delta: delta && { seq: lens.position + 1, id: delta.id, op: "erase" } };

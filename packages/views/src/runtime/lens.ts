@@ -10,12 +10,12 @@ import {
   present,
   quote,
   type Scope,
-  type Sight,
   type Standing,
   type StoredEvent,
   type StoredEventOf,
   stampEvent,
   toIso,
+  type ViewerOptions,
   viewersOf,
 } from "@minutebook/core";
 import { entryById, headerAt, positionAt, seqOf } from "../ledger/read.js";
@@ -28,7 +28,7 @@ import { standingFor } from "../tether/weighing.js";
 import type { SpaceRows } from "./space.js";
 import type { View } from "./table.js";
 
-export interface LensOptions extends Sight {
+export interface LensOptions extends ViewerOptions {
   /** A seq, or a normalised ISO time of recording. */
   asOf?: number | string;
   /** A normalised ISO time of conversation. */

@@ -1,5 +1,5 @@
 import type { RemoteSpace } from "@minutebook/client";
-import type { Checkpoint, Verification } from "@minutebook/core";
+import { type Checkpoint, count, figure, type Verification } from "@minutebook/core";
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { useAction, useLoad } from "../../state/load.js";
@@ -9,7 +9,7 @@ import { Field } from "../../ui/fields.js";
 import { Bullet } from "../../ui/inline.js";
 import { Disclosure, Facts, List } from "../../ui/layout.js";
 import { Failure } from "../../ui/states.js";
-import { count, figure, moment } from "../../ui/words.js";
+import { moment } from "../../ui/words.js";
 
 const MOST_CHECKPOINT_BYTES = 1_000_000;
 

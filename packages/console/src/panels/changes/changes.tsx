@@ -1,4 +1,4 @@
-import type { Cause, Diff, Item } from "@minutebook/core";
+import { type Cause, type Diff, figure, type Item } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect } from "preact/hooks";
 import { EventLinkById, TargetName } from "../../memory/event.js";
@@ -8,7 +8,6 @@ import { Field } from "../../ui/fields.js";
 import { Name, SeqLink } from "../../ui/inline.js";
 import { Card, List, Page } from "../../ui/layout.js";
 import { Empty, Needs } from "../../ui/states.js";
-import { figure } from "../../ui/words.js";
 
 /** How far back the second handle starts. */
 const SPAN = 20;

@@ -1,5 +1,5 @@
 import type { RemoteSpace } from "@minutebook/client";
-import type { CertificateRow, Consolidation } from "@minutebook/core";
+import { type CertificateRow, type Consolidation, count, figure } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
 import { go, hrefTo } from "../../state/address.js";
@@ -9,7 +9,7 @@ import { Select } from "../../ui/fields.js";
 import { Badge, Bullet, ItemLink } from "../../ui/inline.js";
 import { Card, Facts, List, Page } from "../../ui/layout.js";
 import { Empty, Needs } from "../../ui/states.js";
-import { count, figure, percent } from "../../ui/words.js";
+import { percent } from "../../ui/words.js";
 import { CertificationMap } from "./map.js";
 import { LossByRound } from "./rounds.js";
 import { Summaries } from "./summaries.js";

@@ -1,8 +1,8 @@
-import type { Cell, CertificateRow, FactType } from "@minutebook/core";
+import { type Cell, type CertificateRow, type FactType, figure } from "@minutebook/core";
 import type { VNode } from "preact";
 import type { Tone } from "../../ui/inline.js";
 import { Card } from "../../ui/layout.js";
-import { figure, percent } from "../../ui/words.js";
+import { percent } from "../../ui/words.js";
 
 type Compressor = CertificateRow["compressors"][number];
 

@@ -1,9 +1,9 @@
-import type { SummaryRow } from "@minutebook/core";
+import { count, type SummaryRow } from "@minutebook/core";
 import type { VNode } from "preact";
 import { EventLinkById } from "../../memory/event.js";
 import { Badge, ItemLink, LongText } from "../../ui/inline.js";
 import { Card, List, Section, usePaged } from "../../ui/layout.js";
-import { count, date, percent } from "../../ui/words.js";
+import { date, percent } from "../../ui/words.js";
 import { TOTAL_LOSS } from "./rounds.js";
 
 const PAGE = 4;

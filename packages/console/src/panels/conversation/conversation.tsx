@@ -1,4 +1,4 @@
-import type { MessageRow } from "@minutebook/client";
+import type { MessageRow } from "@minutebook/core";
 import type { VNode } from "preact";
 import { useLayoutEffect, useMemo } from "preact/hooks";
 import { Message } from "../../memory/message.js";

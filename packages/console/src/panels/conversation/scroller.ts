@@ -1,5 +1,5 @@
 // The page holds only the messages around the one at the top of the view, and reads them again as that moves.
-import type { MessageRow } from "@minutebook/client";
+import type { MessageRow } from "@minutebook/core";
 import type { RefObject } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { useLoad, useTracked } from "../../state/load.js";

@@ -1,7 +1,7 @@
-import type { VerdictRow } from "@minutebook/client";
+import type { VerdictRow } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
 import { Causes } from "../../memory/causes.js";
-import { Commitments } from "../../memory/commitments.js";
+import { Commitments } from "../../memory/record.js";
 import { Doubt, Timeline, versionsOf } from "../../memory/timeline.js";
 import { hrefTo } from "../../state/address.js";
 import { GROUP, useRead, useScene } from "../../state/scene.js";

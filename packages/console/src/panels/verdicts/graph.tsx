@@ -1,8 +1,8 @@
 import type { Point } from "@dagrejs/dagre";
-import type { Explanation, Impact, Ref, Target } from "@minutebook/core";
+import { count, type Explanation, type Impact, type Ref, type Target } from "@minutebook/core";
 import type { VNode } from "preact";
 import { useEffect, useMemo, useRef } from "preact/hooks";
-import { count, keyOf, labelOf } from "../../ui/words.js";
+import { keyOf, labelOf } from "../../ui/words.js";
 import { type Arrow, type Box, layOut } from "./layout.js";
 
 type Node = Explanation["nodes"][number];

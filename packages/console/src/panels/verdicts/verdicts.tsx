@@ -1,19 +1,20 @@
-import type { Impact, Target } from "@minutebook/core";
+import type { RemoteSpace, VerdictRow } from "@minutebook/client";
+import { figure, type Impact, type Target, type VerdictsOptions } from "@minutebook/core";
 import type { ComponentChildren, VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useEffect, useState } from "preact/hooks";
 import { Causes } from "../../memory/causes.js";
 import { EventLink, TargetName } from "../../memory/event.js";
 import { Invalidation, Reinstate, readLifts } from "../../memory/invalidation.js";
+import { go, hrefTo, slide } from "../../state/address.js";
 import { orNull } from "../../state/load.js";
 import { useRead, useScene } from "../../state/scene.js";
 import { Button } from "../../ui/buttons.js";
-import { Field, Select, submitting } from "../../ui/fields.js";
-import { Badge, ItemLink, Text } from "../../ui/inline.js";
-import { Card, Disclosure, List, Page } from "../../ui/layout.js";
+import { Choice, Field, Search, Select, submitting } from "../../ui/fields.js";
+import { Badge, ItemLink, Lock, Text } from "../../ui/inline.js";
+import { Card, Disclosure, List, Page, usePaged } from "../../ui/layout.js";
 import { Empty } from "../../ui/states.js";
 import { keyOf } from "../../ui/words.js";
 import { type GraphProps, SupportGraph } from "./graph.js";
-import { VerdictFilters, VerdictList } from "./list.js";
 
 const DEPTH = 6;
 
@@ -107,5 +108,60 @@ function InForce(): VNode {
         </div>
       )}
     </List>
+  );
+}
+
+const PAGE = 100;
+const STATUSES = { "": "all", valid: "valid", withdrawn: "withdrawn", pending: "pending" };
+const NO_MATCH = "None matches. Try fewer words, or another status.";
+const NONE = "No verdicts yet. An agent records one with space.verdict(): a conclusion, with what it rests on.";
+
+function VerdictFilters(): VNode {
+  return (
+    <>
+      <Search label="Search the verdicts" />
+      <Choice label="Status" of={STATUSES} value={useScene().address.status ?? ""} set={(status) => go({ status })} />
+    </>
+  );
+}
+
+/** A row does not say who may see it, so the same stretch is read again as the public sees it. */
+async function readNewest(
+  space: RemoteSpace,
+  query: VerdictsOptions,
+): Promise<(VerdictRow & { isPrivate: boolean })[]> {
+  const rows = await space.verdicts({ ...query, newestFirst: true });
+  const after = (rows.at(-1)?.seq ?? 1) - 1;
+  const open =
+    rows.length > 0
+      ? await space.verdicts({ asOf: query.asOf, search: query.search, after, audience: "everyone" })
+      : [];
+  const publicIds = new Set(open.map(({ id }) => id));
+  return rows.map((row) => ({ ...row, isPrivate: !publicIds.has(row.id) }));
+}
+
+function VerdictList(): VNode {
+  const { verdict, search, status } = useScene().address;
+  const filters = { search, status: status as VerdictRow["status"] | undefined };
+  const [rows, more] = usePaged(PAGE, (space, page) => readNewest(space, { ...page, ...filters }), [status, search]);
+  // It goes in the URL, so that it stays while the slider moves.
+  const newest = rows?.[0]?.id;
+  useEffect(() => {
+    if (verdict === undefined && newest !== undefined) slide({ verdict: newest });
+  }, [verdict, newest]);
+  return (
+    <nav class="card list" aria-label="Verdicts">
+      <List of={rows} first={Infinity} empty={search || status ? NO_MATCH : NONE}>
+        {({ id, claim, status, since, erased, isPrivate }) => (
+          <a key={id} class="row-link" href={hrefTo({ verdict: id })} aria-current={id === verdict || undefined}>
+            <Text most={140}>{erased ? "(erased)" : claim}</Text>
+            <span class="meta">
+              <Badge>{status}</Badge> since seq {figure(since)} {isPrivate && <Lock />}
+            </span>
+          </a>
+        )}
+      </List>
+      {more}
+    </nav>
   );
 }

@@ -24,7 +24,7 @@ import type { BookHandle } from "../tenants/handle.js";
 import { type TenantMethods, tenantMethods } from "../tenants/methods.js";
 
 /** A book as one grant opens it: its spaces alone, as its participant. Roles are for the caller to check. */
-export class Guest implements BookHandle {
+export class GrantedBook implements BookHandle {
   readonly grant: Grant;
   /** Told whenever one of its reads is answered from views that may be behind the log. */
   onStale: (() => void) | undefined;
@@ -71,7 +71,7 @@ export class Guest implements BookHandle {
   }
 
   async visit<T>(wants: (space: string) => boolean, work: (book: BookHandle) => Promise<T>): Promise<T> {
-    const result = await visit(this.services, wants, (engine) => work(new Guest(engine, this.grant)));
+    const result = await visit(this.services, wants, (engine) => work(new GrantedBook(engine, this.grant)));
     // This node has its own copies of whatever the visit erased.
     await this.services.eraser.finish();
     return result;
