@@ -28,6 +28,8 @@ it("reads at any position as a plain list does, across blocks and transactions",
         }
         changes.writeTo(view);
       }
+      // `messages({ before: 0 })` asks so.
+      expect(series.count(view, ["k"], -1)).toBe(0);
       for (const [at, probe] of probes.entries()) {
         const through = probe % (seq + 2);
         const after = probes.at(at - 1) % (through + 1);

@@ -200,7 +200,7 @@ export class SeriesReader {
   constructor(tail: Tail, load: (index: number) => Uint32Array, position: number) {
     this.#tail = tail;
     this.#load = load;
-    this.length = this.#search(position, tail.blocks * BLOCK_PAIRS + tail.pairs);
+    this.length = this.#search(Math.max(0, position), tail.blocks * BLOCK_PAIRS + tail.pairs);
   }
 
   /** How many pairs have a seq of at most this. */
