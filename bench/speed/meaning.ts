@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
 import type { Embedder } from "@minutebook/engine";
 import { loadDataset } from "@minutebook/eval";
-import { DEFAULT_MODEL, type Encoding, hubSettings, loadOnnxEmbedder, locateModel } from "@minutebook/models";
+import { DEFAULT_MODEL, hubSettings, loadOnnxEmbedder, locateModel } from "@minutebook/models";
 import { firstHits, Vectors } from "@minutebook/views";
 import { InferenceSession, Tensor } from "onnxruntime-node";
 import type { Corpus } from "./corpus.js";
@@ -25,16 +25,14 @@ async function withModel(
   work: (embedder: Embedder, dimension: number) => Promise<void>,
 ): Promise<void> {
   const model = await loadOnnxEmbedder(DEFAULT_MODEL);
-  const known = new Map<string, Encoding>();
-  const embedTokens: typeof model.embedTokens = async (texts, purpose) => {
+  const known = new Map<string, Float32Array>();
+  const embed: typeof model.embed = async (texts, purpose) => {
     const lacking = [...new Set(texts)].filter((text) => !stored.has(text) || !known.has(text));
-    for (const [at, encoding] of (lacking.length > 0 ? await model.embedTokens(lacking, purpose) : []).entries())
-      known.set(lacking[at] as string, encoding);
-    return texts.map((text) => known.get(text) as Encoding);
+    for (const [at, vector] of (lacking.length > 0 ? await model.embed(lacking, purpose) : []).entries())
+      known.set(lacking[at] as string, vector);
+    return texts.map((text) => known.get(text) as Float32Array);
   };
-  const embed: typeof model.embed = async (texts, purpose) =>
-    (await embedTokens(texts, purpose)).map(({ vector }) => vector);
-  const embedder = { ...model, embed, embedTokens };
+  const embedder = { ...model, embed };
   await work(embedder, (await embed(["hello"], "query"))[0]?.length ?? 0).finally(() => model.close());
 }
 

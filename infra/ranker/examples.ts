@@ -52,7 +52,7 @@ async function saveWords(): Promise<void> {
       );
     }),
   );
-  const vectors = (await embedder.embedTokens([...words.values()], "query")).map(({ vector }) => vector);
+  const vectors = await embedder.embed([...words.values()], "query");
   save("words", { terms: [...words.keys()], uses }, vectors);
 }
 

@@ -8,8 +8,8 @@ from pathlib import Path
 import torch
 from torch import Tensor
 
-#: For each model, the rankings that it learns from. `vectors` is for an embedder that gives no tokens.
-MODES = {"meaning": "meaning", "vectors": "meaning", "words": "words"}
+#: A model for a search with an embedder, and one for a search without.
+MODES = ("meaning", "words")
 LONGEST = {"first": 320, "second": 68}
 
 
@@ -35,10 +35,8 @@ class Rankings:
 
 
 def load_rankings(work: Path, names: list[str], mode: str, step: str) -> list[Rankings]:
-    sets = [_load(work / f"{step}-{name}.json", MODES[mode], step) for name in names]
+    sets = [_load(work / f"{step}-{name}.json", mode, step) for name in names]
     used = torch.stack([each.inputs.abs().amax((0, 1)) for each in sets]).amax(0) > 0
-    if mode == "vectors":
-        used &= torch.tensor([not name.startswith("tokens") for name in sets[0].names])
     for each in sets:
         each.inputs = each.inputs[:, :, used]
         each.names = {name: signal for (name, signal), is_used in zip(each.names.items(), used, strict=True) if is_used}

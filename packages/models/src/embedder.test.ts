@@ -4,7 +4,7 @@ import { embedChecked } from "./embedder.js";
 const replying = (reply) => embedChecked({ model: "mine", embed: async () => reply }, ["a", "b"], "passage");
 
 test("takes plain arrays", async () => {
-  expect(await replying([[1], [2]])).toEqual([1, 2].map((value) => ({ vector: Float32Array.of(value), tokens: [] })));
+  expect(await replying([[1], [2]])).toEqual([Float32Array.of(1), Float32Array.of(2)]);
 });
 
 test.each([

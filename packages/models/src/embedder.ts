@@ -22,17 +22,6 @@ export interface Embedder {
   embed(texts: readonly string[], purpose: EmbeddingPurpose): Promise<readonly ArrayLike<number>[]>;
 }
 
-/** A text's vector, and those of its distinct tokens if the model gives them. */
-export interface Encoding {
-  vector: Float32Array;
-  tokens: Float32Array[];
-}
-
-/** The models that Minutebook runs itself also give their tokens. */
-export interface TokenEmbedder extends Embedder {
-  embedTokens(texts: readonly string[], purpose: EmbeddingPurpose): Promise<Encoding[]>;
-}
-
 const MOST_DIMENSIONS = 16_384;
 
 export function isEmbedder(value: unknown): value is Embedder {
@@ -42,26 +31,23 @@ export function isEmbedder(value: unknown): value is Embedder {
 
 /** Embeds, and holds the embedder to its contract, so that a faulty reply never reaches the cache. */
 export async function embedChecked(
-  embedder: Embedder & Partial<TokenEmbedder>,
+  embedder: Embedder,
   texts: readonly string[],
   purpose: EmbeddingPurpose,
-): Promise<Encoding[]> {
+): Promise<Float32Array[]> {
   const refuse = (fault: string): never => {
     throw new MinutebookError("invalid", `The embedder ${quote(embedder.model)} ${fault}.`);
   };
-  const encodings = await embedder.embedTokens?.(texts, purpose);
-  const reply: unknown = encodings?.map(({ vector }) => vector) ?? (await embedder.embed(texts, purpose));
+  const reply: unknown = await embedder.embed(texts, purpose);
   if (!Array.isArray(reply) || reply.length !== texts.length) {
     return refuse(`must return one vector for each of the ${texts.length} texts`);
   }
   const length: unknown = reply[0]?.length;
-  return reply.map((values: ArrayLike<number> | undefined, at) => {
+  return reply.map((values: ArrayLike<number> | undefined) => {
     if (!values?.length || values.length !== length || values.length > MOST_DIMENSIONS) {
       return refuse(`must return vectors of one length, from 1 to ${MOST_DIMENSIONS}`);
     }
     const vector = new Float32Array(values);
-    return vector.every(Number.isFinite)
-      ? { vector, tokens: encodings?.[at]?.tokens ?? [] }
-      : refuse("must return finite numbers");
+    return vector.every(Number.isFinite) ? vector : refuse("must return finite numbers");
   });
 }

@@ -1,7 +1,7 @@
 export { ChatClient } from "./chat/client.js";
 export * from "./chat/contract.js";
 export { jsonIn } from "./chat/json.js";
-export { type Embedder, type EmbeddingPurpose, type Encoding, embedChecked, isEmbedder } from "./embedder.js";
+export { type Embedder, type EmbeddingPurpose, embedChecked, isEmbedder } from "./embedder.js";
 export { DEFAULT_MODEL } from "./hub/catalogue.js";
 export { checkModelSource, type DownloadProgress, inspectCache, locateModel } from "./hub/locate.js";
 export { type HubSettings, hubSettings } from "./hub/settings.js";

@@ -78,13 +78,11 @@ export async function recallAcross(
 
 /** A score for each place of a space's own ranking: halfway between its nth strongest match, and the strongest from there on. */
 function scoresOf({ inquiry: { plan }, found }: Findings): number[] {
-  const { period, order, people, topic, scope } = plan;
+  const { order, people, topic, scope } = plan;
   const named = new Set(scope === "people" ? people.map(({ id }) => id) : []);
-  const strengths = found.map(({ row, coverage, coverageNear, cosine = 0 }) => {
-    const timeMs = Date.parse(row.time);
-    const isInPeriod = period !== undefined && timeMs >= period.from && timeMs < period.to;
-    const fit = WEIGHTS.speaker * Number(named.has(row.speaker)) + WEIGHTS.period * Number(isInPeriod);
-    if (order && topic.length === 0) return fit + ((order.from === "last" ? 1 : -1) * timeMs) / 1e15;
+  const strengths = found.map(({ turn, coverage, coverageNear, cosine = 0, isInPeriod }) => {
+    const fit = WEIGHTS.speaker * Number(named.has(turn.speaker)) + WEIGHTS.period * Number(isInPeriod);
+    if (order && topic.length === 0) return fit + ((order.from === "last" ? 1 : -1) * turn.entry.timeMs) / 1e15;
     return fit + WEIGHTS.words * coverage + WEIGHTS.wordsNear * coverageNear + WEIGHTS.cosine * Math.max(0, cosine);
   });
   const sorted = strengths.toSorted((a, b) => b - a);

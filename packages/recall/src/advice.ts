@@ -4,7 +4,7 @@
  */
 import { type Participant, toIso } from "@minutebook/core";
 import { termsOf } from "@minutebook/views";
-import type { Ranked } from "./anchor/ranked.js";
+import { type Ranked, withRows } from "./anchor/ranked.js";
 import { Lines } from "./compose/lines.js";
 import type { Inquiry } from "./inquiry.js";
 import type { Plan, Setting } from "./plan/plan.js";
@@ -74,7 +74,7 @@ function periodIn({ from, to }: PlanAdvice, offsetMinutes: number): Plan["period
 export async function advisedOrder(ranked: Ranked[], { lens, plan, k }: Inquiry, adviser?: Adviser): Promise<Ranked[]> {
   if (!adviser?.select || ranked.length < 2) return ranked;
   const lines = new Lines(lens, plan.terms.keys());
-  const offered = ranked.slice(0, OFFERED);
+  const offered = withRows(lens, ranked.slice(0, OFFERED));
   const shown = offered.map(({ row, span }, at) =>
     lines.message({ ...row, id: String(at + 1), passage: span }, OFFERED_CHARS),
   );

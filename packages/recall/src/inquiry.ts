@@ -8,8 +8,6 @@ export interface Meaning {
   state: RecallResult["embedder"];
   /** Absent unless the state is `current` or `behind`. */
   among?: Record<Field, Similarities>;
-  /** Each token's part in the nearness of a message's passage. Absent if the model gives no tokens. */
-  byTokens?(seq: number, passage: number): number[] | undefined;
 }
 
 /** All that the steps of one recall share. */
@@ -20,6 +18,7 @@ export interface Inquiry {
   plan: Plan;
   meaning: Meaning;
   signals: ReadonlySet<Signal>;
+  /** The layers of the records that may be used. Empty if there is no record, which spares looking for any. */
   layers: ReadonlySet<Layer>;
   k: number;
   /** Whether each score is to be split by signal. */

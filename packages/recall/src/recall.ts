@@ -10,7 +10,7 @@ import { eventsByType, type Lens, listMessages, messageRow, messageTest, rosterO
 import type { z } from "zod";
 import { type Adviser, advisedOrder, advisedPlan } from "./advice.js";
 import { anchor } from "./anchor/anchor.js";
-import type { Ranked, Said } from "./anchor/ranked.js";
+import { type Ranked, type Said, type WithRow, withRows } from "./anchor/ranked.js";
 import { Transcript } from "./anchor/transcript.js";
 import { type Choice, choicesOf } from "./compose/choice.js";
 import { compose } from "./compose/compose.js";
@@ -76,7 +76,8 @@ export async function findIn(lens: Lens, question: string, options: Options, aid
   const recordsFound = searchRecords(inquiry);
   const anchors = anchor(fills ? { ...inquiry, k: depthFor(budget, k) } : inquiry, recordsFound());
   const ranked = await advisedOrder(anchors.ranked, inquiry, aids.adviser);
-  const best = ranked.slice(0, k);
+  const found = withRows(lens, fills ? ranked : ranked.slice(0, k));
+  const best = found.slice(0, k);
   const leads = best
     .slice(0, LEADS)
     .filter((message) => isRelated(message) || message.answers)
@@ -85,7 +86,7 @@ export async function findIn(lens: Lens, question: string, options: Options, aid
   const grounds = [...leads, ...records.slice(0, LEADS).map(({ entry }) => entry.seq)];
   const { verdicts, withdrawn, best: bestVerdict } = verdictsOn(inquiry, grounds);
 
-  const shown = ({ row, score, span, parts }: Said): RecalledMessage => ({
+  const shown = ({ row, score, span, parts }: WithRow<Said>): RecalledMessage => ({
     ...row,
     score,
     ...(span && { passage: span }),
@@ -95,11 +96,11 @@ export async function findIn(lens: Lens, question: string, options: Options, aid
   const evidence = {
     messages: best.map(shown),
     records: [...versions.values()].flat(),
-    rows: rows.map(({ message, records: own, ...row }) => ({
-      ...row,
-      records: own.flatMap((record) => versions.get(record) ?? []).map(({ id }) => id),
-      ...(message && { message: shown(message) }),
-    })),
+    rows: rows.map(({ id, name, status, records: own, message }) => {
+      const [said] = withRows(lens, message ? [message] : []);
+      const ids = own.flatMap((record) => versions.get(record) ?? []).map((version) => version.id);
+      return { id, name, status, records: ids, ...(said && { message: shown(said) }) };
+    }),
     verdicts,
     withdrawn,
     weak: isWeak(inquiry, ranked, [
@@ -107,7 +108,6 @@ export async function findIn(lens: Lens, question: string, options: Options, aid
       ...verdicts.slice(0, 1).map(({ claim }) => ({ text: claim, cosine: bestVerdict?.cosine })),
     ]),
   };
-  const found = fills ? ranked : best;
   const toCompose = choicesOf(found, inquiry.plan, budget, fills ? inquiry.transcript : undefined);
   return { inquiry, evidence, found, toCompose };
 }
@@ -138,6 +138,7 @@ async function inquiryOf(lens: Lens, question: string, options: Options, aids: A
   const plan = await advisedPlan(planOf(question, setting), setting, adviser);
   const passes = messageTest(lens, options.where);
   const filtered = Object.values(options.where ?? {}).some((value) => value !== undefined);
+  const hasRecords = eventsByType.last(lens.view, ["record"], lens.position) !== undefined;
   return {
     lens,
     roster,
@@ -145,7 +146,7 @@ async function inquiryOf(lens: Lens, question: string, options: Options, aids: A
     plan,
     meaning: byMeaning && signals.has("meaning") ? await byMeaning(plan.gist) : { state: "none" },
     signals,
-    layers: new Set(options.layers ?? layerSchema.options),
+    layers: new Set(hasRecords ? (options.layers ?? layerSchema.options) : []),
     k: options.k ?? 10,
     explains: options.explain === true,
     passes,
@@ -156,8 +157,9 @@ async function inquiryOf(lens: Lens, question: string, options: Options, aids: A
 /** `until`, else the time of the last message that the viewer may see. The zone is that of the asker's last, else of that one. */
 export function nowOf(lens: Lens, asker: string | undefined): Setting["now"] {
   const [own] = asker === undefined ? [] : listMessages(lens, { speaker: asker, limit: 1 });
-  for (const { seq } of eventsByType.backwards(lens.view, ["message"], { through: lens.position })) {
-    const entry = lens.entry(seq);
+  const all = eventsByType.reader(lens.view, ["message"], lens.position);
+  for (let at = all.length - 1; at >= 0; at--) {
+    const entry = lens.entry(all.seqAt(at) as number);
     if (!lens.sees(entry) || entry.chain !== undefined) continue;
     const offsetMinutes = (own ?? messageRow(lens, entry))?.utcOffsetMinutes ?? 0;
     return { epochMs: Number.isFinite(lens.untilMs) ? lens.untilMs : entry.timeMs, offsetMinutes };

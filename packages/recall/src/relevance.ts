@@ -42,7 +42,7 @@ export function strengthOf({ coverage, cosine = 0 }: Match): number {
 /** The seqs of the best records or verdicts by words and by meaning. They name their people, as messages seldom do. */
 export function searchBoth(inquiry: Inquiry, field: Field, limit: number, accepts: (seq: number) => boolean): number[] {
   const byWords = searchWords(inquiry.lens, field, { terms: termsWithNames(inquiry), limit, accepts });
-  const byMeaning = firstHits(inquiry.meaning.among?.[field].hits(RELATED_COSINE) ?? [], limit, accepts);
+  const byMeaning = firstHits(inquiry.meaning.among?.[field].hits(RELATED_COSINE), limit, accepts);
   return [...byWords, ...byMeaning].map(({ seq }) => seq);
 }
 

@@ -1,7 +1,7 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
 import { inTime, messageOf, oneLine, quote, type SpaceStatus } from "@minutebook/core";
-import { type Embedder, type Encoding, embedChecked } from "@minutebook/models";
+import { type Embedder, embedChecked } from "@minutebook/models";
 import type { Meaning } from "@minutebook/recall";
 import { type Lens, type SpaceRows, Vectors } from "@minutebook/views";
 import { Scheduler } from "../background/scheduler.js";
@@ -136,7 +136,7 @@ export class Embedding {
     const running = await this.start();
     if (!running) return { state: "unavailable" };
     const { model } = running.embedder;
-    const [{ vector: query, tokens }] = (await embedChecked(running.embedder, [question], "query")) as [Encoding];
+    const [query] = (await embedChecked(running.embedder, [question], "query")) as [Float32Array];
     const reached = (): number => Math.min(position, this.#through(this.#replica.views.space(space), model));
     let through = reached();
     if (through < position && position - through <= SMALL_LAG.events) {
@@ -153,7 +153,6 @@ export class Embedding {
     return {
       state: through < position ? "behind" : "current",
       among: { message: among("message"), record: among("record"), verdict: among("verdict") },
-      byTokens: tokens.length > 0 ? this.#open().byTokens({ model, space }, tokens) : undefined,
     };
   }
 

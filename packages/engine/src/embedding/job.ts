@@ -1,5 +1,5 @@
 import { type Entry, inTime, MinutebookError, quote } from "@minutebook/core";
-import { type Embedder, type Encoding, embedChecked } from "@minutebook/models";
+import { type Embedder, embedChecked } from "@minutebook/models";
 import {
   Lens,
   type PassageVector,
@@ -47,12 +47,12 @@ export class EmbedderJob implements Job {
   }
 
   async step(name: string, _hurry: boolean, signal: AbortSignal): Promise<number | undefined> {
-    const shelf = { model: this.#embedder.model, space: name };
+    const set = { model: this.#embedder.model, space: name };
     // Read first: progress beyond a head that was read later cannot be a rival's honest progress.
-    const from = this.#vectors.progress(shelf);
+    const from = this.#vectors.progress(set);
     const space = await this.#replica.fresh(name);
     if (embeddedThrough(space, from) !== from.seq) {
-      this.#vectors.drop(shelf);
+      this.#vectors.drop(set);
       return 0;
     }
     if (from.seq === space.row.head) return undefined;
@@ -62,7 +62,7 @@ export class EmbedderJob implements Job {
     const { passages, last } = batchOf(lens, from.seq, this.#suspect.has(name) ? 1 : BATCH_PASSAGES);
     const vectors = await this.#embedOrPass(name, last.seq, passages, signal);
     signal.throwIfAborted();
-    this.#vectors.add(shelf, from, { seq: last.seq, mark: markOf(last) }, vectors);
+    this.#vectors.add(set, from, { seq: last.seq, mark: markOf(last) }, vectors);
     return 0;
   }
 
@@ -85,7 +85,7 @@ export class EmbedderJob implements Job {
         signal,
       );
       if (suspect) suspect.refusals = 0;
-      return passages.map(({ text, ...place }, at) => ({ ...place, ...(vectors[at] as Encoding) }));
+      return passages.map(({ text, ...place }, at) => ({ ...place, vector: vectors[at] as Float32Array }));
     } catch (error) {
       if (!suspect) this.#suspect.set(name, { through, refusals: 0 });
       const takesOthers = suspect && (await this.#embed(["hello"], signal).then(Boolean, () => false));
@@ -96,8 +96,8 @@ export class EmbedderJob implements Job {
     }
   }
 
-  async #embed(texts: string[], signal: AbortSignal): Promise<Encoding[]> {
-    const vectors: Encoding[] = [];
+  async #embed(texts: string[], signal: AbortSignal): Promise<Float32Array[]> {
+    const vectors: Float32Array[] = [];
     for (let at = 0; at < texts.length; at += BATCH_PASSAGES) {
       signal.throwIfAborted();
       const reply = await inTime(

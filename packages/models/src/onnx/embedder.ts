@@ -1,12 +1,12 @@
 import { hasCode, MinutebookError, messageOf, quote } from "@minutebook/core";
-import type { EmbeddingPurpose, Encoding, TokenEmbedder } from "../embedder.js";
+import type { Embedder, EmbeddingPurpose } from "../embedder.js";
 import { type LocateOptions, locateModel } from "../hub/locate.js";
 import { hubSettings } from "../hub/settings.js";
 import { InferenceProcess } from "./process.js";
 import type { EncoderSpec } from "./protocol.js";
 import { missingRuntime } from "./runtime.js";
 
-export interface OnnxEmbedder extends TokenEmbedder {
+export interface OnnxEmbedder extends Embedder {
   /** Of the inference process, while it runs. */
   readonly pid: number | undefined;
   embed(texts: readonly string[], purpose: EmbeddingPurpose): Promise<Float32Array[]>;
@@ -38,24 +38,22 @@ export async function loadOnnxEmbedder(source: string, options: Partial<LocateOp
     throw unavailable(error, 'Set HF_ENDPOINT to a mirror, or the embedder to a model\'s folder or to "none".');
   });
   const usage = usageOf(name);
-  const child = new InferenceProcess<string, Encoding>({ weights, tokenizer, pooling: usage.pooling });
+  const child = new InferenceProcess<string, Float32Array>({ weights, tokenizer, pooling: usage.pooling });
   try {
     await child.run(["ready"], true);
   } catch (error) {
     await child.close();
     throw unavailable(error, `If ${weights} is damaged, delete it.`);
   }
-  const embedTokens: TokenEmbedder["embedTokens"] = (texts, purpose) => {
-    const inputs = texts.map((text) => usage[purpose] + text);
-    return child.run(inputs, purpose === "query");
-  };
   return {
     model: `${name}@${sha256.slice(0, 12)}`,
     get pid(): number | undefined {
       return child.pid;
     },
-    embed: async (texts, purpose) => (await embedTokens(texts, purpose)).map(({ vector }) => vector),
-    embedTokens,
+    embed(texts, purpose) {
+      const inputs = texts.map((text) => usage[purpose] + text);
+      return child.run(inputs, purpose === "query");
+    },
     close: () => child.close(),
   };
 }

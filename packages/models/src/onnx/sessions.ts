@@ -3,7 +3,6 @@ import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import { Tokenizer } from "@huggingface/tokenizers";
 import { InferenceSession, Tensor } from "onnxruntime-node";
-import type { Encoding } from "../embedder.js";
 import type { EncoderSpec, GraphCall, GraphResult, GraphsSpec } from "./protocol.js";
 
 /** Small sentence models are trained on no more than this, and attention costs its square. */
@@ -15,7 +14,7 @@ const MOST_CHARS = MOST_TOKENS * 16;
  * Loads a model. Each text is run alone: with no padding and no neighbours, its vector cannot depend on a batch,
  * even if the model is dynamically quantised.
  */
-export async function loadEncoder(spec: EncoderSpec): Promise<(text: string) => Promise<Encoding>> {
+export async function loadEncoder(spec: EncoderSpec): Promise<(text: string) => Promise<Float32Array>> {
   const tokenizer = new Tokenizer(JSON.parse(await readFile(spec.tokenizer, "utf8")), {});
   // The process that asked needs a core too, to index what it appends.
   const session = await openSession(spec.weights, availableParallelism() - 1);
@@ -31,11 +30,7 @@ export async function loadEncoder(spec: EncoderSpec): Promise<(text: string) => 
     });
     const tensor = (await session.run(Object.fromEntries(feeds), [output]))[output];
     if (!(tensor?.data instanceof Float32Array)) throw new Error("the model does not output 32-bit floats");
-    const [states, width] = [tensor.data, tensor.dims.at(-1) ?? tensor.data.length];
-    // The first and the last only mark the ends of the text.
-    const distinct = [...ids.keys()].slice(1, -1).filter((at) => ids.indexOf(ids[at] as number) === at);
-    const tokens = states.length > width ? distinct.map((at) => states.subarray(at * width, (at + 1) * width)) : [];
-    return { vector: pool(states, width, spec.pooling), tokens };
+    return pool(tensor.data, tensor.dims.at(-1) ?? tensor.data.length, spec.pooling);
   };
 }
 

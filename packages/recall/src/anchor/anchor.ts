@@ -33,25 +33,23 @@ export function anchor(inquiry: Inquiry, records: FoundRecord[]): Anchors {
     read.push(message);
   }
   secondPass(inquiry, pool, first, read);
-  return { ranked: inFinalOrder(inquiry, repeats, leaders), candidates: first.candidates };
+  return { ranked: inFinalOrder(inquiry, read, repeats, leaders), candidates: first.candidates };
 }
 
 /** A candidate with its text, and as yet no score. Undefined if its body is gone. */
 export function reading({ lens, transcript, layers, signals }: Inquiry, candidate: Candidate): Ranked | undefined {
   const { turn, passage } = candidate;
-  const row = transcript.row(turn);
-  if (!row) return undefined;
-  const passages = passagesOf(row.text);
+  const whole = transcript.text(turn);
+  if (whole === undefined) return undefined;
+  const passages = passagesOf(whole);
   const span = passages.length > 1 ? passages[passage] : undefined;
-  const text = span ? row.text.slice(span.start, span.end) : row.text;
+  const text = span ? whole.slice(span.start, span.end) : whole;
   const citers = layers.size > 0 && signals.has("records") ? citing(lens, turn.seq) : [];
   return Object.assign(candidate, {
-    row,
     span,
     text,
     terms: termsOf(text).concat(identifierTermsOf(text)),
     records: citers.filter((entry) => entry.type === "record" && lens.standing(entry) !== "withdrawn"),
-    tokenMatch: undefined,
     answers: false,
     score: 0,
     parts: {},

@@ -1,8 +1,9 @@
 /* Scores a whole pool from the indexes alone, without reading a message. */
-import { matchWords, statisticsOf, type TermMatch, termsOf } from "@minutebook/views";
+import { matchWords, statisticsOf, termsOf } from "@minutebook/views";
 import type { FoundRecord } from "../derived/records.js";
 import type { Inquiry } from "../inquiry.js";
 import type { Stretch } from "../plan/period.js";
+import { add, type Column, columnOf, greatestOf, raise, relative, zeros } from "../ranker/columns.js";
 import type { Columns, Table } from "../ranker/features.js";
 import { rank } from "../ranker/ranker.js";
 import { sharesOf } from "../relevance.js";
@@ -12,7 +13,7 @@ import type { Candidate } from "./ranked.js";
 export interface FirstPass extends Table {
   /** Best first. */
   candidates: Candidate[];
-  scores: number[];
+  scores: Column;
   /** Each term's part in the question. */
   shares: ReadonlyMap<string, number>;
   /** A cosine in the unit of `meaning`. */
@@ -33,7 +34,7 @@ export function firstPass(inquiry: Inquiry, pool: Pool, records: FoundRecord[]):
   const words = byWords(inquiry, pool, seqs);
   const meaning = byMeaning(inquiry, pool, words.columns.words);
   const people = byPeople(inquiry, pool, seqs);
-  const period = turns.map(({ entry }) => (plan.period ? nearness(entry.timeMs, plan.period) : 0));
+  const period = columnOf(turns, ({ entry }) => (plan.period ? nearness(entry.timeMs, plan.period) : 0));
   const table: Table = {
     question: {
       ...plan.traits,
@@ -44,12 +45,13 @@ export function firstPass(inquiry: Inquiry, pool: Pool, records: FoundRecord[]):
       twoSpeakers: Number(roster.participants().filter(({ spoke }) => spoke).length === 2),
       terms: Math.log1p(Math.min(plan.terms.size, 16)),
       bestCoverage: greatestOf(words.columns.coverage),
-      bestMeaning: Math.min(3, greatestOf(meaning.columns.meaning ?? [])),
+      bestMeaning: Math.min(3, greatestOf(meaning.columns.meaning ?? zeros(0))),
     },
     columns: { ...words.columns, ...meaning.columns, ...people, period, ...byRecords(seqs, records) },
   };
   const candidates = turns.map((turn, at): Candidate => {
-    const [hit, coverage] = [meaning.hits[at], words.columns.coverage[at] as number];
+    const hit = meaning.hits[at];
+    const coverage = words.columns.coverage[at] as number;
     return {
       turn,
       at,
@@ -70,68 +72,66 @@ export function firstPass(inquiry: Inquiry, pool: Pool, records: FoundRecord[]):
 function byWords({ lens, plan, signals }: Inquiry, { around, related }: Pool, seqs: number[]) {
   const { terms, best } = matchWords(lens, "message", signals.has("words") ? plan.terms : new Map(), seqs);
   const shares = sharesOf(terms);
-  const shareOf = ({ term }: TermMatch): number => shares.get(term) as number;
-  const held = terms.filter(({ holds }) => holds.includes(1));
-  /** For each turn, a sum over the terms of how present each is there. */
-  const sumOver = (weightOf: (term: TermMatch) => number, presence: (holds: number[]) => number[]): number[] => {
-    const sums = seqs.map(() => 0);
-    for (const term of held) {
-      const [weight, values] = [weightOf(term), presence(term.holds)];
-      for (let at = 0; at < sums.length; at++) sums[at] = (sums[at] as number) + weight * (values[at] as number);
+  const empty = (): Column => zeros(seqs.length);
+  const [coverage, relatedWords, introduces, coverageNear, rarestWord] = [empty(), empty(), empty(), empty(), empty()];
+  const [near, further, wide] = [empty(), empty(), empty()];
+  const likes = matchWords(lens, "message", related, seqs).terms;
+  for (const { term, holds, idf, weight, share } of terms) {
+    const part = shares.get(term) as number;
+    // A term that a message lacks counts as far as the likest of its own does.
+    const likest = add(empty(), holds, 1);
+    for (const like of likes) {
+      if (plan.related.get(like.term)?.to === term)
+        raise(likest, like.holds, like.weight * Math.min(1, rarity(like.share)));
     }
-    return sums;
-  };
-  const within = (reach: number): number[] => {
-    const presence = (holds: number[]): number[] => around.spread(holds, reach).map((count) => count / (count + 0.7));
-    return around.threaded(relative(sumOver(({ idf }) => idf, presence)));
-  };
-
-  // A term that a message lacks counts as far as the likest of its own does.
-  const likest = new Map(terms.map(({ term, holds }) => [term, holds.slice()]));
-  for (const { term, holds, share, weight } of matchWords(lens, "message", related, seqs).terms) {
-    const values = likest.get(plan.related.get(term)?.to ?? "");
-    for (let at = holds.indexOf(1); values && at >= 0; at = holds.indexOf(1, at + 1)) {
-      values[at] = Math.max(values[at] as number, weight * Math.min(1, rarity(share)));
-    }
+    add(relatedWords, likest, part);
+    if (!holds.includes(1)) continue;
+    const [counts, earlier] = [around.spread(holds, 2), around.spread(holds, 8, "earlier")];
+    add(coverage, holds, part);
+    add(
+      coverageNear,
+      columnOf(counts, (count) => Math.min(1, count)),
+      part,
+    );
+    add(
+      introduces,
+      columnOf(earlier, (count, at) => (holds[at] ? 1 / (count * count) : 0)),
+      part,
+    );
+    add(near, saturated(counts), idf);
+    add(further, saturated(around.spread(holds, 8)), idf);
+    add(wide, saturated(around.spread(holds, 24)), idf);
+    raise(rarestWord, holds, weight * rarity(share));
   }
-  const relatedWords = seqs.map((_, at) =>
-    terms.reduce((sum, each) => sum + shareOf(each) * (likest.get(each.term)?.[at] as number), 0),
-  );
-  const words = relative(best.map(({ score }) => score));
-  const coverage = sumOver(shareOf, (holds) => holds);
+  const words = relative(columnOf(best, ({ score }) => score));
   const wordsBefore = around.before(words);
-  const likeOnly = relatedWords.map((value, at) => value - (coverage[at] as number));
+  const likeOnly = columnOf(relatedWords, (value, at) => value - (coverage[at] as number));
   const columns = {
     words,
     coverage,
     relatedWords,
-    rarestWord: seqs.map((_, at) =>
-      greatestOf(held.map((each) => (each.holds[at] ? each.weight * rarity(each.share) : 0))),
-    ),
-    introduces: sumOver(shareOf, (holds) =>
-      around.spread(holds, 8, "earlier").map((count, at) => (holds[at] ? count ** -2 : 0)),
-    ),
+    rarestWord,
+    introduces,
     wordsBefore,
     wordsTwoBefore: around.threaded(around.before(wordsBefore), words),
     wordsAfter: around.after(words),
-    wordsNear: within(2),
-    wordsAround: within(8),
-    wordsWide: within(24),
+    wordsNear: around.threaded(relative(near)),
+    wordsAround: around.threaded(relative(further)),
+    wordsWide: around.threaded(relative(wide)),
     relatedNear: around.others(likeOnly, 2),
   } satisfies Columns;
-  const near = sumOver(shareOf, (holds) => around.spread(holds, 2).map((count) => Math.min(1, count)));
-  return { columns, best, shares, coverageNear: around.threaded(near) };
+  return { columns, best, shares, coverageNear: around.threaded(coverageNear) };
 }
 
-function byMeaning({ lens, meaning: { among } }: Inquiry, { turns, around, meaningFloor }: Pool, words: number[]) {
-  const hits = turns.map(({ seq }) => among?.message.of(seq));
+function byMeaning({ lens, meaning: { among } }: Inquiry, { turns, around, meaningFloor }: Pool, words: Column) {
+  const hits = among ? turns.map(({ seq }) => among.message.of(seq)) : [];
   const { mean = 0, deviation = 0 } = among?.message.spread(statisticsOf(lens, "message").hidden) ?? {};
   const standardised = (cosine: number): number => (cosine - mean) / (FAR_ABOVE * deviation || 1);
   if (!among) return { columns: {} as Columns, hits, standardised };
   // A message that the embedder has not reached is taken to mean what its words suggest.
-  const meaning = hits.map((hit, at) => (hit ? standardised(hit.score) : (words[at] as number)));
-  const notable = meaning.map((value) => Math.max(0, value - NOTABLE));
-  const excess = hits.map((hit) => Math.max(0, (hit?.score ?? -1) - meaningFloor));
+  const meaning = columnOf(hits, (hit, at) => (hit ? standardised(hit.score) : (words[at] as number)));
+  const notable = columnOf(meaning, (value) => Math.max(0, value - NOTABLE));
+  const excess = columnOf(hits, (hit) => Math.max(0, (hit?.score ?? -1) - meaningFloor));
   const columns: Columns = {
     meaning,
     meaningBefore: around.before(notable),
@@ -149,28 +149,31 @@ function byPeople({ lens, roster, transcript, plan }: Inquiry, { turns, around }
   const rarities = identities.map((ids) => rarity(transcript.saidBy(ids).size / transcript.all.size));
   const names = matchWords(lens, "message", new Map(plan.names.map((term) => [term, 1])), seqs).terms;
   const whose = turns.map(({ speaker }) => identities.findIndex((ids) => ids.includes(speaker)));
+  const mention = zeros(seqs.length);
+  for (const { holds, share } of names) raise(mention, holds, rarity(share));
   const columns: Columns = {
-    speaker: whose.map((person) => Number(person >= 0)),
-    subject: whose.map((person) => Number(person >= 0 && person < plan.subjects)),
-    rareSpeaker: whose.map((person) => (person >= 0 ? (rarities[person] as number) : 0)),
-    mention: seqs.map((_, at) => greatestOf(names.map(({ holds, share }) => (holds[at] ? rarity(share) : 0)))),
+    speaker: columnOf(whose, (person) => Number(person >= 0)),
+    subject: columnOf(whose, (person) => Number(person >= 0 && person < plan.subjects)),
+    rareSpeaker: columnOf(whose, (person) => (person >= 0 ? (rarities[person] as number) : 0)),
+    mention,
   };
   if (plan.people.length === 1) return columns;
   const near = plan.people.map(({ name, aliases }, index) => {
     const own = [name, ...aliases].flatMap(termsOf);
     const terms = names.filter(({ term }) => own.includes(term));
-    const isPresent = whose.map((person, at) => Number(person === index || terms.some(({ holds }) => holds[at])));
+    const isPresent = columnOf(whose, (person, at) => Number(person === index || terms.some(({ holds }) => holds[at])));
     return around.spread(isPresent, 2);
   });
   const count = (at: number): number => near.reduce((sum, values) => sum + Math.min(1, values[at] as number), 0);
-  return { ...columns, allNamedNear: seqs.map((_, at) => Math.max(0, count(at) - 1) / (near.length - 1)) };
+  return { ...columns, allNamedNear: columnOf(seqs, (_, at) => Math.max(0, count(at) - 1) / (near.length - 1)) };
 }
 
 function byRecords(seqs: number[], records: FoundRecord[]): Columns {
+  if (records.length === 0) return {};
   const best = records[0]?.score || 1;
-  const citedBy = (citesOf: (record: FoundRecord) => readonly number[]): number[] => {
+  const citedBy = (citesOf: (record: FoundRecord) => readonly number[]): Column => {
     const cited = new Map(records.toReversed().flatMap((each) => citesOf(each).map((seq) => [seq, each.score / best])));
-    return seqs.map((seq) => cited.get(seq) ?? 0);
+    return columnOf(seqs, (seq) => cited.get(seq) ?? 0);
   };
   return { cited: citedBy(({ cites }) => cites), citedBefore: citedBy(({ citedBefore }) => citedBefore) };
 }
@@ -186,13 +189,9 @@ function nearness(timeMs: number, { from, to }: Stretch): number {
   return timeMs < to ? 1 : 0.8 * Math.exp((to - timeMs) / (6 * DAY_MS));
 }
 
-/** At least 0. */
-function greatestOf(values: readonly number[]): number {
-  return values.reduce((most, value) => Math.max(most, value), 0);
-}
-
-/** Each as a share of the greatest. */
-function relative(values: readonly number[]): number[] {
-  const greatest = greatestOf(values) || 1;
-  return values.map((value) => value / greatest);
+/** A term counts for less each further time that it is said nearby. */
+function saturated(counts: Column): Column {
+  const column = zeros(counts.length);
+  for (let at = 0; at < counts.length; at++) column[at] = (counts[at] as number) / ((counts[at] as number) + 0.7);
+  return column;
 }

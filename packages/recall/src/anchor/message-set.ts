@@ -23,7 +23,8 @@ export class MessageSet {
   }
 
   has(seq: number): boolean {
-    return this.#lists.some((list) => list.seqAt(list.rank(seq) - 1) === seq);
+    for (const list of this.#lists) if (list.seqAt(list.rank(seq) - 1) === seq) return true;
+    return false;
   }
 
   /** So many of each list, taking turns. */

@@ -36,24 +36,29 @@ export function poolOf(inquiry: Inquiry, records: FoundRecord[], given: readonly
   const breadth = arePlenty && !meaning.among ? NARROW : WIDE;
   const few = Math.max(breadth.seeds, k);
   const usable = (seq: number): boolean => transcript.turn(seq) !== undefined;
-  const turnsOf = (hits: Hit[]): Turn[] => hits.flatMap(({ seq }) => transcript.turn(seq) ?? []);
-  const byWords = signals.has("words") ? hitsByWords(lens, "message", plan.terms) : [];
-  const search = (limit: number, accepts: (seq: number) => boolean, mostHits = Infinity): Hit[][] =>
-    [byWords, meaning.among?.message.hits() ?? []].map((hits) => firstHits(hits, limit, accepts, mostHits));
+  const turnsOf = (hits: Hit[]): Turn[] => hits.map(({ seq }) => transcript.turn(seq) as Turn);
+  const byWords = signals.has("words") ? hitsByWords(lens, "message", plan.terms) : undefined;
+  const searches = [byWords, meaning.among?.message.hits()];
 
-  const overall = search(Math.max(breadth.hits, 2 * k), usable);
-  const found = [...given, ...turnsOf(overall.flat())];
-  const seeds = overall.flatMap((hits) => turnsOf(hits.slice(0, breadth.seeds)));
+  const overall = searches.map((hits) => firstHits(hits, Math.max(breadth.hits, 2 * k), usable));
+  const found = [...given];
+  const seeds: Turn[] = [];
+  const take = (hits: Hit[], seeding: number): void => {
+    const turns = turnsOf(hits);
+    found.push(...turns);
+    seeds.push(...turns.slice(0, seeding));
+  };
+  for (const hits of overall) take(hits, breadth.seeds);
   for (const { has, newest } of focusesOf(inquiry, 20 * few)) {
-    const narrowed = search(few, (seq) => has(seq) && usable(seq), MOST_HITS);
-    found.push(...turnsOf(narrowed.flat()));
-    seeds.push(...narrowed.flatMap((hits) => turnsOf(hits.slice(0, breadth.seeds / 4))));
+    const before = found.length;
+    const accepts = (seq: number): boolean => has(seq) && usable(seq);
+    for (const hits of searches) take(firstHits(hits, few, accepts, MOST_HITS), breadth.seeds / 4);
     // With too little of the matter to go by, anything of theirs may be what is asked for.
-    if (plan.topic.length === 0 || narrowed.flat().length < few) found.push(...transcript.take(newest, 2 * few));
+    if (plan.topic.length === 0 || found.length - before < few) found.push(...transcript.take(newest, 2 * few));
   }
   const standIns = arePlenty || !signals.has("words") ? [] : [...plan.related].filter(([, { isClose }]) => isClose);
   const related = new Map(standIns.map(([term, { likeness }]) => [term, likeness]));
-  found.push(...turnsOf(searchWords(lens, "message", { terms: related, limit: 2 * few, accepts: usable })));
+  take(searchWords(lens, "message", { terms: related, limit: 2 * few, accepts: usable }), 0);
   const cited = signals.has("records") ? records.flatMap(({ cites, citedBefore }) => [...cites, ...citedBefore]) : [];
   found.push(...transcript.take(cited, Infinity));
   if (signals.has("neighbours")) {

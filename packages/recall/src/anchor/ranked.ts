@@ -1,5 +1,5 @@
 import type { Entry, MessageRow } from "@minutebook/core";
-import type { Passage } from "@minutebook/views";
+import { type Lens, messageRow, type Passage } from "@minutebook/views";
 import type { Parts } from "../ranker/ranker.js";
 import type { Match } from "../relevance.js";
 import type { Turn } from "./transcript.js";
@@ -20,7 +20,7 @@ export interface Candidate extends Match {
 }
 
 export interface Said {
-  row: MessageRow;
+  turn: Turn;
   /** Absent when the text is one passage. */
   span?: Passage;
   score: number;
@@ -35,8 +35,15 @@ export interface Ranked extends Candidate, Said {
   terms: string[];
   /** The intact records that cite it, if records are used. */
   records: Entry[];
-  /** How near its tokens are to the question's, on the scale of a cosine. */
-  tokenMatch: number | undefined;
   /** It follows a question that is much like the one asked. */
   answers: boolean;
+}
+
+/** Only what is returned is read whole. */
+export type WithRow<T extends Said> = T & { row: MessageRow };
+
+/** Leaves out any that has been erased since it was ranked. */
+export function withRows<T extends Said>(lens: Lens, messages: readonly T[]): WithRow<T>[] {
+  const all = messages.map((each) => Object.assign(each, { row: messageRow(lens, each.turn.entry) }));
+  return all.filter((each): each is WithRow<T> => each.row !== undefined);
 }

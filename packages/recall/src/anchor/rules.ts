@@ -5,6 +5,7 @@ import type { Plan } from "../plan/plan.js";
 import type { Ranked } from "./ranked.js";
 import { inOrderOfTime, type Turn } from "./transcript.js";
 
+const DIGIT = /\d/;
 const FEWEST_TERMS = 2;
 /** How much less each further repeat scores, up to a limit that keeps it above what is beside the point. */
 const STEP = 1.1;
@@ -13,13 +14,18 @@ const MOST_STEPS = 8;
 const TURN_TAKING = 4;
 
 /** `repeats` are the scored messages by `repeatKeyOf`. `leaders` are those that "first" or "last" asks for. */
-export function inFinalOrder(inquiry: Inquiry, repeats: Map<string | number, Ranked[]>, leaders: Turn[]): Ranked[] {
+export function inFinalOrder(
+  inquiry: Inquiry,
+  read: Ranked[],
+  repeats: Map<string | number, Ranked[]>,
+  leaders: Turn[],
+): Ranked[] {
   const { plan, signals } = inquiry;
   for (const [key, members] of repeats) {
     const signal = typeof key === "number" ? "records" : "time";
     if (members.length > 1 && signals.has(signal)) thinOut(members, signal, plan);
   }
-  const ranked = [...repeats.values()].flat().sort(bestFirst);
+  const ranked = read.toSorted(bestFirst);
   if (plan.scope === "everyone" && signals.has("people")) {
     const taken = new Map<string, number>();
     for (const message of ranked) {
@@ -37,13 +43,16 @@ export function inFinalOrder(inquiry: Inquiry, repeats: Map<string | number, Ran
 
 /** Messages repeat each other if they stand behind versions of one record alone, or if only their numbers differ. */
 export function repeatKeyOf({ lens, plan }: Inquiry, { turn, terms, records }: Ranked): string | number {
-  const [only, ...others] = new Set(records.map(({ seq, chain = seq }) => chain));
+  const [only] = records.map(({ seq, chain = seq }) => chain);
   const wasUpdated = records.some((record) => record.chain !== undefined || lens.currentVersion(record) !== record.seq);
-  if (only !== undefined && others.length === 0 && wasUpdated) return only;
+  if (wasUpdated && records.every(({ seq, chain = seq }) => chain === only)) return only as number;
   // A number that the question names is part of the wording, so Room 101 is not an old value of Room 102.
-  const wording = terms.filter((term) => !/\d/.test(term) || plan.terms.has(term));
+  const all = terms.join(" ");
+  const wording = DIGIT.test(all) ? terms.filter((term) => !DIGIT.test(term) || plan.terms.has(term)) : terms;
   const isTelling = wording.length >= FEWEST_TERMS || wording.some((term) => plan.terms.has(term));
-  return isTelling ? JSON.stringify([turn.speaker, turn.channel, wording.join(" ")]) : `#${turn.seq}`;
+  return isTelling
+    ? JSON.stringify([turn.speaker, turn.channel]) + (wording === terms ? all : wording.join(" "))
+    : `#${turn.seq}`;
 }
 
 /**

@@ -1,13 +1,13 @@
-import type { Entry, MessageRow } from "@minutebook/core";
+import type { Entry } from "@minutebook/core";
 import {
   eventsByType,
   INDEXES,
   type Lens,
   type MessageFacts,
   messageFacts,
-  messageRow,
   messagesByChannel,
   messagesBySpeaker,
+  messageText,
   replies,
   type SeriesReader,
   statisticsOf,
@@ -22,11 +22,12 @@ export interface Turn extends Omit<MessageFacts, "kind"> {
   /** Counts messages only, so that it does not depend on when a Writer added its records. An edit takes its original's. */
   place: number;
   /** Kept once it has been read. */
-  row: MessageRow | undefined;
+  text: string | undefined;
 }
 
 /** A silence longer than this ends a session: what follows it is no longer context. */
 const PAUSE_MS = 3 * 3_600_000;
+export const ASKS = /[?？؟]/;
 const MOST_REPLIES = 8;
 const PERIOD_SCAN = 2000;
 
@@ -55,8 +56,11 @@ export class Transcript {
   }
 
   turn(seq: number): Turn | undefined {
-    if (!this.#turns.has(seq)) this.#turns.set(seq, this.#load(seq));
-    return this.#turns.get(seq);
+    const known = this.#turns.get(seq);
+    if (known || this.#turns.has(seq)) return known;
+    const turn = this.#load(seq);
+    this.#turns.set(seq, turn);
+    return turn;
   }
 
   /** The first so many that may be used. */
@@ -70,13 +74,13 @@ export class Transcript {
   }
 
   /** Undefined if its body is gone. */
-  row(turn: Turn): MessageRow | undefined {
-    turn.row ??= messageRow(this.#lens, turn.entry);
-    return turn.row;
+  text(turn: Turn): string | undefined {
+    turn.text ??= messageText(this.#lens, turn.seq);
+    return turn.text;
   }
 
   isQuestion(turn: Turn): boolean {
-    return /[?？؟]/.test(this.row(turn)?.text ?? "");
+    return ASKS.test(this.text(turn) ?? "");
   }
 
   saidBy(identities: readonly string[]): MessageSet {
@@ -116,10 +120,11 @@ export class Transcript {
   replies({ entry }: Turn): Turn[] {
     const lens = this.#lens;
     const { id } = entry.chain === undefined ? entry : lens.entry(entry.chain);
+    const all = replies.reader(lens.view, [id], lens.position);
     const found: Turn[] = [];
-    for (const { seq } of replies.forwards(lens.view, [id], { through: lens.position })) {
-      const reply = this.#inForce(seq);
-      if (reply && found.push(reply) === MOST_REPLIES) break;
+    for (let at = 0; at < all.length && found.length < MOST_REPLIES; at++) {
+      const reply = this.#inForce(all.seqAt(at) as number);
+      if (reply) found.push(reply);
     }
     return found;
   }
@@ -156,7 +161,7 @@ export class Transcript {
     if (!facts) return undefined;
     const { speaker, channel, replyTo } = facts;
     const place = this.#channel(channel).rank(entry.chain ?? seq) - 1;
-    return { seq, entry, speaker, channel, replyTo, place, row: undefined };
+    return { seq, entry, speaker, channel, replyTo, place, text: undefined };
   }
 
   /** Messages that name no channel are placed among all messages. */

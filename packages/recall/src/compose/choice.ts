@@ -1,7 +1,7 @@
 /* Which of the ranked messages a budget is spent on, and how much of each. */
 import type { MessageRow } from "@minutebook/core";
 import { type Passage, termsOf } from "@minutebook/views";
-import type { Ranked } from "../anchor/ranked.js";
+import type { Ranked, WithRow } from "../anchor/ranked.js";
 import { sameSession, type Transcript, type Turn } from "../anchor/transcript.js";
 import type { Plan } from "../plan/plan.js";
 import { isRelated } from "../relevance.js";
@@ -38,7 +38,12 @@ const SENTENCE = /[^\n]*?(?:[.!?]\s+|[。！？]|\n+|$)/g;
  * `found` is best first. With a `transcript` the caller has asked for no number of messages. Then each brings the turns
  * that it needs, and a budget is left unspent rather than padded.
  */
-export function choicesOf(found: readonly Ranked[], plan: Plan, budget = Infinity, transcript?: Transcript): Choice[] {
+export function choicesOf(
+  found: readonly WithRow<Ranked>[],
+  plan: Plan,
+  budget = Infinity,
+  transcript?: Transcript,
+): Choice[] {
   const length = Math.max(LEAST_EXCERPT_CHARS, budget * CHARS_PER_BUDGET_TOKEN);
   const most = (measure: (message: Ranked) => number): number => Math.max(...found.map(measure));
   const top = {
@@ -69,14 +74,14 @@ export function choicesOf(found: readonly Ranked[], plan: Plan, budget = Infinit
 
 function sequelOf(turn: Turn, transcript: Transcript): number[] {
   const after = Array.from({ length: SEQUEL.turns }, (_, at) => transcript.beside(turn, at + 1) ?? []).flat();
-  return after.filter((each) => (transcript.row(each)?.text.length ?? 0) <= SEQUEL.chars).map(({ seq }) => seq);
+  return after.filter((each) => (transcript.text(each)?.length ?? 0) <= SEQUEL.chars).map(({ seq }) => seq);
 }
 
 /** A short answer and its question each need the other. Returns the seqs of those that go with this turn. */
 function neededBy(turn: Turn, transcript: Transcript): number[] {
   const answers = (answer: Turn, question: Turn): boolean =>
     (answer.replyTo === question.entry.id || transcript.isQuestion(question)) &&
-    (transcript.row(answer)?.text.length ?? 0) <= ELLIPTICAL_CHARS;
+    (transcript.text(answer)?.length ?? 0) <= ELLIPTICAL_CHARS;
   const before = transcript.parent(turn) ?? transcript.beside(turn, -1);
   const after = transcript.replies(turn)[0] ?? transcript.beside(turn, 1);
   return [

@@ -23,7 +23,7 @@ export interface Item {
   /** What has become of it. Absent if nothing has. */
   change?(): Change | undefined;
   /** The ways to show it, each shorter than the one before. With `mayCut`, also those that leave out what matters. */
-  forms(mayCut: boolean): Iterable<Form>;
+  forms(mayCut: boolean): Form[];
 }
 
 /** An item's line under its heading, or moved away from it. */

@@ -13,7 +13,7 @@ import {
 import type { Inquiry } from "../inquiry.js";
 import { changeOf, type Newer } from "./changes.js";
 import { inChannel, type Lines, lineOf, stampOf, type Words } from "./lines.js";
-import type { Item, Section } from "./page.js";
+import type { Form, Item, Section } from "./page.js";
 import { type Quotation, quotationIn } from "./quotation.js";
 
 export interface Statement extends Item {
@@ -64,13 +64,15 @@ export class Statements {
       section: place.section,
       order: [Date.parse(row.time), row.seq],
       change: () => this.#changeOfMessage(row, span),
-      *forms(mayCut) {
-        const days = item.quotation?.days;
-        for (const part of shorterAndShorter(span, item.quotation, mayCut)) {
-          const words = lines.said(row, part);
-          yield (isMoved, note) => place.line(words, isMoved, note, isMoved ? [] : days);
-        }
-      },
+      forms: (mayCut) =>
+        shorterAndShorter(span, item.quotation, mayCut).map((part): Form => {
+          const days = item.quotation?.days;
+          let words: Words | undefined;
+          return (isMoved, note) => {
+            words ??= lines.said(row, part);
+            return place.line(words, isMoved, note, isMoved ? [] : days);
+          };
+        }),
     };
     this.#messages.set(row.seq, item);
     return item;
@@ -186,12 +188,15 @@ function overlap(a: Passage, b: Passage): number {
   return Math.max(0, Math.min(a.end, b.end) - Math.max(a.start, b.start));
 }
 
-function* shorterAndShorter(span: Passage, quotation: Passage | undefined, mayCut: boolean): Generator<Passage> {
-  yield span;
+function shorterAndShorter(span: Passage, quotation: Passage | undefined, mayCut: boolean): Passage[] {
   const { start, end } = quotation ?? span;
-  if (end - start < span.end - span.start) yield { start, end };
-  if (!mayCut) return;
-  for (let length = Math.floor((end - start) * 0.8); length >= LEAST_CHARS; length = Math.floor(length * 0.8)) {
-    yield { start, end: start + length };
+  const parts = end - start < span.end - span.start ? [span, { start, end }] : [span];
+  for (
+    let length = Math.floor((end - start) * 0.8);
+    mayCut && length >= LEAST_CHARS;
+    length = Math.floor(length * 0.8)
+  ) {
+    parts.push({ start, end: start + length });
   }
+  return parts;
 }

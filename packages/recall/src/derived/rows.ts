@@ -85,10 +85,11 @@ function messageFinder(inquiry: Inquiry, { ranked, candidates }: Anchors): (pers
       .filter(isRelated)
       .flatMap(({ turn }) => transcript.around(turn, 2, roundLength(roster)));
     const part = discussion.filter(isOwn);
-    const row = part[0] && transcript.row(part[0]);
-    const [opening, more] = passagesOf(row?.text ?? "");
+    const [turn] = part;
+    const [opening, more] = passagesOf((turn && transcript.text(turn)) ?? "");
     return (
-      ranked.find(({ turn }) => part.includes(turn)) ?? (row && { row, span: more && opening, score: 0, parts: {} })
+      ranked.find((each) => part.includes(each.turn)) ??
+      (turn?.text === undefined ? undefined : { turn, span: more && opening, score: 0, parts: {} })
     );
   };
 }

@@ -17,15 +17,14 @@ const MOST_CLOSE = 10;
 function lineOf(term: string): string {
   const key = `${term} `;
   let [low, high] = [0, LINES.length];
+  // The last line that does not sort after the key starts from `low` to `high`.
   while (low < high) {
-    const start = LINES.lastIndexOf("\n", ((low + high) >>> 1) - 1) + 1;
-    const end = LINES.indexOf("\n", start);
-    const line = LINES.slice(start, end);
-    if (line.startsWith(key)) return line;
-    if (line < key) low = end + 1;
-    else high = start;
+    const middle = (low + high) >>> 1;
+    const next = LINES.indexOf("\n", middle) + 1;
+    if (next < LINES.length && LINES.slice(next, next + key.length) <= key) low = next;
+    else high = middle;
   }
-  return "";
+  return LINES.startsWith(key, low) ? LINES.slice(low, LINES.indexOf("\n", low)) : "";
 }
 
 /**

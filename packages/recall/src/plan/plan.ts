@@ -76,7 +76,7 @@ export function planOf(question: string, { roster, asker, now, history }: Settin
     ...(period ? termsOf(question.slice(period.start, period.end)) : []),
   ].slice(0, MOST_TERMS);
   const terms = new Map([
-    ...faint.map((term) => [term, Math.min(FAINT, weightOf(term))] as const),
+    ...faint.map((term) => [term, main.get(term) ?? Math.min(FAINT, weightOf(term))] as const),
     ...weighed.slice(0, MOST_TERMS),
     ...main,
   ]);

@@ -1,4 +1,5 @@
 import type { Signal } from "@minutebook/core";
+import type { Column } from "./columns.js";
 
 /**
  * All that the ranker knows of a message, under the signal that each belongs to. A feature is 0 where there is nothing to
@@ -49,9 +50,6 @@ export const FEATURES = {
   phrases: "+words",
   /** How many words it has that are like the question's, and how alike they are. */
   likeWords: "+words",
-  /** How near each token of the question comes to one of its own; also counting those of the turn before. */
-  tokens: "+meaning",
-  tokensWithBefore: "+neighbours",
   /** How near in meaning it is to the turn before it and to the next. What only echoes them tells nothing new. */
   echoes: "meaning",
   echoed: "meaning",
@@ -93,7 +91,7 @@ export const FEATURES = {
 export type Feature = keyof typeof FEATURES;
 
 /** For each feature, its value for each candidate. */
-export type Columns = Partial<Record<Feature, number[]>>;
+export type Columns = Partial<Record<Feature, Column>>;
 
 /** What a pass is given: what holds of the question, and the features of the candidates. */
 export interface Table {

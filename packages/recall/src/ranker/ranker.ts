@@ -7,6 +7,7 @@ import { channel } from "node:diagnostics_channel";
 import type { Signal } from "@minutebook/core";
 import type { Inquiry } from "../inquiry.js";
 import learnt from "../learnt/weights.json" with { type: "json" };
+import { add, type Column, columnOf, zeros } from "./columns.js";
 import { FEATURES, type Feature, type Table } from "./features.js";
 
 /** The first pass scores every candidate from the indexes. The second scores the best again, having read them. */
@@ -27,8 +28,7 @@ interface Model {
 export const RANKINGS = "minutebook:ranking";
 
 const rankings = channel(RANKINGS);
-/** By what the embedder gives: nothing, a vector for each text, or its tokens too. */
-const MODELS: Record<"words" | "vectors" | "meaning", Record<Pass, Model>> = learnt;
+const MODELS: Record<"words" | "meaning", Record<Pass, Model>> = learnt;
 
 /** `parts` is empty unless the inquiry explains. */
 export function rank(
@@ -36,20 +36,27 @@ export function rank(
   pass: Pass,
   table: Table,
   candidates: readonly { turn: { entry: { id: string } } }[],
-): { scores: number[]; parts: Parts[] } {
+): { scores: Column; parts: Parts[] } {
   if (rankings.hasSubscribers) rankings.publish({ ...table, pass, ids: candidates.map(({ turn }) => turn.entry.id) });
-  const { traits, weights } = MODELS[meaning.byTokens ? "meaning" : meaning.among ? "vectors" : "words"][pass];
-  const given = [1, ...traits.map((trait) => table.question[trait] ?? 0)];
-  const scores = candidates.map(() => 0);
+  const { traits, weights } = MODELS[meaning.among ? "meaning" : "words"][pass];
+  const given = columnOf(traits, (trait) => table.question[trait] ?? 0);
+  const scores = zeros(candidates.length);
   const parts = explains ? candidates.map((): Parts => ({})) : [];
   for (const [feature, values] of Object.entries(table.columns)) {
     const kind = FEATURES[feature as Feature];
     const signal = (kind[0] === "+" ? kind.slice(1) : kind) as Signal;
-    const sum = weights[feature]?.reduce((total, each, at) => total + each * (given[at] as number), 0) ?? 0;
+    const sum = weightFor(given, weights[feature]);
     const weight = kind === signal ? sum : Math.max(0, sum);
     if (weight === 0 || !signals.has(signal)) continue;
-    for (let at = 0; at < scores.length; at++) scores[at] = (scores[at] as number) + weight * (values[at] as number);
+    add(scores, values, weight);
+    if (!explains) continue;
     for (const [at, own] of parts.entries()) if (values[at]) own[signal] = (own[signal] ?? 0) + weight * values[at];
   }
   return { scores, parts };
+}
+
+function weightFor(traits: Column, weights: readonly number[] = []): number {
+  let sum = weights[0] ?? 0;
+  for (let at = 1; at < weights.length; at++) sum += (weights[at] as number) * (traits[at - 1] as number);
+  return sum;
 }

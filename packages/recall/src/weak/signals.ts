@@ -15,7 +15,8 @@ export interface Derived {
 }
 
 interface Passage extends Derived {
-  terms: readonly string[];
+  /** For each term of the topic, 1 if it holds it, or else how like it the likest of its words is. */
+  held: number[];
 }
 
 /** How many of the best messages may hold the answer. */
@@ -40,23 +41,34 @@ export function signalsOf(
   derived: readonly Derived[],
 ): Record<string, number> {
   const { topic, gist } = plan;
+  const passageOf = ({ text, cosine }: Derived, terms: readonly string[]): Passage => ({
+    text,
+    cosine,
+    held: likenessesIn(terms, plan),
+  });
   const messages = ranked.slice(0, LOOKED_AT);
-  const passages: Passage[] = [...messages, ...derived.map((each) => ({ ...each, terms: termsOf(each.text) }))];
-  const weightOf = (term: string): number => plan.terms.get(term) ?? 0;
-  const held = new Map(passages.map((passage) => [passage, likenessesIn(passage, plan)]));
-  const shareIn = (passage: Passage, terms = topic): number =>
-    sum(terms, (term) => weightOf(term) * (held.get(passage)?.get(term) ?? 0)) / (sum(terms, weightOf) || 1);
-  const absence = (term: string): number => weightOf(term) * (1 - most(passages, (each) => shareIn(each, [term])));
+  const said = messages.map((each) => passageOf(each, each.terms));
+  const passages = [...said, ...derived.map((each) => passageOf(each, termsOf(each.text)))];
+  // A term is known by its index in the topic.
+  const weights = topic.map((term) => plan.terms.get(term) ?? 0);
+  const all = [...topic.keys()];
+  const weightOf = (term: number): number => weights[term] as number;
+  const shareIn = ({ held }: Passage, terms = all): number =>
+    sum(terms, (term) => weightOf(term) * (held[term] as number)) / (sum(terms, weightOf) || 1);
+  const absence = (term: number): number => weightOf(term) * (1 - most(passages, ({ held }) => held[term] as number));
 
   const { names, nouns, others } = partsOf(gist, topic);
   const common = [...nouns, ...others];
-  const withName = passages.filter(({ terms }) => names.some((name) => terms.includes(name)));
-  const ofPerson = messages.filter(({ isByNamed, mentions }) => isByNamed || mentions);
-  const fit = (passage: Passage): number => shareIn(passage) + (passage.cosine ?? 0);
-  const best = passages.toSorted((a, b) => fit(b) - fit(a)).slice(0, 2);
-  const matchOf = ({ tokenMatch, cosine = 0 }: Ranked): number => tokenMatch ?? cosine;
+  const withName = passages.filter(({ held }) => names.some((name) => held[name] === 1));
+  const ofPerson = said.filter((_, at) => messages[at]?.isByNamed || messages[at]?.mentions);
+  const fits = passages.map((passage) => ({ passage, fit: shareIn(passage) + (passage.cosine ?? 0) }));
+  const best = fits
+    .sort((a, b) => b.fit - a.fit)
+    .slice(0, 2)
+    .map(({ passage }) => passage);
+  const cosineOf = ({ cosine = 0 }: Derived): number => cosine;
   const nearest = messages
-    .map(matchOf)
+    .map(cosineOf)
     .sort((a, b) => b - a)
     .slice(0, 3);
   return {
@@ -68,15 +80,15 @@ export function signalsOf(
     /** "What is Norbox's lead time?": the thing is spoken of, but not with the rest of the question. */
     nameAlone: names.length > 0 && common.length > 0 ? 1 - most(withName, (each) => shareIn(each, common)) : 0,
     /** "When is Dan away?": the matter is spoken of, but not by or about him. */
-    otherPerson: plan.people.length > 0 ? most(messages, shareIn) - most(ofPerson, shareIn) : 0,
+    otherPerson: plan.people.length > 0 ? most(said, shareIn) - most(ofPerson, shareIn) : 0,
     /** "How much is the pump?" is not answered by "pump booked". */
     lacksSort: Number(!best.some(({ text }) => holdsSort(gist, text))),
-    cosine: most(passages, ({ cosine = 0 }) => cosine),
-    tokenMatch: sum(nearest, (value) => value) / (nearest.length || 1),
-    tokenMatchOfPerson: plan.people.length > 0 ? most(ofPerson, matchOf) : 0,
+    cosine: most(passages, cosineOf),
+    nearestThree: sum(nearest, (value) => value) / (nearest.length || 1),
+    cosineOfPerson: plan.people.length > 0 ? most(ofPerson, cosineOf) : 0,
     // How much the rest can be expected to match depends on the form of the question.
     aboutPerson: Number(plan.people.length > 0 || plan.traits.aboutAsker > 0),
-    tellingWords: sum(topic, weightOf) / topic.length,
+    tellingWords: sum(all, weightOf) / topic.length,
     asksNumber: Number(ASKS.number.test(gist)),
     asksWhether: Number(ASKS.whether.test(gist)),
     asksWhy: Number(ASKS.why.test(gist)),
@@ -85,25 +97,25 @@ export function signalsOf(
   };
 }
 
-/** For each term of the question that a passage holds, 1, or else how like it the likest of its words is. */
-function likenessesIn({ terms }: Passage, { topic, related }: Inquiry["plan"]): Map<string, number> {
-  const held = new Map<string, number>();
+function likenessesIn(terms: readonly string[], { topic, related }: Inquiry["plan"]): number[] {
+  const held = topic.map((term) => Number(terms.includes(term)));
   for (const term of terms) {
-    const like = topic.includes(term) ? { to: term, likeness: 1 } : related.get(term);
-    if (like) held.set(like.to, Math.max(like.likeness, held.get(like.to) ?? 0));
+    const like = related.get(term);
+    const at = like ? topic.indexOf(like.to) : -1;
+    if (like) held[at] = Math.max(like.likeness, held[at] as number);
   }
   return held;
 }
 
 /** Sorts the terms of a topic by a rough guess at their parts of speech. A number counts as a name. */
-function partsOf(question: string, topic: readonly string[]): Record<"names" | "nouns" | "others", string[]> {
+function partsOf(question: string, topic: readonly string[]): Record<"names" | "nouns" | "others", number[]> {
   const parts: ReturnType<typeof partsOf> = { names: [], nouns: [], others: [] };
   let isInPhrase = false;
   for (const [at, word] of question.split(" ", 100).entries()) {
     const terms = termsOf(word);
     const isName = /\d/.test(word) || (at > 0 && /^\p{Lu}/u.test(word));
     const part = isName ? parts.names : isInPhrase && !VERB_ENDING.test(word) ? parts.nouns : parts.others;
-    part.push(...terms.filter((term) => topic.includes(term)));
+    part.push(...terms.map((term) => topic.indexOf(term)).filter((index) => index >= 0));
     isInPhrase = OPENS_PHRASE.test(word) || (isInPhrase && terms.length > 0);
   }
   return parts;

@@ -24,6 +24,7 @@ import { audiences } from "../people/tables.js";
 import { replaces, successorsOf } from "../tether/links.js";
 import { chainHeadAt, chainOf, scopeAt, standingAt, supportsOf, versionAt } from "../tether/standing.js";
 import { invalidationsOn } from "../tether/strikes.js";
+import { transitions } from "../tether/tables.js";
 import { standingFor } from "../tether/weighing.js";
 import type { SpaceRows } from "./space.js";
 import type { View } from "./table.js";
@@ -35,6 +36,8 @@ export interface LensOptions extends ViewerOptions {
   until?: string;
   asker?: string;
 }
+
+const lastTransition = ({ view, position }: Lens): number => transitions.last(view, [], position)?.seq ?? 0;
 
 /**
  * One space as it stood at one position, for one viewer. Every read goes through a lens, so that the two clocks and
@@ -138,6 +141,8 @@ export class Lens {
   /** Its standing at the position. With `until`, an edit or update that was made later has not yet replaced it. */
   standing(entry: Entry): Standing {
     if (entry.type === "verdict") return standingFor(this, entry.seq);
+    // Nothing has fallen or been replaced since it was said, which spares a read for each of a recall's candidates.
+    if (entry.type === "message" && this.untilMs === Infinity && entry.seq > this.once(lastTransition)) return "valid";
     const inChain = entry.type === "message" || entry.type === "record";
     if (this.untilMs === Infinity || !inChain) return standingAt(this.view, entry.seq, this.position);
     if (!this.#wasIntact(entry)) return "withdrawn";

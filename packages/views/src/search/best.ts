@@ -7,11 +7,14 @@ export interface Hit {
 
 const BANDS = 512;
 
+/** What stands at a rank, counting from 0. Undefined past the end. */
+export type Order<T> = (rank: number) => T | undefined;
+
 /**
- * Every index of `scores`, best first. Of equals, the one with the greater key wins. One pass deals them into bands by
- * score, and a band is sorted only when it is reached, so the best few of many cost little. It can be read many times.
+ * The indexes of `scores`, best first. Of equals, the one with the greater key wins. One pass deals them into bands by
+ * score, and a band is sorted only when it is reached, so the best few of many cost little.
  */
-export function bestFirst(scores: Float32Array, keys: ArrayLike<number>): Iterable<number> {
+export function bestFirst(scores: Float32Array, keys: ArrayLike<number>): Order<number> {
   let [least, most] = [Infinity, -Infinity];
   for (let index = 0; index < scores.length; index++) {
     const score = scores[index] as number;
@@ -28,34 +31,30 @@ export function bestFirst(scores: Float32Array, keys: ArrayLike<number>): Iterab
   }
   const better = (a: number, b: number): number =>
     (scores[b] as number) - (scores[a] as number) || (keys[b] as number) - (keys[a] as number);
-  const sorted: number[][] = [];
-  const sortedBand = (head: number): number[] => {
-    const members: number[] = [];
-    for (let index = head; index >= 0; index = next[index] as number) members.push(index);
-    return members.sort(better);
-  };
-  return {
-    *[Symbol.iterator](): Generator<number> {
-      for (let band = 0; band < BANDS; band++) {
-        if (heads[band] === -1) continue;
-        sorted[band] ??= sortedBand(heads[band] as number);
-        yield* sorted[band] as number[];
-      }
-    },
+  const sorted: number[] = [];
+  let band = 0;
+  return (rank) => {
+    for (; rank >= sorted.length && band < BANDS; band++) {
+      if (heads[band] === -1) continue;
+      const members: number[] = [];
+      for (let index = heads[band] as number; index >= 0; index = next[index] as number) members.push(index);
+      for (const index of members.sort(better)) sorted.push(index);
+    }
+    return sorted[rank];
   };
 }
 
 /** The first `limit` events that pass, each by its first hit, among the first `most` hits. So a filter applies before the cut. */
 export function firstHits(
-  hits: Iterable<Hit>,
+  hits: Order<Hit> | undefined,
   limit: number,
   accepts: (seq: number) => boolean,
   most = Infinity,
 ): Hit[] {
   const found = new Map<number, Hit>();
-  let seen = 0;
-  for (const hit of hits) {
-    if (found.size >= limit || ++seen > most) break;
+  for (let rank = 0; found.size < limit && rank < most; rank++) {
+    const hit = hits?.(rank);
+    if (!hit) break;
     if (!found.has(hit.seq) && accepts(hit.seq)) found.set(hit.seq, hit);
   }
   return [...found.values()];

@@ -45,9 +45,16 @@ export function* shapedSecrets(text: string): Generator<Span> {
   if (LONG_WORD.test(text)) yield* serviceSecrets(text);
   else if (!SIGN.test(text)) return;
   yield* ibansIn(text);
-  for (const shape of SHAPES) for (const { indices } of text.matchAll(shape)) yield indices?.at(-1) as Span;
-  for (const { 0: token, index } of text.matchAll(LONG_TOKEN)) if (isRandom(token)) yield [index, index + token.length];
-  for (const { 0: number, index } of text.matchAll(CARD)) if (passesLuhn(number)) yield [index, index + number.length];
+  for (const shape of SHAPES) for (const { indices } of matchesIn(text, shape)) yield indices?.at(-1) as Span;
+  for (const { 0: token, index } of matchesIn(text, LONG_TOKEN))
+    if (isRandom(token)) yield [index, index + token.length];
+  for (const { 0: number, index } of matchesIn(text, CARD))
+    if (passesLuhn(number)) yield [index, index + number.length];
+}
+
+/** `matchAll` first copies its pattern, which costs as much as a search. */
+function matchesIn(text: string, pattern: RegExp): Iterable<RegExpExecArray> {
+  return text.search(pattern) < 0 ? [] : text.matchAll(pattern);
 }
 
 /** The keys and tokens of well-known services, private keys, and addresses of databases with a password. */
@@ -59,7 +66,7 @@ function serviceSecrets(content: string): Span[] {
 
 /** Nothing shows where one ends but the length that its country gives it. */
 function* ibansIn(text: string): Generator<Span> {
-  for (const { 1: country = "", index } of text.matchAll(IBAN_START)) {
+  for (const { 1: country = "", index } of matchesIn(text, IBAN_START)) {
     const chars = countrySpecs[country.toUpperCase()]?.chars ?? 0;
     const iban = new RegExp(`^(?:[\\s-]?\\w){${chars}}\\b`).exec(text.slice(index, index + 2 * chars))?.[0];
     if (iban && isValidIBAN(iban.replace(/\W/g, "").toUpperCase())) yield [index, index + iban.length];

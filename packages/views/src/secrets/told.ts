@@ -43,6 +43,9 @@ const NOUN = new RegExp(
   `(?<!\\p{L})(?:${KINDS.map((kind) => `(?<${kind}>${NOUNS[kind]})`).join("|")})(?!\\p{L})|密码|密碼|パスワード|비밀번호`,
   "giu",
 );
+/** The same for a text with only English letters. Most are such, and hold no noun, and this tells it far sooner. */
+const ENGLISH_NOUN = new RegExp(NOUN.source.replaceAll("\\p{L}", "[a-z]").replace(/\?<\w+>/g, "?:"), "i");
+const OTHER_LETTER = /[\u00aa-\u1fff\u2070-\uffff]/;
 const LINK =
   /^["'`]?(?:['’]s | ?(?:[:=：]|->)\s*|(?: (?:for|to|of|on|at|in)(?: \S+){1,5}?)?(?: (?:is|was|ist|est|es|é|är)\b:?| [-–—]|:)\s+(?:(?:now|still|just) )?)/i;
 const CHANGED_TO = /^(?: \S+){0,5}? to /;
@@ -66,8 +69,7 @@ const [REACH_CHARS, VALUE_CHARS] = [120, 1000];
 /** `before` is the message that this one follows, which may have asked for the secret or announced it. */
 export function* toldSecrets(text: string, before = ""): Generator<Span> {
   let done = 0;
-  // `matchAll` first copies its pattern, which costs as much as a search.
-  for (const noun of text.search(NOUN) < 0 ? [] : text.matchAll(NOUN)) {
+  for (const noun of ENGLISH_NOUN.test(text) || OTHER_LETTER.test(text) ? text.matchAll(NOUN) : []) {
     if (noun.index < done) continue;
     const value = valueFor(noun);
     const from = noun.index + noun[0].length;

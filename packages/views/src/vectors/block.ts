@@ -23,8 +23,8 @@ export function rowBytes(dimensions: number): number {
   return HEADER_BYTES + Math.ceil(dimensions / 16) * 16;
 }
 
-export function sketchBytes(dimensions: number, headerBytes = SKETCH_HEADER_BYTES): number {
-  return headerBytes + Math.ceil(dimensions / 64) * 8;
+export function sketchBytes(dimensions: number): number {
+  return SKETCH_HEADER_BYTES + Math.ceil(dimensions / 64) * 8;
 }
 
 export function quantise(vector: Float32Array): Quantised {

@@ -10,7 +10,7 @@ const BLOCK_ROWS = KINDS.rows.perBlock;
 
 type Kind = keyof typeof KINDS;
 
-/** The rows and sketches of one field of one shelf. What it gives is good only until the next read. */
+/** The rows and sketches of one field of one space and model. What it gives is good only until the next read. */
 export class Column<File extends Pick<StoreFile, "peek"> = StoreFile> {
   readonly #file: File;
   readonly #prefix: Key;
@@ -19,12 +19,12 @@ export class Column<File extends Pick<StoreFile, "peek"> = StoreFile> {
 
   constructor(
     file: File,
-    shelf: { space: string; model: string },
+    set: { space: string; model: string },
     field: Field,
     size: { dimensions: number; rows: Record<Field, number> },
   ) {
     this.#file = file;
-    this.#prefix = [shelf.space, shelf.model, FIELDS.indexOf(field)];
+    this.#prefix = [set.space, set.model, FIELDS.indexOf(field)];
     this.#dimensions = size.dimensions;
     this.#rows = size.rows[field];
   }

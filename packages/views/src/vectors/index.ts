@@ -1,2 +1,2 @@
 export type { Similarities } from "./similarities.js";
-export { type PassageVector, type Shelf, type VectorProgress, Vectors } from "./vectors.js";
+export { type PassageVector, type VectorProgress, Vectors } from "./vectors.js";

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { encodeRow, quantise, SKETCH_HEADER_BYTES, sketchOf } from "./block.js";
+import { encodeRow, quantise, sketchOf } from "./block.js";
 import { distanceKernel, dotKernel } from "./kernel.js";
 
 test.each([
@@ -17,7 +17,7 @@ test.each([
   const sizes = [...query.values].map(Math.abs).sort((a, b) => a - b);
   const weight = (value) =>
     [1, 2].filter((thirds) => Math.abs(value) >= sizes[Math.floor((thirds * dimensions) / 3)]).length;
-  const [dots, distances] = [dotKernel(query), distanceKernel(query, SKETCH_HEADER_BYTES)];
+  const [dots, distances] = [dotKernel(query), distanceKernel(query)];
 
   expect([...distances(Buffer.concat(rows.map((row) => sketchOf(row, dimensions))))]).toEqual(
     sums((a, b) => (a > 0 === b > 0 ? 0 : weight(b))),

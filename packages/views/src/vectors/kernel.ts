@@ -1,4 +1,4 @@
-import { HEADER_BYTES, type Quantised, rowBytes, setBits, sketchBytes } from "./block.js";
+import { HEADER_BYTES, type Quantised, rowBytes, SKETCH_HEADER_BYTES, setBits, sketchBytes } from "./block.js";
 import { KERNEL_CODE } from "./kernel-code.js";
 
 /** One number for each row of a block. The result is good until the next call of any kernel. */
@@ -48,8 +48,8 @@ export function dotKernel({ values }: Quantised): Kernel<Int32Array> {
  * How far each sketch is from the query. A differing sign counts twice in the third of the dimensions where the query
  * is largest, once in the next third and not at all in the rest, which is far nearer a dot product than a plain count.
  */
-export function distanceKernel({ values }: Quantised, header: number): Kernel<Uint16Array> {
-  const stride = sketchBytes(values.length, header);
+export function distanceKernel({ values }: Quantised): Kernel<Uint16Array> {
+  const stride = sketchBytes(values.length);
   const sizes = values.map(Math.abs).sort();
   const [middling = 0, large = 0] = [1, 2].map((thirds) => sizes[Math.floor((thirds * sizes.length) / 3)]);
   const tests = [
@@ -57,10 +57,11 @@ export function distanceKernel({ values }: Quantised, header: number): Kernel<Ui
     (value: number) => Math.abs(value) >= middling,
     (value: number) => Math.abs(value) >= large,
   ];
-  const query = new Uint8Array(3 * (stride - header));
+  const query = new Uint8Array(3 * (stride - SKETCH_HEADER_BYTES));
   for (let word = 0; word * 64 < values.length; word++) {
     for (const [at, test] of tests.entries())
       setBits(query.subarray(24 * word + 8 * at), values.subarray(64 * word, 64 * word + 64), test);
   }
-  return (block) => new Uint16Array(run("distances", query, block, stride, header), OUT, block.length / stride);
+  return (block) =>
+    new Uint16Array(run("distances", query, block, stride, SKETCH_HEADER_BYTES), OUT, block.length / stride);
 }

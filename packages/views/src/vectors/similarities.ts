@@ -1,6 +1,6 @@
 import TinyQueue from "tinyqueue";
-import { bestFirst, type Hit } from "../search/best.js";
-import { cosineOf, type Quantised, quantise, rowBytes, SKETCH_HEADER_BYTES, sketchBytes } from "./block.js";
+import { bestFirst, type Hit, type Order } from "../search/best.js";
+import { cosineOf, type Quantised, quantise, rowBytes, sketchBytes } from "./block.js";
 import type { Column } from "./column.js";
 import { distanceKernel, dotKernel } from "./kernel.js";
 
@@ -23,12 +23,12 @@ export class Similarities {
   readonly #nearness: Float32Array;
   /** In a coarse search, the cosines of the rows that have been compared. */
   readonly #compared: Map<number, number> | undefined;
-  #order: Iterable<number> | undefined;
+  #order: Order<number> | undefined;
 
   constructor(column: Column, rows: number, query: Float32Array, isExact: boolean) {
     const [seqs, passages, nearness] = [new Uint32Array(rows), new Uint16Array(rows), new Float32Array(rows)];
     const quantised = quantise(query);
-    const kernel = isExact ? dotKernel(quantised) : distanceKernel(quantised, SKETCH_HEADER_BYTES);
+    const kernel = isExact ? dotKernel(quantised) : distanceKernel(quantised);
     const stride = isExact ? rowBytes(query.length) : sketchBytes(query.length);
     let first = 0;
     for (const block of column.blocks(isExact ? "rows" : "sketches", rows)) {
@@ -65,12 +65,12 @@ export class Similarities {
   }
 
   /** Every passage, best first, down to a cosine of `least`. */
-  *hits(least = -Infinity): Generator<Hit> {
-    this.#order ??= bestFirst(this.#nearness, this.#seqs);
-    for (const row of this.#compared ? this.#shortlisted(this.#order) : this.#order) {
-      if (this.#cosine(row) < least) return;
-      yield this.#hit(row);
-    }
+  hits(least = -Infinity): Order<Hit> {
+    return (rank) => {
+      this.#order ??= this.#compared ? this.#shortlisted() : bestFirst(this.#nearness, this.#seqs);
+      const row = this.#order(rank);
+      return row === undefined || this.#cosine(row) < least ? undefined : this.#hit(row);
+    };
   }
 
   /** Over the passages of all events but the `hidden`. Models differ widely in both, so a cosine means little without them. */
@@ -88,21 +88,24 @@ export class Similarities {
     return { mean, deviation: Math.sqrt(Math.max(0, squares / (count || 1) - mean * mean)) };
   }
 
-  /** Given rows in the order of their sketches, gives the best of a shortlist that keeps well ahead of what is taken. */
-  *#shortlisted(rows: Iterable<number>): Generator<number> {
+  /** Takes rows in the order of their sketches, and gives the best of a shortlist that keeps well ahead of what is given. */
+  #shortlisted(): Order<number> {
+    const rows = bestFirst(this.#nearness, this.#seqs);
     const least = Math.max(SHORTLIST.least, this.#seqs.length * SHORTLIST.share);
     const shortlist = new TinyQueue<{ row: number; cosine: number }>(
       [],
       (a, b) => b.cosine - a.cosine || b.row - a.row,
     );
-    let given = 0;
-    for (const row of rows) {
-      shortlist.push({ row, cosine: this.#cosine(row) });
-      if (shortlist.length < Math.max(least, SHORTLIST.margin * given)) continue;
-      given++;
-      yield shortlist.pop()?.row as number;
-    }
-    for (let best = shortlist.pop(); best; best = shortlist.pop()) yield best.row;
+    const given: (number | undefined)[] = [];
+    return (rank) => {
+      while (given.length <= rank) {
+        const row = rows(given.length + shortlist.length);
+        if (row !== undefined) shortlist.push({ row, cosine: this.#cosine(row) });
+        const isAhead = shortlist.length >= Math.max(least, SHORTLIST.margin * given.length);
+        if (isAhead || row === undefined) given.push(shortlist.pop()?.row);
+      }
+      return given[rank];
+    };
   }
 
   #bestRowOf(seq: number): number | undefined {

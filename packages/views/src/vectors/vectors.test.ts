@@ -55,27 +55,6 @@ test("a long text scores as its best passage, and the later of two equals leads"
   expect([found.of(2), found.of(4).score]).toEqual([undefined, 0]);
 });
 
-test("each token of a query takes its nearest, and tokens go when their message is erased or their shelf dropped", async () => {
-  const vectors = opened();
-  const [a, b, c] = [2, 3, 5].map((period) =>
-    Float32Array.from({ length: 60 }, (_, at) => (at % period ? -1 : 1) * (at + 1)),
-  );
-  const withTokens = (seq, ...tokens) => ({ ...row(seq, a), tokens });
-  add(vectors, [
-    withTokens(1, c, b, a),
-    withTokens(2, a, c),
-    row(3, a),
-    ...Array.from({ length: 300 }, (_, at) => withTokens(at + 4, b)),
-  ]);
-  const parts = (seq) => vectors.byTokens(shelf, [a, b])(seq, 0);
-  expect([parts(1), parts(2)[0], parts(3)]).toEqual([[0.5, 0.5], 0.5, undefined]);
-  expect(parts(2)[1]).toBeLessThan(0.25);
-  await vectors.erase(new Map([["s", new Set([2])]]));
-  expect([parts(1), parts(2), parts(303)[1]]).toEqual([[0.5, 0.5], undefined, 0.5]);
-  vectors.drop(shelf);
-  expect([parts(1), parts(303)]).toEqual([undefined, undefined]);
-});
-
 test("of two rivals only one adds, and work from before a clearing is refused", () => {
   const folder = scratch();
   const [one, other] = [opened(folder), opened(folder)];

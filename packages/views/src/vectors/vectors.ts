@@ -15,10 +15,9 @@ import { ANALYSER_VERSION } from "../text/index.js";
 import { encodeRow } from "./block.js";
 import { Column, FIELDS } from "./column.js";
 import { Similarities } from "./similarities.js";
-import { encodeTokens, tokenScorer } from "./tokens.js";
 
 /** The vectors of one space by one model. */
-export interface Shelf {
+export interface VectorSet {
   model: string;
   space: string;
 }
@@ -39,17 +38,13 @@ export interface PassageVector {
   seq: number;
   passage: number;
   vector: Float32Array;
-  /** The vectors of its tokens, if the model gives them. Those of messages are kept. */
-  tokens?: readonly Float32Array[];
 }
 
 // A column keeps its rows under 2 and 5.
-const [PROGRESS, MODELS, TOKENS] = [1, 3, 6];
+const [PROGRESS, MODELS] = [1, 3];
 const EPOCH = [4];
 const EXACT_ROWS = 30_000;
-/** How many passages' tokens an erasure copies in one step. */
-const COPIED_AT_ONCE = 256;
-const FORMAT = `vectors 3, analyser ${ANALYSER_VERSION}`;
+const FORMAT = `vectors 4, analyser ${ANALYSER_VERSION}`;
 
 export class Vectors {
   readonly #store: Store;
@@ -69,68 +64,50 @@ export class Vectors {
     if (this.#store.label() !== this.#label) this.clear();
   }
 
-  progress(shelf: Shelf): VectorProgress {
-    return progressOf(this.#store.current(), shelf);
+  progress(set: VectorSet): VectorProgress {
+    return progressOf(this.#store.current(), set);
   }
 
-  /** Advances a shelf. False, with nothing changed, if it is no longer at `from`. */
-  add(shelf: Shelf, from: VectorProgress, to: { seq: number; mark: string }, vectors: PassageVector[]): boolean {
+  /** Advances a set. False, with nothing changed, if it is no longer at `from`. */
+  add(set: VectorSet, from: VectorProgress, to: { seq: number; mark: string }, vectors: PassageVector[]): boolean {
     return this.#store.write((file) => {
-      const now = progressOf(file, shelf);
+      const now = progressOf(file, set);
       if (now.seq !== from.seq || now.epoch !== from.epoch) return false;
       const next = { ...now, ...to, dimensions: now.dimensions || (vectors[0]?.vector.length ?? 0) };
-      for (const { vector } of vectors) checkDimensions(shelf, next, vector);
+      for (const { vector } of vectors) checkDimensions(set, next, vector);
       for (const field of FIELDS) {
         const own = vectors.filter((each) => each.field === field);
         const rows = own.map(({ seq, passage, vector }) => encodeRow(seq, passage, vector));
-        new Column(file, shelf, field, next).append(rows);
+        new Column(file, set, field, next).append(rows);
         next.rows[field] += rows.length;
       }
-      for (const { field, seq, passage, tokens = [] } of vectors) {
-        const key = [TOKENS, shelf.space, shelf.model, seq, passage];
-        if (field === "message" && tokens.length > 0) file.put(key, encodeTokens(tokens));
-      }
-      file.put([PROGRESS, shelf.space, shelf.model], JSON.stringify(next));
+      file.put([PROGRESS, set.space, set.model], JSON.stringify(next));
       return true;
     });
   }
 
   /** Up to `exactRows`, every vector is compared. Past that, a coarse pass picks those that are. */
   similarities(
-    shelf: Shelf,
+    set: VectorSet,
     field: Field,
     query: Float32Array,
     position: number,
     exactRows = EXACT_ROWS,
   ): Similarities {
     const file = this.#store.current();
-    const progress = progressOf(file, shelf);
-    checkDimensions(shelf, progress, query);
-    const column = new Column(file, shelf, field, progress);
+    const progress = progressOf(file, set);
+    checkDimensions(set, progress, query);
+    const column = new Column(file, set, field, progress);
     // By the rows at the position, so that a read as of n takes the path that it took at n.
     const rows = column.rowsAt(position);
     return new Similarities(column, rows, query, rows <= exactRows);
   }
 
-  /** Compares the tokens of a query with those of single passages of messages. Undefined for one that has none. */
-  byTokens(
-    { space, model }: Shelf,
-    query: readonly Float32Array[],
-  ): (seq: number, passage: number) => number[] | undefined {
-    const [file, score] = [this.#store.current(), tokenScorer(query)];
-    return (seq, passage) => {
-      const sketches = file.peek([TOKENS, space, model, seq, passage]);
-      return sketches && score(sketches);
-    };
-  }
-
-  /** Forgets a shelf. Its bytes may linger in freed pages; `clear` leaves none. */
-  drop(shelf: Shelf): void {
+  /** Forgets a set. Its bytes may linger in freed pages; `clear` leaves none. */
+  drop(set: VectorSet): void {
     this.#store.write((file) => {
-      for (const field of FIELDS) new Column(file, shelf, field, progressOf(file, shelf)).remove();
-      const tokens = [TOKENS, shelf.space, shelf.model];
-      for (const { key } of file.scan(tokens, [...tokens, Infinity])) file.remove(key);
-      file.put([PROGRESS, shelf.space, shelf.model], JSON.stringify(noProgress(randomUUID())));
+      for (const field of FIELDS) new Column(file, set, field, progressOf(file, set)).remove();
+      file.put([PROGRESS, set.space, set.model], JSON.stringify(noProgress(randomUUID())));
     });
   }
 
@@ -170,30 +147,22 @@ function* copyWithout(
   const old = file.snapshot();
   try {
     for (const { key, value } of old.scan([PROGRESS], [PROGRESS, Infinity])) {
-      const shelf = { space: key[1] as string, model: key[2] as string };
+      const set = { space: key[1] as string, model: key[2] as string };
       const progress = { ...(JSON.parse(value.toString()) as VectorProgress), epoch };
       for (const field of FIELDS) {
-        const column = new Column(old, shelf, field, progress);
+        const column = new Column(old, set, field, progress);
         progress.rows[field] = 0;
-        for (const rows of column.rowsWithout(erased.get(shelf.space))) {
-          yield next.write(() => new Column(next, shelf, field, progress).append(rows));
+        for (const rows of column.rowsWithout(erased.get(set.space))) {
+          yield next.write(() => new Column(next, set, field, progress).append(rows));
           progress.rows[field] += rows.length;
         }
       }
       yield next.write(() => next.put(key, JSON.stringify(progress)));
     }
-    const rows = [...old.scan([MODELS], [MODELS, Infinity])];
-    const flush = (): void => {
-      for (const { key, value } of rows) next.put(key, value);
-    };
-    for (const row of old.scan([TOKENS], [TOKENS, Infinity])) {
-      if (!erased.get(row.key[1] as string)?.has(row.key[3] as number)) rows.push(row);
-      if (rows.length < COPIED_AT_ONCE) continue;
-      yield next.write(flush);
-      rows.length = 0;
-    }
-    rows.push({ key: EPOCH, value: Buffer.from(epoch) });
-    next.write(flush);
+    next.write(() => {
+      for (const { key, value } of old.scan([MODELS], [MODELS, Infinity])) next.put(key, value);
+      next.put(EPOCH, epoch);
+    });
   } finally {
     old.release();
   }
@@ -203,12 +172,12 @@ function noProgress(epoch: string): VectorProgress {
   return { seq: 0, mark: "", epoch, dimensions: 0, rows: { message: 0, record: 0, verdict: 0 } };
 }
 
-function progressOf(file: StoreFile, { model, space }: Shelf): VectorProgress {
+function progressOf(file: StoreFile, { model, space }: VectorSet): VectorProgress {
   const stored = file.text([PROGRESS, space, model]);
   return stored ? (JSON.parse(stored) as VectorProgress) : noProgress(file.text(EPOCH) ?? "");
 }
 
-function checkDimensions({ model }: Shelf, { dimensions }: VectorProgress, vector: Float32Array): void {
+function checkDimensions({ model }: VectorSet, { dimensions }: VectorProgress, vector: Float32Array): void {
   if (dimensions === 0 || vector.length === dimensions) return;
   const fault = `The embedder ${quote(model)} gave a vector of ${vector.length} numbers, and before of ${dimensions}`;
   throw new MinutebookError("invalid", `${fault}. Give each model a name of its own.`);

@@ -5,7 +5,7 @@ import { messageFacts, messagesByCall, messagesByChannel, messagesBySpeaker, rep
 /** Indexes the transcript. */
 export const verbatimProjection: Projection = {
   name: "verbatim",
-  version: 2,
+  version: 3,
   tables: tablesIn(tables),
   fold({ entry: { seq }, event }, changes) {
     if (event?.type !== "message") return;
