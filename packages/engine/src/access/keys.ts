@@ -18,18 +18,18 @@ import { type SystemEntry, SystemSpace } from "../system-space.js";
 const SECRET = /^mb_(k[0-9a-f]{12})_[\w-]{43}$/;
 const OVERLAP_SECONDS = 86_400;
 
-type Ring = Map<string, { key: ApiKey; hash: Buffer }>;
+type KeysById = Map<string, { key: ApiKey; hash: Buffer }>;
 type NewKey = ApiKey & { secret: string };
 type Maker = { id?: string };
 
 /** The API keys of a book. They matter to the server alone: whoever can open the store needs none. */
 export class Keys {
   /** Keys are events, so that they hold on every node of a log. */
-  readonly #space: SystemSpace<Ring>;
+  readonly #space: SystemSpace<KeysById>;
 
   /** @internal */
   constructor(services: BookServices<"replica" | "committer">) {
-    this.#space = new SystemSpace(services, "keys", ringOf);
+    this.#space = new SystemSpace(services, "keys", keysOf);
   }
 
   /**
@@ -116,10 +116,10 @@ export class Keys {
   }
 }
 
-function ringOf(entries: readonly SystemEntry[]): Ring {
-  const ring: Ring = new Map();
+function keysOf(entries: readonly SystemEntry[]): KeysById {
+  const keys: KeysById = new Map();
   for (const { id, fields, recordedAt: createdAt, isRevoked } of entries) {
-    const retiring = ring.get(String(fields.retires))?.key;
+    const retiring = keys.get(String(fields.retires))?.key;
     if (retiring) {
       retiring.replacedBy = String(fields.successor);
       retiring.expiresAt = [String(fields.at), ...(retiring.expiresAt ? [retiring.expiresAt] : [])].sort()[0];
@@ -129,7 +129,7 @@ function ringOf(entries: readonly SystemEntry[]): Ring {
     const terms = keyInputSchema.safeParse(given).data;
     // A key with terms that this release does not know opens nothing here, but still counts as one.
     const known = terms ?? { role: "reader" as const, spaces: [], prefixes: [] };
-    ring.set(id, { key: { id, ...known, createdAt, revoked: isRevoked || !terms }, hash: Buffer.from(String(hash)) });
+    keys.set(id, { key: { id, ...known, createdAt, revoked: isRevoked || !terms }, hash: Buffer.from(String(hash)) });
   }
-  return ring;
+  return keys;
 }

@@ -38,7 +38,7 @@ interface Survey {
   toErase: Entry[];
   /** How many of the first must be logged before the rest, or with it. */
   leading: number;
-  sparing: Erasure["sparing"];
+  redaction: Erasure["redaction"];
   outcome: Pick<ErasurePlan, "withdrawn" | "mentions" | "logForgets">;
 }
 
@@ -76,7 +76,7 @@ export async function logRequest(
 ): Promise<{ after: number; outcome: Survey["outcome"] }> {
   const { services, space, key } = handle;
   for (let after: number | undefined; ; ) {
-    const { lens, person, toErase, leading, sparing, outcome } = await survey(handle, request);
+    const { lens, person, toErase, leading, redaction, outcome } = await survey(handle, request);
     after ??= lens.position;
     const ids = toErase.map((entry) => entry.id);
     // Another node may have logged the request under that id.
@@ -92,7 +92,7 @@ export async function logRequest(
     // These two stay in the log, and "Ana asked for it" is the natural thing to write.
     const [actor, note] = [request.actor, request.note].map((text) => text && withoutNames(text, person?.names ?? []));
     const draft = { type: "erasure" as const, ...fields, actor, note };
-    const isLogged = await logErasure(services, { space, draft, key, sparing });
+    const isLogged = await logErasure(services, { space, draft, key, redaction });
     if (isLogged && isLast) return { after, outcome };
   }
 }
@@ -134,8 +134,8 @@ async function purge(handle: Handle, request: ErasureRequest, halted: string): P
 
 async function survey(handle: Handle, { speaker, ids = [], all, quotations, agents }: ErasureRequest): Promise<Survey> {
   const { services } = handle;
-  const look = async (): Promise<Lens> => new Lens(await handle.fresh());
-  const before = await look();
+  const lensAtHead = async (): Promise<Lens> => new Lens(await handle.fresh());
+  const before = await lensAtHead();
   const { person, claimed = [] } = speaker === undefined ? {} : personNamed(before, speaker);
   const named = ids.flatMap((id) => [entryOf(before, id), ...copiesOf(before, id)]);
   const everything = all ? Array.from({ length: before.position }, (_, at) => at + 1) : named.map(({ seq }) => seq);
@@ -147,7 +147,7 @@ async function survey(handle: Handle, { speaker, ids = [], all, quotations, agen
   const { phrases, copies, others } = await quotationsOf(before, sources, new Set(direct.map(({ seq }) => seq)));
   const quoting = new Set(quotations ? [...copies, ...others] : copies);
 
-  const lens = await look();
+  const lens = await lensAtHead();
   const found = erasureClosure(lens, [...asked, ...quoting]);
   // Erasing a space twice would otherwise erase the first erasure, and so on for ever.
   const toErase = all && found.every(({ type }) => type === "erasure") ? [] : found;
@@ -162,7 +162,7 @@ async function survey(handle: Handle, { speaker, ids = [], all, quotations, agen
     person,
     toErase,
     leading: toErase.filter((entry) => rank(entry) < 2).length,
-    sparing: all ? undefined : { whole, betrays: (text) => isNamedIn(text) || phrases.areIn(text) },
+    redaction: all ? undefined : { whole, reveals: (text) => isNamedIn(text) || phrases.areIn(text) },
     outcome: {
       withdrawn,
       mentions: await mentionsOf(lens, traces),

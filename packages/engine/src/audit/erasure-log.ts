@@ -29,7 +29,7 @@ export interface Erasure {
   draft: DraftOf<"erasure">;
   key?: string;
   /** How to keep the rest of the receipts that it takes, but for those that are to go `whole`. */
-  sparing?: Pick<Redaction, "betrays"> & { whole: ReadonlySet<string> };
+  redaction?: Pick<Redaction, "reveals"> & { whole: ReadonlySet<string> };
 }
 
 export function fittingIds(ids: readonly string[]): string[] {
@@ -70,13 +70,17 @@ export async function logErasures(book: LogParts, erasure: Erasure, mayGoOn = as
   return named;
 }
 
-function* copiesFor(lens: Lens, ids: readonly string[], { draft, sparing }: Erasure): Generator<DraftOf<"receipt">[]> {
+function* copiesFor(
+  lens: Lens,
+  ids: readonly string[],
+  { draft, redaction }: Erasure,
+): Generator<DraftOf<"receipt">[]> {
   const going = new Set(draft.ids);
   const isGone = (id: string): boolean => going.has(id) || lens.find(id)?.erasedAt !== undefined;
   for (const id of ids) {
-    const entry = sparing && !sparing.whole.has(id) ? lens.find(id) : undefined;
+    const entry = redaction && !redaction.whole.has(id) ? lens.find(id) : undefined;
     const receipt = entry && lens.eventOf("receipt", entry);
-    const copy = sparing && receipt && redacted(lens, receipt, { isGone, betrays: sparing.betrays });
+    const copy = redaction && receipt && redacted(lens, receipt, { isGone, reveals: redaction.reveals });
     if (copy) yield [copy];
   }
 }
@@ -101,9 +105,9 @@ export function restOf(lens: Lens): Erasure | undefined {
     space: lens.space,
     draft: { type: "erasure", ids, actor, note, withheld: packSeqs(inherited) },
     key,
-    sparing: {
+    redaction: {
       whole: new Set(toErase.filter(({ seq }) => seq < emptiedAt).map(({ id }) => id)),
-      betrays: nameTest(naming.flatMap(({ person }) => person?.names ?? [])),
+      reveals: nameTest(naming.flatMap(({ person }) => person?.names ?? [])),
     },
   };
 }

@@ -28,42 +28,22 @@ export interface Reading<R> {
   contextOf(result: R): string;
 }
 
-export function servedByRecall({
-  cited,
-  messages,
-  records,
-  rows,
-  verdicts,
-  withdrawn,
-  summaries = [],
-}: Omit<RecallResult, "asOf" | "weak" | "embedder" | "context">): string[] {
-  return [
-    ...cited,
-    ...summaries.map(({ id }) => id),
-    ...[...messages, ...records, ...rows.flatMap(({ message }) => message ?? []), ...verdicts].map(({ id }) => id),
-    ...withdrawn.flatMap(shownBy),
-  ];
+export function servedByRecall(result: Omit<RecallResult, "asOf" | "weak" | "embedder" | "context">): string[] {
+  const { cited, messages, records, rows, verdicts, withdrawn, summaries = [] } = result;
+  const items = [...summaries, ...messages, ...records, ...rows.flatMap(({ message }) => message ?? []), ...verdicts];
+  return [...cited, ...items.map(({ id }) => id), ...withdrawn.flatMap(shownBy)];
 }
 
-export const RECALL: Reading<RecallResult> = {
-  read: "recall",
-  servedBy: servedByRecall,
-  contextOf: ({ context }) => context,
-};
+const contextOf = ({ context }: { context: string }): string => context;
 
+export const RECALL: Reading<RecallResult> = { read: "recall", servedBy: servedByRecall, contextOf };
+export const BRIEF: Reading<BriefResult> = { read: "brief", servedBy: ({ cited }) => cited, contextOf };
+export const CHECK: Reading<CheckResult> = { read: "check", servedBy: shownBy, contextOf: JSON.stringify };
 export const CONTEXT: Reading<ContextResult> = {
   read: "context",
   servedBy: ({ items }) => items.map(({ id }) => id),
-  contextOf: ({ context }) => context,
+  contextOf,
 };
-
-export const BRIEF: Reading<BriefResult> = {
-  read: "brief",
-  servedBy: ({ cited }) => cited,
-  contextOf: ({ context }) => context,
-};
-
-export const CHECK: Reading<CheckResult> = { read: "check", servedBy: shownBy, contextOf: JSON.stringify };
 
 /** A cause shows its event's note. */
 function shownBy({ id, causes }: Pick<CheckResult, "id" | "causes">): string[] {

@@ -81,7 +81,7 @@ async function replayBundle(bundle: Bundle, replay: Replay): Promise<Refused | u
     for (const { position, commit } of entries) {
       if (!taken.has(position.offset) || commitBytes(commit) > LIMITS.commitBytes) {
         const message = `The commit on line ${position.offset} of the bundle was changed, moved or cut short.`;
-        const place = firstStranger(bundle.head.checkpoint, replay.space(name), commit, seq);
+        const place = firstDeparture(bundle.head.checkpoint, replay.space(name), commit, seq);
         return { fault: { kind: "log", space: name, ...place, message }, after: seq - 1 };
       }
       seq += commit.events.length;
@@ -99,7 +99,7 @@ async function replayBundle(bundle: Bundle, replay: Replay): Promise<Refused | u
 }
 
 /** Where a commit that begins at `seq` parts from the checkpoint, had it been taken. */
-function firstStranger(
+function firstDeparture(
   checkpoint: Checkpoint,
   { view }: SpaceView,
   { events }: Commit,

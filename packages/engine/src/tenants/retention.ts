@@ -29,16 +29,9 @@ import { ByReach, isHeld } from "./settings.js";
 
 const DAY_MS = 86_400_000;
 const EVENTS_A_TURN = 2000;
-const WORDED: ReadonlySet<string> = new Set(["message", "alias", "record", "verdict", "summary", "receipt"]);
+const WORDED = ["message", "alias", "record", "verdict", "summary", "receipt"];
 /** These hold words only if their caller added some. The remaining types say how the space works, and stay. */
-const NOTICES: ReadonlySet<string> = new Set([
-  "invalidation",
-  "reinstatement",
-  "version",
-  "dependency",
-  "confirmation",
-  "link",
-]);
+const NOTICES = ["invalidation", "reinstatement", "version", "dependency", "confirmation", "link"];
 
 function cutoffOf(days: number, nowMs: number): number {
   return nowMs - Math.round(days * DAY_MS);
@@ -70,15 +63,8 @@ export async function planRetention(
       for (const { type } of going) events[type] = (events[type] ?? 0) + 1;
       const newer = going.filter(({ recordedAtMs }) => recordedAtMs >= beforeMs).map((entry) => itemOf(lens, entry));
       const withdrawn = verdictsFallingWith(lens, going);
-      plan.spaces.push({
-        space,
-        days,
-        held: isHeld(settings, space),
-        before: toIso(beforeMs),
-        events,
-        newer,
-        withdrawn,
-      });
+      const [held, before] = [isHeld(settings, space), toIso(beforeMs)];
+      plan.spaces.push({ space, days, held, before, events, newer, withdrawn });
     });
     return plan;
   });
@@ -98,8 +84,8 @@ export function sweep({ services, grant }: BookHandle, spaces: string[], nowMs: 
       const lens = new Lens(await replica.fresh(space));
       const ids = erasureClosure(lens, due).map(({ id }) => id);
       const draft = { type: "erasure" as const, ids, note: `Retention of ${days} days.` };
-      const sparing = { whole: new Set(due.map((seq) => lens.entry(seq).id)), betrays: () => false };
-      const erased = await logErasures(services, { space, draft, key: grant.id, sparing }, async () => {
+      const redaction = { whole: new Set(due.map((seq) => lens.entry(seq).id)), reveals: () => false };
+      const erased = await logErasures(services, { space, draft, key: grant.id, redaction }, async () => {
         const now = await settings.fresh();
         if (isHeld(now, space)) result.held.push(space);
         return !isHeld(now, space) && now.periods.over(space)[0]?.days === days;
@@ -131,12 +117,9 @@ function inReach<T>(
   work: (book: BookHandle, spaces: string[]) => Promise<T>,
 ): Promise<T> {
   const { space, prefix = "" } = reach;
-  return inSpaces(book, space === undefined ? { prefix } : { spaces: [space] }, (all, names) =>
-    work(
-      all,
-      names.filter((name) => coversSpace(reach, name)),
-    ),
-  );
+  const isCovered = (name: string): boolean => coversSpace(reach, name);
+  const selection = space === undefined ? { prefix } : { spaces: [space] };
+  return inSpaces(book, selection, (all, names) => work(all, names.filter(isCovered)));
 }
 
 /** A space that fails holds up no other, and is reported. */
@@ -161,16 +144,19 @@ async function forEachPeriod(
 }
 
 /** By space, the seq through which nothing is left to erase. */
-const progress = (): { cleanThrough: Map<string, number>; looks: number } => ({ cleanThrough: new Map(), looks: 0 });
+const progress = (): { cleanThrough: Map<string, number>; visited: number } => ({
+  cleanThrough: new Map(),
+  visited: 0,
+});
 
 /** The seqs of up to `limit` bodies that were recorded before a time, as far as this node has followed the log. */
 async function dueIn(services: Services, space: string, beforeMs: number, limit = Infinity): Promise<number[]> {
   const known = services.perBook(progress);
-  const look = (): Lens => new Lens(services.replica.views.space(space));
+  const lensAtHead = (): Lens => new Lens(services.replica.views.space(space));
   const due: number[] = [];
-  let lens = look();
+  let lens = lensAtHead();
   for (let seq = (known.cleanThrough.get(space) ?? 0) + 1; due.length < limit; seq++) {
-    if (++known.looks % EVENTS_A_TURN === 0) lens = await setImmediate().then(look);
+    if (++known.visited % EVENTS_A_TURN === 0) lens = await setImmediate().then(lensAtHead);
     const entry = seq <= lens.position ? lens.entry(seq) : undefined;
     if (!entry || entry.recordedAtMs >= beforeMs) break;
     due.push(...bodiesOf(lens, entry));
@@ -184,7 +170,8 @@ function bodiesOf(lens: Lens, entry: Entry): number[] {
   const { id, seq, type, erasedAt } = entry;
   const copies = type === "receipt" ? copiesOf(lens, id).map((copy) => copy.seq) : [];
   if (erasedAt !== undefined || type === "erasure") return copies;
-  const event = WORDED.has(type) ? {} : (lens.event(entry) ?? {});
-  const isAnnotated = "note" in event || (NOTICES.has(type) && ("actor" in event || "metadata" in event));
-  return WORDED.has(type) || isAnnotated ? [seq, ...copies] : copies;
+  if (WORDED.includes(type)) return [seq, ...copies];
+  const event = lens.event(entry) ?? {};
+  const isAnnotated = "note" in event || (NOTICES.includes(type) && ("actor" in event || "metadata" in event));
+  return isAnnotated ? [seq, ...copies] : copies;
 }

@@ -16,9 +16,9 @@ import type { SpaceRows } from "../runtime/space.js";
 import type { View } from "../runtime/table.js";
 import { hasStatus } from "../tether/causes.js";
 import { settle } from "../tether/settle.js";
-import { chainOf, standingAt } from "../tether/standing.js";
+import { chainOf, changedIn, standingAt } from "../tether/standing.js";
 import { strike } from "../tether/strikes.js";
-import { grounds, restsOn, transitions } from "../tether/tables.js";
+import { grounds, restsOn } from "../tether/tables.js";
 
 /** The events still to erase, in log order: `asked`, and all that goes with them or with an earlier erasure. */
 export function erasureClosure(lens: Lens, asked: Iterable<number>): Entry[] {
@@ -85,8 +85,8 @@ export function verdictsFallingWith(lens: Lens, toErase: readonly Entry[]): stri
   const struck = toErase.filter(hasStatus).map(({ seq }) => seq);
   for (const seq of struck) strike(changes, at, seq);
   settle(changes, at, struck);
-  const changed = transitions.forwards(changes, [], { after: lens.position, through: at });
-  return Array.from(changed, ({ value }) => lens.entry(value))
+  return changedIn(changes, lens.position, at)
+    .map((seq) => lens.entry(seq))
     .filter(({ type, seq }) => type === "verdict" && statusOf(standingAt(changes, seq, at)) === "withdrawn")
     .map(({ id }) => id);
 }

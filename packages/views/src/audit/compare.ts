@@ -4,7 +4,7 @@ import type { Key } from "@minutebook/store";
 import { commitSpans } from "../feed/commits.js";
 import { allExpiries } from "../ledger/expiries.js";
 import { type SpaceRow, seqById } from "../ledger/tables.js";
-import { sightings } from "../people/tables.js";
+import { appearances } from "../people/tables.js";
 import { differingRow } from "../runtime/pages.js";
 import { differingPair } from "../runtime/series.js";
 import { NO_SPACE } from "../runtime/space.js";
@@ -17,7 +17,7 @@ import { treeNodes } from "./tables.js";
 
 const ROWS_A_TURN = 5000;
 const KEYED_BY_SEQ = new Set(
-  [sightings, grounds, liftedAt, narrowedScopes, ranges, missingBodies, treeNodes].map(({ id }) => id),
+  [appearances, grounds, liftedAt, narrowedScopes, ranges, missingBodies, treeNodes].map(({ id }) => id),
 );
 
 /** One row that the live views lack, should not have, or have with another value. */

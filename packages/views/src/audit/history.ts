@@ -17,7 +17,7 @@ import type { Lens } from "../runtime/lens.js";
 import { collect, merge } from "../runtime/page.js";
 import type { Window } from "../runtime/series.js";
 import { check, hasStatus } from "../tether/causes.js";
-import { chainOf, refOf, standingAt, supportsOf } from "../tether/standing.js";
+import { chainOf, changedIn, refOf, standingAt, supportsOf } from "../tether/standing.js";
 import { dependants, isPremise, links, type Node, STANDINGS, standings, transitions } from "../tether/tables.js";
 import { itemOf } from "./items.js";
 import { basedOnReceipt, servedIn } from "./tables.js";
@@ -56,8 +56,7 @@ export function diffOf(before: Lens, after: Lens): Diff {
     else diff[list].push(itemOf(after, entry));
   }
 
-  const moved = new Set(Array.from(transitions.forwards(view, [], { after: from, through: to }), ({ value }) => value));
-  for (const seq of [...moved].sort((a, b) => a - b)) {
+  for (const seq of changedIn(view, from, to)) {
     const entry = after.entry(seq);
     const [was, is] = [seq <= from ? before.standing(entry) : undefined, after.standing(entry)];
     if (was === is || !after.sees(entry)) continue;
@@ -75,13 +74,13 @@ function replacedBy(before: Lens, after: Lens, entry: Entry): Entry | undefined 
   return earlier === undefined ? undefined : after.entry(earlier);
 }
 
-type Happening = [what: LifeStep["what"], seq: number, cause?: Cause];
+type RawStep = [what: LifeStep["what"], seq: number, cause?: Cause];
 
 /** All that bears on one event, from the messages behind it to its fall. `lensAt` gives the same view at an earlier seq. */
 export function lifeOf(lens: Lens, entry: Entry, lensAt: (seq: number) => Lens): Life {
   const { view, position } = lens;
   const upstream = upstreamOf(lens, entry.seq);
-  const steps = [...happenings(lens, entry, upstream, lensAt)]
+  const steps = [...stepsOf(lens, entry, upstream, lensAt)]
     .sort((a, b) => a[1] - b[1])
     .flatMap(([what, seq, cause]): LifeStep[] => {
       const event = lens.entry(seq);
@@ -98,7 +97,7 @@ export function lifeOf(lens: Lens, entry: Entry, lensAt: (seq: number) => Lens):
   return { id: entry.id, asOf: position, item: itemOf(lens, entry), ...status, premises, steps };
 }
 
-function* happenings(lens: Lens, entry: Entry, upstream: Node[], lensAt: (seq: number) => Lens): Generator<Happening> {
+function* stepsOf(lens: Lens, entry: Entry, upstream: Node[], lensAt: (seq: number) => Lens): Generator<RawStep> {
   const { view, position } = lens;
   const { seq, chain = seq, erasedAt = Infinity } = entry;
   const window = { through: position };
@@ -132,22 +131,19 @@ export function listMarks(lens: Lens, { after, limit = Infinity }: { after?: num
   const window = { after, through: lens.position };
   let last = 0;
   // An erasure withdraws things too. It comes first, and a position has one mark.
-  return collect(merge([erasures(lens, window), certificates(lens, window), falls(lens, window)], 1), limit, (mark) => {
+  const lists = [eventMarks(lens, "erasure", window), eventMarks(lens, "certificate", window), falls(lens, window)];
+  return collect(merge(lists, 1), limit, (mark) => {
     if (mark.seq === last) return undefined;
     last = mark.seq;
     return mark;
   });
 }
 
-function* erasures(lens: Lens, window: Window): Generator<Mark> {
-  for (const { seq } of eventsByType.forwards(lens.view, ["erasure"], window)) {
-    if (erasedBy(lens.view, seq).some((each) => lens.sees(lens.entry(each)))) yield { seq, kind: "erasure" };
-  }
-}
-
-function* certificates(lens: Lens, window: Window): Generator<Mark> {
-  for (const { seq } of eventsByType.forwards(lens.view, ["certificate"], window)) {
-    if (lens.sees(lens.entry(seq))) yield { seq, kind: "certificate" };
+/** An erasure is marked for whoever may see something that it took. */
+function* eventMarks(lens: Lens, kind: "erasure" | "certificate", window: Window): Generator<Mark> {
+  for (const { seq } of eventsByType.forwards(lens.view, [kind], window)) {
+    const subjects = kind === "erasure" ? erasedBy(lens.view, seq) : [seq];
+    if (subjects.some((each) => lens.sees(lens.entry(each)))) yield { seq, kind };
   }
 }
 

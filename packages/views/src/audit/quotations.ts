@@ -19,7 +19,7 @@ const EVENTS_A_TURN = 500;
 const WORD = new RegExp(`${UNSPACED.source}|(?:(?!${UNSPACED.source})[\\p{L}\\p{M}\\p{N}])+`, "gu");
 const PRIME = 2 ** 45 - 55;
 
-export class Phrases {
+class Phrases {
   /** Where each was first said. */
   readonly #said = new Map<number, Entry>();
 
@@ -74,7 +74,7 @@ function wordsOf(text: string): number[] {
   });
 }
 
-export interface Quotations {
+interface Quotations {
   phrases: Phrases;
   /** The seqs of what the engine or an adapter made. */
   copies: number[];

@@ -6,7 +6,7 @@ import type { Lens } from "../runtime/lens.js";
 import { stringsIn } from "./names.js";
 import { redactions } from "./tables.js";
 
-type Receipt = StoredEventOf<"receipt">;
+type StoredReadReceipt = StoredEventOf<"receipt">;
 
 const GONE = "[erased]";
 const OPENING_CHARS = 30;
@@ -16,7 +16,7 @@ export interface Redaction {
   /** Whether an event is erased, or is about to be. */
   isGone(id: string): boolean;
   /** Whether a text names the erased person or repeats erased words. */
-  betrays(text: string): boolean;
+  reveals(text: string): boolean;
 }
 
 /** A context cites an event by its id, or by a mark such as ^12. */
@@ -25,22 +25,26 @@ function formsOf(lens: Lens, id: string): string[] {
 }
 
 /** The lines of a receipt's context, each with the served event that it cites. */
-function linesOf(lens: Lens, { context, served }: Receipt): { line: string; id?: string }[] {
+function linesOf(lens: Lens, { context, served }: StoredReadReceipt): { line: string; id?: string }[] {
   const ids = new Map(served.flatMap((id) => formsOf(lens, id).map((form) => [form, id])));
   return context.split("\n").map((line) => ({ line, id: ids.get(CITATION.exec(line)?.[1] ?? "") }));
 }
 
 /** What a receipt says beside the events that it served, which answer for their own words. */
-export function ownWordsOf(lens: Lens, receipt: Receipt): string[] {
+export function ownWordsOf(lens: Lens, receipt: StoredReadReceipt): string[] {
   const { reader, question, options } = receipt;
   const lines = linesOf(lens, receipt).flatMap(({ line, id }) => (id ? [] : line));
   return [...stringsIn([reader, question, options]), ...lines];
 }
 
 /** Undefined for the erased person's own read, of which nothing is kept. */
-export function redacted(lens: Lens, receipt: Receipt, { isGone, betrays }: Redaction): DraftOf<"receipt"> | undefined {
+export function redacted(
+  lens: Lens,
+  receipt: StoredReadReceipt,
+  { isGone, reveals }: Redaction,
+): DraftOf<"receipt"> | undefined {
   const { read, asOf, reader, question, options, redacts = receipt.id } = receipt;
-  if (reader !== undefined && betrays(reader)) return undefined;
+  if (reader !== undefined && reveals(reader)) return undefined;
   const gone = receipt.served.filter(isGone);
   // One item's line may hold another, as when it lists earlier values or says what was said later.
   const openings = gone.flatMap((id) => {
@@ -52,14 +56,14 @@ export function redacted(lens: Lens, receipt: Receipt, { isGone, betrays }: Reda
     if (openings.some((opening) => line.includes(opening))) return true;
     if (id !== undefined) return isGone(id);
     // The result of a check is one line, which holds the notes of all its causes.
-    return betrays(line) || (gone.length > 0 && (read === "check" || CITATION.test(line)));
+    return reveals(line) || (gone.length > 0 && (read === "check" || CITATION.test(line)));
   };
   return {
     type: "receipt",
     ...{ read, asOf, redacts, reader },
     served: receipt.served.filter((id) => !isGone(id)),
-    question: betrays(question) ? GONE : question,
-    options: Object.fromEntries(Object.entries(options).filter(([, value]) => ![...stringsIn(value)].some(betrays))),
+    question: reveals(question) ? GONE : question,
+    options: Object.fromEntries(Object.entries(options).filter(([, value]) => ![...stringsIn(value)].some(reveals))),
     context: linesOf(lens, receipt)
       .map((each) => (goes(each) ? GONE : each.line))
       .join("\n"),
@@ -67,7 +71,7 @@ export function redacted(lens: Lens, receipt: Receipt, { isGone, betrays }: Reda
 }
 
 /** The redacted copies of a receipt that have not been erased in their turn, oldest first. */
-export function copiesOf(lens: Lens, id: string): Receipt[] {
+export function copiesOf(lens: Lens, id: string): StoredReadReceipt[] {
   const copies = redactions.forwards(lens.view, [seqOf(lens.view, id)], { through: Number.MAX_SAFE_INTEGER });
   return Array.from(copies).flatMap(({ seq }) => lens.eventOf("receipt", lens.entry(seq)) ?? []);
 }

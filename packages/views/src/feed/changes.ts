@@ -17,14 +17,14 @@ import {
   type ViewerOptions,
   viewerOptionsOf,
 } from "@minutebook/core";
-import { headerAt, seqOf } from "../ledger/read.js";
+import { erasedBy } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
 import { audiences } from "../people/tables.js";
 import { Lens } from "../runtime/lens.js";
 import { merge } from "../runtime/page.js";
 import type { SpaceRows } from "../runtime/space.js";
 import { check, hasStatus } from "../tether/causes.js";
-import { transitions } from "../tether/tables.js";
+import { changedIn } from "../tether/standing.js";
 import { FEED_VIEWS } from "./views.js";
 
 export interface ViewQuery extends Pick<FeedQuery, keyof ViewerOptions | "owner" | "subject"> {
@@ -71,15 +71,17 @@ export function* changesAt(space: SpaceRows, query: ViewQuery, seq: number, afte
   const { alsoTouched } = FEED_VIEWS[query.view];
   const before = new Lens(space, { asOf: seq - 1, ...viewerOptionsOf(query) });
   const after = new Lens(space, { asOf: seq, ...viewerOptionsOf(query) });
-  const touched = [seq, ...(alsoTouched?.(before, after, query) ?? [])];
-  for (const { value } of transitions.forwards(space.view, [], { after: seq - 1, through: seq })) touched.push(value);
-  const header = after.entry(seq).type === "erasure" ? headerAt(space.view, seq) : undefined;
-  const erased = header?.type === "erasure" ? header.ids.map((id) => seqOf(space.view, id)) : [];
+  const erased = erasedBy(space.view, seq);
+  const touched = [
+    seq,
+    ...erased,
+    ...(alsoTouched?.(before, after, query) ?? []),
+    ...changedIn(space.view, seq - 1, seq),
+  ];
   for (const item of Uint32Array.from(erased).sort()) {
     if (item > afterItem) yield { item, delta: erasureOf(after, after.entry(item), query) };
   }
-  const base = header ? seq : 0;
-  touched.push(...erased);
+  const base = erased.length > 0 ? seq : 0;
   let previous = afterItem - base;
   for (const item of Uint32Array.from(touched).sort()) {
     if (item <= previous) continue;

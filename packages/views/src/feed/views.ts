@@ -2,7 +2,7 @@ import type { Entry, EventType, FeedName, FeedQuery } from "@minutebook/core";
 import { certificateRow, isServed, summaryRow } from "../certificates/rows.js";
 import { headerAt, seqOf } from "../ledger/read.js";
 import { rosterOf } from "../people/roster.js";
-import { sightings } from "../people/tables.js";
+import { appearances } from "../people/tables.js";
 import type { Lens } from "../runtime/lens.js";
 import { recordRow } from "../state/records.js";
 import { recordsByOwner } from "../state/tables.js";
@@ -59,7 +59,7 @@ export const FEED_VIEWS: Readonly<Record<FeedName, FeedView>> = {
 function* regrouped(before: Lens, after: Lens, owner: string): Generator<number> {
   const { view, position } = after;
   const { type } = after.entry(position);
-  if (type !== "invalidation" && type !== "reinstatement" && !view.get(sightings, [position])) return;
+  if (type !== "invalidation" && type !== "reinstatement" && !view.get(appearances, [position])) return;
   const [was, is] = [rosterOf(before).identitiesOf(owner), rosterOf(after).identitiesOf(owner)];
   for (const name of [...was, ...is].filter((each) => was.includes(each) !== is.includes(each))) {
     for (const { seq } of recordsByOwner.forwards(view, [name], { through: position })) yield seq;

@@ -1,11 +1,11 @@
 import { type Entry, foldName, type MessageRow, type Participant } from "@minutebook/core";
 import type { Lens } from "../runtime/lens.js";
 import { sharedAudiences } from "./audiences.js";
-import { privateSightings, Roster, rosterOf } from "./roster.js";
-import { PUBLIC_KEY, sightingSeqs } from "./tables.js";
+import { privateAppearances, Roster, rosterOf } from "./roster.js";
+import { appearanceSeqs, PUBLIC_KEY } from "./tables.js";
 
-/** Up to this many sightings in public, everyone is listed. */
-const FEW_SIGHTINGS = 500;
+/** Up to this many appearances in public, everyone is listed. */
+const FEW_APPEARANCES = 500;
 const MOST_AUDIENCES = 50;
 /** A word in more names than this, such as "Dr", points to nobody. */
 const MOST_NAMESAKES = 20;
@@ -25,11 +25,11 @@ export function peopleAround(
   messages: readonly MessageRow[],
 ): Participant[] {
   const all = rosterOf(everyone);
-  const isFew = sightingSeqs.count(lens.view, [PUBLIC_KEY], lens.position) <= FEW_SIGHTINGS;
+  const isFew = appearanceSeqs.count(lens.view, [PUBLIC_KEY], lens.position) <= FEW_APPEARANCES;
   if (isFew && scope.length === 0) return all.copyOfParticipants();
   const ids = isFew ? all.ids() : namedIn(all, messages).flatMap((id) => [id, ...all.aliasedTo(id)]);
-  const seen = privateSightings(lens, [...scope, ...sharedAudiences(lens, MOST_AUDIENCES)], FEW_SIGHTINGS);
-  return new Roster(lens, [...ids.flatMap((id) => all.sightingsOf(id)), ...seen]).copyOfParticipants();
+  const seen = privateAppearances(lens, [...scope, ...sharedAudiences(lens, MOST_AUDIENCES)], FEW_APPEARANCES);
+  return new Roster(lens, [...ids.flatMap((id) => all.appearancesOf(id)), ...seen]).copyOfParticipants();
 }
 
 function namedIn(roster: Roster, messages: readonly MessageRow[]): string[] {

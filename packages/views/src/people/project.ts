@@ -3,13 +3,13 @@ import type { LedgerPart } from "../runtime/projection.js";
 import type { Changes } from "../runtime/table.js";
 import {
   ALL_KEY,
+  type Appearance,
+  appearanceSeqs,
+  appearances,
   audiences,
   audiencesOf,
   lastSeen,
   PUBLIC_KEY,
-  type Sighting,
-  sightingSeqs,
-  sightings,
 } from "./tables.js";
 
 /** Keeps who takes part, under which names, and who belongs to each audience. */
@@ -33,17 +33,17 @@ export const peopleProjection: LedgerPart = {
   },
 };
 
-function noteIfNew(changes: Changes, entry: Entry, sighting: Sighting): void {
+function noteIfNew(changes: Changes, entry: Entry, appearance: Appearance): void {
   const scope = entry.scope.length > 1 ? bodyDigest(entry.scope.join()) : (entry.scope[0] ?? "");
   // That someone who has spoken there is also discussed is no news.
-  if (sighting.how === "discussed" && changes.get(lastSeen, [sighting.id, "spoke", scope]) !== undefined) return;
-  const known = changes.get(lastSeen, [sighting.id, sighting.how, scope]);
-  if (known !== undefined && (sighting.name ?? known) === known) return;
-  changes.put(lastSeen, [sighting.id, sighting.how, scope], sighting.name ?? "");
-  note(changes, entry, sighting);
+  if (appearance.how === "discussed" && changes.get(lastSeen, [appearance.id, "spoke", scope]) !== undefined) return;
+  const known = changes.get(lastSeen, [appearance.id, appearance.how, scope]);
+  if (known !== undefined && (appearance.name ?? known) === known) return;
+  changes.put(lastSeen, [appearance.id, appearance.how, scope], appearance.name ?? "");
+  note(changes, entry, appearance);
 }
 
-function note(changes: Changes, { seq, scope }: Entry, sighting: Sighting): void {
-  for (const key of [ALL_KEY, scope[0] ?? PUBLIC_KEY]) sightingSeqs.add(changes, [key], seq);
-  changes.put(sightings, [seq], sighting);
+function note(changes: Changes, { seq, scope }: Entry, appearance: Appearance): void {
+  for (const key of [ALL_KEY, scope[0] ?? PUBLIC_KEY]) appearanceSeqs.add(changes, [key], seq);
+  changes.put(appearances, [seq], appearance);
 }

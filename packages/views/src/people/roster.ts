@@ -5,13 +5,13 @@ import { collect } from "../runtime/page.js";
 import { standingAt } from "../tether/standing.js";
 import { sharedAudiences } from "./audiences.js";
 import { skeletonOf } from "./look-alikes.js";
-import { ALL_KEY, PUBLIC_KEY, sightingSeqs, sightings } from "./tables.js";
+import { ALL_KEY, appearanceSeqs, appearances, PUBLIC_KEY } from "./tables.js";
 
 interface Person {
   displayNames: string[];
   aliases: Set<string>;
   spoke: boolean;
-  sightings: number[];
+  appearances: number[];
 }
 
 const KEPT_ROSTERS = 256;
@@ -23,24 +23,24 @@ export function rosterOf(lens: Lens): Roster {
   const { view, position } = lens;
   const generation = view.file ?? view;
   const rosters = kept.get(generation) ?? new LRUCache<string, Roster>({ max: KEPT_ROSTERS });
-  const count = sightingSeqs.count(view, [lens.viewers?.length === 0 ? PUBLIC_KEY : ALL_KEY], position);
+  const count = appearanceSeqs.count(view, [lens.viewers?.length === 0 ? PUBLIC_KEY : ALL_KEY], position);
   const key = JSON.stringify([lens.space, count, lens.viewers]);
   const known = rosters.get(key);
-  const roster = known?.holdsFor(lens) ? known : new Roster(lens, sightingsFor(lens));
+  const roster = known?.holdsFor(lens) ? known : new Roster(lens, appearancesFor(lens));
   kept.set(generation, rosters.set(key, roster));
   return roster;
 }
 
-function sightingsFor(lens: Lens): number[] {
+function appearancesFor(lens: Lens): number[] {
   const window = { through: lens.position };
-  const open = sightingSeqs.forwards(lens.view, [lens.viewers ? PUBLIC_KEY : ALL_KEY], window);
-  return [...Array.from(open, ({ seq }) => seq), ...privateSightings(lens, sharedAudiences(lens))];
+  const open = appearanceSeqs.forwards(lens.view, [lens.viewers ? PUBLIC_KEY : ALL_KEY], window);
+  return [...Array.from(open, ({ seq }) => seq), ...privateAppearances(lens, sharedAudiences(lens))];
 }
 
 /** The `most` newest of each audience. */
-export function privateSightings({ view, position }: Lens, audiences: readonly string[], most = Infinity): number[] {
+export function privateAppearances({ view, position }: Lens, audiences: readonly string[], most = Infinity): number[] {
   return audiences.flatMap((id) =>
-    collect(sightingSeqs.backwards(view, [id], { through: position }), most, ({ seq }) => seq),
+    collect(appearanceSeqs.backwards(view, [id], { through: position }), most, ({ seq }) => seq),
   );
 }
 
@@ -56,12 +56,12 @@ export class Roster {
 
   constructor(lens: Lens, seqs: readonly number[]) {
     for (const seq of [...new Set(seqs)].sort((a, b) => a - b)) {
-      const { id, name, how } = present(lens.view.get(sightings, [seq]), "a participant");
+      const { id, name, how } = present(lens.view.get(appearances, [seq]), "a participant");
       if (how === "alias") this.#aliases.set(seq, isInForce(lens, seq));
       if (!(this.#aliases.get(seq) ?? lens.sees(lens.entry(seq)))) continue;
-      const person = this.#people.get(id) ?? { displayNames: [], aliases: new Set(), spoke: false, sightings: [] };
+      const person = this.#people.get(id) ?? { displayNames: [], aliases: new Set(), spoke: false, appearances: [] };
       this.#people.set(id, person);
-      person.sightings.push(seq);
+      person.appearances.push(seq);
       if (how === "spoke") person.spoke = true;
       if (name === undefined) continue;
       if (how === "alias") {
@@ -71,7 +71,7 @@ export class Roster {
     }
   }
 
-  /** Whether it is also the roster of another lens that has the same sightings and viewers. */
+  /** Whether it is also the roster of another lens that has the same appearances and viewers. */
   holdsFor(lens: Lens): boolean {
     return [...this.#aliases].every(([seq, inForce]) => isInForce(lens, seq) === inForce);
   }
@@ -113,8 +113,8 @@ export class Roster {
     return [...this.#people.keys()];
   }
 
-  sightingsOf(id: string): readonly number[] {
-    return this.#people.get(id)?.sightings ?? [];
+  appearancesOf(id: string): readonly number[] {
+    return this.#people.get(id)?.appearances ?? [];
   }
 
   /** Whoever has this alias. */

@@ -49,10 +49,7 @@ function repeatInPlaceOfSupports({ view, position }: Lens, record: Entry): Entry
   return supports?.some((seq) => standingAt(view, seq, position) !== "valid") ? repeat : undefined;
 }
 
-type Filter = "owner" | "source" | "layer" | "kind" | "subject" | "progress" | "matter" | "related" | "doubted";
-export type RecordQuery = Pick<StateOptions, Filter | "history" | "withdrawn" | "newestFirst" | "after" | "limit">;
-
-export function listRecords(lens: Lens, query: RecordQuery = {}): RecordRow[] {
+export function listRecords(lens: Lens, query: StateOptions = {}): RecordRow[] {
   const { history = false, withdrawn = false, limit = Infinity } = query;
   const [owners, sources] = [query.owner, query.source].map((name) =>
     name === undefined ? undefined : rosterOf(lens).identitiesOf(name),
@@ -74,7 +71,7 @@ export function listRecords(lens: Lens, query: RecordQuery = {}): RecordRow[] {
 
 function indexesFor(
   lens: Lens,
-  { subject, matter, progress, kind = progress && "commitment", related, doubted, newestFirst, after }: RecordQuery,
+  { subject, matter, progress, kind = progress && "commitment", related, doubted, newestFirst, after }: StateOptions,
   owners: string[] | undefined,
   sources: string[] | undefined,
 ): Iterable<{ seq: number }>[] {

@@ -3,7 +3,7 @@ import { isWithin, oneLine, promptString, READ_BOUNDS, statusOf } from "@minuteb
 import { headerAt } from "../ledger/read.js";
 import type { Lens } from "../runtime/lens.js";
 import { replaces, type Successor, tellingMessage } from "./links.js";
-import { shortestPaths, type Trail } from "./paths.js";
+import { type CausePath, shortestPaths } from "./paths.js";
 import { chainHeadAt, isWaiting, refOf, type Supports, scopeAt, standingAt, supportsOf } from "./standing.js";
 import { strikesOn } from "./strikes.js";
 import { isPremise, type Node } from "./tables.js";
@@ -18,7 +18,7 @@ export function hasStatus({ type }: Entry): boolean {
 /** The status of a message, record, verdict or alias. A lookup when it is valid. `until` plays no part. */
 export function check(lens: Lens, { id, seq }: Entry): CheckResult {
   const status = statusOf(standingFor(lens, seq));
-  const { trails, omitted = 0 } = status === "withdrawn" ? trailsOf(lens, seq) : { trails: waitsOf(lens, seq, status) };
+  const { trails, omitted = 0 } = status === "withdrawn" ? pathsOf(lens, seq) : { trails: waitsOf(lens, seq, status) };
   const onPaths = new Set(trails.flatMap(({ path }) => path));
   const refs = new Map(Array.from(onPaths, (node) => [node, refOf(lens.view, node)]));
   const causes = trails.map((trail) => causeOf(lens, trail, refs));
@@ -29,7 +29,7 @@ export function check(lens: Lens, { id, seq }: Entry): CheckResult {
  * The events that bring a node down directly: those that strike it, or else the version that replaced it. For a
  * statement that stands, they are the later messages for which verdicts on it may have fallen.
  */
-export function blowsOn(lens: Lens, node: Node, most = Infinity): number[] {
+export function directCausesOf(lens: Lens, node: Node, most = Infinity): number[] {
   const { view, position } = lens;
   const standing = standingAt(view, node, position);
   if (standing === "superseded") {
@@ -65,11 +65,11 @@ export function fallenSupportsOf(lens: Lens, node: Node): Supports {
 }
 
 /** Every event that strikes the node itself, then one shortest path for each broken set of supports. */
-function trailsOf(lens: Lens, node: Node): { trails: Trail[]; omitted?: number } {
-  const trails = blowsOn(lens, node).map((event): Trail => ({ event, path: [node] }));
+function pathsOf(lens: Lens, node: Node): { trails: CausePath[]; omitted?: number } {
+  const trails = directCausesOf(lens, node).map((event): CausePath => ({ event, path: [node] }));
   const { sets, late, all } = fallenSupportsOf(lens, node);
   const paths = shortestPaths(all, sets.length === 1, {
-    eventAt: (each) => blowsOn(lens, each, 1)[0],
+    eventAt: (each) => directCausesOf(lens, each, 1)[0],
     next: (each) => fallenSupportsOf(lens, each).all,
   });
   const nearestLate = paths.nearest(late);
@@ -85,7 +85,7 @@ function trailsOf(lens: Lens, node: Node): { trails: Trail[]; omitted?: number }
 }
 
 /** The path to the nearest verdict that waits for its first support. */
-function waitsOf({ view, position }: Lens, node: Node, status: Status): Trail[] {
+function waitsOf({ view, position }: Lens, node: Node, status: Status): CausePath[] {
   if (status !== "pending") return [];
   if (isWaiting(view, node, position)) return [{ event: node, path: [node] }];
   const standing = (each: Node): Status => statusOf(standingAt(view, each, position));
@@ -100,7 +100,7 @@ function waitsOf({ view, position }: Lens, node: Node, status: Status): Trail[] 
   return trail ? [trail] : [];
 }
 
-function causeOf(lens: Lens, { event, path, set }: Trail, refs: ReadonlyMap<Node, Ref>): Cause {
+function causeOf(lens: Lens, { event, path, set }: CausePath, refs: ReadonlyMap<Node, Ref>): Cause {
   const header = headerAt(lens.view, event);
   const waits = path.at(-1) === event;
   const unstated = header.type === "erasure" ? "erased" : waits ? "pending" : "superseded";

@@ -39,8 +39,8 @@ function failuresIn(lens: Lens, graph: ReadonlyMap<Node, Fallen>): Map<Node, Fai
     known.set(event, failure);
     return failure;
   };
-  const own = ({ node, blows }: Fallen): Failure[] =>
-    earliest(blows.map((blow) => failureBy(firstReplacement(lens, node, blow))));
+  const own = ({ node, causes }: Fallen): Failure[] =>
+    earliest(causes.map((cause) => failureBy(firstReplacement(lens, node, cause))));
   const of = (members: Node[]): Failure[] => earliest(members.flatMap((member) => failures.get(member) ?? []));
 
   // Premises may form cycles: the earliest failure claims all that it reaches, then the next.
@@ -74,13 +74,13 @@ function failureOf(lens: Lens, event: number): Failure {
   return { event, seq: positionAt(lens.view, event, effectiveMs), timeMs: effectiveMs };
 }
 
-/** A blow names the version now in force, but the node fell when the first later one came. */
-function firstReplacement({ view, position }: Lens, node: Node, blow: number): number {
-  const { type } = entryAt(view, blow);
-  if (type === "invalidation" || type === "erasure" || standingAt(view, node, position) === "valid") return blow;
-  if (type !== "version") return standings.last(view, [node], position)?.seq ?? blow;
+/** A cause names the version now in force, but the node fell when the first later one came. */
+function firstReplacement({ view, position }: Lens, node: Node, cause: number): number {
+  const { type } = entryAt(view, cause);
+  if (type === "invalidation" || type === "erasure" || standingAt(view, node, position) === "valid") return cause;
+  if (type !== "version") return standings.last(view, [node], position)?.seq ?? cause;
   const name = view.get(premises, [node])?.name ?? "";
-  return replacements.last(view, [node], blow)?.seq ?? currentVersions.reader(view, [name], blow).seqAt(0) ?? blow;
+  return replacements.last(view, [node], cause)?.seq ?? currentVersions.reader(view, [name], cause).seqAt(0) ?? cause;
 }
 
 /** The stretches [from, to) in which a verdict that is now withdrawn was valid. */

@@ -1,6 +1,6 @@
 import { type Entry, MinutebookError, READ_BOUNDS, type Recheck, statusOf } from "@minutebook/core";
 import type { Lens } from "../runtime/lens.js";
-import { blowsOn, fallenSupportsOf } from "./causes.js";
+import { directCausesOf, fallenSupportsOf } from "./causes.js";
 import { refOf, type Supports } from "./standing.js";
 import type { Node } from "./tables.js";
 import { standingFor } from "./weighing.js";
@@ -9,7 +9,7 @@ import { standingFor } from "./weighing.js";
 export interface Fallen extends Supports {
   node: Node;
   /** The events that bring it down directly. */
-  blows: number[];
+  causes: number[];
   /** The fallen nodes that it holds down. */
   holds: Node[];
 }
@@ -23,8 +23,8 @@ export function fallenBehind(lens: Lens, starts: readonly Node[]): Map<Node, Fal
   const visit = (node: Node): Fallen => {
     let fallen = seen.get(node);
     if (!fallen) {
-      fallen = { node, blows: blowsOn(lens, node), ...fallenSupportsOf(lens, node), holds: [] };
-      count(fallen.blows.length);
+      fallen = { node, causes: directCausesOf(lens, node), ...fallenSupportsOf(lens, node), holds: [] };
+      count(fallen.causes.length);
       seen.set(node, fallen);
       stack.push({ fallen, ahead: fallen.all.toReversed() });
     }
@@ -46,7 +46,7 @@ export function recheck(lens: Lens, candidates: readonly Entry[]): Recheck[] {
   const withdrawn = candidates.filter(({ seq }) => statusOf(standingFor(lens, seq)) === "withdrawn");
   const ids = new Map(withdrawn.map(({ seq, id }) => [seq, id]));
   const graph = fallenBehind(lens, [...ids.keys()]);
-  const roots = [...graph.values()].filter(({ blows }) => blows.length > 0);
+  const roots = [...graph.values()].filter(({ causes }) => causes.length > 0);
   const count = stepCounter();
   const reachedFrom = (start: Node, along: "holds" | "all"): Set<Node> => {
     const reached = new Set([start]);
@@ -62,9 +62,9 @@ export function recheck(lens: Lens, candidates: readonly Entry[]): Recheck[] {
   const held = new Map(roots.map(({ node }): [Node, Node[]] => [node, []]));
   if (roots.length <= ids.size) for (const { node } of roots) held.set(node, [...reachedFrom(node, "holds")]);
   else for (const seq of ids.keys()) for (const node of reachedFrom(seq, "all")) held.get(node)?.push(seq);
-  return roots.map(({ node, blows }) => ({
+  return roots.map(({ node, causes }) => ({
     ref: refOf(lens.view, node),
-    events: blows.map((seq) => lens.entry(seq).id),
+    events: causes.map((seq) => lens.entry(seq).id),
     verdicts: (held.get(node) ?? []).sort((a, b) => a - b).flatMap((each) => ids.get(each) ?? []),
   }));
 }

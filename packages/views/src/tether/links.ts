@@ -33,9 +33,9 @@ export interface Moment {
 }
 
 /** The same, for certain readers. A lens is one. */
-export interface Viewpoint extends Moment {
+export interface VisibleMoment extends Moment {
   admits(scope: Scope): boolean;
-  once<T>(make: (lens: Viewpoint) => T): T;
+  once<T>(make: (lens: VisibleMoment) => T): T;
 }
 
 export function momentAt(view: View, position: number): Moment {
@@ -70,7 +70,7 @@ export function successorsOf(at: Moment, statement: Entry): Successor[] {
 }
 
 /** Those that the lens reaches, each with the message that told it. */
-export function newerStatements(lens: Viewpoint, statement: Entry): (Successor & { message: Entry })[] {
+export function newerStatements(lens: VisibleMoment, statement: Entry): (Successor & { message: Entry })[] {
   return successorsOf(lens, statement)
     .filter(({ scope }) => lens.admits(scope))
     .map((successor) => ({ ...successor, message: tellingMessage(lens, successor.newer) }));

@@ -1,27 +1,25 @@
 import type { Node } from "./tables.js";
 
 /** A path through the support graph, and the event that struck its last node. */
-export interface Trail {
+export interface CausePath {
   event: number;
   path: Node[];
   set?: number;
 }
 
-export interface Graph {
-  /** The event at which a path may end. */
-  eventAt(node: Node): number | undefined;
-  next(node: Node): readonly Node[];
-}
-
-export interface Paths {
+interface Paths {
   /** The first of these from which an event is nearest; none if no event is reached. */
   nearest(nodes: readonly Node[]): Node[];
   /** The shortest path from `start` by way of one of `members`. */
-  from(start: Node, members: readonly Node[]): Trail | undefined;
+  from(start: Node, members: readonly Node[]): CausePath | undefined;
 }
 
-/** One search for the paths from all of `starts`. With `onlyNearest` it stops at the first event that it finds. */
-export function shortestPaths(starts: readonly Node[], onlyNearest: boolean, graph: Graph): Paths {
+/** One search for the paths from all of `starts` to nodes that have an event. With `onlyNearest` it stops at the first. */
+export function shortestPaths(
+  starts: readonly Node[],
+  onlyNearest: boolean,
+  graph: { eventAt(node: Node): number | undefined; next(node: Node): readonly Node[] },
+): Paths {
   // A Map is visited in the order of insertion, also while it grows: it is the queue of each breadth-first search.
   const cameFrom = new Map<Node, Node[]>(starts.map((node) => [node, []]));
   const ahead = new Map<Node, readonly Node[]>();

@@ -8,6 +8,12 @@ export function standingAt(view: View, node: Node, position: number): Standing {
   return tables.STANDINGS[tables.standings.last(view, [node], position)?.value ?? 0] as Standing;
 }
 
+/** The events whose standing, scope or row changed in a stretch of the log, in log order. */
+export function changedIn(view: View, after: number, through: number): number[] {
+  const changes = tables.transitions.forwards(view, [], { after, through });
+  return [...new Set(Array.from(changes, ({ value }) => value))].sort((a, b) => a - b);
+}
+
 export function scopeAt(view: View, { seq, type, scope }: Entry, position: number): Scope {
   const change = type === "verdict" ? tables.scopeChanges.last(view, [seq], position) : undefined;
   return change ? present(view.get(tables.narrowedScopes, [seq, change.seq]), "a scope") : scope;

@@ -23,8 +23,7 @@ import { Overlay } from "../runtime/rows.js";
 import type { SpaceRows } from "../runtime/space.js";
 import type { Changes } from "../runtime/table.js";
 import { tetherProjection } from "./project.js";
-import { standingAt } from "./standing.js";
-import { transitions } from "./tables.js";
+import { changedIn, standingAt } from "./standing.js";
 import { verdictRow } from "./verdicts.js";
 
 /**
@@ -68,8 +67,7 @@ export function impactOf(before: Lens, after: SpaceRows): Impact {
     impact[list] ??= [];
     impact[list].push(id);
   };
-  const changed = transitions.forwards(after.view, [], { after: before.position, through: after.row.head });
-  for (const seq of [...new Set(Array.from(changed, ({ value }) => value))].sort((a, b) => a - b)) {
+  for (const seq of changedIn(after.view, before.position, after.row.head)) {
     const entry = before.entry(seq);
     const was = statusOf(standingAt(before.view, seq, before.position));
     const now = statusOf(standingAt(after.view, seq, after.row.head));

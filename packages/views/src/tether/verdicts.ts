@@ -1,4 +1,4 @@
-import type { Entry, Status, StoredEventOf, VerdictRow } from "@minutebook/core";
+import type { Entry, StoredEventOf, VerdictRow, VerdictsOptions } from "@minutebook/core";
 import { foldName, statusOf, toIso } from "@minutebook/core";
 import { headerAt } from "../ledger/read.js";
 import { eventsByType } from "../ledger/tables.js";
@@ -44,20 +44,9 @@ function remainsOf({ view }: Lens, { type, seq, erasedAt, recordedAtMs }: Entry)
     : undefined;
 }
 
-export interface VerdictQuery {
-  subject?: string;
-  status?: Status;
-  search?: string;
-  newestFirst?: boolean;
-  after?: number;
-  limit?: number;
-}
-
-export function listVerdicts(
-  lens: Lens,
-  { subject, status, search = "", newestFirst, after, limit = Infinity }: VerdictQuery = {},
-): VerdictRow[] {
-  const { window, direction } = pageAt(lens.position, { after, newestFirst });
+export function listVerdicts(lens: Lens, query: VerdictsOptions = {}): VerdictRow[] {
+  const { subject, status, search = "", limit = Infinity } = query;
+  const { window, direction } = pageAt(lens.position, query);
   const words = foldName(search).match(/\S+/g) ?? [];
   const pairs =
     subject === undefined

@@ -103,22 +103,22 @@ export function hasPrivateNews(view: View, node: Node, position: number): boolea
   return !isPremise(node) && privateNews.last(view, [node], position)?.value === 1;
 }
 
-const newWeighing = (lens: links.Viewpoint): Weighing =>
+const newWeighing = (lens: links.VisibleMoment): Weighing =>
   new Weighing(links.momentAt(lens.view, lens.position), (scope) => lens.admits(scope));
 
 /** For the readers of a lens. `until` plays no part. */
-export function weighingOf(lens: links.Viewpoint): Weighing {
+export function weighingOf(lens: links.VisibleMoment): Weighing {
   return lens.once(newWeighing);
 }
 
-export function standingFor(lens: links.Viewpoint, node: Node): Standing {
+export function standingFor(lens: links.VisibleMoment, node: Node): Standing {
   const { view, position } = lens;
   return hasPrivateNews(view, node, position) ? weighingOf(lens).standing(node) : standingAt(view, node, position);
 }
 
 /** The later statements for which a verdict falls, of those that the lens's readers may know of. */
 export function newsFor(
-  lens: links.Viewpoint,
+  lens: links.VisibleMoment,
   verdict: number,
   supports = supportsOf(lens.view, verdict, lens.position).all,
 ): links.Successor[] {
