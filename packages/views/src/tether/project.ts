@@ -1,15 +1,26 @@
-import type { Entry, Header, Ref } from "@minutebook/core";
-import { entryAt, seqOf } from "../ledger/read.js";
+import { type Entry, type Header, type HeaderOf, isLaterVersion, type Ref } from "@minutebook/core";
+import { entryAt, headerAt, seqOf } from "../ledger/read.js";
 import type { LedgerPart } from "../runtime/projection.js";
 import type { Changes } from "../runtime/table.js";
 import { hasStatus } from "./causes.js";
-import { addLink, addVersion } from "./chains.js";
 import { statingMessages } from "./links.js";
 import { confirm, follow, tie } from "./news.js";
 import { addInvalidation, addReinstatement, makeCurrent, nodeOf } from "./premises.js";
 import { settle } from "./settle.js";
+import { chainOf, familyOf, versionAt } from "./standing.js";
 import { strike } from "./strikes.js";
-import { isPremise, type Node, repeats } from "./tables.js";
+import {
+  chainHeads,
+  chainMembers,
+  chainMoves,
+  familyCuts,
+  isPremise,
+  links,
+  linksByFamily,
+  type Node,
+  overturnsFrom,
+  repeats,
+} from "./tables.js";
 import { addLateSupport, addSupports } from "./tally.js";
 
 /** Adds an event to the support graph, then settles the nodes that it touched. It reads headers alone. */
@@ -22,6 +33,7 @@ export const tetherProjection: LedgerPart = {
   },
 };
 
+/** It and its helpers return the nodes to settle. */
 function add(changes: Changes, entry: Entry, header: Header): Node[] {
   const { seq } = entry;
   const nodesOf = (refs: readonly Ref[]): Node[] => refs.map((ref) => nodeOf(changes, seq, ref));
@@ -76,4 +88,40 @@ function add(changes: Changes, entry: Entry, header: Header): Node[] {
     default:
       return [];
   }
+}
+
+function addVersion(changes: Changes, { seq, type, rules, chain: family }: Entry, supersedes?: string): number[] {
+  if (family === undefined) return [seq];
+  chainMembers.add(changes, [family], seq);
+  if (type !== "record" || supersedes === undefined) return [seq];
+  const { seq: target, chain = target } = versionAt(changes, seqOf(changes, supersedes), seq);
+  if (chain !== family) chainMoves.add(changes, [seq], seq, chain);
+  if (rules >= 2 && !changes.get(overturnsFrom, [family])) changes.put(overturnsFrom, [family], seq);
+  // The first record of a family may have stood on an older repeat while it was alone.
+  return chainMembers.count(changes, [family], seq) === 1 ? [seq, family] : [seq];
+}
+
+function addLink(changes: Changes, seq: number, { between, relation, withdraws }: HeaderOf<"link">): number[] {
+  const [a, b] = between.map((id) => versionAt(changes, seqOf(changes, id), seq)) as [Entry, Entry];
+  const [older, newer] = isLaterVersion(a, b) ? [b.seq, a.seq] : [a.seq, b.seq];
+  changes.put(links, [seq], { older, newer, relation, withdraws: relation === "replaces" || withdraws === true });
+  for (const family of new Set([familyOf(changes, older), familyOf(changes, newer)]))
+    linksByFamily.add(changes, [family], seq);
+  const chain = a.chain ?? a.seq;
+  const isCut = relation === "unrelated" && chain === (b.chain ?? b.seq);
+  return isCut ? cut(changes, seq, chain, Math.max(older, newer)) : [older, newer];
+}
+
+/** A record leaves its chain, with the versions that joined through it. */
+function cut(changes: Changes, seq: number, chain: number, leaver: number): number[] {
+  const members = chainOf(changes, chain, seq);
+  const leaving = new Set([leaver]);
+  for (const member of members) {
+    const { supersedes } = headerAt(changes, member) as HeaderOf<"record">;
+    if (supersedes !== undefined && leaving.has(seqOf(changes, supersedes))) leaving.add(member);
+  }
+  for (const member of leaving) chainMoves.add(changes, [member], seq, leaver);
+  familyCuts.add(changes, [familyOf(changes, chain)], seq);
+  chainHeads.add(changes, [chain], seq, chain);
+  return members;
 }
