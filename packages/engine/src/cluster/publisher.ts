@@ -10,8 +10,8 @@ import { setImmediate, setTimeout as sleep } from "node:timers/promises";
 import { messageOf, type ViewName } from "@minutebook/core";
 import { openRowTopic, type Row, type RowTopic } from "@minutebook/log";
 import { z } from "zod";
-import { BookTrack } from "../feed/book-track.js";
-import { builtInSource } from "../feed/track.js";
+import { bookTrack, type Mark } from "../feed/book-track.js";
+import { builtInSource, type Track } from "../feed/track.js";
 import type { BookServices } from "../handle.js";
 import { OPERATOR } from "../tenants/handle.js";
 import { readJsonFile, writeJsonFile } from "./json-file.js";
@@ -21,8 +21,6 @@ type Services = BookServices<"replica" | "growth" | "eraser">;
 const PAGE_STEPS = 4000;
 const PAGE_CHARS = 2_000_000;
 const RETRY_MS = 1000;
-
-type Mark = ReturnType<BookTrack["end"]>;
 
 const savedSchema = z.object({ purpose: z.string(), cursor: z.string() });
 
@@ -41,7 +39,7 @@ export class Publisher {
   readonly #services: Services;
   readonly #view: ViewName;
   readonly #topic: RowTopic;
-  readonly #track: BookTrack;
+  readonly #track: Track<Mark>;
   readonly #file: string;
   /** A cursor is good only for the same topic, log and partitions. */
   readonly #purpose: string;
@@ -63,7 +61,7 @@ export class Publisher {
     this.#services = services;
     this.#view = view;
     this.#topic = topic;
-    this.#track = new BookTrack(services.replica, builtInSource({ view }), OPERATOR);
+    this.#track = bookTrack(services.replica, builtInSource({ view }), OPERATOR);
     this.#file = join(services.data, "published", `${view}.json`);
     this.#purpose = `${topic.shown} ${log.identity} ${shard.partitions}`;
   }

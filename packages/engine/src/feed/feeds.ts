@@ -16,9 +16,9 @@ import {
 import { asViewer } from "../access/participant.js";
 import type { BookServices, SpaceHandle } from "../handle.js";
 import { projectionFeed } from "../projections/feed.js";
-import { BookTrack } from "./book-track.js";
+import { bookTrack } from "./book-track.js";
 import { type FeedPages, followTrack } from "./pages.js";
-import { SpaceTrack } from "./space-track.js";
+import { spaceTrack } from "./space-track.js";
 import { builtInSource, type Source, type Track } from "./track.js";
 
 type Uses = "replica" | "growth" | "projections";
@@ -30,7 +30,7 @@ export async function* spaceFeed(handle: SpaceHandle<Uses>, input: unknown, sign
   const { services, space, role = "admin" } = handle;
   const query = checkView(services, asViewer(handle, validate(feedQuerySchema, input, "Options")));
   await handle.flushExpiries();
-  yield* follow(services, role, query, (source) => new SpaceTrack(services.replica, source, space), signal);
+  yield* follow(services, role, query, (source) => spaceTrack(services.replica, source, space), signal);
 }
 
 export async function* bookFeed(
@@ -39,19 +39,11 @@ export async function* bookFeed(
   input: unknown,
   signal: AbortSignal,
 ): FeedPages {
-  const { prefix = "", ...query } = checkView(
-    services,
-    asViewer(grant, validate(bookFeedQuerySchema, input, "Options")),
-  );
+  const { prefix = "", ...asked } = validate(bookFeedQuerySchema, input, "Options");
+  const query = checkView(services, asViewer(grant, asked));
   await services.replica.catchUp();
   await services.expiry.flushAll((space) => space.startsWith(prefix) && opens(grant, space));
-  yield* follow(
-    services,
-    grant.role,
-    query,
-    (source) => new BookTrack(services.replica, source, grant, prefix),
-    signal,
-  );
+  yield* follow(services, grant.role, query, (source) => bookTrack(services.replica, source, grant, prefix), signal);
 }
 
 function follow<P>(

@@ -1,4 +1,3 @@
-import type { FeedQuery } from "@minutebook/core";
 import type { SpaceView } from "@minutebook/views";
 import type { Replica } from "../replica.js";
 import { badCursor, type Item, type Source, type Step, type Track } from "./track.js";
@@ -28,67 +27,43 @@ export function* changesFrom(
 }
 
 /** The feed of one space. Its cursors hold seqs alone, so they are good on any copy of the space. */
-export class SpaceTrack implements Track<FeedPosition> {
-  readonly space: string;
-  readonly identity: string;
-  readonly #replica: Replica;
-  readonly #source: Source;
-
-  constructor(replica: Replica, source: Source, space: string) {
-    this.space = space;
-    this.identity = JSON.stringify(space);
-    this.#replica = replica;
-    this.#source = source;
-  }
-
-  async open(after: FeedQuery["after"]): Promise<{ start: FeedPosition; end: FeedPosition }> {
-    const { head } = (await this.#replica.fresh(this.space)).row;
-    if (after === undefined) return { start: { snapshot: true, seq: head, item: 0 }, end: past(head) };
-    const start = this.#parse(after);
-    if (headFor(start) > head) throw badCursor(after, `is past the end of the space, at seq ${head}`);
-    return { start, end: past(head) };
-  }
-
-  end(): FeedPosition {
-    return past(this.#replica.views.space(this.space).row.head);
-  }
-
-  covers(end: FeedPosition, place: FeedPosition): boolean {
-    return headFor(end) >= headFor(place);
-  }
-
-  catchUp(): Promise<unknown> {
-    return this.#replica.fresh(this.space);
-  }
-
-  grownSince(): { names: string[] } {
-    return { names: [this.space] };
-  }
-
-  *walk(from: FeedPosition, end: FeedPosition): Generator<Step<FeedPosition>> {
-    const { space } = this;
-    const rows = this.#replica.views.space(space);
-    if (from.snapshot) {
-      for (const { item, delta } of this.#source.snapshotAt(rows, from.seq, from.item)) {
-        yield { at: { ...from, item }, space, delta };
+export function spaceTrack(replica: Replica, source: Source, space: string): Track<FeedPosition> {
+  return {
+    space,
+    identity: JSON.stringify(space),
+    catchUp: () => replica.fresh(space),
+    end: () => past(replica.views.space(space).row.head),
+    covers: (end, place) => headFor(end) >= headFor(place),
+    grownSince: () => ({ names: [space] }),
+    async open(after) {
+      const { head } = (await replica.fresh(space)).row;
+      if (after === undefined) return { start: { snapshot: true, seq: head, item: 0 }, end: past(head) };
+      const start = parse(source, after);
+      if (headFor(start) > head) throw badCursor(after, `is past the end of the space, at seq ${head}`);
+      return { start, end: past(head) };
+    },
+    *walk(from, end) {
+      const rows = replica.views.space(space);
+      if (from.snapshot) {
+        for (const { item, delta } of source.snapshotAt(rows, from.seq, from.item))
+          yield { at: { ...from, item }, space, delta };
+        yield { at: past(from.seq), space, delta: { op: "snapshot_end", seq: from.seq } };
       }
-      yield { at: past(from.seq), space, delta: { op: "snapshot_end", seq: from.seq } };
-    }
-    yield* changesFrom(this.#source, rows, from.snapshot ? past(from.seq) : from, headFor(end));
-  }
+      yield* changesFrom(source, rows, from.snapshot ? past(from.seq) : from, headFor(end));
+    },
+    cursorOf({ snapshot, seq, item }) {
+      const row = typeof item === "string" ? `k${Buffer.from(item).toString("base64url")}` : item;
+      return `${source.label}.${snapshot ? "s" : ""}${seq}.${row}`;
+    },
+  };
+}
 
-  cursorOf({ snapshot, seq, item }: FeedPosition): string {
-    const row = typeof item === "string" ? `k${Buffer.from(item).toString("base64url")}` : item;
-    return `${this.#source.label}.${snapshot ? "s" : ""}${seq}.${row}`;
-  }
-
-  #parse(after: string | number): FeedPosition {
-    if (/^\d{1,15}$/.test(String(after))) return past(Number(after));
-    const [, label, snapshot, seq, item, key] = CURSOR.exec(String(after)) ?? [];
-    if (label === undefined || (!snapshot && (Number(seq) === 0 || key !== undefined)))
-      throw badCursor(after, "is not a cursor of one space");
-    if (label !== this.#source.label) throw badCursor(after, `is a cursor of the ${label} view`);
-    if (key === undefined) return { snapshot: snapshot === "s", seq: Number(seq), item: Number(item) };
-    return { snapshot: true, seq: Number(seq), item: Buffer.from(key, "base64url").toString() };
-  }
+function parse(source: Source, after: string | number): FeedPosition {
+  if (/^\d{1,15}$/.test(String(after))) return past(Number(after));
+  const [, label, snapshot, seq, item, key] = CURSOR.exec(String(after)) ?? [];
+  if (label === undefined || (!snapshot && (Number(seq) === 0 || key !== undefined)))
+    throw badCursor(after, "is not a cursor of one space");
+  if (label !== source.label) throw badCursor(after, `is a cursor of the ${label} view`);
+  if (key === undefined) return { snapshot: snapshot === "s", seq: Number(seq), item: Number(item) };
+  return { snapshot: true, seq: Number(seq), item: Buffer.from(key, "base64url").toString() };
 }

@@ -40,7 +40,7 @@ export interface Step<P> {
 /** The course of one feed, with places of type `P`. It holds no rows between calls: a rebuild may replace them. */
 export interface Track<P> {
   /** The one space that it follows, if it is one. */
-  readonly space: string | undefined;
+  readonly space?: string;
   /** Equal for two tracks through the same spaces. */
   readonly identity: string;
   /** Catches up, and returns where to begin and where the log now ends. */
