@@ -8,9 +8,9 @@ import {
 import type { ChatClient } from "@minutebook/models";
 import { recall } from "@minutebook/recall";
 import { RECALL, withReadReceipt } from "./audit/receipts.js";
-import { type Assistance, assistance } from "./chat/adviser.js";
+import { assistance } from "./chat/adviser.js";
 import { requireChat } from "./chat/client.js";
-import { erasureWatch, isOvertaken } from "./chat/overtaken.js";
+import { isOvertaken } from "./chat/overtaken.js";
 import { withSummaries } from "./compression/context.js";
 import type { SpaceHandle } from "./handle.js";
 
@@ -33,18 +33,21 @@ export async function recallIn(
   const text = validate(statementSchema, question, "The question");
   const { embedding } = handle.services;
   const read = { question: text, schema: recallOptionsSchema, input: options };
-  let help: Assistance | undefined;
+  /** It counts the calls of all attempts. */
+  let metered: ChatClient | undefined;
   for (let attempt = 1; ; attempt++) {
     try {
       return await withReadReceipt(handle, RECALL, read, async (lens, parsed) => {
-        if (parsed.assist?.length) help ??= assistance(requireChat(chat, '"assist"'), text, parsed.assist, signal);
+        const steps = parsed.assist ?? [];
+        if (steps.length > 0) metered ??= requireChat(chat, '"assist"').metered();
+        const help = metered && assistance(handle, metered, { question: text, steps, signal });
         const byMeaning = embedding && ((asked: string) => embedding.compare(lens, asked));
-        const found = await recall(lens, searchFor ?? text, parsed, byMeaning, help?.adviser(erasureWatch(handle)));
+        const found = await recall(lens, searchFor ?? text, parsed, byMeaning, help?.adviser);
         const result = { ...found, ...help?.report() };
         return parsed.summaries ? withSummaries(lens, result, parsed.budget) : result;
       });
     } catch (error) {
-      if (!help || attempt === ATTEMPTS || !isOvertaken(error)) throw error;
+      if (!metered || attempt === ATTEMPTS || !isOvertaken(error)) throw error;
     }
   }
 }

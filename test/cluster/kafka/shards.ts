@@ -1,7 +1,8 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { verifyStore } from "@minutebook/engine";
-import { describe, expect, it, onTestFinished } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { tetherProjection } from "../../../packages/views/src/tether/project.js";
 import { all, message } from "../../support/books.js";
 import { runNode } from "../../support/cli.js";
 import { newServer } from "../../support/servers.js";
@@ -74,6 +75,26 @@ export function shards(site) {
       ]) {
         const { book } = await newNode(log, { data });
         expect([await book.space(name).messages(), filesWith(data, "xylophone")]).toEqual([[], []]);
+      }
+    });
+
+    it("erases a halted space whole, also for a node that comes later", async () => {
+      const log = site.address(newName());
+      const first = await newNode(log);
+      await first.book.space("team").append([message("m1", "Ana", "xylophone")]);
+      await first.book.close();
+      const fold = vi.spyOn(tetherProjection, "fold").mockImplementation(() => {
+        throw new RangeError("Invalid array length");
+      });
+      onTestFinished(() => fold.mockRestore());
+      const halted = await newNode(log);
+      expect(await halted.space.erase({ all: true })).toMatchObject({ erased: ["m1"], logForgets: true });
+      await halted.book.close();
+      fold.mockRestore();
+      for (const data of [undefined, first.data]) {
+        const node = await newNode(log, { data });
+        await expect(node.space.messages()).rejects.toThrow(/erased whole/);
+        expect(filesWith(node.data, "xylophone")).toEqual([]);
       }
     });
 

@@ -10,7 +10,9 @@ import {
 import { type ChatClient, ChatFailure, type ChatRequest } from "@minutebook/models";
 import type { Adviser, PlanAdvice, PlanBrief } from "@minutebook/recall";
 import { z } from "zod";
+import type { SpaceHandle } from "../handle.js";
 import { DATA_RULE, oneOf, prompt } from "./forms.js";
+import { erasureWatch } from "./overtaken.js";
 
 const MOST_PEOPLE = 100;
 const MOST_NAMED = 4;
@@ -47,29 +49,29 @@ const planSchema = z.object({
 });
 const selectSchema = z.object({ useful: z.array(z.coerce.number()) });
 
-export interface Assistance {
-  /** It stops the recall as soon as a reply comes after an erasure. */
-  adviser(hasErased: () => boolean): Adviser;
-  /** What the result should say of it, once the recall is done. */
-  report(): Pick<RecallResult, "usage" | "skipped">;
-}
-
 /** A step at which the model fails is skipped and reported, since the recall is good without it. */
 export function assistance(
-  client: ChatClient,
-  question: string,
-  steps: readonly Assist[],
-  signal: AbortSignal,
-): Assistance {
-  const chat = client.metered();
+  handle: SpaceHandle,
+  chat: ChatClient,
+  { question, steps, signal }: { question: string; steps: readonly Assist[]; signal: AbortSignal },
+): { adviser: Adviser; report(): Pick<RecallResult, "usage" | "skipped"> } {
+  const hasErased = erasureWatch(handle);
   const skipped: NonNullable<RecallResult["skipped"]> = [];
   const asked = `Question: ${promptString(question)}`;
-  const ask = <S extends z.ZodType>(step: Assist, request: ChatRequest, schema: S): Promise<z.output<S> | undefined> =>
-    chat.json(request, schema, signal).catch((error: unknown) => {
+
+  async function ask<S extends z.ZodType>(
+    step: Assist,
+    request: ChatRequest,
+    schema: S,
+  ): Promise<z.output<S> | undefined> {
+    const reply = await chat.json(request, schema, signal).catch((error: unknown) => {
       if (!(error instanceof ChatFailure)) throw error;
       skipped.push({ step, error: error.message });
       return undefined;
     });
+    if (!hasErased()) return reply;
+    throw new MinutebookError("conflict", "Something was erased while the model was being asked. Ask again.");
+  }
 
   async function plan({ people, asker, today }: PlanBrief): Promise<PlanAdvice | undefined> {
     const names = [...new Set(people.map(({ name }) => name))].slice(0, MOST_PEOPLE);
@@ -92,16 +94,7 @@ export function assistance(
   }
 
   return {
-    adviser(hasErased) {
-      const checked = <T>(advice: T): T => {
-        if (!hasErased()) return advice;
-        throw new MinutebookError("conflict", "The space was erased from while the model was asked. Ask again.");
-      };
-      return {
-        ...(steps.includes("plan") && { plan: (brief) => plan(brief).then(checked) }),
-        ...(steps.includes("select") && { select: (lines, most) => select(lines, most).then(checked) }),
-      };
-    },
+    adviser: { ...(steps.includes("plan") && { plan }), ...(steps.includes("select") && { select }) },
     report: () => ({ usage: chat.usage(), ...(skipped.length > 0 && { skipped }) }),
   };
 }
