@@ -1,7 +1,7 @@
 /** What a statement does to the records nearest to it, given the linker's chances. */
 import { GROUP } from "@minutebook/core";
 import { partsOf } from "../quoting/statement.js";
-import type { Chances, Linkable } from "./pairs.js";
+import type { Linkable, RelationChances } from "./pairs.js";
 import type { Thresholds } from "./weights.js";
 
 /** One statement seldom ends two records, so a second must be nearly certain. */
@@ -10,7 +10,7 @@ const MOST_DOUBTS = 2;
 
 export interface Judged<T> {
   record: T;
-  chances: Chances;
+  chances: RelationChances;
 }
 
 export interface Change<T> {

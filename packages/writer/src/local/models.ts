@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Tokenizer } from "@huggingface/tokenizers";
 import { type GraphCall, type GraphResult, InferenceProcess, type Values } from "@minutebook/models";
 import { LRUCache } from "lru-cache";
-import { type Chances, RELATIONS, recordTokens, recordWords } from "./pairs.js";
+import { RELATIONS, type RelationChances, recordTokens, recordWords } from "./pairs.js";
 import type { Passage } from "./passages.js";
 import { tokenizerIn, Vocabulary } from "./tokens.js";
 import type { Thresholds, Weights } from "./weights.js";
@@ -71,7 +71,7 @@ export class WriterModels {
   }
 
   /** The chance of each relation, for each older record. */
-  async judge(newer: Reading, olders: readonly { reading: Reading; features: number[] }[]): Promise<Chances[]> {
+  async judge(newer: Reading, olders: readonly { reading: Reading; features: number[] }[]): Promise<RelationChances[]> {
     if (olders.length === 0) return [];
     const width = newer.states.length / newer.ids.length;
     const oldIds = whole(olders.map(({ reading }) => reading.ids));
@@ -89,7 +89,12 @@ export class WriterModels {
   }
 
   /** The chances again, with a second opinion from a slower model that reads both records together. */
-  async verify(newer: string, older: string, isJustSaid: boolean, firstOpinion: Chances): Promise<Chances> {
+  async verify(
+    newer: string,
+    older: string,
+    isJustSaid: boolean,
+    firstOpinion: RelationChances,
+  ): Promise<RelationChances> {
     this.#verifierTokenizer ??= tokenizerIn(join(this.#folder, "verifier-tokenizer.json"));
     const idsOf = (text: string): number[] => this.#verifierTokenizer?.encode(text).ids ?? [];
     const [first, second] = [
@@ -127,9 +132,9 @@ function whole(rows: readonly (readonly number[])[]): Values<Int32Array> {
   return { data, dims: [rows.length, width] };
 }
 
-function chancesOf(result: GraphResult, row: number): Chances {
+function chancesOf(result: GraphResult, row: number): RelationChances {
   const chances = rowOf(result.relations, row);
-  return Object.fromEntries(RELATIONS.map((name, index) => [name, chances[index]])) as Chances;
+  return Object.fromEntries(RELATIONS.map((name, index) => [name, chances[index]])) as RelationChances;
 }
 
 function rowOf(values: Values<Float32Array> | undefined, row: number): number[] {

@@ -9,7 +9,7 @@ const CONTEXT_TOKENS = 40;
 
 /** What a pair may be. The linker's outputs are in this order. */
 export const RELATIONS = ["unrelated", "repeat", "replaces", "done", "dropped"] as const;
-export type Chances = Record<(typeof RELATIONS)[number], number>;
+export type RelationChances = Record<(typeof RELATIONS)[number], number>;
 
 /** A stored record, or one that is about to be. */
 export type Linkable = Omit<WrittenRecord, "time"> & { time?: string };

@@ -23,7 +23,7 @@ export interface Selected extends Statement {
   before: readonly Spoken[];
 }
 
-export interface Scene {
+export interface Conversation {
   /** The window's messages, after those that came before it. */
   messages: readonly Spoken[];
   roster: readonly Participant[];
@@ -33,7 +33,7 @@ export interface Scene {
 export function statementsOf(
   passages: readonly Passage[],
   heads: readonly Heads[],
-  scene: Scene,
+  conversation: Conversation,
   least: number,
 ): Selected[] {
   const all = passages.flatMap((passage, at) =>
@@ -41,7 +41,7 @@ export function statementsOf(
       const chancesOf = (head: string): number[] => heads[at]?.(head, number) ?? [];
       const [chance = 0] = chancesOf("keep");
       const isKept = number >= passage.firstJudged && chance >= least && isReadable(sentence);
-      return isKept ? [{ chance, ...statementOf(sentence, chancesOf, passage.places, scene) }] : [];
+      return isKept ? [{ chance, ...statementOf(sentence, chancesOf, passage.places, conversation) }] : [];
     }),
   );
   const whole = all.flatMap((statement, at) => {
@@ -84,7 +84,7 @@ function statementOf(
   sentence: ReadSentence,
   chancesOf: (head: string) => number[],
   places: readonly TokenSource[],
-  { messages, roster }: Scene,
+  { messages, roster }: Conversation,
 ): Omit<Selected, "chance"> {
   const best = (head: string): number => {
     const chances = chancesOf(head);

@@ -11,11 +11,13 @@ export { WriterModels } from "./models.js";
 
 export function write(window: WriterWindow, models: WriterModels, signal: AbortSignal): Promise<WriterAction[]> {
   const { messages, earlier, roster, memory } = window;
-  const scene = { messages: [...earlier, ...messages], roster };
+  const conversation = { messages: [...earlier, ...messages], roster };
   const least = Math.min(models.thresholds.consider, models.thresholds.keep);
   const parts = wholeMessages(passagesOf(messages, earlier, models.vocabulary)).map(async (passages) => {
     const heads = await Promise.all(passages.map((passage) => models.select(passage)));
-    return statementsOf(passages, heads, scene, least).map((statement) => candidateOf(statement, memory, models));
+    return statementsOf(passages, heads, conversation, least).map((statement) =>
+      candidateOf(statement, memory, models),
+    );
   });
   if (parts.length > 1) models.loadVerifier();
   return link(inOrder(parts), memory, models, signal);
