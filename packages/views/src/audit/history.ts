@@ -17,7 +17,8 @@ import type { Lens } from "../runtime/lens.js";
 import { collect, merge } from "../runtime/page.js";
 import type { Window } from "../runtime/series.js";
 import { check, hasStatus } from "../tether/causes.js";
-import { chainOf, changedIn, refOf, standingAt, supportsOf } from "../tether/standing.js";
+import { supportsWithin } from "../tether/explain.js";
+import { chainOf, changedIn, refOf, standingAt } from "../tether/standing.js";
 import { dependants, isPremise, links, type Node, STANDINGS, standings, transitions } from "../tether/tables.js";
 import { itemOf } from "./items.js";
 import { basedOnReceipt, servedIn } from "./tables.js";
@@ -79,7 +80,7 @@ type RawStep = [what: LifeStep["what"], seq: number, cause?: Cause];
 /** All that bears on one event, from the messages behind it to its fall. `lensAt` gives the same view at an earlier seq. */
 export function lifeOf(lens: Lens, entry: Entry, lensAt: (seq: number) => Lens): Life {
   const { view, position } = lens;
-  const upstream = upstreamOf(lens, entry.seq);
+  const [, ...upstream] = supportsWithin(lens, entry.seq);
   const steps = [...stepsOf(lens, entry, upstream, lensAt)]
     .sort((a, b) => a[1] - b[1])
     .flatMap(([what, seq, cause]): LifeStep[] => {
@@ -118,12 +119,6 @@ function* stepsOf(lens: Lens, entry: Entry, upstream: Node[], lensAt: (seq: numb
     yield [standing, change.seq, causes.find(({ event }) => event === lens.entry(change.seq).id) ?? causes[0]];
   }
   if (erasedAt <= position) yield ["erased", erasedAt];
-}
-
-function upstreamOf({ view, position }: Lens, seq: number): Node[] {
-  const reached = new Set([seq]);
-  for (const node of reached) for (const support of supportsOf(view, node, position).all) reached.add(support);
-  return [...reached].slice(1);
 }
 
 /** The positions at which history did more than grow. It reads the changes of standing, and never the whole log. */

@@ -17,7 +17,7 @@ export function explain(lens: Lens, entry: Entry, depth = 1): Explanation {
   const onPaths = Array.from(new Set(result.causes.flatMap(({ path }) => path)), (ref) =>
     "id" in ref ? seqOf(view, ref.id) : (view.get(premiseNodes, [ref.name, ref.version]) as Node),
   );
-  const shown = new Set([entry.seq, ...onPaths, ...supportsWithin(lens, entry.seq, depth)]);
+  const shown = new Set([entry.seq, ...onPaths, ...supportsWithin(lens, entry.seq, depth, MOST_NODES)]);
   const indexes = new Map([...shown].map((node, index) => [node, index]));
   let room: number = READ_BOUNDS.causeSteps;
   const setsOf = (node: Node): number[][] => {
@@ -37,13 +37,18 @@ export function explain(lens: Lens, entry: Entry, depth = 1): Explanation {
   return { ...result, nodes };
 }
 
-/** Nearest first. */
-function supportsWithin({ view, position }: Lens, root: Node, depth: number): Iterable<Node> {
+/** A node and what it rests on, nearest first. Below the direct supports it stops at `most` nodes. */
+export function supportsWithin(
+  { view, position }: Lens,
+  root: Node,
+  depth = Infinity,
+  most = Infinity,
+): Iterable<Node> {
   const levels = new Map([[root, 0]]);
   for (const [node, level] of levels) {
     if (level === depth) break;
     for (const support of supportsOf(view, node, position).all) {
-      if (level > 0 && levels.size >= MOST_NODES) return levels.keys();
+      if (level > 0 && levels.size >= most) return levels.keys();
       if (!levels.has(support)) levels.set(support, level + 1);
     }
   }

@@ -38,10 +38,12 @@ export interface VisibleMoment extends Moment {
   once<T>(make: (lens: VisibleMoment) => T): T;
 }
 
-export function momentAt(view: View, position: number): Moment {
+/** While an event is being settled, the stored standings do not yet say what `isIntact`. */
+export function momentAt(view: View, position: number, isIntact?: (seq: number) => boolean): Moment {
   const headOf = (chain: number): Entry | undefined => {
     const head = chainHeadAt(view, chain, position);
-    return standingAt(view, head, position) === "withdrawn" ? undefined : versionAt(view, head, position);
+    const stands = isIntact?.(head) ?? standingAt(view, head, position) !== "withdrawn";
+    return stands ? versionAt(view, head, position) : undefined;
   };
   return { view, position, headOf };
 }
