@@ -10,7 +10,7 @@ const ROWS_EACH_SIDE = 90;
 const MARGIN_PX = 1000;
 
 /** A message, and how far below the top of the view it stands. */
-export type Place = { seq: number; offsetPx: number } | "end";
+type Anchor = { seq: number; offsetPx: number } | "end";
 type ReadPage = (page: { before?: number; after?: number; limit: number }) => Promise<MessageRow[]>;
 
 interface Stretch {
@@ -24,13 +24,13 @@ interface Scroller {
   stretch: Stretch | undefined;
   /** The seq at the top of the view, or undefined at the very end. */
   top: number | undefined;
-  goTo(place: Place): void;
+  goTo(anchor: Anchor): void;
   onScroll(): void;
 }
 
-async function readAround(read: ReadPage, place: Place): Promise<Stretch> {
-  const limit = place === "end" ? ROWS_AT_THE_END : ROWS_EACH_SIDE;
-  const pages = place === "end" ? [{}] : [{ before: place.seq }, { after: Math.max(0, place.seq - 1) }];
+async function readAround(read: ReadPage, anchor: Anchor): Promise<Stretch> {
+  const limit = anchor === "end" ? ROWS_AT_THE_END : ROWS_EACH_SIDE;
+  const pages = anchor === "end" ? [{}] : [{ before: anchor.seq }, { after: Math.max(0, anchor.seq - 1) }];
   const [earlier = [], later = []] = await Promise.all(pages.map((page) => read({ ...page, limit })));
   return { rows: [...earlier, ...later], hasEarlier: earlier.length === limit, hasLater: later.length === limit };
 }
@@ -38,44 +38,44 @@ async function readAround(read: ReadPage, place: Place): Promise<Stretch> {
 const rowsIn = (view: HTMLElement): HTMLElement[] => [...view.querySelectorAll<HTMLElement>("[data-seq]")];
 const pxBelow = (view: HTMLElement): number => view.scrollHeight - view.scrollTop - view.clientHeight;
 
-function placeIn(view: HTMLElement | null, stretch: Stretch | undefined): Place {
+function anchorIn(view: HTMLElement | null, stretch: Stretch | undefined): Anchor {
   if (!view || (!stretch?.hasLater && pxBelow(view) < 8)) return "end";
   const row = rowsIn(view).find((each) => each.offsetTop + each.offsetHeight > view.scrollTop);
   return row ? { seq: Number(row.dataset.seq), offsetPx: row.offsetTop - view.scrollTop } : "end";
 }
 
-function scrollTo(view: HTMLElement, place: Place): void {
-  const row = place !== "end" && rowsIn(view).find((each) => Number(each.dataset.seq) >= place.seq);
-  view.scrollTop = row ? row.offsetTop - place.offsetPx : view.scrollHeight;
+function scrollTo(view: HTMLElement, anchor: Anchor): void {
+  const row = anchor !== "end" && rowsIn(view).find((each) => Number(each.dataset.seq) >= anchor.seq);
+  view.scrollTop = row ? row.offsetTop - anchor.offsetPx : view.scrollHeight;
 }
 
 /** Rows have any height, so the view is held still by its top row, measured just before each change. */
 export function useScroller(read: ReadPage, inputs: readonly unknown[]): Scroller {
   const view = useRef<HTMLElement>(null);
   const [top, setTop] = useState<number>();
-  const now = useRef<{ stretch?: Stretch; place?: Place; widthPx?: number; goal?: { place: Place } }>({}).current;
+  const now = useRef<{ stretch?: Stretch; anchor?: Anchor; widthPx?: number; goal?: { anchor: Anchor } }>({}).current;
   const loading = useLoad(async () => {
     const { goal } = now;
-    const centre = goal?.place ?? placeIn(view.current, now.stretch);
+    const centre = goal?.anchor ?? anchorIn(view.current, now.stretch);
     const stretch = await readAround(read, centre);
-    return { stretch, goal, centre, place: goal?.place ?? placeIn(view.current, now.stretch) };
+    return { stretch, goal, centre, anchor: goal?.anchor ?? anchorIn(view.current, now.stretch) };
   }, inputs);
   const { value: shown, isBusy, error, reload } = useTracked(loading);
 
   function onScroll(): void {
     const element = view.current;
     if (!element || !shown) return;
-    const place = placeIn(element, shown.stretch);
-    if (element.clientWidth === now.widthPx) now.place = place;
-    setTop(place === "end" ? undefined : place.seq);
+    const anchor = anchorIn(element, shown.stretch);
+    if (element.clientWidth === now.widthPx) now.anchor = anchor;
+    setTop(anchor === "end" ? undefined : anchor.seq);
     const { hasEarlier, hasLater } = shown.stretch;
     const isNearAnEnd = (hasEarlier && element.scrollTop < MARGIN_PX) || (hasLater && pxBelow(element) < MARGIN_PX);
-    const hasMoved = place !== "end" && (shown.centre === "end" || shown.centre.seq !== place.seq);
+    const hasMoved = anchor !== "end" && (shown.centre === "end" || shown.centre.seq !== anchor.seq);
     if (isNearAnEnd && hasMoved && !isBusy && !error) reload();
   }
 
   useLayoutEffect(() => {
-    if (view.current && shown) scrollTo(view.current, shown.place);
+    if (view.current && shown) scrollTo(view.current, shown.anchor);
     Object.assign(now, { stretch: shown?.stretch, widthPx: view.current?.clientWidth });
     if (now.goal === shown?.goal) now.goal = undefined;
     onScroll();
@@ -84,15 +84,15 @@ export function useScroller(read: ReadPage, inputs: readonly unknown[]): Scrolle
     // A change of width rewraps every row.
     const element = view.current as HTMLElement;
     const observer = new ResizeObserver(() => {
-      if (element.clientWidth !== now.widthPx && now.place) scrollTo(element, now.place);
+      if (element.clientWidth !== now.widthPx && now.anchor) scrollTo(element, now.anchor);
       now.widthPx = element.clientWidth;
     });
     observer.observe(element);
     return () => observer.disconnect();
   }, []);
 
-  function goTo(place: Place): void {
-    now.goal = { place };
+  function goTo(anchor: Anchor): void {
+    now.goal = { anchor };
     reload();
   }
   return { view, stretch: shown?.stretch, top, goTo, onScroll };
