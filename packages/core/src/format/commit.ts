@@ -51,9 +51,9 @@ export function encodeCommit(commit: Commit): Buffer {
 }
 
 export function textOfCommit({ head, events }: Commit): string {
-  let text = head;
-  for (const { header, body } of events) text += `\n${header}\n${body ?? ""}`;
-  return text;
+  const lines = [head];
+  for (const { header, body } of events) lines.push(header, body ?? "");
+  return lines.join("\n");
 }
 
 /** Never fails: whether the lines mean anything is for the ledger to say, so that every node says the same. */
