@@ -153,7 +153,7 @@ function sortOut(
   const contentOf = (id: string): Draft | undefined => batch.get(id) ?? storedDraft(lens, id);
   const outcomes = proposals.map((proposal, index): Omit<Receipt, "seq"> => {
     const id = "contentKey" in proposal ? `m${keyedId(secret, "content", [proposal.contentKey])}` : proposal.draft.id;
-    let draft: Identified = "contentKey" in proposal ? { ...proposal.draft, id } : proposal.draft;
+    let draft: Identified = "contentKey" in proposal ? named(proposal.draft, id) : proposal.draft;
     if (draft.type === "message" && draft.supersedes !== undefined) {
       draft = { ...asEditOf(draft, contentOf(draft.supersedes), index), id };
     }
@@ -198,5 +198,10 @@ function asEditOf(edit: DraftOf<"message">, target: Draft | undefined, index: nu
 
 export function withId(draft: Draft): Proposal {
   // A leading dash would make the id read as a flag on a command line.
-  return { draft: draft.id === undefined ? { ...draft, id: `e${randomToken()}` } : (draft as Identified) };
+  return { draft: draft.id === undefined ? named(draft, `e${randomToken()}`) : (draft as Identified) };
+}
+
+/** Not `{ ...draft, id }`: Node 20 would give each such object a hidden class of its own, which slows all that reads it. */
+function named(draft: Draft, id: string): Identified {
+  return Object.assign({}, draft, { id });
 }

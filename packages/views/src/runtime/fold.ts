@@ -206,16 +206,8 @@ export class Fold {
     commitEnds.add(changes, [], seq);
     noteCommit(this.#shared, changes, position, { space: head.space, after: row.head, through: seq });
     const [secret, secretId] = [row.secret ?? head.secret, head.secretId];
-    this.#shared.put(spaces, [head.space], {
-      ...row,
-      number,
-      head: seq,
-      recordedAtMs,
-      bodyBytes,
-      secret,
-      secretId,
-      gaps,
-    });
+    const grown = { number, head: seq, recordedAtMs, bodyBytes, secret, secretId, gaps };
+    this.#shared.put(spaces, [head.space], Object.assign({}, row, grown));
     this.#grown.add(head.space);
     // Rows that are held for a whole transaction cost the garbage collector as much as writing them. Series change again.
     if (accepted.length >= MANY_EVENTS && !this.#isLedgerAlone)
