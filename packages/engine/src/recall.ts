@@ -42,7 +42,7 @@ export async function recallIn(
         if (steps.length > 0) metered ??= requireChat(chat, '"assist"').metered();
         const help = metered && assistance(handle, metered, { question: text, steps, signal });
         const byMeaning = embedding && ((asked: string) => embedding.compare(lens, asked));
-        const found = await recall(lens, searchFor ?? text, parsed, byMeaning, help?.adviser);
+        const found = await recall(lens, searchFor ?? text, parsed, { byMeaning, adviser: help?.adviser });
         const result = { ...found, ...help?.report() };
         return parsed.summaries ? withSummaries(lens, result, parsed.budget) : result;
       });

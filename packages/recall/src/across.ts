@@ -6,7 +6,7 @@
  */
 import type { BookRecallResult, Participant, RecallRow } from "@minutebook/core";
 import { type Lens, rosterOf } from "@minutebook/views";
-import { composeAcross } from "./compose/compose.js";
+import { compose } from "./compose/compose.js";
 import { type Findings, findIn, nowOf, type Options, type SearchByMeaning } from "./recall.js";
 
 export interface Source {
@@ -46,11 +46,11 @@ export async function recallAcross(
   const kept = rowsToKeep(all.flatMap(({ evidence }) => evidence.rows));
   const weak = all.every(({ evidence }) => evidence.weak);
   const parts = all.map((findings, at) => {
-    const { inquiry, evidence, toCompose } = findings;
+    const { query, evidence, toCompose } = findings;
     const ranks = taken.flatMap((each, rank) => (each.findings === findings ? rank : []));
     const rows = evidence.rows.filter((row) => kept.has(row));
     return {
-      inquiry,
+      query,
       label: labels[at] as string,
       evidence: { ...evidence, rows, weak, messages: toCompose.slice(0, ranks.length) },
       withdrawn: evidence.withdrawn,
@@ -59,25 +59,25 @@ export async function recallAcross(
   });
   const bestFirst = parts.toSorted((a, b) => a.rankOf(0) - b.rankOf(0));
   const each = <T>(itemsOf: (part: (typeof parts)[number]) => readonly T[]): (T & { space: string })[] =>
-    bestFirst.flatMap((part) => itemsOf(part).map((item) => ({ space: part.inquiry.lens.space, ...item })));
+    bestFirst.flatMap((part) => itemsOf(part).map((item) => ({ space: part.query.lens.space, ...item })));
   return {
-    spaces: parts.map(({ inquiry: { lens }, label }) => ({ space: lens.space, asOf: lens.position, label })),
-    messages: ranking.slice(0, k).flatMap(({ findings: { inquiry, evidence }, place, score }) => {
+    spaces: parts.map(({ query: { lens }, label }) => ({ space: lens.space, asOf: lens.position, label })),
+    messages: ranking.slice(0, k).flatMap(({ findings: { query, evidence }, place, score }) => {
       const message = evidence.messages[place];
-      return message ? { space: inquiry.lens.space, ...message, score } : [];
+      return message ? { space: query.lens.space, ...message, score } : [];
     }),
     records: each(({ evidence }) => evidence.records),
     rows: each(({ evidence }) => evidence.rows),
     verdicts: each(({ evidence }) => evidence.verdicts),
     withdrawn: each(({ withdrawn }) => withdrawn),
-    ...composeAcross(parts, budget),
+    ...compose(parts, budget),
     weak,
-    embedder: EMBEDDER_STATES.find((state) => all.some(({ inquiry }) => inquiry.meaning.state === state)) ?? "none",
+    embedder: EMBEDDER_STATES.find((state) => all.some(({ query }) => query.meaning.state === state)) ?? "none",
   };
 }
 
 /** A score for each place of a space's own ranking: halfway between its nth strongest match, and the strongest from there on. */
-function scoresOf({ inquiry: { plan }, found }: Findings): number[] {
+function scoresOf({ query: { plan }, found }: Findings): number[] {
   const { order, people, topic, scope } = plan;
   const named = new Set(scope === "people" ? people.map(({ id }) => id) : []);
   const strengths = found.map(({ turn, coverage, coverageNear, cosine = 0, isInPeriod }) => {

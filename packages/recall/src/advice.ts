@@ -6,8 +6,8 @@ import { type Participant, toIso } from "@minutebook/core";
 import { termsOf } from "@minutebook/views";
 import { type Ranked, withRows } from "./anchor/ranked.js";
 import { Lines } from "./compose/lines.js";
-import type { Inquiry } from "./inquiry.js";
 import type { Plan, Setting } from "./plan/plan.js";
+import type { Query } from "./query.js";
 
 export interface PlanBrief {
   people: readonly Participant[];
@@ -71,7 +71,7 @@ function periodIn({ from, to }: PlanAdvice, offsetMinutes: number): Plan["period
 }
 
 /** The chosen messages first, then the rest as they were. */
-export async function advisedOrder(ranked: Ranked[], { lens, plan, k }: Inquiry, adviser?: Adviser): Promise<Ranked[]> {
+export async function advisedOrder(ranked: Ranked[], { lens, plan, k }: Query, adviser?: Adviser): Promise<Ranked[]> {
   if (!adviser?.select || ranked.length < 2) return ranked;
   const lines = new Lines(lens, plan.terms.keys());
   const offered = withRows(lens, ranked.slice(0, OFFERED));

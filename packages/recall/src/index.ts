@@ -5,7 +5,7 @@ export { Lines } from "./compose/lines.js";
 export { findCited, isMark, markFor } from "./compose/marks.js";
 export { costOf } from "./compose/page.js";
 export { countTokens } from "./compose/tokens.js";
-export type { Meaning } from "./inquiry.js";
+export type { Meaning } from "./query.js";
 export { FEATURES } from "./ranker/features.js";
 export { RANKINGS, type Ranking } from "./ranker/ranker.js";
 export { type Options, recall, type SearchByMeaning } from "./recall.js";

@@ -14,12 +14,11 @@ import { type Ranked, type Said, type WithRow, withRows } from "./anchor/ranked.
 import { Transcript } from "./anchor/transcript.js";
 import { type Choice, choicesOf } from "./compose/choice.js";
 import { compose } from "./compose/compose.js";
-import { searchRecords } from "./derived/records.js";
+import { searchRecords, versionsOf } from "./derived/records.js";
 import { separate } from "./derived/rows.js";
 import { verdictsOn } from "./derived/verdicts.js";
-import { versionsOf } from "./derived/versions.js";
-import type { Inquiry, Meaning } from "./inquiry.js";
 import { describePlan, planOf, type Setting } from "./plan/plan.js";
+import type { Meaning, Query } from "./query.js";
 import { isRelated } from "./relevance.js";
 import { isWeak } from "./weak/weak.js";
 
@@ -35,14 +34,14 @@ const MOST_DEPTH = 200;
 
 /** What one space holds on a question. */
 export interface Findings {
-  inquiry: Inquiry;
+  query: Query;
   evidence: Pick<RecallResult, "messages" | "records" | "rows" | "verdicts" | "withdrawn" | "weak">;
   /** The best messages, and those that may fill a budget: how they match, and as a context takes them. */
   found: Ranked[];
   toCompose: Choice[];
 }
 
-interface Aids {
+interface Extras {
   byMeaning?: SearchByMeaning;
   adviser?: Adviser;
   /** What the spaces of one recall know together. */
@@ -50,41 +49,37 @@ interface Aids {
 }
 
 /** Plans, anchors, separates, resolves and composes. It reads through the lens alone, and has no clock. */
-export async function recall(
-  lens: Lens,
-  question: string,
-  options: Options,
-  byMeaning?: SearchByMeaning,
-  adviser?: Adviser,
-): Promise<RecallResult> {
-  const { inquiry, evidence, toCompose } = await findIn(lens, question, options, { byMeaning, adviser });
+export async function recall(lens: Lens, question: string, options: Options, extras: Extras): Promise<RecallResult> {
+  const { query, evidence, toCompose } = await findIn(lens, question, options, extras);
+  const { context, cited } = compose([{ query, evidence: { ...evidence, messages: toCompose } }], options.budget);
   return {
     asOf: lens.position,
     ...evidence,
-    ...compose(inquiry, { ...evidence, messages: toCompose }, options.budget),
-    embedder: inquiry.meaning.state,
-    ...(options.explain && { plan: describePlan(inquiry.plan) }),
+    context,
+    cited: cited.map(({ id }) => id),
+    embedder: query.meaning.state,
+    ...(options.explain && { plan: describePlan(query.plan) }),
   };
 }
 
-export async function findIn(lens: Lens, question: string, options: Options, aids: Aids): Promise<Findings> {
-  const inquiry = await inquiryOf(lens, question, options, aids);
-  const { k } = inquiry;
+export async function findIn(lens: Lens, question: string, options: Options, extras: Extras): Promise<Findings> {
+  const query = await queryOf(lens, question, options, extras);
+  const { k } = query;
   const { perOwner = 2, perSource = 1, explain = false, budget } = options;
   const fills = budget !== undefined && options.k === undefined;
 
-  const recordsFound = searchRecords(inquiry);
-  const anchors = anchor(fills ? { ...inquiry, k: depthFor(budget, k) } : inquiry, recordsFound());
-  const ranked = await advisedOrder(anchors.ranked, inquiry, aids.adviser);
+  const recordsFound = searchRecords(query);
+  const anchors = anchor(fills ? { ...query, k: depthFor(budget, k) } : query, recordsFound());
+  const ranked = await advisedOrder(anchors.ranked, query, extras.adviser);
   const found = withRows(lens, fills ? ranked : ranked.slice(0, k));
   const best = found.slice(0, k);
   const leads = best
     .slice(0, LEADS)
     .filter((message) => isRelated(message) || message.answers)
     .map(({ turn }) => turn.seq);
-  const { rows, records } = separate(inquiry, recordsFound(leads), anchors, { perOwner, perSource });
+  const { rows, records } = separate(query, recordsFound(leads), anchors, { perOwner, perSource });
   const grounds = [...leads, ...records.slice(0, LEADS).map(({ entry }) => entry.seq)];
-  const { verdicts, withdrawn, best: bestVerdict } = verdictsOn(inquiry, grounds);
+  const { verdicts, withdrawn, best: bestVerdict } = verdictsOn(query, grounds);
 
   const shown = ({ row, score, span, parts }: WithRow<Said>): RecalledMessage => ({
     ...row,
@@ -92,7 +87,7 @@ export async function findIn(lens: Lens, question: string, options: Options, aid
     ...(span && { passage: span }),
     ...(explain && { signals: parts }),
   });
-  const versions = new Map(records.map((record) => [record, versionsOf(inquiry, record)]));
+  const versions = new Map(records.map((record) => [record, versionsOf(query, record)]));
   const evidence = {
     messages: best.map(shown),
     records: [...versions.values()].flat(),
@@ -103,13 +98,13 @@ export async function findIn(lens: Lens, question: string, options: Options, aid
     }),
     verdicts,
     withdrawn,
-    weak: isWeak(inquiry, ranked, [
+    weak: isWeak(query, ranked, [
       ...records.map(({ row, match }) => ({ text: row.text, cosine: match.cosine })),
       ...verdicts.slice(0, 1).map(({ claim }) => ({ text: claim, cosine: bestVerdict?.cosine })),
     ]),
   };
-  const toCompose = choicesOf(found, inquiry.plan, budget, fills ? inquiry.transcript : undefined);
-  return { inquiry, evidence, found, toCompose };
+  const toCompose = choicesOf(found, query.plan, budget, fills ? query.transcript : undefined);
+  return { query, evidence, found, toCompose };
 }
 
 /** The ranking reads twice `k` messages, and so as many as could fit the budget. */
@@ -117,8 +112,8 @@ function depthFor(budget: number, k: number): number {
   return Math.min(MOST_DEPTH, Math.max(k, Math.ceil(budget / LINE_TOKENS / 2)));
 }
 
-async function inquiryOf(lens: Lens, question: string, options: Options, aids: Aids): Promise<Inquiry> {
-  const { byMeaning, adviser, shared } = aids;
+async function queryOf(lens: Lens, question: string, options: Options, extras: Extras): Promise<Query> {
+  const { byMeaning, adviser, shared } = extras;
   const signals = new Set(options.signals ?? signalSchema.options);
   const roster = rosterOf(lens);
   const here = new Set(shared && roster.participants().map(({ id }) => id));

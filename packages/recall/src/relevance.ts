@@ -7,7 +7,7 @@ import {
   type TermMatch,
   type Terms,
 } from "@minutebook/views";
-import type { Inquiry } from "./inquiry.js";
+import type { Query } from "./query.js";
 
 /** How well one item matches, in measures that mean the same for every question. */
 export interface Match {
@@ -40,17 +40,17 @@ export function strengthOf({ coverage, cosine = 0 }: Match): number {
 }
 
 /** The seqs of the best records or verdicts by words and by meaning. They name their people, as messages seldom do. */
-export function searchBoth(inquiry: Inquiry, field: Field, limit: number, accepts: (seq: number) => boolean): number[] {
-  const byWords = searchWords(inquiry.lens, field, { terms: termsWithNames(inquiry), limit, accepts });
-  const byMeaning = firstHits(inquiry.meaning.among?.[field].hits(RELATED_COSINE), limit, accepts);
+export function searchBoth(query: Query, field: Field, limit: number, accepts: (seq: number) => boolean): number[] {
+  const byWords = searchWords(query.lens, field, { terms: termsWithNames(query), limit, accepts });
+  const byMeaning = firstHits(query.meaning.among?.[field].hits(RELATED_COSINE), limit, accepts);
   return [...byWords, ...byMeaning].map(({ seq }) => seq);
 }
 
-export function termsWithNames({ plan }: Inquiry): Terms {
+export function termsWithNames({ plan }: Query): Terms {
   return new Map([...plan.names.map((term) => [term, 1] as const), ...plan.terms]);
 }
 
-export function matchesOf({ lens, meaning }: Inquiry, field: Field, terms: Terms, seqs: number[]): Match[] {
+export function matchesOf({ lens, meaning }: Query, field: Field, terms: Terms, seqs: number[]): Match[] {
   const matched = matchWords(lens, field, terms, seqs).terms;
   const shares = sharesOf(matched);
   return seqs.map((seq, at) => ({

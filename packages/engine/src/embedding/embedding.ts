@@ -1,14 +1,20 @@
 import { setMaxListeners } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { inTime, messageOf, oneLine, quote, type SpaceStatus } from "@minutebook/core";
-import { type Embedder, embedChecked } from "@minutebook/models";
+import { inTime, MinutebookError, messageOf, oneLine, quote, type SpaceStatus } from "@minutebook/core";
+import {
+  checkModelSource,
+  type Embedder,
+  embedChecked,
+  isEmbedder,
+  loadOnnxEmbedder,
+  type OnnxEmbedder,
+} from "@minutebook/models";
 import type { Meaning } from "@minutebook/recall";
 import { type Lens, type SpaceRows, Vectors } from "@minutebook/views";
 import { Scheduler } from "../background/scheduler.js";
 import type { OpenOptions } from "../options.js";
 import type { Replica } from "../replica.js";
 import { EmbedderJob, embeddedThrough } from "./job.js";
-import { EmbedderSource } from "./source.js";
 
 /** How long a recall waits for the model to load, and for its question's vector, before it goes on by words. */
 const TIMEOUT_MS = 15_000;
@@ -19,6 +25,8 @@ const SMALL_LAG = { events: 256, waitMs: 3000 };
 /** Work left from an earlier opening is taken up once a book has stayed open this long. */
 const RESUME_MS = 500;
 const SETTLE_ATTEMPTS = 4;
+/** A process that lives long tries again for a model that could not be had. */
+const RETRY_MS = 300_000;
 
 export interface EmbeddingSettings {
   folder: string;
@@ -32,12 +40,25 @@ interface Running {
   scheduler: Scheduler;
 }
 
+/** Refuses a mistyped embedder before anything is created. */
+export function checkEmbedder({ embedder }: OpenOptions): void {
+  if (typeof embedder === "string") {
+    if (embedder !== "none") checkModelSource(embedder);
+  } else if (embedder !== undefined && !isEmbedder(embedder)) {
+    const fault = "must be a name, a folder, or an object with a model name and an embed function";
+    throw new MinutebookError("invalid", `Options of open: "embedder" ${fault}.`, { field: "embedder" });
+  }
+}
+
 /** Search by meaning. Whatever goes wrong in it is said once and shown in `status`, and recall goes on by words. */
 export class Embedding {
   readonly #replica: Replica;
   readonly #settings: EmbeddingSettings;
-  readonly #source: EmbedderSource;
+  readonly #choice: string | Embedder;
+  readonly #name: string;
   readonly #stopping = new AbortController();
+  #loading: Promise<OnnxEmbedder | undefined> | undefined;
+  #failedAt = Infinity;
   #vectors: Vectors | undefined;
   #running: Running | undefined;
   #error: string | undefined;
@@ -45,26 +66,22 @@ export class Embedding {
   #restUntil = 0;
 
   constructor(replica: Replica, choice: string | Embedder, settings: EmbeddingSettings) {
-    const { signal } = this.#stopping;
-    setMaxListeners(0, signal);
+    setMaxListeners(0, this.#stopping.signal);
     this.#replica = replica;
     this.#settings = settings;
-    this.#source = new EmbedderSource(choice, {
-      signal,
-      onProgress: settings.onProgress,
-      onFailure: (why) => this.#fail(why),
-    });
+    this.#choice = choice;
+    this.#name = typeof choice === "string" ? choice : choice.model;
     replica.onAdvance(() => void (this.#running ?? this.start()));
     setTimeout(() => this.#resume(), RESUME_MS).unref();
   }
 
   /** Loads the model and begins to follow the log. The first append, recall or `settle` does so by itself. */
   async start(): Promise<Running | undefined> {
-    const embedder = this.#running ? undefined : await this.#source.get();
+    const embedder = this.#running ? undefined : await this.#embedder();
     if (!embedder || this.#running || this.#stopping.signal.aborted) return this.#running;
     try {
       const vectors = this.#open();
-      vectors.noteModel(this.#source.name, embedder.model);
+      vectors.noteModel(this.#name, embedder.model);
       const job = new EmbedderJob(this.#replica, vectors, embedder, this.#settings.notify);
       const onError = (space: string, error: unknown): void => {
         this.#error = this.#describe(error);
@@ -95,9 +112,8 @@ export class Embedding {
   }
 
   status(space: SpaceRows): SpaceStatus["embedder"] {
-    const { name } = this.#source;
     const lag = space.row.head - this.#through(space, this.#running?.embedder.model);
-    return { name, lag, ...(lag > 0 && this.#error !== undefined && { error: this.#error }) };
+    return { name: this.#name, lag, ...(lag > 0 && this.#error !== undefined && { error: this.#error }) };
   }
 
   /** How near a question is to each event of a space, up to a position. */
@@ -118,8 +134,27 @@ export class Embedding {
   async close(): Promise<void> {
     this.#stopping.abort();
     this.#running?.scheduler.stop();
-    await this.#source.close();
+    // An embedder that the user passed is theirs to close.
+    await (await this.#loading)?.close();
     await this.#vectors?.close();
+  }
+
+  /** Loaded when it is first needed, so that a read which needs none starts no process and no download. */
+  async #embedder(): Promise<Embedder | undefined> {
+    if (typeof this.#choice !== "string") return this.#choice;
+    if (this.#loading && performance.now() - this.#failedAt < RETRY_MS) return this.#loading;
+    const { signal } = this.#stopping;
+    this.#failedAt = Infinity;
+    this.#loading = loadOnnxEmbedder(this.#choice, {
+      signal,
+      onProgress: ({ model, file, receivedBytes: done, totalBytes: total }) =>
+        total && this.#settings.onProgress?.({ task: `Downloading ${model}/${file}`, done, total }),
+    }).catch((error: unknown) => {
+      this.#failedAt = performance.now();
+      if (!signal.aborted) this.#fail(messageOf(error));
+      return undefined;
+    });
+    return this.#loading;
   }
 
   #resume(): void {
@@ -158,7 +193,7 @@ export class Embedding {
 
   #through(space: SpaceRows, known: string | undefined): number {
     try {
-      const model = known ?? this.#open().modelOf(this.#source.name);
+      const model = known ?? this.#open().modelOf(this.#name);
       return model === undefined ? 0 : embeddedThrough(space, this.#open().progress({ model, space: space.name }));
     } catch (error) {
       this.#error = this.#describe(error);
@@ -173,7 +208,7 @@ export class Embedding {
   }
 
   #describe(error: unknown): string {
-    return `The embedder ${quote(this.#source.name)} failed: ${oneLine(messageOf(error)).slice(0, 300).replace(/\.$/, "")}.`;
+    return `The embedder ${quote(this.#name)} failed: ${oneLine(messageOf(error)).slice(0, 300).replace(/\.$/, "")}.`;
   }
 
   #fail(reason: string): void {

@@ -1,6 +1,6 @@
 import { citing, identifierTermsOf, passagesOf, termsOf } from "@minutebook/views";
 import type { FoundRecord } from "../derived/records.js";
-import type { Inquiry } from "../inquiry.js";
+import type { Query } from "../query.js";
 import { turnsInOrder } from "./ends.js";
 import { firstPass } from "./first-pass.js";
 import { poolOf } from "./pool.js";
@@ -16,28 +16,28 @@ export interface Anchors {
 }
 
 /** Finds the messages that bear on a question. */
-export function anchor(inquiry: Inquiry, records: FoundRecord[]): Anchors {
-  const leaders = turnsInOrder(inquiry);
-  const pool = poolOf(inquiry, records, leaders);
-  const first = firstPass(inquiry, pool, records);
+export function anchor(query: Query, records: FoundRecord[]): Anchors {
+  const leaders = turnsInOrder(query);
+  const pool = poolOf(query, records, leaders);
+  const first = firstPass(query, pool, records);
 
   // Fifty updates of one value take one place among those that are read.
   const repeats = new Map<string | number, Ranked[]>();
   const read: Ranked[] = [];
-  const enough = Math.max(pool.read, 2 * inquiry.k);
+  const enough = Math.max(pool.breadth.read, 2 * query.k);
   for (const candidate of first.candidates) {
-    const message = repeats.size < enough || leaders.includes(candidate.turn) ? reading(inquiry, candidate) : undefined;
+    const message = repeats.size < enough || leaders.includes(candidate.turn) ? reading(query, candidate) : undefined;
     if (!message) continue;
-    const key = repeatKeyOf(inquiry, message);
+    const key = repeatKeyOf(query, message);
     if (!repeats.get(key)?.push(message)) repeats.set(key, [message]);
     read.push(message);
   }
-  secondPass(inquiry, pool, first, read);
-  return { ranked: inFinalOrder(inquiry, read, repeats, leaders), candidates: first.candidates };
+  secondPass(query, pool, first, read);
+  return { ranked: inFinalOrder(query, read, repeats, leaders), candidates: first.candidates };
 }
 
 /** A candidate with its text, and as yet no score. Undefined if its body is gone. */
-export function reading({ lens, transcript, layers, signals }: Inquiry, candidate: Candidate): Ranked | undefined {
+export function reading({ lens, transcript, layers, signals }: Query, candidate: Candidate): Ranked | undefined {
   const { turn, passage } = candidate;
   const whole = transcript.text(turn);
   if (whole === undefined) return undefined;

@@ -1,11 +1,11 @@
-import type { Inquiry } from "../inquiry.js";
+import type { Query } from "../query.js";
 import { inOrderOfTime, type Turn } from "./transcript.js";
 
 /** There is no index by time, and an import may bring old messages late. So both ends of a list are looked at, this far. */
 const SCAN = 10_000;
 
 /** For a question about the first or the last: the messages that meet all its terms, speakers and period, from that end. */
-export function turnsInOrder({ lens, roster, transcript, plan, k }: Inquiry): Turn[] {
+export function turnsInOrder({ lens, roster, transcript, plan, k }: Query): Turn[] {
   const { order, period } = plan;
   if (!order) return [];
   const speakers = order.speakers.flatMap(({ id }) => roster.identitiesOf(id));

@@ -1,8 +1,8 @@
 /* Scores a whole pool from the indexes alone, without reading a message. */
 import { matchWords, statisticsOf, termsOf } from "@minutebook/views";
 import type { FoundRecord } from "../derived/records.js";
-import type { Inquiry } from "../inquiry.js";
 import type { Stretch } from "../plan/period.js";
+import type { Query } from "../query.js";
 import { add, type Column, columnOf, greatestOf, raise, relative, zeros } from "../ranker/columns.js";
 import type { Columns, Table } from "../ranker/features.js";
 import { rank } from "../ranker/ranker.js";
@@ -27,13 +27,13 @@ const NOTABLE = 0.6;
 const ENOUGH_WORDS = 0.3;
 const DAY_MS = 86_400_000;
 
-export function firstPass(inquiry: Inquiry, pool: Pool, records: FoundRecord[]): FirstPass {
-  const { plan, roster } = inquiry;
+export function firstPass(query: Query, pool: Pool, records: FoundRecord[]): FirstPass {
+  const { plan, roster } = query;
   const { turns } = pool;
   const seqs = turns.map(({ seq }) => seq);
-  const words = byWords(inquiry, pool, seqs);
-  const meaning = byMeaning(inquiry, pool, words.columns.words);
-  const people = byPeople(inquiry, pool, seqs);
+  const words = byWords(query, pool, seqs);
+  const meaning = byMeaning(query, pool, words.columns.words);
+  const people = byPeople(query, pool, seqs);
   const period = columnOf(turns, ({ entry }) => (plan.period ? nearness(entry.timeMs, plan.period) : 0));
   const table: Table = {
     question: {
@@ -64,12 +64,12 @@ export function firstPass(inquiry: Inquiry, pool: Pool, records: FoundRecord[]):
       isInPeriod: period[at] === 1,
     };
   });
-  const { scores } = rank(inquiry, "first", table, candidates);
+  const { scores } = rank(query, "first", table, candidates);
   candidates.sort((a, b) => (scores[b.at] as number) - (scores[a.at] as number) || b.turn.seq - a.turn.seq);
   return { ...table, candidates, scores, shares: words.shares, standardised: meaning.standardised };
 }
 
-function byWords({ lens, plan, signals }: Inquiry, { around, related }: Pool, seqs: number[]) {
+function byWords({ lens, plan, signals }: Query, { around, related }: Pool, seqs: number[]) {
   const { terms, best } = matchWords(lens, "message", signals.has("words") ? plan.terms : new Map(), seqs);
   const shares = sharesOf(terms);
   const empty = (): Column => zeros(seqs.length);
@@ -80,24 +80,17 @@ function byWords({ lens, plan, signals }: Inquiry, { around, related }: Pool, se
     const part = shares.get(term) as number;
     // A term that a message lacks counts as far as the likest of its own does.
     const likest = add(empty(), holds, 1);
-    for (const like of likes) {
-      if (plan.related.get(like.term)?.to === term)
-        raise(likest, like.holds, like.weight * Math.min(1, rarity(like.share)));
+    for (const like of likes.filter((each) => plan.related.get(each.term)?.to === term)) {
+      raise(likest, like.holds, like.weight * Math.min(1, rarity(like.share)));
     }
     add(relatedWords, likest, part);
     if (!holds.includes(1)) continue;
     const [counts, earlier] = [around.spread(holds, 2), around.spread(holds, 8, "earlier")];
     add(coverage, holds, part);
-    add(
-      coverageNear,
-      columnOf(counts, (count) => Math.min(1, count)),
-      part,
-    );
-    add(
-      introduces,
-      columnOf(earlier, (count, at) => (holds[at] ? 1 / (count * count) : 0)),
-      part,
-    );
+    const isNear = columnOf(counts, (count) => Math.min(1, count));
+    const isFirst = columnOf(earlier, (count, at) => (holds[at] ? 1 / (count * count) : 0));
+    add(coverageNear, isNear, part);
+    add(introduces, isFirst, part);
     add(near, saturated(counts), idf);
     add(further, saturated(around.spread(holds, 8)), idf);
     add(wide, saturated(around.spread(holds, 24)), idf);
@@ -123,7 +116,7 @@ function byWords({ lens, plan, signals }: Inquiry, { around, related }: Pool, se
   return { columns, best, shares, coverageNear: around.threaded(coverageNear) };
 }
 
-function byMeaning({ lens, meaning: { among } }: Inquiry, { turns, around, meaningFloor }: Pool, words: Column) {
+function byMeaning({ lens, meaning: { among } }: Query, { turns, around, meaningFloor }: Pool, words: Column) {
   const hits = among ? turns.map(({ seq }) => among.message.of(seq)) : [];
   const { mean = 0, deviation = 0 } = among?.message.spread(statisticsOf(lens, "message").hidden) ?? {};
   const standardised = (cosine: number): number => (cosine - mean) / (FAR_ABOVE * deviation || 1);
@@ -143,7 +136,7 @@ function byMeaning({ lens, meaning: { among } }: Inquiry, { turns, around, meani
   return { columns, hits, standardised };
 }
 
-function byPeople({ lens, roster, transcript, plan }: Inquiry, { turns, around }: Pool, seqs: number[]): Columns {
+function byPeople({ lens, roster, transcript, plan }: Query, { turns, around }: Pool, seqs: number[]): Columns {
   if (plan.people.length === 0) return {};
   const identities = plan.people.map(({ id }) => roster.identitiesOf(id));
   const rarities = identities.map((ids) => rarity(transcript.saidBy(ids).size / transcript.all.size));

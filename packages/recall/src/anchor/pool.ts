@@ -1,14 +1,17 @@
 import { firstHits, type Hit, hitsByWords, searchWords, statisticsOf, type Terms } from "@minutebook/views";
 import type { FoundRecord } from "../derived/records.js";
-import type { Inquiry } from "../inquiry.js";
+import type { Query } from "../query.js";
 import { roundLength } from "../relevance.js";
 import { Surroundings } from "./surroundings.js";
 import type { Turn } from "./transcript.js";
 
-/** How many hits each search takes, how many of those have their surroundings looked at, and how many candidates are read. */
-const WIDE = { hits: 80, seeds: 20, read: 64 };
+/**
+ * How many hits each search takes, how many of those have their surroundings looked at, how many candidates are read,
+ * and whether the turns before those are too.
+ */
+const WIDE = { hits: 80, seeds: 20, read: 64, readsBefore: true };
 /** For a search by words alone, where words are plenty: the best hits then hold the very words that were asked for. */
-const NARROW = { hits: 32, seeds: 8, read: 20 };
+const NARROW = { hits: 32, seeds: 8, read: 20, readsBefore: false };
 const MOST_PEOPLE = 6;
 /** A search for one person or period looks at no more hits than this. */
 const MOST_HITS = 3000;
@@ -16,21 +19,19 @@ const MOST_HITS = 3000;
 const PLENTY = 500;
 
 export interface Pool {
-  /** In order of channel and place. */
+  /** In order of channel and index. */
   turns: Turn[];
   around: Surroundings;
   /** The words of like meaning that were searched for. */
   related: Terms;
-  /** How many are to be read, and whether the turns before them are too. */
-  read: number;
-  isWide: boolean;
+  breadth: typeof WIDE;
   /** The cosine of the last message that search by meaning took. */
   meaningFloor: number;
 }
 
 /** The messages worth scoring: the best by words and by meaning, overall and within what the question names. */
-export function poolOf(inquiry: Inquiry, records: FoundRecord[], given: readonly Turn[]): Pool {
-  const { lens, roster, transcript, plan, meaning, signals, k } = inquiry;
+export function poolOf(query: Query, records: FoundRecord[], given: readonly Turn[]): Pool {
+  const { lens, roster, transcript, plan, meaning, signals, k } = query;
   const { postingsOf } = statisticsOf(lens, "message");
   const arePlenty = plan.topic.reduce((sum, term) => sum + postingsOf(term).holding, 0) >= PLENTY;
   const breadth = arePlenty && !meaning.among ? NARROW : WIDE;
@@ -49,7 +50,7 @@ export function poolOf(inquiry: Inquiry, records: FoundRecord[], given: readonly
     seeds.push(...turns.slice(0, seeding));
   };
   for (const hits of overall) take(hits, breadth.seeds);
-  for (const { has, newest } of focusesOf(inquiry, 20 * few)) {
+  for (const { has, newest } of focusesOf(query, 20 * few)) {
     const before = found.length;
     const accepts = (seq: number): boolean => has(seq) && usable(seq);
     for (const hits of searches) take(firstHits(hits, few, accepts, MOST_HITS), breadth.seeds / 4);
@@ -72,14 +73,7 @@ export function poolOf(inquiry: Inquiry, records: FoundRecord[], given: readonly
   }
   const turns = [...new Set(found)].sort(inTranscriptOrder);
   const meaningFloor = overall[1]?.at(-1)?.score ?? 0;
-  return {
-    turns,
-    around: new Surroundings(turns, transcript),
-    related,
-    read: breadth.read,
-    isWide: breadth === WIDE,
-    meaningFloor,
-  };
+  return { turns, around: new Surroundings(turns, transcript), related, breadth, meaningFloor };
 }
 
 interface Focus {
@@ -88,7 +82,7 @@ interface Focus {
 }
 
 /** The messages of each person whom the question names, those that name such a person, and those of its period. */
-function focusesOf({ lens, roster, transcript, plan, signals }: Inquiry, depth: number): Focus[] {
+function focusesOf({ lens, roster, transcript, plan, signals }: Query, depth: number): Focus[] {
   const { people, names, period } = plan;
   const sets = people.slice(0, MOST_PEOPLE).map(({ id }) => transcript.saidBy(roster.identitiesOf(id)));
   if (names.length > 0 && signals.has("words")) sets.push(transcript.holding(names));
@@ -100,5 +94,5 @@ function focusesOf({ lens, roster, transcript, plan, signals }: Inquiry, depth: 
 
 function inTranscriptOrder(a: Turn, b: Turn): number {
   if (a.channel !== b.channel) return (a.channel ?? "") < (b.channel ?? "") ? -1 : 1;
-  return a.place - b.place || a.seq - b.seq;
+  return a.index - b.index || a.seq - b.seq;
 }

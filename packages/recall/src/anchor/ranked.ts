@@ -24,7 +24,7 @@ export interface Said {
   /** Absent when the text is one passage. */
   span?: Passage;
   score: number;
-  /** Whole only if the inquiry explains. */
+  /** Whole only if the query explains. */
   parts: Parts;
 }
 

@@ -1,7 +1,7 @@
 /* The three rules that override the ranker. Each moves scores, and books what it moved to a signal. */
 import type { Signal } from "@minutebook/core";
-import type { Inquiry } from "../inquiry.js";
 import type { Plan } from "../plan/plan.js";
+import type { Query } from "../query.js";
 import type { Ranked } from "./ranked.js";
 import { inOrderOfTime, type Turn } from "./transcript.js";
 
@@ -15,12 +15,12 @@ const TURN_TAKING = 4;
 
 /** `repeats` are the scored messages by `repeatKeyOf`. `leaders` are those that "first" or "last" asks for. */
 export function inFinalOrder(
-  inquiry: Inquiry,
+  query: Query,
   read: Ranked[],
   repeats: Map<string | number, Ranked[]>,
   leaders: Turn[],
 ): Ranked[] {
-  const { plan, signals } = inquiry;
+  const { plan, signals } = query;
   for (const [key, members] of repeats) {
     const signal = typeof key === "number" ? "records" : "time";
     if (members.length > 1 && signals.has(signal)) thinOut(members, signal, plan);
@@ -42,7 +42,7 @@ export function inFinalOrder(
 }
 
 /** Messages repeat each other if they stand behind versions of one record alone, or if only their numbers differ. */
-export function repeatKeyOf({ lens, plan }: Inquiry, { turn, terms, records }: Ranked): string | number {
+export function repeatKeyOf({ lens, plan }: Query, { turn, terms, records }: Ranked): string | number {
   const [only] = records.map(({ seq, chain = seq }) => chain);
   const wasUpdated = records.some((record) => record.chain !== undefined || lens.currentVersion(record) !== record.seq);
   if (wasUpdated && records.every(({ seq, chain = seq }) => chain === only)) return only as number;

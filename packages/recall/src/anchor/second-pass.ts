@@ -1,7 +1,7 @@
 /* Scores the best candidates again, with what their texts, their vectors and their records tell. */
 import type { Entry } from "@minutebook/core";
 import { newerStatements, termsOf } from "@minutebook/views";
-import type { Inquiry } from "../inquiry.js";
+import type { Query } from "../query.js";
 import { type Column, columnOf, pick } from "../ranker/columns.js";
 import type { Columns, Feature } from "../ranker/features.js";
 import { rank } from "../ranker/ranker.js";
@@ -25,17 +25,17 @@ const UNRELATED = 0.2;
 const ECHOED_CHARS = 1200;
 
 /** Sets the scores of `read`, which is in the first pass's order. */
-export function secondPass(inquiry: Inquiry, pool: Pool, first: FirstPass, read: Ranked[]): void {
+export function secondPass(query: Query, pool: Pool, first: FirstPass, read: Ranked[]): void {
   const columns: Columns = {
-    ...byWording(inquiry, pool, first, read),
-    ...byStyle(inquiry, read),
-    ...byOthers(inquiry, pool, first, read),
-    ...byStatements(inquiry, first, read),
-    ...byVectors(inquiry, pool, read),
+    ...byWording(query, pool, first, read),
+    ...byStyle(query, read),
+    ...byOthers(query, pool, first, read),
+    ...byStatements(query, first, read),
+    ...byVectors(query, pool, read),
   };
   const indexes = read.map(({ at }) => at);
   for (const [name, values] of Object.entries(first.columns)) columns[name as Feature] = pick(values, indexes);
-  const { scores, parts } = rank(inquiry, "second", { question: first.question, columns }, read);
+  const { scores, parts } = rank(query, "second", { question: first.question, columns }, read);
   for (const [at, message] of read.entries()) {
     message.score = scores[at] as number;
     message.parts = parts[at] ?? message.parts;
@@ -43,7 +43,7 @@ export function secondPass(inquiry: Inquiry, pool: Pool, first: FirstPass, read:
   }
 }
 
-function byWording({ plan, transcript }: Inquiry, { isWide }: Pool, { shares }: FirstPass, read: Ranked[]): Columns {
+function byWording({ plan, transcript }: Query, { breadth }: Pool, { shares }: FirstPass, read: Ranked[]): Columns {
   const asked = [...plan.terms.keys()];
   const pairsIn = (terms: string[]): number => {
     const places = asked.map((term) => terms.indexOf(term));
@@ -62,7 +62,7 @@ function byWording({ plan, transcript }: Inquiry, { isWide }: Pool, { shares }: 
     return [...sums].reduce((total, [term, sum]) => total + (shares.get(term) ?? 0) * Math.log1p(sum), 0);
   };
   const repeatedIn = ({ turn, terms }: Ranked): number => {
-    const before = isWide ? transcript.beside(turn, -1) : undefined;
+    const before = breadth.readsBefore ? transcript.beside(turn, -1) : undefined;
     if (!before) return 0;
     const said = new Set(termsOf(transcript.text(before)?.slice(-ECHOED_CHARS) ?? ""));
     return terms.filter((term) => said.has(term)).length / (terms.length || 1);
@@ -90,7 +90,7 @@ function countOf(pattern: RegExp, text: string): number {
   return count;
 }
 
-function byStyle({ plan }: Inquiry, read: Ranked[]): Columns {
+function byStyle({ plan }: Query, read: Ranked[]): Columns {
   const { asksWhen, asksNumber, asksName, aboutAsker, aboutListener } = plan.traits;
   const firstPerson = columnOf(read, ({ text }) => Math.log1p(countOf(FIRST_PERSON, text)));
   const secondPerson = columnOf(read, ({ text }) => Math.log1p(countOf(SECOND_PERSON, text)));
@@ -111,7 +111,7 @@ function byStyle({ plan }: Inquiry, read: Ranked[]): Columns {
 }
 
 /** How a message stands to the other candidates. */
-function byOthers({ transcript }: Inquiry, { turns, around }: Pool, first: FirstPass, read: Ranked[]): Columns {
+function byOthers({ transcript }: Query, { turns, around }: Pool, first: FirstPass, read: Ranked[]): Columns {
   const best = first.scores[read[0]?.at ?? 0] ?? 0;
   const likely = columnOf(first.scores, (score) => Math.exp((score - best) / 2));
   const likelyWithin = (reach: number): Column => {
@@ -147,7 +147,7 @@ function byOthers({ transcript }: Inquiry, { turns, around }: Pool, first: First
   };
 }
 
-function byStatements({ lens, meaning: { among } }: Inquiry, { standardised }: FirstPass, read: Ranked[]): Columns {
+function byStatements({ lens, meaning: { among } }: Query, { standardised }: FirstPass, read: Ranked[]): Columns {
   if (read.every(({ records }) => records.length === 0)) return {};
   const stated = read.map(({ records, turn }) =>
     records.filter(({ statedBy }) => statedBy?.includes(turn.seq) ?? true),
@@ -161,12 +161,12 @@ function byStatements({ lens, meaning: { among } }: Inquiry, { standardised }: F
   };
 }
 
-function byVectors({ transcript, meaning: { among } }: Inquiry, pool: Pool, read: Ranked[]): Columns {
+function byVectors({ transcript, meaning: { among } }: Query, pool: Pool, read: Ranked[]): Columns {
   if (!among) return {};
   /** In deviations from the mean of the first so many, so that no score depends on `k`. */
   const likenessTo = (otherOf: (turn: Turn) => Turn | undefined): Column => {
     const values = read.map(({ turn }) => among.message.between(turn.seq, otherOf(turn)?.seq ?? 0));
-    const known = values.slice(0, pool.read).filter((value) => value !== undefined);
+    const known = values.slice(0, pool.breadth.read).filter((value) => value !== undefined);
     const mean = known.reduce((sum, value) => sum + value, 0) / known.length;
     const deviation = Math.sqrt(known.reduce((sum, value) => sum + (value - mean) ** 2, 0) / known.length);
     return columnOf(values, (value = mean) => (deviation > 1e-6 ? (value - mean) / deviation : 0));

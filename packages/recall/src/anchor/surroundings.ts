@@ -20,7 +20,7 @@ export class Surroundings {
     for (const turn of turns) indexes.set(turn, indexes.size);
     this.#steps = columnOf(turns, (turn, at) => {
       const before = at > 0 ? turns[at - 1] : undefined;
-      const step = before && sameSession(before, turn) ? turn.place - before.place : Infinity;
+      const step = before && sameSession(before, turn) ? turn.index - before.index : Infinity;
       const parent = indexes.get(transcript.parent(turn));
       if (parent !== undefined) this.#replies.push({ at, parent });
       this.prompts.push(parent ?? (step === 1 ? at - 1 : -1));

@@ -20,7 +20,7 @@ export interface Turn extends Omit<MessageFacts, "kind"> {
   seq: number;
   entry: Entry;
   /** Counts messages only, so that it does not depend on when a Writer added its records. An edit takes its original's. */
-  place: number;
+  index: number;
   /** Kept once it has been read. */
   text: string | undefined;
 }
@@ -32,7 +32,7 @@ const MOST_REPLIES = 8;
 const PERIOD_SCAN = 2000;
 
 export function sameSession(a: Turn, b: Turn): boolean {
-  const turns = Math.min(4, Math.abs(a.place - b.place));
+  const turns = Math.min(4, Math.abs(a.index - b.index));
   return a.channel === b.channel && Math.abs(a.entry.timeMs - b.entry.timeMs) <= PAUSE_MS * turns;
 }
 
@@ -40,7 +40,7 @@ export function inOrderOfTime(a: Entry, b: Entry): number {
   return a.timeMs - b.timeMs || (a.chain ?? a.seq) - (b.chain ?? b.seq);
 }
 
-/** Walks between the messages that an inquiry may use. It never gives a turn of, or passes through, any other. */
+/** Walks between the messages that a query may use. It never gives a turn of, or passes through, any other. */
 export class Transcript {
   readonly all: MessageSet;
   readonly #lens: Lens;
@@ -98,10 +98,10 @@ export class Transcript {
 
   /** The message so many places later in the same session. */
   beside(turn: Turn, offset: number): Turn | undefined {
-    const place = turn.place + offset;
-    const seq = this.#channel(turn.channel).seqAt(place);
+    const index = turn.index + offset;
+    const seq = this.#channel(turn.channel).seqAt(index);
     const other = seq === undefined ? undefined : this.#inForce(seq);
-    return other?.place === place && sameSession(turn, other) ? other : undefined;
+    return other?.index === index && sameSession(turn, other) ? other : undefined;
   }
 
   /** The turn, its replies, so many turns after and before it, and its parent. */
@@ -135,7 +135,7 @@ export class Transcript {
    */
   *during({ from, to }: Stretch): Generator<number> {
     const all = this.#channel(undefined);
-    const timeAt = (place: number): number => this.#lens.entry(all.seqAt(place) as number).timeMs;
+    const timeAt = (index: number): number => this.#lens.entry(all.seqAt(index) as number).timeMs;
     let [low, high] = [0, Math.max(0, all.length - PERIOD_SCAN)];
     while (low < high) {
       const middle = (low + high) >>> 1;
@@ -143,9 +143,9 @@ export class Transcript {
       else high = middle;
     }
     for (const end of [all.length, low]) {
-      for (let place = end - 1; place >= Math.max(0, end - PERIOD_SCAN); place--) {
-        const timeMs = timeAt(place);
-        if (timeMs >= from && timeMs < to) yield all.seqAt(place) as number;
+      for (let index = end - 1; index >= Math.max(0, end - PERIOD_SCAN); index--) {
+        const timeMs = timeAt(index);
+        if (timeMs >= from && timeMs < to) yield all.seqAt(index) as number;
       }
     }
   }
@@ -160,8 +160,8 @@ export class Transcript {
     const facts = (this.#passes?.(seq) ?? lens.serves(entry)) ? lens.view.get(messageFacts, [seq]) : undefined;
     if (!facts) return undefined;
     const { speaker, channel, replyTo } = facts;
-    const place = this.#channel(channel).rank(entry.chain ?? seq) - 1;
-    return { seq, entry, speaker, channel, replyTo, place, text: undefined };
+    const index = this.#channel(channel).rank(entry.chain ?? seq) - 1;
+    return { seq, entry, speaker, channel, replyTo, index, text: undefined };
   }
 
   /** Messages that name no channel are placed among all messages. */

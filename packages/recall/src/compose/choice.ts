@@ -55,7 +55,7 @@ export function choicesOf(
   const best = found.slice(0, AROUND.best).filter(isLikely);
   const isPossible = ({ turn: own, coverage, cosine = 0 }: Ranked): boolean =>
     (isRelated({ coverage, cosine }) && (coverage > NEAR_BEST * top.coverage || cosine > NEAR_BEST * top.cosine)) ||
-    best.some(({ turn }) => sameSession(turn, own) && Math.abs(turn.place - own.place) <= AROUND.turns) ||
+    best.some(({ turn }) => sameSession(turn, own) && Math.abs(turn.index - own.index) <= AROUND.turns) ||
     // What was said later may be a change in other words, which the Writer has missed or not yet read.
     best.some(({ turn }) => own.entry.timeMs >= turn.entry.timeMs);
   return found.map((message, rank) => {

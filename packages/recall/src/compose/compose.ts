@@ -1,5 +1,5 @@
 import type { BookRecallResult, RecallResult } from "@minutebook/core";
-import type { Inquiry } from "../inquiry.js";
+import type { Query } from "../query.js";
 import type { Choice } from "./choice.js";
 import { Lines, lineOf } from "./lines.js";
 import { costOf, type Item, Page, type Section } from "./page.js";
@@ -20,7 +20,7 @@ export interface Evidence extends Pick<RecallResult, "records" | "rows" | "verdi
 
 /** One space's share of a context. */
 interface Part {
-  inquiry: Inquiry;
+  query: Query;
   evidence: Evidence;
   label?: string;
   /** Where a place in the space's own ranking stands in the joint one. */
@@ -28,26 +28,9 @@ interface Part {
 }
 
 /** Takes the best items that fit the budget, and sets them out in order of time. Withdrawn verdicts never come here. */
-export function compose(
-  inquiry: Inquiry,
-  evidence: Evidence,
-  budget?: number,
-): Pick<RecallResult, "context" | "cited"> {
-  const { context, cited } = composeAcross([{ inquiry, evidence }], budget);
-  return { context, cited: cited.map(({ id }) => id) };
-}
-
-export function composeAcross(parts: readonly Part[], budget = Infinity): Pick<BookRecallResult, "context" | "cited"> {
-  const wanted = parts.flatMap(({ inquiry, evidence, label, rankOf }) =>
-    wantedOf(inquiry, evidence, new Lines(inquiry.lens, inquiry.plan.terms.keys(), label)).map(
-      ([rank, item, onlyWith]) => {
-        // A verdict or a gap does not come through the messages, and so does not wait for them.
-        const isOwn = !rankOf || item.section === VERDICTS || item.section === GAPS;
-        return { rank: isOwn ? rank : rankOf(rank), item, onlyWith, space: inquiry.lens.space };
-      },
-    ),
-  );
-  const isOfPast = parts.some(({ inquiry: { plan } }) => plan.history || plan.period);
+export function compose(parts: readonly Part[], budget = Infinity): Pick<BookRecallResult, "context" | "cited"> {
+  const wanted = parts.flatMap(wantedOf);
+  const isOfPast = parts.some(({ query: { plan } }) => plan.history || plan.period);
   const page = new Page(budget, isOfPast ? MOST_OLD.past : MOST_OLD.present);
   const isWeak = parts.every(({ evidence }) => evidence.weak);
   if (isWeak && wanted.length > 0 && costOf(WEAK) * 4 <= budget) page.add(remark(NOTES, 0, WEAK));
@@ -59,24 +42,36 @@ export function composeAcross(parts: readonly Part[], budget = Infinity): Pick<B
   return { context: page.result().context, cited };
 }
 
-/** Lower ranks are taken first. An item may be wanted only if another was taken. */
-type Wanted = [rank: number, item: Item, onlyWith?: Item];
+interface Wanted {
+  /** The lower are taken first. */
+  rank: number;
+  item: Item;
+  /** It is wanted only if this was taken. */
+  onlyWith?: Item;
+  space: string;
+}
 
-function wantedOf(inquiry: Inquiry, { messages, records, rows, verdicts }: Evidence, lines: Lines): Wanted[] {
-  const found = messages.flatMap(({ row, bearing }) => (bearing === "none" ? [] : row));
-  const statements = new Statements(inquiry, lines, found);
+function wantedOf({ query, evidence: { messages, records, rows, verdicts }, label, rankOf }: Part): Wanted[] {
+  const { lens, plan } = query;
+  const lines = new Lines(lens, plan.terms.keys(), label);
+  const found = messages.filter(({ bearing }) => bearing !== "none").map(({ row }) => row);
+  const statements = new Statements(query, lines, found);
   const said = messages.map(({ row, passage, bearing }) => bearing !== "none" && statements.message(row, passage));
   const fallbacks = rows.flatMap(({ message }) => (message ? [statements.message(message, message.passage)] : []));
   const wanted: Wanted[] = [];
   const want = (rank: number, items: readonly Item[], onlyWith?: Item): void => {
-    for (const item of items) wanted.push([rank, item, onlyWith]);
+    for (const item of items) {
+      // A verdict or a gap does not come through the messages, and so does not wait for them.
+      const isOwn = !rankOf || item.section === VERDICTS || item.section === GAPS;
+      wanted.push({ rank: isOwn ? rank : rankOf(rank), item, onlyWith, space: lens.space });
+    }
   };
 
   // A matter's versions come oldest first, so how it began is taken before the steps between.
   const matters = [...new Set(records.map(({ chain }) => chain))];
   for (const record of records) {
     const rank = 0.5 + 2 * matters.indexOf(record.chain);
-    const item = statements.record(inquiry.lens.entry(record.seq));
+    const item = statements.record(lens.entry(record.seq));
     if (!item) continue;
     want(rank, [item]);
     if (record.status === "current") want(rank + 1, statements.citedBy(record), item);

@@ -10,7 +10,7 @@ import {
   statingMessages,
   tellingMessage,
 } from "@minutebook/views";
-import type { Inquiry } from "../inquiry.js";
+import type { Query } from "../query.js";
 import { changeOf, type Newer } from "./changes.js";
 import { inChannel, type Lines, lineOf, stampOf, type Words } from "./lines.js";
 import type { Form, Item, Section } from "./page.js";
@@ -36,7 +36,7 @@ const CHANNEL_CHARS = 30;
 const MOST_NEEDED = 3;
 
 export class Statements {
-  readonly #inquiry: Inquiry;
+  readonly #query: Query;
   readonly #lens: Lens;
   readonly #lines: Lines;
   readonly #messages = new Map<number, Said>();
@@ -44,9 +44,9 @@ export class Statements {
   readonly #hasOneZone: boolean;
 
   /** Among speakers in several zones, headings by day would part a question from its answer. Then each line has its day. */
-  constructor(inquiry: Inquiry, lines: Lines, found: readonly MessageRow[]) {
-    this.#inquiry = inquiry;
-    this.#lens = inquiry.lens;
+  constructor(query: Query, lines: Lines, found: readonly MessageRow[]) {
+    this.#query = query;
+    this.#lens = query.lens;
     this.#lines = lines;
     this.#hasOneZone = new Set(found.map(({ utcOffsetMinutes = 0 }) => utcOffsetMinutes)).size <= 1;
   }
@@ -80,7 +80,7 @@ export class Statements {
 
   /** Undefined if it may not be used. */
   messageAt(seq: number): Statement | undefined {
-    const row = this.#inquiry.passes(seq) ? messageRow(this.#lens, this.#lens.entry(seq)) : undefined;
+    const row = this.#query.passes(seq) ? messageRow(this.#lens, this.#lens.entry(seq)) : undefined;
     return row && this.message(row, { start: 0, end: Math.min(row.text.length, BROUGHT_CHARS) });
   }
 
@@ -110,7 +110,7 @@ export class Statements {
     const successors = newerStatements(lens, entry);
     // A record can be corrected with no new message, and then its message is not what is out of date.
     const isOwnMatter = successors.some((successor) => successor.message.seq === told.seq);
-    if (quotation && !isOwnMatter && this.#inquiry.passes(told.seq)) {
+    if (quotation && !isOwnMatter && this.#query.passes(told.seq)) {
       const said = this.message(message, message.text.length > BROUGHT_CHARS ? quotation : undefined);
       if (overlap(said.span, quotation) === quotation.end - quotation.start) {
         said.quotation ??= quotation;
@@ -130,7 +130,7 @@ export class Statements {
 
   #changeOfMessage({ seq, text }: MessageRow, span: Passage): ReturnType<typeof changeOf> {
     const lens = this.#lens;
-    const all = this.#inquiry.layers.size > 0 ? newerStatements(lens, lens.entry(seq)) : [];
+    const all = this.#query.layers.size > 0 ? newerStatements(lens, lens.entry(seq)) : [];
     if (all.length === 0) return undefined;
     const shareOf = (record: Entry): number => {
       const quotation = quotationIn(text, lens.eventOf("record", record)?.text ?? "");
@@ -146,7 +146,7 @@ export class Statements {
 
   /** An old message is answered by a message, and an old record by a record. */
   #cite({ newer, message }: Newer, like: "message" | "record"): { mark: string; item: Item | undefined } {
-    if (!this.#inquiry.passes(message.seq)) return { mark: this.#lines.mark(message), item: undefined };
+    if (!this.#query.passes(message.seq)) return { mark: this.#lines.mark(message), item: undefined };
     const record = this.record(newer);
     const isReworded = record?.id === newer.id && like === "message";
     const isShort = (messageRow(this.#lens, message)?.text.length ?? Infinity) <= BROUGHT_CHARS;
@@ -156,7 +156,7 @@ export class Statements {
 
   #statedIn(seq: number): Entry[] {
     const lens = this.#lens;
-    if (this.#inquiry.layers.size === 0) return [];
+    if (this.#query.layers.size === 0) return [];
     return citing(lens, seq).filter(
       (entry) =>
         entry.type === "record" &&

@@ -8,8 +8,9 @@ import {
   recordRow,
   recordsByOwner,
   tellersOf,
+  versionsOfRecord,
 } from "@minutebook/views";
-import type { Inquiry } from "../inquiry.js";
+import type { Query } from "../query.js";
 import { isRelated, type Match, matchesOf, searchBoth, strengthOf } from "../relevance.js";
 
 /** One matter that bears on the question, by its current version. */
@@ -30,6 +31,7 @@ const SEARCHED = 20;
 /** A person's newest records are all scored, so that a common matter cannot hide theirs. */
 const PER_OWNER = 30;
 const MOST_CITES = 8;
+const MOST_VERSIONS = 10;
 /** What a record gains by being about someone whom the question names, or by coming from them. */
 const OWNED = 0.5;
 const SOURCED = 0.2;
@@ -43,10 +45,10 @@ const MOST_SHELVED = 100;
  * Searches the derived track, and returns how to get what was found, best first. That takes the seqs of the best messages,
  * once they are known: a record that cites one bears too.
  */
-export function searchRecords(inquiry: Inquiry): (anchors?: readonly number[]) => FoundRecord[] {
-  const { lens, plan, roster, layers } = inquiry;
+export function searchRecords(query: Query): (anchors?: readonly number[]) => FoundRecord[] {
+  const { lens, plan, roster, layers } = query;
   if (layers.size === 0) return () => [];
-  const resolve = resolver(inquiry);
+  const resolve = resolver(query);
   const named = new Set(plan.people.flatMap(({ id }) => roster.identitiesOf(id)));
   const currentOf = (entries: Iterable<{ seq: number }>, most: number): number[] => {
     const current = new Set<number>();
@@ -62,7 +64,7 @@ export function searchRecords(inquiry: Inquiry): (anchors?: readonly number[]) =
     const current = resolve(seq)?.entry.seq;
     return current !== undefined && (seen.set(current, (seen.get(current) ?? 0) + 1).get(current) as number) <= 2;
   };
-  const hits = searchBoth(inquiry, "record", plan.scope === "everyone" ? 3 * SEARCHED : SEARCHED, fresh);
+  const hits = searchBoth(query, "record", plan.scope === "everyone" ? 3 * SEARCHED : SEARCHED, fresh);
   for (const owner of plan.scope === "group" ? [GROUP] : named) {
     const newest = recordsByOwner.backwards(lens.view, [owner], { through: lens.position });
     hits.push(...currentOf(first(newest, 20 * PER_OWNER), PER_OWNER));
@@ -80,7 +82,7 @@ export function searchRecords(inquiry: Inquiry): (anchors?: readonly number[]) =
     }
     const seqs = [...new Set([...hits, ...gains.keys()])];
     const best = new Map<number, FoundRecord>();
-    for (const [at, match] of matchesOf(inquiry, "record", plan.terms, seqs).entries()) {
+    for (const [at, match] of matchesOf(query, "record", plan.terms, seqs).entries()) {
       const [record, gain] = [resolve(seqs[at] as number), gains.get(seqs[at] as number)];
       if (!record) continue;
       const { owner, source } = record.row;
@@ -95,7 +97,7 @@ export function searchRecords(inquiry: Inquiry): (anchors?: readonly number[]) =
 }
 
 /** A hit on an old version counts for the current one, if both may be used, so that updates cannot crowd. */
-function resolver({ lens, layers, filtered, passes }: Inquiry): (seq: number) => Resolved | undefined {
+function resolver({ lens, layers, filtered, passes }: Query): (seq: number) => Resolved | undefined {
   const resolved = new Map<number, Resolved | undefined>();
   const load = (entry: Entry): Resolved | undefined => {
     const row = lens.serves(entry) ? recordRow(lens, entry) : undefined;
@@ -118,4 +120,18 @@ function citedBefore(lens: Lens, { seq, chain }: Entry): number[] {
     .map((each) => lens.entry(each))
     .filter((entry) => lens.reaches(entry) && lens.standing(entry) !== "withdrawn")
     .flatMap((entry) => tellersOf(lens.view, entry));
+}
+
+/** What is shown of a matter: its current version or, for history, how it began and its latest versions. */
+export function versionsOf({ lens, plan }: Query, { entry, row }: FoundRecord): RecordRow[] {
+  if (!plan.history && !plan.period) return [row];
+  const versions = versionsOfRecord(lens, entry);
+  const { period } = plan;
+  // Asked about a period, the versions that held at some time in it, and the one that holds now.
+  const held = versions.filter(({ time, seq }, at) => {
+    if (plan.history || !period || seq === row.seq) return true;
+    const next = versions[at + 1];
+    return Date.parse(time) < period.to && (!next || Date.parse(next.time) > period.from);
+  });
+  return held.length > MOST_VERSIONS ? [...held.slice(0, 1), ...held.slice(1 - MOST_VERSIONS)] : held;
 }

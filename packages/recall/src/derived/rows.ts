@@ -3,7 +3,7 @@ import { passagesOf, termsOf } from "@minutebook/views";
 import { type Anchors, reading } from "../anchor/anchor.js";
 import type { Candidate, Ranked, Said } from "../anchor/ranked.js";
 import type { Turn } from "../anchor/transcript.js";
-import type { Inquiry } from "../inquiry.js";
+import type { Query } from "../query.js";
 import { isRelated, roundLength } from "../relevance.js";
 import type { FoundRecord } from "./records.js";
 
@@ -21,12 +21,12 @@ const OPENERS = 10;
 
 /** Gives each person asked after their own records, so that a talkative one cannot take another's place. */
 export function separate(
-  inquiry: Inquiry,
+  query: Query,
   found: FoundRecord[],
   anchors: Anchors,
   quotas: { perOwner: number; perSource: number },
 ): { rows: Row[]; records: FoundRecord[] } {
-  const { plan, roster, k } = inquiry;
+  const { plan, roster, k } = query;
   // "What do we know about Bo?" has no matter to choose two records by.
   const asksForAll = (plan.topic.length === 0 || plan.shelf) && plan.scope !== "everyone" && quotas.perOwner > 0;
   const perOwner = asksForAll ? Math.max(k, quotas.perOwner) : quotas.perOwner;
@@ -36,7 +36,7 @@ export function separate(
     const heard = new Set([...found.map(({ row }) => row.owner), ...anchors.ranked.map(({ turn }) => turn.speaker)]);
     people.sort((a, b) => Number(heard.has(b.id)) - Number(heard.has(a.id)));
   }
-  const messageOf = messageFinder(inquiry, anchors);
+  const messageOf = messageFinder(query, anchors);
   const rows = people.slice(0, MOST_ROWS).map((person): Row => {
     const { id, name, spoke } = person;
     const identities = roster.identitiesOf(id);
@@ -59,8 +59,8 @@ export function separate(
 }
 
 /** For a person with no record: their best message on the matter, else hearsay, else their part in the talk of it. */
-function messageFinder(inquiry: Inquiry, { ranked, candidates }: Anchors): (person: Participant) => Said | undefined {
-  const { plan, roster, transcript, k } = inquiry;
+function messageFinder(query: Query, { ranked, candidates }: Anchors): (person: Participant) => Said | undefined {
+  const { plan, roster, transcript, k } = query;
   const bears = (match: Candidate): boolean => plan.topic.length === 0 || isRelated(match);
   // No answer repeats every word of a long question. But of twenty people, most have said something near any hit.
   const allowance = plan.scope === "people" ? Math.sqrt(Math.max(1, plan.topic.length / 2)) : 0;
@@ -74,7 +74,7 @@ function messageFinder(inquiry: Inquiry, { ranked, candidates }: Anchors): (pers
     const isHearsay = (each: Ranked): boolean =>
       each.mentions && bears(each) && names.length > 0 && names.every((term) => each.terms.includes(term));
     const own = ranked.find(fits) ?? candidates.find(fits);
-    if (own) return ranked.find((each) => each === own) ?? reading(inquiry, own);
+    if (own) return ranked.find((each) => each === own) ?? reading(query, own);
     const isNear = (each: Ranked): boolean => plan.scope === "people" && isOwn(each.turn) && each.coverageNear > 0;
     const served = ranked.slice(0, k).find(isHearsay) ?? ranked.slice(0, k).find(isNear);
     if (served) return served;

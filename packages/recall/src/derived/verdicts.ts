@@ -1,6 +1,6 @@
 import type { RecallResult } from "@minutebook/core";
 import { check, citing, verdictRow } from "@minutebook/views";
-import type { Inquiry } from "../inquiry.js";
+import type { Query } from "../query.js";
 import { isRelated, type Match, matchesOf, searchBoth, strengthOf, termsWithNames } from "../relevance.js";
 
 const NEAR_BEST = 0.6;
@@ -12,10 +12,10 @@ const MOST_GROUNDED = 50;
  * Standing and fallen ones are searched apart, so that neither can crowd the other out.
  */
 export function verdictsOn(
-  inquiry: Inquiry,
+  query: Query,
   evidence: readonly number[],
 ): Pick<RecallResult, "verdicts" | "withdrawn"> & { best?: Match } {
-  const { lens, plan, k } = inquiry;
+  const { lens, plan, k } = query;
   const is = (standing: string) => (seq: number) => {
     const entry = lens.entry(seq);
     return lens.reaches(entry) && lens.standing(entry) === standing;
@@ -23,9 +23,9 @@ export function verdictsOn(
   const verdictsCiting = (seq: number): number[] =>
     citing(lens, seq).flatMap((entry) => (entry.type === "verdict" ? entry.seq : []));
   const grounded = new Set(evidence.flatMap((seq) => verdictsCiting(seq).slice(-MOST_GROUNDED)));
-  const searched = ["valid", "withdrawn"].flatMap((standing) => searchBoth(inquiry, "verdict", k, is(standing)));
+  const searched = ["valid", "withdrawn"].flatMap((standing) => searchBoth(query, "verdict", k, is(standing)));
   const seqs = [...new Set([...searched, ...grounded])];
-  const bearing = matchesOf(inquiry, "verdict", termsWithNames(inquiry), seqs)
+  const bearing = matchesOf(query, "verdict", termsWithNames(query), seqs)
     .map((match, at) => ({ match, seq: seqs[at] as number }))
     .filter(({ match, seq }) => isRelated(match) || grounded.has(seq) || (match.coverage > 0 && plan.names.length > 0))
     .map((found) => ({ ...found, score: strengthOf(found.match) + (grounded.has(found.seq) ? GROUNDED : 0) }))

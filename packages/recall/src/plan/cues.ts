@@ -40,7 +40,6 @@ const SORTS = Object.entries({
   preference: "preference",
 }).map(([shelf, words]) => ({ shelf: shelf as Shelf, terms: termsOf(words) }));
 const BESIDE_SORTS = termsOf("open outstanding standing current still make give group team");
-const LONGEST_QUESTION = 1000;
 
 export type Traits = Record<keyof typeof PATTERNS, number>;
 
@@ -50,9 +49,9 @@ export function shelfOf(topic: readonly string[]): Shelf | undefined {
   return SORTS.find(({ terms }) => telling.length > 0 && telling.every((term) => terms.includes(term)))?.shelf;
 }
 
-export function cuesOf(question: string) {
-  const text = question.slice(0, LONGEST_QUESTION);
-  const traits = Object.entries(PATTERNS).map(([name, form]) => [name, Number(form.test(text))]);
+/** Its form is read from its `opening`. */
+export function cuesOf(question: string, opening: string) {
+  const traits = Object.entries(PATTERNS).map(([name, form]) => [name, Number(form.test(opening))]);
   return {
     traits: Object.fromEntries(traits) as Traits,
     isOfAsker: FIRST_PERSON.test(question.replace(COURTESY, "")),

@@ -2,7 +2,7 @@
 import lexicon from "../learnt/lexicon.json" with { type: "json" };
 
 /** How a term is like one of the question. */
-export interface Likeness {
+export interface RelatedTerm {
   to: string;
   likeness: number;
   /** It is among the likest, and so worth searching for. */
@@ -36,8 +36,8 @@ export function weightOf(term: string): number {
 }
 
 /** The terms that are like those of a topic, and are not `taken`. */
-export function relatedTo(topic: readonly string[], taken: ReadonlyMap<string, number>): Map<string, Likeness> {
-  const related = new Map<string, Likeness>();
+export function relatedTo(topic: readonly string[], taken: ReadonlyMap<string, number>): Map<string, RelatedTerm> {
+  const related = new Map<string, RelatedTerm>();
   for (const to of topic.slice(0, MOST_EXPANDED)) {
     for (const [at, each] of lineOf(to).split(" ").slice(2).entries()) {
       const [term, likeness] = [each.slice(0, -1), Number(each.at(-1)) / 10];

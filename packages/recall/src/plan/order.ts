@@ -1,5 +1,5 @@
 import { termsOf } from "@minutebook/views";
-import type { Span } from "./rewrite.js";
+import { blanked, type Span } from "./rewrite.js";
 
 /** The end of the conversation that a question asks for, and where the words for it stand. */
 export interface OrderCue extends Span {
@@ -16,20 +16,15 @@ const CUES = [
   "(?<=\\b(?:who|(?:did|was|were|has|have) (?:the \\S+|(?!(?:the|my|our|your|his|her|their)\\b)[^\\s'’]+)) )(?:first|last)\\b",
 ].map((source) => new RegExp(source, "i"));
 const LASTING = /\bhow (?:long|many \w+)\b.*\blast\W*$/i;
-const LONGEST_QUESTION = 1000;
 
 /** In "What did Bo write last?" they are not the matter. */
 export const TELLING: ReadonlySet<string> = new Set(termsOf("write send post ask show list give message thing"));
 
 /** `period` is not looked at: "last week" is a date. */
 export function orderOf(question: string, period: Span | undefined): OrderCue | undefined {
-  const text = blanked(question.slice(0, LONGEST_QUESTION), period);
+  const text = blanked(question, period);
   const match = LASTING.test(text) ? undefined : CUES.map((cue) => cue.exec(text)).find(Boolean);
   if (!match) return undefined;
   const from = /^(?:first|earliest|oldest)/i.test(match[0]) ? "first" : "last";
   return { from, start: match.index, end: match.index + match[0].length };
-}
-
-export function blanked(text: string, span: Span | undefined): string {
-  return span ? text.slice(0, span.start) + " ".repeat(span.end - span.start) + text.slice(span.end) : text;
 }

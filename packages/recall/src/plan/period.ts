@@ -25,14 +25,12 @@ const NAMES_MONTH = new RegExp(`\\b(?:${MONTH})\\b`, "i");
 const YEAR = /\b(?:in|during|of|since|before|after|until|summer|winter|spring|autumn|fall)\s+((?:19|20)\d\d)\b/di;
 const CALENDAR = /\b(this|last|past|previous)\s+(week|month|year)\b/i;
 const SIDE = /\b(?:(\w*day|night|week|weekend|month)s? )?(before|until|as of|prior to|since|after) (?:the )?$/i;
-const LONGEST_QUESTION = 1000;
 
 /**
  * The time that a question asks about. "Last week" is counted from `nowMs`, which comes from the conversation and
  * never from the clock, so that the same question at the same position always means the same days.
  */
-export function periodOf(question: string, nowMs: number, offsetMinutes = 0): Period | undefined {
-  const text = question.slice(0, LONGEST_QUESTION);
+export function periodOf(text: string, nowMs: number, offsetMinutes = 0): Period | undefined {
   if (!HINT.test(text)) return undefined;
   const offsetMs = offsetMinutes * 60_000;
   const now = new Date(nowMs + offsetMs);

@@ -1,11 +1,11 @@
 import { type Participant, type RecallPlan, toIso } from "@minutebook/core";
 import { identifierTermsOf, type Shelf, termsOf } from "@minutebook/views";
 import { cuesOf, shelfOf, type Traits } from "./cues.js";
-import { type Likeness, relatedTo, weightOf } from "./lexicon.js";
-import { blanked, orderOf, TELLING } from "./order.js";
+import { type RelatedTerm, relatedTo, weightOf } from "./lexicon.js";
+import { orderOf, TELLING } from "./order.js";
 import { peopleNamed } from "./people.js";
 import { type Period, periodOf } from "./period.js";
-import { inFirstPerson, type Span, withoutNames } from "./rewrite.js";
+import { blanked, inFirstPerson, type Span, withoutNames } from "./rewrite.js";
 
 /** How a question is to be searched for. */
 export interface Plan extends Omit<RecallPlan, "terms" | "people" | "order" | "from" | "to"> {
@@ -14,7 +14,7 @@ export interface Plan extends Omit<RecallPlan, "terms" | "people" | "order" | "f
   /** The terms of `terms` that say what it is about. With none, it asks for anything on its people or period. */
   topic: readonly string[];
   /** Terms of like meaning that the evidence may use instead of those of `topic`. */
-  related: ReadonlyMap<string, Likeness>;
+  related: ReadonlyMap<string, RelatedTerm>;
   /** It asks for all records of this sort, as in "What did Bo promise?". */
   shelf?: Shelf;
   /** In the question's order. */
@@ -51,17 +51,21 @@ const ASKING = new Set(
 const TOPICAL = 0.35;
 const FAINT = 0.2;
 const MOST_TERMS = 64;
+/** Patterns and the parser of dates read only so much of a question. */
+const OPENING_CHARS = 1000;
 
 export function planOf(question: string, { roster, asker, now, history }: Setting): Plan {
-  const cues = cuesOf(question);
+  const opening = question.slice(0, OPENING_CHARS);
+  const cues = cuesOf(question, opening);
   const mentions = peopleNamed(question, roster);
-  const period = now && periodOf(question, now.epochMs, now.offsetMinutes);
+  const period = now && periodOf(opening, now.epochMs, now.offsetMinutes);
   const self = asker && cues.isOfAsker ? [asker] : [];
   const people = [...new Set([...self, ...mentions.map(({ participant }) => participant)])];
   const names = [...mentions.map(({ start, end }) => question.slice(start, end)), ...self.map(({ name }) => name)];
 
-  const cue = now && orderOf(question, period);
-  const words = withoutNames(blanked(question, cue), mentions, period);
+  const cue = now && orderOf(opening, period);
+  const undated = blanked(question, period);
+  const words = withoutNames(blanked(undated, cue), mentions);
   const matter = [...new Set(termsOf(words))];
   const meant = matter.filter((term) => !ASKING.has(term) && !(cue && TELLING.has(term)));
   const weighed = meant.map((term) => [term, weightOf(term)] as const);
@@ -85,7 +89,7 @@ export function planOf(question: string, { roster, asker, now, history }: Settin
     topic,
     related: relatedTo(topic, terms),
     shelf: shelfOf(topic),
-    gist: inFirstPerson(question, mentions, period),
+    gist: /[^\s\p{P}]/u.test(withoutNames(undated, mentions)) ? inFirstPerson(undated, mentions) : question,
     people,
     subjects,
     names: [...new Set(names.flatMap(termsOf))],

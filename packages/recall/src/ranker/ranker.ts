@@ -5,8 +5,8 @@
  */
 import { channel } from "node:diagnostics_channel";
 import type { Signal } from "@minutebook/core";
-import type { Inquiry } from "../inquiry.js";
 import learnt from "../learnt/weights.json" with { type: "json" };
+import type { Query } from "../query.js";
 import { add, type Column, columnOf, zeros } from "./columns.js";
 import { FEATURES, type Feature, type Table } from "./features.js";
 
@@ -30,9 +30,9 @@ export const RANKINGS = "minutebook:ranking";
 const rankings = channel(RANKINGS);
 const MODELS: Record<"words" | "meaning", Record<Pass, Model>> = learnt;
 
-/** `parts` is empty unless the inquiry explains. */
+/** `parts` is empty unless the query explains. */
 export function rank(
-  { meaning, signals, explains }: Inquiry,
+  { meaning, signals, explains }: Query,
   pass: Pass,
   table: Table,
   candidates: readonly { turn: { entry: { id: string } } }[],

@@ -6,7 +6,7 @@
  */
 import { termsOf } from "@minutebook/views";
 import type { Ranked } from "../anchor/ranked.js";
-import type { Inquiry } from "../inquiry.js";
+import type { Query } from "../query.js";
 
 /** A record or verdict that bears on the question. */
 export interface Derived {
@@ -36,7 +36,7 @@ const ASKS = {
 };
 
 export function signalsOf(
-  { plan }: Inquiry,
+  { plan }: Query,
   ranked: readonly Ranked[],
   derived: readonly Derived[],
 ): Record<string, number> {
@@ -97,7 +97,7 @@ export function signalsOf(
   };
 }
 
-function likenessesIn(terms: readonly string[], { topic, related }: Inquiry["plan"]): number[] {
+function likenessesIn(terms: readonly string[], { topic, related }: Query["plan"]): number[] {
   const held = topic.map((term) => Number(terms.includes(term)));
   for (const term of terms) {
     const like = related.get(term);

@@ -5,7 +5,7 @@
 import { channel } from "node:diagnostics_channel";
 import { searchWords } from "@minutebook/views";
 import type { Ranked } from "../anchor/ranked.js";
-import type { Inquiry } from "../inquiry.js";
+import type { Query } from "../query.js";
 import { type Derived, signalsOf } from "./signals.js";
 import learnt from "./weights.json" with { type: "json" };
 
@@ -15,9 +15,9 @@ const UNRELATED_COSINE = 0.1;
 const heard = channel(WEAK_SIGNALS);
 const MODELS: Record<"words" | "meaning", { threshold: number; weights: Record<string, number> }> = learnt;
 
-export function isWeak(inquiry: Inquiry, ranked: readonly Ranked[], derived: readonly Derived[]): boolean {
-  const { plan, meaning, k } = inquiry;
-  if (ranked.length + derived.length === 0 || isAboutStranger(inquiry)) return true;
+export function isWeak(query: Query, ranked: readonly Ranked[], derived: readonly Derived[]): boolean {
+  const { plan, meaning, k } = query;
+  if (ranked.length + derived.length === 0 || isAboutStranger(query)) return true;
   if (plan.shelf && derived.length > 0) return false;
   // With no matter to look for, anything of the right person or time will do.
   if (plan.topic.length === 0 && (plan.people.length > 0 || plan.period)) {
@@ -26,7 +26,7 @@ export function isWeak(inquiry: Inquiry, ranked: readonly Ranked[], derived: rea
     return derived.length === 0 && !ranked.slice(0, k).some(fits);
   }
   if (plan.topic.length === 0) return !plan.order;
-  const signals = signalsOf(inquiry, ranked, derived);
+  const signals = signalsOf(query, ranked, derived);
   // The model gives a "why" or a "how" the benefit of the doubt, but there is none if nothing comes near in any way.
   if (meaning.state === "current" && signals.nearby === 0 && (signals.cosine ?? 0) < UNRELATED_COSINE) return true;
   heard.publish(signals);
@@ -35,9 +35,9 @@ export function isWeak(inquiry: Inquiry, ranked: readonly Ranked[], derived: rea
 }
 
 /** However well the rest of a question matches, it has no answer if it is about a name that nothing holds. */
-function isAboutStranger({ lens, plan }: Inquiry): boolean {
+function isAboutStranger({ lens, plan }: Query): boolean {
   if (plan.stranger === undefined || plan.people.length > 0) return false;
   const accepts = (seq: number): boolean => lens.reaches(lens.entry(seq));
-  const query = { terms: new Map([[plan.stranger, 1]]), limit: 1, accepts };
-  return (["message", "record", "verdict"] as const).every((field) => searchWords(lens, field, query).length === 0);
+  const search = { terms: new Map([[plan.stranger, 1]]), limit: 1, accepts };
+  return (["message", "record", "verdict"] as const).every((field) => searchWords(lens, field, search).length === 0);
 }

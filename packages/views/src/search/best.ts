@@ -11,10 +11,10 @@ const BANDS = 512;
 export type Order<T> = (rank: number) => T | undefined;
 
 /**
- * The indexes of `scores`, best first. Of equals, the one with the greater key wins. One pass deals them into bands by
- * score, and a band is sorted only when it is reached, so the best few of many cost little.
+ * The rows of some scores, best first, and equals by `tiebreak`. One pass deals them into bands by score, and a band is
+ * sorted only when it is reached, so the best few of many cost little.
  */
-export function bestFirst(scores: Float32Array, keys: ArrayLike<number>): Order<number> {
+export function bestFirst(scores: Float32Array, tiebreak: (a: number, b: number) => number): Order<number> {
   let [least, most] = [Infinity, -Infinity];
   for (let index = 0; index < scores.length; index++) {
     const score = scores[index] as number;
@@ -29,8 +29,7 @@ export function bestFirst(scores: Float32Array, keys: ArrayLike<number>): Order<
     next[index] = heads[band] as number;
     heads[band] = index;
   }
-  const better = (a: number, b: number): number =>
-    (scores[b] as number) - (scores[a] as number) || (keys[b] as number) - (keys[a] as number);
+  const better = (a: number, b: number): number => (scores[b] as number) - (scores[a] as number) || tiebreak(a, b);
   const sorted: number[] = [];
   let band = 0;
   return (rank) => {

@@ -4,7 +4,7 @@ import { bestFirst, firstHits, type Hit, type Order } from "./best.js";
 import { statisticsOf } from "./statistics.js";
 import type { Field } from "./tables.js";
 
-/** Each term, with its weight, which is above 0. */
+/** Each term, with its weight. */
 export type Terms = ReadonlyMap<string, number>;
 
 export interface TermMatch {
@@ -20,11 +20,9 @@ export interface TermMatch {
 
 /** BM25 for chat. A longer message usually says more rather than the same at length, so `B` is low. */
 const [K1, B] = [0.9, 0.3];
-/** A passage's key is its seq, plus its number times this. */
-const PASSAGE = 2 ** 32;
 
-/** For each seq, the score so far of its first passage. All zeros between searches. */
-let firstScores = new Float32Array(0);
+/** For each seq, the row of its passage that a search found last. All -1 between searches. */
+let lastFound = new Int32Array(0);
 
 function gainOf(posting: number, meanLength: number): number {
   const count = posting & 255;
@@ -43,17 +41,19 @@ export function searchWords(
 /**
  * Every passage that holds a term and that the viewer may see, best first by BM25.
  *
- * No list is skipped, as MaxScore would. Most of the postings of a question belong to words that may well decide it, so
- * the tests cost as much as they saved, and loops that test next to nothing are faster.
+ * No list is skipped, as in MaxScore. Most postings of a question are of words that may well decide it, and filters
+ * read far down the order, so skipping saves only about a hundredth of a recall.
  */
 export function hitsByWords(lens: Lens, field: Field, terms: Terms): Order<Hit> {
   const { passages, meanLength, hidden, postingsOf } = statisticsOf(lens, field);
   const lists = passages > 0 ? [...terms].map(([term, weight]) => ({ weight, postings: postingsOf(term) })) : [];
   const most = lists.reduce((sum, { postings }) => sum + postings.holding, 0);
   if (most === 0) return () => undefined;
-  if (firstScores.length <= lens.position) firstScores = new Float32Array(Math.ceil(1.5 * lens.position) + 1);
-  const [sums, laterScores] = [firstScores, new Map<number, number>()];
-  const [keys, scores] = [new Float64Array(Math.min(most, passages) + 1), new Float32Array(Math.min(most, passages))];
+  if (lastFound.length <= lens.position) lastFound = new Int32Array(Math.ceil(1.5 * lens.position) + 1).fill(-1);
+  // Each passage that is found gets a row of these. `others` leads on to the row before it of the same event.
+  const [rows, size] = [lastFound, Math.min(most, passages)];
+  const [seqs, others] = [new Uint32Array(size), new Int32Array(size)];
+  const [numbers, scores] = [new Uint16Array(size), new Float32Array(size)];
   let found = 0;
   for (const { weight, postings } of lists) {
     const worth = weight * postings.idf;
@@ -62,28 +62,27 @@ export function hitsByWords(lens: Lens, field: Field, terms: Terms): Order<Hit> 
         const seq = run[at] as number;
         if (hidden?.[seq]) continue;
         const posting = run[at + 1] as number;
-        const key = seq + (posting >>> 16) * PASSAGE;
-        const before = key === seq ? (sums[seq] as number) : (laterScores.get(key) ?? 0);
-        const score = Math.fround(before + worth * gainOf(posting, meanLength));
-        if (key === seq) sums[seq] = score;
-        else laterScores.set(key, score);
-        // A key that was known is written too, and then overwritten: a test would be mispredicted half of the time.
-        keys[found] = key;
-        found += Number(before === 0);
+        let row = rows[seq] as number;
+        while (row >= 0 && numbers[row] !== posting >>> 16) row = others[row] as number;
+        if (row < 0) {
+          row = found++;
+          seqs[row] = seq;
+          numbers[row] = posting >>> 16;
+          others[row] = rows[seq] as number;
+          rows[seq] = row;
+        }
+        scores[row] = (scores[row] as number) + worth * gainOf(posting, meanLength);
       }
     }
   }
-  for (let at = 0; at < found; at++) {
-    const key = keys[at] as number;
-    scores[at] = (key < PASSAGE ? sums[key >>> 0] : laterScores.get(key)) as number;
-    if (key < PASSAGE) sums[key >>> 0] = 0;
-  }
-  const order = bestFirst(scores.subarray(0, found), keys);
+  for (let row = 0; row < found; row++) rows[seqs[row] as number] = -1;
+  const laterFirst = (a: number, b: number): number =>
+    (numbers[b] as number) - (numbers[a] as number) || (seqs[b] as number) - (seqs[a] as number);
+  const order = bestFirst(scores.subarray(0, found), laterFirst);
   return (rank) => {
-    const index = order(rank);
-    if (index === undefined) return undefined;
-    const key = keys[index] as number;
-    return { seq: key >>> 0, score: scores[index] as number, passage: (key / PASSAGE) | 0 };
+    const row = order(rank);
+    if (row === undefined) return undefined;
+    return { seq: seqs[row] as number, score: scores[row] as number, passage: numbers[row] as number };
   };
 }
 

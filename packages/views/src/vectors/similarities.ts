@@ -23,6 +23,8 @@ export class Similarities {
   readonly #nearness: Float32Array;
   /** In a coarse search, the cosines of the rows that have been compared. */
   readonly #compared: Map<number, number> | undefined;
+  /** Each costs the read of a whole block, and most are wanted again as a neighbour's. */
+  readonly #vectors = new Map<number, Quantised>();
   #order: Order<number> | undefined;
 
   constructor(column: Column, rows: number, query: Float32Array, isExact: boolean) {
@@ -60,14 +62,19 @@ export class Similarities {
   between(seq: number, otherSeq: number): number | undefined {
     const [row, otherRow] = [this.#bestRowOf(seq), this.#bestRowOf(otherSeq)];
     if (row === undefined || otherRow === undefined) return undefined;
-    const { values, scale } = this.#column.vector(row);
-    return cosineOf({ values: values.slice(), scale }, this.#column.vector(otherRow));
+    for (const each of [row, otherRow]) {
+      if (this.#vectors.has(each)) continue;
+      const { values, scale } = this.#column.vector(each);
+      this.#vectors.set(each, { values: values.slice(), scale });
+    }
+    return cosineOf(this.#vectors.get(row) as Quantised, this.#vectors.get(otherRow) as Quantised);
   }
 
   /** Every passage, best first, down to a cosine of `least`. */
   hits(least = -Infinity): Order<Hit> {
+    const byNearness = (): Order<number> => bestFirst(this.#nearness, (a, b) => b - a);
     return (rank) => {
-      this.#order ??= this.#compared ? this.#shortlisted() : bestFirst(this.#nearness, this.#seqs);
+      this.#order ??= this.#compared ? this.#shortlisted(byNearness()) : byNearness();
       const row = this.#order(rank);
       return row === undefined || this.#cosine(row) < least ? undefined : this.#hit(row);
     };
@@ -89,8 +96,7 @@ export class Similarities {
   }
 
   /** Takes rows in the order of their sketches, and gives the best of a shortlist that keeps well ahead of what is given. */
-  #shortlisted(): Order<number> {
-    const rows = bestFirst(this.#nearness, this.#seqs);
+  #shortlisted(rows: Order<number>): Order<number> {
     const least = Math.max(SHORTLIST.least, this.#seqs.length * SHORTLIST.share);
     const shortlist = new TinyQueue<{ row: number; cosine: number }>(
       [],

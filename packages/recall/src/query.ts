@@ -11,7 +11,7 @@ export interface Meaning {
 }
 
 /** All that the steps of one recall share. */
-export interface Inquiry {
+export interface Query {
   lens: Lens;
   roster: Roster;
   transcript: Transcript;
