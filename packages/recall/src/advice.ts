@@ -6,6 +6,7 @@ import { type Participant, toIso } from "@minutebook/core";
 import { termsOf } from "@minutebook/views";
 import { type Ranked, withRows } from "./anchor/ranked.js";
 import { Lines } from "./compose/lines.js";
+import { relatedTo } from "./plan/lexicon.js";
 import type { Plan, Setting } from "./plan/plan.js";
 import type { Query } from "./query.js";
 
@@ -53,9 +54,11 @@ export async function advisedPlan(plan: Plan, setting: Setting, adviser: Adviser
     .slice(0, MOST_GUESSES);
   const added = [...new Set(advice.people)].filter(({ id }) => !plan.people.some((person) => person.id === id));
   const people = [...plan.people, ...added];
+  const terms = new Map([...plan.terms, ...guesses.map((term) => [term, GUESSED] as const)]);
   return {
     ...plan,
-    terms: new Map([...plan.terms, ...guesses.map((term) => [term, GUESSED] as const)]),
+    terms,
+    related: relatedTo(plan.topic, terms),
     people,
     names: [...new Set([...plan.names, ...added.flatMap(({ name }) => termsOf(name))])],
     scope: advice.everyone || plan.scope === "everyone" ? "everyone" : people.length > 0 ? "people" : plan.scope,

@@ -51,7 +51,10 @@ interface Extras {
 /** Plans, anchors, separates, resolves and composes. It reads through the lens alone, and has no clock. */
 export async function recall(lens: Lens, question: string, options: Options, extras: Extras): Promise<RecallResult> {
   const { query, evidence, toCompose } = await findIn(lens, question, options, extras);
-  const { context, cited } = compose([{ query, evidence: { ...evidence, messages: toCompose } }], options.budget);
+  const { context, cited } = compose(
+    [{ query, evidence: Object.assign({}, evidence, { messages: toCompose }) }],
+    options.budget,
+  );
   return {
     asOf: lens.position,
     ...evidence,
@@ -81,12 +84,8 @@ export async function findIn(lens: Lens, question: string, options: Options, ext
   const grounds = [...leads, ...records.slice(0, LEADS).map(({ entry }) => entry.seq)];
   const { verdicts, withdrawn, best: bestVerdict } = verdictsOn(query, grounds);
 
-  const shown = ({ row, score, span, parts }: WithRow<Said>): RecalledMessage => ({
-    ...row,
-    score,
-    ...(span && { passage: span }),
-    ...(explain && { signals: parts }),
-  });
+  const shown = ({ row, score, span, parts }: WithRow<Said>): RecalledMessage =>
+    Object.assign({}, row, { score }, span && { passage: span }, explain ? { signals: parts } : undefined);
   const versions = new Map(records.map((record) => [record, versionsOf(query, record)]));
   const evidence = {
     messages: best.map(shown),
@@ -115,7 +114,7 @@ function depthFor(budget: number, k: number): number {
 async function queryOf(lens: Lens, question: string, options: Options, extras: Extras): Promise<Query> {
   const { byMeaning, adviser, shared } = extras;
   const signals = new Set(options.signals ?? signalSchema.options);
-  const roster = rosterOf(lens);
+  const roster = lens.once(rosterOf);
   const here = new Set(shared && roster.participants().map(({ id }) => id));
   const absent = shared?.people.filter(({ id }) => !here.has(id)) ?? [];
   const everyone = absent.length > 0 ? [...roster.participants(), ...absent] : roster.participants();

@@ -85,7 +85,12 @@ export class EmbedderJob implements Job {
         signal,
       );
       if (suspect) suspect.refusals = 0;
-      return passages.map(({ text, ...place }, at) => ({ ...place, vector: vectors[at] as Float32Array }));
+      return passages.map(({ field, seq, passage }, at) => ({
+        field,
+        seq,
+        passage,
+        vector: vectors[at] as Float32Array,
+      }));
     } catch (error) {
       if (!suspect) this.#suspect.set(name, { through, refusals: 0 });
       const takesOthers = suspect && (await this.#embed(["hello"], signal).then(Boolean, () => false));

@@ -5,7 +5,7 @@ import { turnsInOrder } from "./ends.js";
 import { firstPass } from "./first-pass.js";
 import { poolOf } from "./pool.js";
 import type { Candidate, Ranked } from "./ranked.js";
-import { inFinalOrder, repeatKeyOf } from "./rules.js";
+import { addToRepeats, inFinalOrder, type Repeats } from "./rules.js";
 import { secondPass } from "./second-pass.js";
 
 export interface Anchors {
@@ -22,14 +22,13 @@ export function anchor(query: Query, records: FoundRecord[]): Anchors {
   const first = firstPass(query, pool, records);
 
   // Fifty updates of one value take one place among those that are read.
-  const repeats = new Map<string | number, Ranked[]>();
+  const repeats: Repeats[] = [];
   const read: Ranked[] = [];
   const enough = Math.max(pool.breadth.read, 2 * query.k);
   for (const candidate of first.candidates) {
-    const message = repeats.size < enough || leaders.includes(candidate.turn) ? reading(query, candidate) : undefined;
+    const message = repeats.length < enough || leaders.includes(candidate.turn) ? reading(query, candidate) : undefined;
     if (!message) continue;
-    const key = repeatKeyOf(query, message);
-    if (!repeats.get(key)?.push(message)) repeats.set(key, [message]);
+    addToRepeats(query, repeats, message);
     read.push(message);
   }
   secondPass(query, pool, first, read);

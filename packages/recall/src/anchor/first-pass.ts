@@ -35,20 +35,18 @@ export function firstPass(query: Query, pool: Pool, records: FoundRecord[]): Fir
   const meaning = byMeaning(query, pool, words.columns.words);
   const people = byPeople(query, pool, seqs);
   const period = columnOf(turns, ({ entry }) => (plan.period ? nearness(entry.timeMs, plan.period) : 0));
-  const table: Table = {
-    question: {
-      ...plan.traits,
-      history: Number(plan.history),
-      broad: Number(plan.broad),
-      namesOne: Number(plan.people.length > 0),
-      namesSeveral: Number(plan.people.length > 1),
-      twoSpeakers: Number(roster.participants().filter(({ spoke }) => spoke).length === 2),
-      terms: Math.log1p(Math.min(plan.terms.size, 16)),
-      bestCoverage: greatestOf(words.columns.coverage),
-      bestMeaning: Math.min(3, greatestOf(meaning.columns.meaning ?? zeros(0))),
-    },
-    columns: { ...words.columns, ...meaning.columns, ...people, period, ...byRecords(seqs, records) },
+  const question = {
+    history: Number(plan.history),
+    broad: Number(plan.broad),
+    namesOne: Number(plan.people.length > 0),
+    namesSeveral: Number(plan.people.length > 1),
+    twoSpeakers: Number(roster.participants().filter(({ spoke }) => spoke).length === 2),
+    terms: Math.log1p(Math.min(plan.terms.size, 16)),
+    bestCoverage: greatestOf(words.columns.coverage),
+    bestMeaning: Math.min(3, greatestOf(meaning.columns.meaning ?? zeros(0))),
+    ...plan.traits,
   };
+  const columns = Object.assign(words.columns, meaning.columns, people, { period }, byRecords(seqs, records));
   const candidates = turns.map((turn, at): Candidate => {
     const hit = meaning.hits[at];
     const coverage = words.columns.coverage[at] as number;
@@ -64,9 +62,9 @@ export function firstPass(query: Query, pool: Pool, records: FoundRecord[]): Fir
       isInPeriod: period[at] === 1,
     };
   });
-  const { scores } = rank(query, "first", table, candidates);
+  const { scores } = rank(query, "first", { question, columns }, candidates);
   candidates.sort((a, b) => (scores[b.at] as number) - (scores[a.at] as number) || b.turn.seq - a.turn.seq);
-  return { ...table, candidates, scores, shares: words.shares, standardised: meaning.standardised };
+  return { question, columns, candidates, scores, shares: words.shares, standardised: meaning.standardised };
 }
 
 function byWords({ lens, plan, signals }: Query, { around, related }: Pool, seqs: number[]) {
@@ -158,7 +156,8 @@ function byPeople({ lens, roster, transcript, plan }: Query, { turns, around }: 
     return around.spread(isPresent, 2);
   });
   const count = (at: number): number => near.reduce((sum, values) => sum + Math.min(1, values[at] as number), 0);
-  return { ...columns, allNamedNear: columnOf(seqs, (_, at) => Math.max(0, count(at) - 1) / (near.length - 1)) };
+  columns.allNamedNear = columnOf(seqs, (_, at) => Math.max(0, count(at) - 1) / (near.length - 1));
+  return columns;
 }
 
 function byRecords(seqs: number[], records: FoundRecord[]): Columns {

@@ -5,7 +5,8 @@ import type { Query } from "../query.js";
 import type { Ranked } from "./ranked.js";
 import { inOrderOfTime, type Turn } from "./transcript.js";
 
-const DIGIT = /\d/;
+/** Folding turns some other characters into digits. */
+const MAY_GIVE_DIGIT = /[\d\u0080-\uffff]/;
 const FEWEST_TERMS = 2;
 /** How much less each further repeat scores, up to a limit that keeps it above what is beside the point. */
 const STEP = 1.1;
@@ -13,16 +14,16 @@ const MOST_STEPS = 8;
 /** What a speaker's each further message loses when the question is about everyone. */
 const TURN_TAKING = 4;
 
-/** `repeats` are the scored messages by `repeatKeyOf`. `leaders` are those that "first" or "last" asks for. */
-export function inFinalOrder(
-  query: Query,
-  read: Ranked[],
-  repeats: Map<string | number, Ranked[]>,
-  leaders: Turn[],
-): Ranked[] {
-  const { plan, signals } = query;
-  for (const [key, members] of repeats) {
-    const signal = typeof key === "number" ? "records" : "time";
+/** Messages that repeat each other, and what they have in common. */
+export interface Repeats {
+  key: unknown[];
+  members: Ranked[];
+}
+
+/** `repeats` hold all that were `read`. `leaders` are those that "first" or "last" asks for. */
+export function inFinalOrder({ plan, signals }: Query, read: Ranked[], repeats: Repeats[], leaders: Turn[]): Ranked[] {
+  for (const { key, members } of repeats) {
+    const signal = typeof key[0] === "number" ? "records" : "time";
     if (members.length > 1 && signals.has(signal)) thinOut(members, signal, plan);
   }
   const ranked = read.toSorted(bestFirst);
@@ -41,18 +42,21 @@ export function inFinalOrder(
   return ranked.sort(bestFirst);
 }
 
+export function addToRepeats(query: Query, all: Repeats[], message: Ranked): void {
+  const own = repeatKeyOf(query, message);
+  const known = all.find(({ key }) => key.length === own.length && key.every((part, at) => part === own[at]));
+  if (!known?.members.push(message)) all.push({ key: own, members: [message] });
+}
+
 /** Messages repeat each other if they stand behind versions of one record alone, or if only their numbers differ. */
-export function repeatKeyOf({ lens, plan }: Query, { turn, terms, records }: Ranked): string | number {
-  const [only] = records.map(({ seq, chain = seq }) => chain);
+function repeatKeyOf({ lens, plan }: Query, { turn, text, terms, records }: Ranked): unknown[] {
+  const chains = records.map(({ seq, chain = seq }) => chain);
   const wasUpdated = records.some((record) => record.chain !== undefined || lens.currentVersion(record) !== record.seq);
-  if (wasUpdated && records.every(({ seq, chain = seq }) => chain === only)) return only as number;
+  if (wasUpdated && new Set(chains).size === 1) return chains.slice(0, 1);
   // A number that the question names is part of the wording, so Room 101 is not an old value of Room 102.
-  const all = terms.join(" ");
-  const wording = DIGIT.test(all) ? terms.filter((term) => !DIGIT.test(term) || plan.terms.has(term)) : terms;
+  const wording = MAY_GIVE_DIGIT.test(text) ? terms.filter((term) => !/\d/.test(term) || plan.terms.has(term)) : terms;
   const isTelling = wording.length >= FEWEST_TERMS || wording.some((term) => plan.terms.has(term));
-  return isTelling
-    ? JSON.stringify([turn.speaker, turn.channel]) + (wording === terms ? all : wording.join(" "))
-    : `#${turn.seq}`;
+  return isTelling ? [turn.speaker, turn.channel].concat(wording) : [turn];
 }
 
 /**

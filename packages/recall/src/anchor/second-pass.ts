@@ -1,6 +1,7 @@
 /* Scores the best candidates again, with what their texts, their vectors and their records tell. */
 import type { Entry } from "@minutebook/core";
 import { newerStatements, termsOf } from "@minutebook/views";
+import type { RelatedTerm } from "../plan/lexicon.js";
 import type { Query } from "../query.js";
 import { type Column, columnOf, pick } from "../ranker/columns.js";
 import type { Columns, Feature } from "../ranker/features.js";
@@ -26,13 +27,13 @@ const ECHOED_CHARS = 1200;
 
 /** Sets the scores of `read`, which is in the first pass's order. */
 export function secondPass(query: Query, pool: Pool, first: FirstPass, read: Ranked[]): void {
-  const columns: Columns = {
-    ...byWording(query, pool, first, read),
-    ...byStyle(query, read),
-    ...byOthers(query, pool, first, read),
-    ...byStatements(query, first, read),
-    ...byVectors(query, pool, read),
-  };
+  const columns: Columns = Object.assign(
+    byWording(query, pool, first, read),
+    byStyle(query, read),
+    byOthers(query, pool, first, read),
+    byStatements(query, first, read),
+    byVectors(query, pool, read),
+  );
   const indexes = read.map(({ at }) => at);
   for (const [name, values] of Object.entries(first.columns)) columns[name as Feature] = pick(values, indexes);
   const { scores, parts } = rank(query, "second", { question: first.question, columns }, read);
@@ -54,10 +55,9 @@ function byWording({ plan, transcript }: Query, { breadth }: Pool, { shares }: F
   };
   const likeWordsIn = (terms: string[]): number => {
     const sums = new Map<string, number>();
-    for (const term of new Set(terms.filter((each) => plan.terms.has(each) || plan.related.has(each)))) {
-      // The term itself counts too, so that a like word can never count for more than the one that was asked for.
-      const like = plan.terms.has(term) ? { to: term, likeness: 1 } : plan.related.get(term);
-      if (like) sums.set(like.to, (sums.get(like.to) ?? 0) + 3 * (like.likeness - UNRELATED));
+    for (const term of new Set(terms.filter((each) => plan.related.has(each)))) {
+      const { to, likeness } = plan.related.get(term) as RelatedTerm;
+      sums.set(to, (sums.get(to) ?? 0) + 3 * (likeness - UNRELATED));
     }
     return [...sums].reduce((total, [term, sum]) => total + (shares.get(term) ?? 0) * Math.log1p(sum), 0);
   };

@@ -160,7 +160,7 @@ export class Transcript {
     const facts = (this.#passes?.(seq) ?? lens.serves(entry)) ? lens.view.get(messageFacts, [seq]) : undefined;
     if (!facts) return undefined;
     const { speaker, channel, replyTo } = facts;
-    const index = this.#channel(channel).rank(entry.chain ?? seq) - 1;
+    const index = entry.chain === undefined ? facts.index : this.#channel(channel).rank(entry.chain) - 1;
     return { seq, entry, speaker, channel, replyTo, index, text: undefined };
   }
 

@@ -86,7 +86,7 @@ function wantedOf({ query, evidence: { messages, records, rows, verdicts }, labe
   }
   for (const [at, item] of fallbacks.entries()) want(2.5 + at, [item]);
   for (const [at, verdict] of verdicts.entries()) {
-    want(0.25 + at, [{ ...remark(VERDICTS, verdict.seq, lineOf(lines.verdict(verdict))), id: verdict.id }]);
+    want(0.25 + at, [{ id: verdict.id, ...remark(VERDICTS, verdict.seq, lineOf(lines.verdict(verdict))) }]);
   }
   // Whether someone's words bear on the matter is for the reader to judge, once they are shown.
   const heard = new Set(found.map(({ speaker }) => speaker));

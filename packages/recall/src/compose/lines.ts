@@ -81,7 +81,7 @@ export class Lines {
     this.#secrets = asked && new SecretFilter(lens, asked);
     this.#prefix = label === undefined ? "" : `${label}#`;
     this.#lens = lens;
-    this.#roster = rosterOf(lens);
+    this.#roster = lens.once(rosterOf);
   }
 
   mark(row: { id: string; seq: number }): string {

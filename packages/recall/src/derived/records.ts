@@ -90,7 +90,7 @@ export function searchRecords(query: Query): (anchors?: readonly number[]) => Fo
       if (!isRelated(match) && gain === undefined && !(asked && plan.topic.length === 0)) continue;
       const score = strengthOf(match) + (gain ?? 0) + (asked ? OWNED : named.has(source) ? SOURCED : 0);
       if (score <= (best.get(record.entry.seq)?.score ?? -1)) continue;
-      best.set(record.entry.seq, { ...record, citedBefore: citedBefore(lens, record.entry), match, score });
+      best.set(record.entry.seq, { citedBefore: citedBefore(lens, record.entry), match, score, ...record });
     }
     return [...best.values()].sort((a, b) => b.score - a.score || b.entry.seq - a.entry.seq);
   };

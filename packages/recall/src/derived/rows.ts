@@ -4,7 +4,7 @@ import { type Anchors, reading } from "../anchor/anchor.js";
 import type { Candidate, Ranked, Said } from "../anchor/ranked.js";
 import type { Turn } from "../anchor/transcript.js";
 import type { Query } from "../query.js";
-import { isRelated, roundLength } from "../relevance.js";
+import { isRelated, type Match, roundLength } from "../relevance.js";
 import type { FoundRecord } from "./records.js";
 
 export interface Row extends Pick<RecallRow, "id" | "name" | "status"> {
@@ -61,10 +61,11 @@ export function separate(
 /** For a person with no record: their best message on the matter, else hearsay, else their part in the talk of it. */
 function messageFinder(query: Query, { ranked, candidates }: Anchors): (person: Participant) => Said | undefined {
   const { plan, roster, transcript, k } = query;
-  const bears = (match: Candidate): boolean => plan.topic.length === 0 || isRelated(match);
+  const bears = (match: Match): boolean => plan.topic.length === 0 || isRelated(match);
   // No answer repeats every word of a long question. But of twenty people, most have said something near any hit.
   const allowance = plan.scope === "people" ? Math.sqrt(Math.max(1, plan.topic.length / 2)) : 0;
-  const bearsNearby = (each: Candidate): boolean => bears({ ...each, coverage: allowance * each.coverageNear });
+  const bearsNearby = (each: Candidate): boolean =>
+    bears({ cosine: each.cosine, coverage: allowance * each.coverageNear });
   let discussion: Turn[] | undefined;
   return ({ id, name }) => {
     const identities = roster.identitiesOf(id);

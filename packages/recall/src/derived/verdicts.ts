@@ -1,5 +1,5 @@
 import type { RecallResult } from "@minutebook/core";
-import { check, citing, verdictRow } from "@minutebook/views";
+import { check, citing, eventsByType, verdictRow } from "@minutebook/views";
 import type { Query } from "../query.js";
 import { isRelated, type Match, matchesOf, searchBoth, strengthOf, termsWithNames } from "../relevance.js";
 
@@ -16,6 +16,7 @@ export function verdictsOn(
   evidence: readonly number[],
 ): Pick<RecallResult, "verdicts" | "withdrawn"> & { best?: Match } {
   const { lens, plan, k } = query;
+  if (!eventsByType.last(lens.view, ["verdict"], lens.position)) return { verdicts: [], withdrawn: [] };
   const is = (standing: string) => (seq: number) => {
     const entry = lens.entry(seq);
     return lens.reaches(entry) && lens.standing(entry) === standing;
@@ -26,9 +27,11 @@ export function verdictsOn(
   const searched = ["valid", "withdrawn"].flatMap((standing) => searchBoth(query, "verdict", k, is(standing)));
   const seqs = [...new Set([...searched, ...grounded])];
   const bearing = matchesOf(query, "verdict", termsWithNames(query), seqs)
-    .map((match, at) => ({ match, seq: seqs[at] as number }))
+    .map((match, at) => {
+      const seq = seqs[at] as number;
+      return { match, seq, score: strengthOf(match) + (grounded.has(seq) ? GROUNDED : 0) };
+    })
     .filter(({ match, seq }) => isRelated(match) || grounded.has(seq) || (match.coverage > 0 && plan.names.length > 0))
-    .map((found) => ({ ...found, score: strengthOf(found.match) + (grounded.has(found.seq) ? GROUNDED : 0) }))
     .sort((a, b) => b.score - a.score || b.seq - a.seq)
     .filter(({ score }, _, [best]) => score >= NEAR_BEST * (best?.score ?? 0));
 
@@ -37,7 +40,7 @@ export function verdictsOn(
   const [valid, fallen] = [best("valid"), best("withdrawn").flatMap(rowOf)];
   return {
     verdicts: valid.flatMap(rowOf),
-    withdrawn: fallen.map((row) => ({ ...row, causes: check(lens, lens.entry(row.seq)).causes })),
+    withdrawn: fallen.map((row) => Object.assign(row, { causes: check(lens, lens.entry(row.seq)).causes })),
     best: valid[0]?.match,
   };
 }

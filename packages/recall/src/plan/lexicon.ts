@@ -35,13 +35,14 @@ export function weightOf(term: string): number {
   return Number(lineOf(term).split(" ", 2)[1] ?? 10) / 10;
 }
 
-/** The terms that are like those of a topic, and are not `taken`. */
-export function relatedTo(topic: readonly string[], taken: ReadonlyMap<string, number>): Map<string, RelatedTerm> {
+/** The terms that are like those of a topic. Each that was `asked` is only like itself, so that no other can count for more. */
+export function relatedTo(topic: readonly string[], asked: ReadonlyMap<string, number>): Map<string, RelatedTerm> {
   const related = new Map<string, RelatedTerm>();
+  for (const to of asked.keys()) related.set(to, { to, likeness: 1, isClose: false });
   for (const to of topic.slice(0, MOST_EXPANDED)) {
     for (const [at, each] of lineOf(to).split(" ").slice(2).entries()) {
       const [term, likeness] = [each.slice(0, -1), Number(each.at(-1)) / 10];
-      if (taken.has(term) || likeness <= (related.get(term)?.likeness ?? 0)) continue;
+      if (likeness <= (related.get(term)?.likeness ?? 0)) continue;
       related.set(term, { to, likeness, isClose: at < MOST_CLOSE });
     }
   }

@@ -13,7 +13,7 @@ export interface Plan extends Omit<RecallPlan, "terms" | "people" | "order" | "f
   terms: ReadonlyMap<string, number>;
   /** The terms of `terms` that say what it is about. With none, it asks for anything on its people or period. */
   topic: readonly string[];
-  /** Terms of like meaning that the evidence may use instead of those of `topic`. */
+  /** All of `terms`, and those of like meaning that the evidence may use instead of those of `topic`. */
   related: ReadonlyMap<string, RelatedTerm>;
   /** It asks for all records of this sort, as in "What did Bo promise?". */
   shelf?: Shelf;

@@ -98,11 +98,11 @@ export function signalsOf(
 }
 
 function likenessesIn(terms: readonly string[], { topic, related }: Query["plan"]): number[] {
-  const held = topic.map((term) => Number(terms.includes(term)));
+  const held = topic.map(() => 0);
   for (const term of terms) {
     const like = related.get(term);
     const at = like ? topic.indexOf(like.to) : -1;
-    if (like) held[at] = Math.max(like.likeness, held[at] as number);
+    if (like && at >= 0) held[at] = Math.max(like.likeness, held[at] as number);
   }
   return held;
 }

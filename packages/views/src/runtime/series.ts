@@ -178,7 +178,8 @@ export class Series<K extends Key> {
     const reader = this.reader(view, key, position);
     const runs: Uint32Array[] = [];
     for (let left = reader.length; left > 0; left -= BLOCK_PAIRS) {
-      runs.push(reader.block(runs.length).subarray(0, Math.min(left, BLOCK_PAIRS) * 2));
+      const [block, words] = [reader.block(runs.length), Math.min(left, BLOCK_PAIRS) * 2];
+      runs.push(block.length === words ? block : block.subarray(0, words));
     }
     return runs;
   }

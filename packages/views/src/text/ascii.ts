@@ -18,13 +18,15 @@ const knownTerms = new Map<string, string>();
 
 /** Adds the terms of a text's ASCII words. A word is cut at `longest`. */
 export function pushAsciiTerms(text: string, longest: number, found: string[]): void {
-  for (let start = 0, end = 0; start < text.length; start = end + 1) {
+  // In the bundle a module's constants are variables, which the loop would fetch anew for each character.
+  const [values, base, length] = [VALUES, BASE, text.length];
+  for (let start = 0, end = 0; start < length; start = end + 1) {
     let [number, hash, unit, last] = [0, 0, 0, 0];
-    for (end = start; end < text.length; end++) {
+    for (end = start; end < length; end++) {
       unit = text.charCodeAt(end);
-      const value = unit < VALUES.length ? (VALUES[unit] as number) : 0;
+      const value = unit < 128 ? (values[unit] as number) : 0;
       if (value === 0) break;
-      number = number * BASE + value;
+      number = number * base + value;
       hash = Math.imul(hash + value, 0x9e3779b1);
       last = value;
     }

@@ -42,11 +42,13 @@ const VARIANTS: Readonly<Record<string, string>> = {
 };
 const VARIANT = new RegExp(`[${Object.keys(VARIANTS).join("")}]`, "g");
 export const NOT_ASCII = /[\u0080-\uffff]/;
+/** Most English is ASCII but for its quotes, dashes and pounds, which normalising leaves as they are. */
+const BEYOND_QUOTES = /[^\0-\x7f‘’“”–—£]/;
 const EASTERN_DIGIT = /[\u0660-\u0669\u06f0-\u06f9]/g;
 
 /** Lower case, with no accents and one spelling for letters that have several. */
 export function fold(text: string): string {
-  if (!NOT_ASCII.test(text)) return text.toLowerCase();
+  if (!BEYOND_QUOTES.test(text)) return text.toLowerCase().replaceAll("’", "'");
   return text
     .normalize("NFKD")
     .toLowerCase()

@@ -8,22 +8,26 @@ export interface MessageFacts {
   kind: MessageKind;
   channel?: string;
   replyTo?: string;
+  /** How many messages came before it in its channel or, if it names none, in the space. */
+  index: number;
 }
 
-/** A character for each of three lengths, and then the fields. A recall reads a hundred, and JSON takes several times as long. */
+/** A character for the length of each text, the texts, and the index. A recall reads a hundred, and JSON is far slower. */
 export const messageFacts = pagedTable<MessageFacts>(70, {
-  encode: ({ kind, speaker, channel = "", replyTo = "" }) =>
-    String.fromCharCode(kind.length, speaker.length, channel.length) + kind + speaker + channel + replyTo,
+  encode: ({ kind, speaker, channel = "", replyTo = "", index }) =>
+    `${String.fromCharCode(kind.length, speaker.length, channel.length, replyTo.length)}${kind}${speaker}${channel}${replyTo}${index}`,
   decode(bytes) {
     const text = bytes.toString();
-    const kindEnd = 3 + text.charCodeAt(0);
+    const kindEnd = 4 + text.charCodeAt(0);
     const speakerEnd = kindEnd + text.charCodeAt(1);
     const channelEnd = speakerEnd + text.charCodeAt(2);
+    const replyEnd = channelEnd + text.charCodeAt(3);
     return {
-      kind: text.slice(3, kindEnd) as MessageKind,
+      kind: text.slice(4, kindEnd) as MessageKind,
       speaker: text.slice(kindEnd, speakerEnd),
       channel: text.slice(speakerEnd, channelEnd) || undefined,
-      replyTo: text.slice(channelEnd) || undefined,
+      replyTo: text.slice(channelEnd, replyEnd) || undefined,
+      index: Number(text.slice(replyEnd)),
     };
   },
 });
