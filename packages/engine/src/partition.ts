@@ -68,6 +68,7 @@ export class Partition {
   /** Takes a commit that this process has just appended, which spares reading it back. */
   add(entry: FoldInput): void {
     this.#tail.add(entry.position.offset - 1, [entry]);
+    if (this.#folding && this.#tail.isOneBatch) this.#node.indexer.offer(entry);
     this.#keepBusy();
   }
 

@@ -1,6 +1,6 @@
-import { GAP, textOfCommit } from "@minutebook/core";
+import { MessageChannel, type MessagePort } from "node:worker_threads";
 import type { FoldInput, Views } from "@minutebook/views";
-import type { SentEntry } from "./indexer-service.js";
+import { toSend } from "./sent-entries.js";
 import { Thread } from "./thread.js";
 
 /** Until the code is warm, folding so many events takes about as long as starting a thread. */
@@ -18,6 +18,7 @@ export class Indexer {
   readonly #views: Views;
   #workLeft = WORTH_A_THREAD;
   #thread: Thread | undefined;
+  #offers: MessagePort | undefined;
 
   constructor(views: Views) {
     this.#views = views;
@@ -34,7 +35,17 @@ export class Indexer {
     // One that has ended is not replaced at every fold.
     this.#workLeft = WORTH_A_THREAD;
     const { folder, log } = this.#views;
-    this.#thread = new Thread({ service: "indexer", settings: { folder, log } });
+    const { port1, port2: offers } = new MessageChannel();
+    this.#offers = port1;
+    this.#thread = new Thread({ service: "indexer", settings: { folder, log, offers }, transferList: [offers] });
+  }
+
+  /**
+   * Lets the transaction under way take a large commit too, if that is there in time. Each transaction writes the end of
+   * every series that it touches, so fewer cost much less. Only for the embedded log, which has one partition.
+   */
+  offer(entry: FoldInput): void {
+    if (entry.commit.events.length >= WORTH_WAITING) this.#offers?.postMessage(toSend(entry));
   }
 
   /** As `Views.fold`. */
@@ -62,9 +73,4 @@ export class Indexer {
     this.stayInPlace();
     await this.#thread?.close();
   }
-}
-
-function toSend({ position: { offset }, commit, built }: FoldInput): SentEntry {
-  if (built) return [offset, textOfCommit(commit), built.bytes, built.plannedAt, built.isValidated];
-  return [offset, commit === GAP ? undefined : commit];
 }

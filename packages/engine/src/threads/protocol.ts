@@ -1,9 +1,12 @@
+import type { MessagePort } from "node:worker_threads";
 import { type ErrorCode, type ErrorDetails, MinutebookError, messageOf } from "@minutebook/core";
 
 /** Which service a thread runs, and what that is opened with. */
 export interface Start {
   service: "indexer" | "projections" | "tasks";
   settings: unknown;
+  /** The ports among the settings. */
+  transferList?: MessagePort[];
 }
 
 /** The methods that a thread answers. */

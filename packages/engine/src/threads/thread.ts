@@ -80,9 +80,9 @@ export class Thread {
 }
 
 /** In the bundle the thread's code lies beside this. Run from source, it needs the loader that development uses. */
-function spawn(start: Start): Worker {
+function spawn({ transferList, ...start }: Start): Worker {
   const workerData = { ...start, guard: exitGuard() };
-  const options = { workerData, execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MB } };
+  const options = { workerData, transferList, execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: YOUNG_MB } };
   const file = start.service === "indexer" ? "indexer-service" : "worker";
   if (!import.meta.url.endsWith(".ts")) return new Worker(new URL(`${file}.js`, import.meta.url), options);
   const loader = new URL("index.mjs", pathToFileURL(createRequire(import.meta.url).resolve("tsx/esm/api")));

@@ -26,6 +26,8 @@ import type { View } from "./table.js";
 /** Past the first, a space that has more than `FEW_BYTES` there waits for the views. Past the second, all do. */
 const [FULL_BYTES, MOST_BYTES] = [8_000_000, 16_000_000];
 const FEW_BYTES = 250_000;
+/** Half a full tail, so that appends fill the other half meanwhile. */
+const BATCH_BYTES = FULL_BYTES / 2;
 /** What a commit costs in memory beside its text. */
 const COMMIT_BYTES = 500;
 
@@ -99,17 +101,21 @@ export class Tail {
     return this.bytes > FEW_BYTES;
   }
 
+  get isOneBatch(): boolean {
+    return this.bytes <= BATCH_BYTES;
+  }
+
   isFull(space?: string): boolean {
     const isLarge = space === undefined || (this.#bySpace.get(space)?.bytes ?? 0) > FEW_BYTES;
     return this.bytes > (isLarge ? FULL_BYTES : MOST_BYTES);
   }
 
-  /** The next entries to store. Half a full tail, so that appends fill the other half meanwhile. */
+  /** The next entries to store. */
   batch(): FoldInput[] {
     let bytes = 0;
     const over = this.#held.findIndex((held) => {
       bytes += held.bytes;
-      return bytes > FULL_BYTES / 2;
+      return bytes > BATCH_BYTES;
     });
     return this.#held.slice(0, over < 0 ? undefined : over + 1).map(({ entry }) => entry);
   }
