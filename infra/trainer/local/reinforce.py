@@ -18,7 +18,7 @@ from .selector import Selector
 from .verifier import Verifier, suspects_of, together
 
 # A wrong replacement hides a true fact and a wrong repeat loses one, while a missed fact can still be recalled.
-SUPERVISED = {"keep": 0.6, "consider": 0.1, "suspect": 0.12, "repeat": 0.9, "doubt": 0.3, "replace": 0.4}
+SUPERVISED = {"keep": 0.6, "consider": 0.1, "suspect": 0.12, "repeat": 0.9, "doubt": 0.3, "replace": 0.5}
 LEARNT = ("keep", "doubt", "replace")
 ROLLOUTS = 8
 TEMPERATURE = 0.5

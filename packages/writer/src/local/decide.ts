@@ -11,6 +11,8 @@ const MOST_DOUBTS = 2;
 export interface Judged<T> {
   record: T;
   chances: RelationChances;
+  /** The linker's chance of a change, before the verifier had its say. */
+  firstChance: number;
 }
 
 export interface Change<T> {
@@ -42,10 +44,16 @@ export function decide<T extends Linkable>(
     })
     .filter(({ confidence }) => confidence >= thresholds.doubt)
     .sort((a, b) => b.confidence - a.confidence);
+  const disputed = judged
+    .filter(({ record, firstChance }) => firstChance < thresholds.doubt && nameTwoThings(newer, record))
+    .map(({ record }) => record);
+  // A new figure is itself a sign of change, so there a doubt is enough.
+  const isSure = ({ record, confidence }: Change<T>): boolean =>
+    !addsNoFigure(newer, record) || (confidence >= thresholds.replace && !disputed.includes(record));
   const replaces = changes
     // "Jo is on call now" may end "I'm on call", but news of one person seldom ends a plain fact about another.
     .filter(({ record }) => !areOfTwoPeople(newer, record) || record.kind === "commitment" || record.subject)
-    .filter(({ confidence }, rank) => confidence >= Math.max(thresholds.replace, rank > 0 ? SECOND_REPLACEMENT : 0));
+    .filter((change, rank) => isSure(change) && (rank === 0 || change.confidence >= SECOND_REPLACEMENT));
   const doubts = changes.filter((change) => !replaces.includes(change)).slice(0, MOST_DOUBTS);
   const repeated = judged.find(
     ({ record, chances }) => chances.repeat >= thresholds.repeat && addsNoFigure(newer, record),
@@ -67,6 +75,15 @@ function isSibling({ subject: first = "", text }: Linkable, { subject: second = 
   const [a, b] = [first, second].map((subject) => subject.toLowerCase().replace(/\d+/g, "0"));
   // Unless the newer names both, as in "from Room 101 to Room 102".
   return /\d/.test(first) && a === b && !text.toLowerCase().includes(second.toLowerCase());
+}
+
+/** Each has a word in its subject that the other never says. They may be one thing, but both models must think so. */
+function nameTwoThings(a: Linkable, b: Linkable): boolean {
+  const stemsOf = (text = ""): string[] =>
+    (text.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? []).map((word) => word.replace(/s$/, "").slice(0, 5));
+  const namesMore = (one: Linkable, other: Linkable): boolean =>
+    stemsOf(one.subject).some((stem) => !stemsOf(`${other.text} ${other.subject ?? ""}`).includes(stem));
+  return namesMore(a, b) && namesMore(b, a);
 }
 
 export function saysTheSame(newer: Linkable, older: Linkable): boolean {

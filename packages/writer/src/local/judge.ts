@@ -52,7 +52,8 @@ export async function judgeSuspects<T extends Linkable>(
       const verified = await models.verify(inOneVoice(second, first).text, first.text, isJustSaid, chances);
       const { replaces, done, dropped } = verified;
       const unclosing = { ...verified, replaces: replaces + done + dropped, done: 0, dropped: 0 };
-      return { record, chances: first === record ? verified : unclosing };
+      const firstChance = 1 - chances.unrelated - chances.repeat;
+      return { record, chances: first === record ? verified : unclosing, firstChance };
     }),
   );
 }

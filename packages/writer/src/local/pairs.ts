@@ -22,7 +22,7 @@ export function recordTokens(text: string, vocabulary: Vocabulary): { ids: numbe
   return { ids: [...first, ...second], segments: [...first.map(() => 0), ...second.map(() => 1)] };
 }
 
-/** A record as the verifier reads it. */
+/** A record as the verifier reads it. Chat often leaves out the last full stop, which should not sway it. */
 export function recordWords(text: string): string {
   const { own, context } = partsOf(text);
   const words = `${own.slice(0, 600)}${context && ` (${context.slice(0, 300)})`}`;
@@ -30,7 +30,8 @@ export function recordWords(text: string): string {
     .replace(/[“”*`]|\[(?:CLS|SEP|PAD|UNK)\]/g, "")
     .replaceAll("’", "'")
     .replace(/\s+/g, " ")
-    .trim();
+    .trim()
+    .replace(/[\p{L}\p{N}]$/u, "$&.");
 }
 
 const SPEAKER = /^[^“]*(?=: “)/;
