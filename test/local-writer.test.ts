@@ -55,6 +55,8 @@ test.each([
   ["Cy: I smoke a pack a day.", "Cy: I gave up smoking."],
   ["Ana: The release is approved, go ahead.", "Ana: Actually, hold the release."],
   ["Ana: The release is approved, go ahead.", "Ana: do not deploy"],
+  ["Ana: Production deploy approved", "Ana: Do not deploy to production"],
+  ["Ana: Staging deploy approved", "Ana: Do not deploy to staging"],
   ["Ana: ok to deploy", "Ana: do not deploy"],
   ["Ana: Deploy is approved.", "Ana: I take that back."],
   ["Ana: The budget is $40k.", "Bo: Budget is cut to $25k."],
@@ -73,6 +75,9 @@ test.each([
   ["Cy: BUG-12 is a crash. The cause is a null id.", "Cy: BUG-40 is a hang. The cause is a lost lock."],
   ["Cy: I live in Turku.", "Cy: I grew up in Turku."],
   ["Cy: I've been volunteering at the food bank, and it's so rewarding.", "Cy: Last week my uncle passed away."],
+  ["Ana: Staging deploy approved", "Ana: Do not deploy to production"],
+  ["Ana: Staging deploy approved.", "Ana: Do not deploy to production"],
+  ["Ana: Staging deploy approved.", "Ana: Do not deploy to production."],
   ["Cy: I speak French.", "Cy: I speak German."],
   ["Cy: I love football.", "Cy: Jo told me she hates football."],
   ["Cy: I live in Turku.", "Cy: I was born in Turku."],
@@ -110,6 +115,23 @@ test("a change keeps no word of the statement that it replaced, once that is era
   await space.erase({ ids: ["m1"] });
   expect(await statedBy(space)).toEqual(["m2"]);
   expect(JSON.stringify(await all(space.events()))).not.toContain("Osprey");
+});
+
+test("a change that is less likely than not only marks the old record", async () => {
+  const space = await written("Ana: The staging deploy is approved", "Ana: Do not deploy to production");
+  const [older, newer] = await space.state();
+  expect(older.outdatedBy).toEqual([newer.id]);
+});
+
+test("word that a promise was kept keeps no name or date of it, once that is erased", async () => {
+  const space = await written(
+    "Ines: morning all",
+    "Bo: Ines will send the slides by Friday.",
+    "Bo: the slides are sent",
+  );
+  expect(await space.state()).toMatchObject([{ owner: "Ines", progress: "done", due: "2026-03-06" }]);
+  await space.erase({ ids: ["m1", "m2"] });
+  expect(JSON.stringify(await all(space.events()))).not.toMatch(/Ines|2026-03-06/);
 });
 
 test("a promise is closed by word that it was kept", async () => {

@@ -53,9 +53,11 @@ export async function correctRecord(handle: SpaceHandle, named: string, input: C
   }
 
   const { source, supports, matter, statedBy = supports.map((each) => each.id) } = row;
-  const { owner = row.owner, text = row.text, subject = row.subject } = changes;
+  // What the row only inherits is not copied, or it would outlive the erasure of the version that states it.
+  const stated = lens.eventOf("record", entry);
+  const { owner = row.owner, text = row.text, subject = stated?.subject } = changes;
   const kind = changes.kind ?? (changes.due || changes.progress ? "commitment" : row.kind);
-  const { due, progress } = { ...(kind === "commitment" && row), ...changes };
+  const { due, progress } = { ...(kind === "commitment" && { due: stated?.due, progress: row.progress }), ...changes };
   const spoken = statedBy.filter((each) => lens.eventOf("message", entryOf(lens, each))?.speaker === source);
   const content = { owner, source, layer: layerFor(owner, row), text, kind, subject, due, progress, matter };
   const events: EventInput[] = [

@@ -41,7 +41,7 @@ export const actionSchema = z.discriminatedUnion("op", [
   z.object({ op: z.literal("ADD"), ...statement }),
   z.object({
     op: z.literal("UPDATE"),
-    /** By default the action keeps its `kind` and `due`, and its `subject` if it says that or cites its messages. */
+    /** By default the action keeps its `kind`, and is read with its `subject` and `due` for as long as it is intact. */
     target,
     /** Further records that it surely replaces. */
     replaces: z.array(target).optional(),

@@ -160,16 +160,19 @@ describe("one action", () => {
 
   it.each([
     [{ text: "lw-7 is done." }, "LW-7"],
-    [{ supports: ["ticket-support", "b"] }, "LW-7"],
+    [{ supports: ["ticket-support", "b"] }, undefined],
     [{}, undefined],
-  ])("keeps a subject only where erasing its message leaves no word that is not its own: %j", (fields, subject) => {
-    expect(first(update("ticket", fields)).subject).toBe(subject);
-  });
+  ])(
+    "stores a subject only in a record that says it, since its target may itself inherit it: %j",
+    (fields, subject) => {
+      expect(first(update("ticket", fields)).subject).toBe(subject);
+    },
+  );
 
   it("closes a commitment, even in the same words", () => {
     expect(first(update("promise", { text: "Bo will add the index.", progress: "done" }))).toMatchObject({
       kind: "commitment",
-      due: "2026-03-05",
+      due: undefined,
       progress: "done",
       supersedes: "promise",
     });

@@ -87,10 +87,9 @@ export const STRUCK = "repeats a record that was retracted";
 /** A record that an action names. */
 type Named = Finding & { version: Version };
 
-/** A subject is someone's words. In a record that neither says them nor cites them, they would outlive their erasure. */
-function subjectKeptBy(action: ValidAction, { subject, supports }: Version): string | undefined {
-  const isSaid = subject !== undefined && foldName(action.text).includes(foldName(subject));
-  return isSaid || supports.every((id) => action.supports.includes(id)) ? subject : undefined;
+/** A subject is someone's words. Stored in a record that does not say them, they would outlive their erasure. */
+function subjectSaidIn(text: string, subject: string | undefined): string | undefined {
+  return subject !== undefined && foldName(text).includes(foldName(subject)) ? subject : undefined;
 }
 
 class Review {
@@ -158,9 +157,11 @@ class Review {
     const stating = statedBy.map((id) => this.#messages.get(id) as MessageRow);
     const updated = action.op === "UPDATE" ? this.#find(action.target)?.version : undefined;
     const content = this.#contentOf(action, updated);
-    const version: Version = { ...content, supports, said: latestOf(stating) };
+    // As it will be read. What it inherits is not stored.
+    const { subject = updated?.subject, due = updated?.due } = content;
+    const version: Version = { ...content, subject, due, supports, said: latestOf(stating) };
 
-    const same = this.#findSame(content);
+    const same = this.#findSame(version);
     // Going back to the words of a record that is still current beside its target is a change, and no repeat.
     const undone = named.filter(({ isSure, target }) => isSure && target !== same?.target);
     if (same && undone.every((each) => isLater(same.version, each.version))) {
@@ -212,14 +213,11 @@ class Review {
   }
 
   #contentOf(action: ValidAction, updated: Version | undefined): Content {
-    const { owner, source, matter, subject = updated && subjectKeptBy(action, updated) } = action;
+    const { owner, source, matter, subject = subjectSaidIn(action.text, updated?.subject) } = action;
     const kind = action.kind ?? (action.progress ? "commitment" : updated?.kind);
     const isHearsay = owner !== GROUP && !isSamePerson(owner, source, this.#window.roster);
     const content = { owner, source, layer: isHearsay ? "profile" : action.layer, text: action.text.trim() };
-    const commitment = kind === "commitment" && {
-      due: action.due ?? updated?.due,
-      progress: action.progress ?? "open",
-    };
+    const commitment = kind === "commitment" && { due: action.due, progress: action.progress ?? "open" };
     return { ...content, kind, subject, matter, ...commitment };
   }
 

@@ -16,9 +16,9 @@ import type { SpaceRows } from "../runtime/space.js";
 import type { View } from "../runtime/table.js";
 import { hasStatus } from "../tether/causes.js";
 import { settle } from "../tether/settle.js";
-import { chainOf, changedIn, standingAt } from "../tether/standing.js";
+import { chainOf, changedIn, familyOf, standingAt } from "../tether/standing.js";
 import { strike } from "../tether/strikes.js";
-import { grounds, restsOn } from "../tether/tables.js";
+import { grounds, repeats, restsOn } from "../tether/tables.js";
 
 /** The events still to erase, in log order: `asked`, and all that goes with them or with an earlier erasure. */
 export function erasureClosure(lens: Lens, asked: Iterable<number>): Entry[] {
@@ -37,15 +37,22 @@ export function erasureClosure(lens: Lens, asked: Iterable<number>): Entry[] {
   for (const seq of gone.keys()) first = Math.min(first, seq);
   /** A Writer that ran before this position may have been shown something that is gone. */
   let shownUntil = 0;
+  /** By a message, the gone records that it repeats. */
+  const repeated = new Map<number, number[]>();
   for (let seq = first; seq <= position; seq++) {
     const entry = lens.entry(seq);
     if (!gone.has(seq) && entry.type !== "message") {
       const follows =
-        entry.type === "writer_run" ? seq < shownUntil && mayQuote(lens, entry) : isDerived(lens, entry, gone);
+        entry.type === "writer_run"
+          ? seq < shownUntil && mayQuote(lens, entry)
+          : isDerived(lens, entry, gone) ||
+            copiedFrom(view, entry, repeated).some((each) => (gone.get(each) ?? 0) > seq);
       if (follows) gone.set(seq, Infinity);
     }
     const at = gone.get(seq) ?? 0;
     if (at === Infinity) toErase.push(entry);
+    for (const message of at > 0 && entry.type === "record" ? repeats.values(view, [seq], position) : [])
+      repeated.set(message, [...(repeated.get(message) ?? []), seq]);
     if (entry.type === "message" || entry.type === "record") shownUntil = Math.max(shownUntil, at);
   }
   return toErase;
@@ -72,6 +79,15 @@ function isDerived({ view, position }: Lens, { seq, type }: Entry, gone: Readonl
     if (wentAfter(late.value, late.seq)) return true;
   const sets = view.get(grounds, [seq])?.sets ?? [[]];
   return sets.every((set) => set.some((support) => wentAfter(support, seq)));
+}
+
+/** A record that a repeat holds up still has its first message's words. So has a version made from it, which cites the repeat. */
+function copiedFrom(view: View, { seq, type, chain }: Entry, repeated: ReadonlyMap<number, number[]>): number[] {
+  if (type !== "record" || chain === undefined || repeated.size === 0) return [];
+  const cited = view.get(grounds, [seq])?.sets[0] ?? [];
+  return cited
+    .flatMap((message) => repeated.get(message) ?? [])
+    .filter((each) => familyOf(view, each) === familyOf(view, seq));
 }
 
 function subjectsOf(header: Header): readonly string[] {

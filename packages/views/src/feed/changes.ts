@@ -114,7 +114,10 @@ function difference(before: Lens, after: Lens, entry: Entry, query: ViewQuery): 
   const wasHeld = entry.seq <= before.position && entry.erasedAt !== after.position;
   const was = wasHeld ? rowOf(before, entry, query) : undefined;
   const row = rowOf(after, entry, query);
-  if (was === row || (was && row && JSON.stringify(was) === JSON.stringify(row))) return undefined;
+  const looksSame = was && row && JSON.stringify(was) === JSON.stringify(row);
+  const isErasure = after.entry(after.position).type === "erasure";
+  if (was === row || (looksSame && !(isErasure && FEED_VIEWS[query.view].drewOnErased?.(after, entry))))
+    return undefined;
   // Whoever loses sight of a row is not told why: the reason is an event that they may not see.
   const cause = after.sees(entry) ? causeOf(after, entry) : undefined;
   return { seq: after.position, id: entry.id, op: row ? "upsert" : "delete", row, cause };

@@ -4,8 +4,10 @@ import { headerAt, seqOf } from "../ledger/read.js";
 import { rosterOf } from "../people/roster.js";
 import { appearances } from "../people/tables.js";
 import type { Lens } from "../runtime/lens.js";
+import { mayHaveInheritedErased } from "../state/inherited.js";
 import { recordRow } from "../state/records.js";
 import { recordsByOwner } from "../state/tables.js";
+import { changedIn } from "../tether/standing.js";
 import { verdictRow } from "../tether/verdicts.js";
 import { messageRow } from "../verbatim/messages.js";
 
@@ -19,6 +21,8 @@ interface FeedView {
   row(lens: Lens, entry: Entry, filter: FeedFilter): object | undefined;
   /** The rows that the event at `after.position` may change, besides its own and those whose standing it changes. */
   alsoTouched?(before: Lens, after: Lens, filter: FeedFilter): Iterable<number>;
+  /** Whether an erasure may have changed a row that stays. What it held before can no longer be read, to compare. */
+  drewOnErased?(after: Lens, entry: Entry): boolean;
 }
 
 export const FEED_VIEWS: Readonly<Record<FeedName, FeedView>> = {
@@ -32,7 +36,11 @@ export const FEED_VIEWS: Readonly<Record<FeedName, FeedView>> = {
       const row = lens.standing(entry) === "valid" ? recordRow(lens, entry) : undefined;
       return row && (owner === undefined || rosterOf(lens).identitiesOf(owner).includes(row.owner)) ? row : undefined;
     },
-    alsoTouched: (before, after, { owner }) => (owner === undefined ? [] : regrouped(before, after, owner)),
+    alsoTouched: (before, after, { owner }) => [
+      ...heirsTouched(after),
+      ...(owner === undefined ? [] : regrouped(before, after, owner)),
+    ],
+    drewOnErased: mayHaveInheritedErased,
   },
   tether: {
     types: ["verdict"],
@@ -54,6 +62,14 @@ export const FEED_VIEWS: Readonly<Record<FeedName, FeedView>> = {
   },
   events: { row: (lens, entry) => lens.event(entry) },
 };
+
+/** The current version of each record that came, fell or rose, since it may inherit from that one. */
+function heirsTouched(after: Lens): number[] {
+  const { view, position } = after;
+  return [position, ...changedIn(view, position - 1, position)]
+    .map((seq) => after.entry(seq))
+    .flatMap((entry) => (entry.type === "record" ? (after.currentVersion(entry) ?? []) : []));
+}
 
 /** The records that come to be, or cease to be, about someone when an alias or a name comes or goes. */
 function* regrouped(before: Lens, after: Lens, owner: string): Generator<number> {

@@ -10,17 +10,21 @@ import { keyOfWords } from "./tables.js";
 /** Indexes records and verdicts by whom and what they are about. Which of them stand is the tether view's matter. */
 export const stateProjection: Projection = {
   name: "state",
-  version: 5,
+  version: 6,
   tables: tablesIn(tables),
   fold({ entry, header, event }, changes) {
-    const { seq } = entry;
+    const { seq, chain: family = seq } = entry;
     if (event?.type === "record") {
       tables.recordsByOwner.add(changes, [event.owner], seq);
       tables.recordsBySource.add(changes, [event.source], seq);
       tables.recordsByWording.add(changes, [keyOfWords(event.text)], seq);
       shelve(changes, entry, event);
       if (event.kind !== undefined) tables.recordsByKind.add(changes, [event.kind], seq);
-      if (event.subject !== undefined) tables.recordsBySubject.add(changes, [keyOfWords(event.subject)], seq);
+      if (event.subject !== undefined) {
+        tables.recordsBySubject.add(changes, [keyOfWords(event.subject)], seq, family);
+        tables.recordsStating.add(changes, [family, "subject"], seq);
+      }
+      if (event.due !== undefined) tables.recordsStating.add(changes, [family, "due"], seq);
       if (event.matter !== undefined) tables.recordsByMatter.add(changes, [event.owner, event.matter], seq);
     } else if (event?.type === "verdict" && event.subject !== undefined) {
       tables.verdictsBySubject.add(changes, [event.subject], seq);

@@ -7,13 +7,15 @@ import { collect, merge, pageAt } from "../runtime/page.js";
 import { linksOf, newerStatements, standingRepeatOf, successorsOf } from "../tether/links.js";
 import { chainOf, familyOf, standingAt } from "../tether/standing.js";
 import { dependants, grounds, links } from "../tether/tables.js";
+import { recordsPerhapsAbout, subjectAndDueOf } from "./inherited.js";
 import * as tables from "./tables.js";
 
 /** Undefined if it is not a record, or its body is gone. */
 export function recordRow(lens: Lens, entry: Entry): RecordRow | undefined {
   const event = lens.eventOf("record", entry);
   if (!event) return undefined;
-  const { id, seq, owner, source, layer, text, supports, statedBy, matter, supersedes, kind, subject, due } = event;
+  const { id, seq, owner, source, layer, text, supports, statedBy, matter, supersedes, kind } = event;
+  const { subject, due } = subjectAndDueOf(lens, entry, event);
   const standing = lens.standing(entry);
   const repeat = standing === "withdrawn" ? undefined : repeatInPlaceOfSupports(lens, entry);
   const outdatedBy = new Set(standing === "valid" ? newerStatements(lens, entry).map(({ newer }) => newer.id) : []);
@@ -77,9 +79,11 @@ function indexesFor(
   const { view } = lens;
   const { window, direction } = pageAt(lens.position, { after, newestFirst });
   const isOnPage = (seq: number): boolean => seq > window.after && seq <= window.through;
-  const seqs = related === undefined ? doubted && linkedRecords(lens) : relatedRecords(lens, related);
-  if (seqs) return [(newestFirst ? seqs.reverse() : seqs).filter(isOnPage).map((seq) => ({ seq }))];
-  if (subject !== undefined) return [tables.recordsBySubject[direction](view, [tables.keyOfWords(subject)], window)];
+  const paged = (seqs: number[]): { seq: number }[] =>
+    (newestFirst ? seqs.reverse() : seqs).filter(isOnPage).map((seq) => ({ seq }));
+  if (related !== undefined) return [paged(relatedRecords(lens, related))];
+  if (doubted) return [paged(linkedRecords(lens))];
+  if (subject !== undefined) return [paged(recordsPerhapsAbout(lens, subject))];
   if (owners && matter !== undefined)
     return owners.map((owner) => tables.recordsByMatter[direction](view, [owner, matter], window));
   if (owners) return owners.map((owner) => tables.recordsByOwner[direction](view, [owner], window));

@@ -12,6 +12,7 @@ import { INDEXES } from "../search/tables.js";
 import { standingAt } from "../tether/standing.js";
 import { familyCuts, transitions } from "../tether/tables.js";
 import { termsOf } from "../text/index.js";
+import { heirsOfSubject } from "./inherited.js";
 import { keyOfWords, recordsByShelf, type Shelf } from "./tables.js";
 
 const LOOKED_AT = 500;
@@ -42,7 +43,12 @@ function shelfOf({ kind = "fact", progress = "open", layer }: DraftOf<"record">)
 export function* currentOnShelf(lens: Lens, identities: readonly string[], shelf: Shelf): Generator<Entry> {
   const settled = new Set<number>();
   const on = (name: string): Generator<Pair> => unsettledOn(lens, name, shelf, settled);
-  const own = identities.flatMap((name) => [on(name), on(keyOfWords(name))]);
+  const heirs = (name: string): Pair[] =>
+    heirsOfSubject(lens, name, LOOKED_AT).filter(({ seq }) => {
+      const record = lens.eventOf("record", lens.entry(seq));
+      return record && shelfOf(record) === shelf;
+    });
+  const own = identities.flatMap((name) => [on(name), on(keyOfWords(name)), heirs(name)]);
   yield* current(lens, merge(own, -1), LOOKED_AT, settled);
   const holdsForAll = (shelf === "instruction" || shelf === "norm") && !identities.includes(GROUP);
   if (holdsForAll) yield* current(lens, on(GROUP), LOOKED_AT, settled);

@@ -6,8 +6,11 @@ export const recordsBySource = new Series<[source: string]>(82);
 export const recordsByMatter = new Series<[owner: string, matter: string]>(84);
 export const verdictsBySubject = new Series<[subject: string]>(86);
 export const recordsByKind = new Series<[kind: RecordKind]>(200);
-/** By the `keyOfWords` of their subjects. */
+/** By the `keyOfWords` of the subjects that they state. The value is the first record of the family. */
 export const recordsBySubject = new Series<[words: string]>(202);
+export type InheritedField = "subject" | "due";
+/** The versions that state a field, which later ones may inherit. */
+export const recordsStating = new Series<[family: number, field: InheritedField]>(242);
 /** By the `keyOfWords` of their texts. */
 export const recordsByWording = new Series<[words: string]>(204);
 /** Records that were struck as wrong, by the `keyOfWords` of their texts and of the messages that stated them. */

@@ -145,3 +145,14 @@ test("a window of long messages is read in parts that fit", async () => {
   expect(sizes).toHaveLength(4);
   expect(Math.max(...sizes)).toBeLessThan(15_000);
 });
+
+test("an update stores no subject, date or key that only the old version tells", () => {
+  const traits = { kind: "commitment", subject: "osprey", due: "2026-03-20" };
+  const records = [{ ...old, ...traits, text: "Bo will sign osprey.", matter: "osprey deal" }];
+  const updated = (text) => {
+    const actions = [said({ op: "UPDATE", target: "r1", ...traits, text })];
+    return parseLlmReply(JSON.stringify({ actions }), { ...window, records })[0];
+  };
+  expect(JSON.stringify(updated("Bo signed it."))).not.toMatch(/osprey|2026/);
+  expect(updated("Bo signs osprey on 2026-03-20.")).toMatchObject({ ...traits, matter: "osprey deal" });
+});

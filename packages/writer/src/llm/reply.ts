@@ -83,9 +83,30 @@ function actionOf(said: Said, old: ShownRecord | undefined, window: LlmWindow, l
   const names = [said.owner, said.source];
   const keeps = cites.includes(old.label) || keepsParticulars(said.text, old.text, [...sayings, ...names]);
   const supports = [...new Set([...cited, ...(keeps ? old.supports : [])])];
+  const own = { ...statement, ...withoutCopies(said, old, [said.text, ...sayings].join("\n")), supports };
   if (certainty !== "sure")
-    return { op: "ADD", ...statement, supports, outdates: [{ target: old.target, confidence: CONFIDENCE[certainty] }] };
-  return { op: "UPDATE", target: old.target, ...statement, supports, ...(old.matter && { matter: old.matter }) };
+    return { op: "ADD", ...own, outdates: [{ target: old.target, confidence: CONFIDENCE[certainty] }] };
+  const keepsMatter = old.matter && (keeps || !borrowsWords(old.matter, old.text, said.text));
+  return { op: "UPDATE", target: old.target, ...own, ...(keepsMatter && { matter: old.matter }) };
+}
+
+/** A model copies these from the old version. Left out, they are inherited, and go when that version is erased. */
+function withoutCopies(said: Said, old: ShownRecord, words: string): Pick<Said, "subject" | "due"> {
+  const [subject, due] = (["subject", "due"] as const).map((field) => {
+    const value = foldName(said[field] ?? "");
+    return value === foldName(old[field] ?? "") && !foldName(words).includes(value) ? undefined : said[field];
+  });
+  return { subject, due };
+}
+
+/** Whether a key, such as "osprey budget", has a word that only the old version says. */
+function borrowsWords(key: string, old: string, text: string): boolean {
+  const [before, now] = [wordsOf(old), wordsOf(text)];
+  return [...wordsOf(key)].some((word) => before.has(word) && !now.has(word));
+}
+
+function wordsOf(text: string): Set<string> {
+  return new Set(foldName(text).match(/[\p{L}\p{N}]+/gu));
 }
 
 /**
@@ -93,7 +114,6 @@ function actionOf(said: Said, old: ShownRecord | undefined, window: LlmWindow, l
  * to say so, and retraction and erasure must still reach it.
  */
 function keepsParticulars(text: string, old: string, sources: readonly string[]): boolean {
-  const wordsOf = (each: string): Set<string> => new Set(foldName(each).match(/[\p{L}\p{N}]+/gu));
   const [now, said] = [wordsOf(text), wordsOf(sources.join(" "))];
   // A date is the model's own rendering of a word such as "tomorrow", and a sentence's first capital says nothing.
   const particulars = old.replace(/\b(?:19|20)\d\d(?:-\d\d){0,2}\b/g, "").match(/(?<=\s)\p{Lu}\p{L}+|\p{N}+/gu) ?? [];

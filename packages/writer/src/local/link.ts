@@ -1,5 +1,5 @@
 /** Links a window's statements, one after the other, to the current records and to each other. */
-import type { Progress, RecordRow } from "@minutebook/core";
+import { GROUP, type Progress, type RecordRow } from "@minutebook/core";
 import type { WriterAction } from "../actions.js";
 import type { Comparison, WriterMemory, WrittenRecord } from "../contract.js";
 import { type QuotedRecord, recordOf } from "../quoting/statement.js";
@@ -80,8 +80,11 @@ export async function link(
     const context = amended ? undefined : statement.amends?.otherwise;
     const record = closed || statement.amends ? recordOf({ ...statement, ...closed, ...context }, amended) : quoted;
     const progress: Progress | undefined = record.kind === "commitment" ? (closing ?? "open") : undefined;
-    const body = { ...record, progress, due: closing ? undefined : record.due, outdates };
-    recent.push({ ...record, target: actions.length, message, time, isClosed: closing !== undefined });
+    // Whose promise it was may be told only in the messages that made it, so it must go when they are erased.
+    const isOwnerTaken = closed && ![statement.owner, record.source, GROUP].includes(closed.owner);
+    const supports = [...new Set([...(isOwnerTaken && old ? old.supports : []), ...record.supports])];
+    const body = { ...record, supports, progress, due: closing ? undefined : record.due, outdates };
+    recent.push({ ...record, supports, target: actions.length, message, time, isClosed: closing !== undefined });
     const [target, ...further] = replaces.map((each) => each.record.target);
     if (target === undefined) actions.push({ op: "ADD", ...body });
     else actions.push({ op: "UPDATE", target, confidence: first?.confidence, replaces: further, ...body });
