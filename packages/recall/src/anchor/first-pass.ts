@@ -1,5 +1,5 @@
 /* Scores a whole pool from the indexes alone, without reading a message. */
-import { matchWords, statisticsOf, termsOf } from "@minutebook/views";
+import { collect, matchWords, statisticsOf, termsOf } from "@minutebook/views";
 import type { FoundRecord } from "../derived/records.js";
 import type { Stretch } from "../plan/period.js";
 import type { Query } from "../query.js";
@@ -40,7 +40,7 @@ export function firstPass(query: Query, pool: Pool, records: FoundRecord[]): Fir
     broad: Number(plan.broad),
     namesOne: Number(plan.people.length > 0),
     namesSeveral: Number(plan.people.length > 1),
-    twoSpeakers: Number(roster.participants().filter(({ spoke }) => spoke).length === 2),
+    twoSpeakers: Number(collect(roster.participants(), 3, ({ spoke }) => spoke || undefined).length === 2),
     terms: Math.log1p(Math.min(plan.terms.size, 16)),
     bestCoverage: greatestOf(words.columns.coverage),
     bestMeaning: Math.min(3, greatestOf(meaning.columns.meaning ?? zeros(0))),

@@ -43,7 +43,7 @@ export interface Stamp {
 
 export function stampOf({ time, utcOffsetMinutes: offset = 0 }: Pick<MessageRow, "time" | "utcOffsetMinutes">): Stamp {
   const local = new Date(Date.parse(time) + offset * 60_000);
-  const [date, clock = ""] = local.toISOString().split("T");
+  const [date, clock = ""] = (offset === 0 ? time : local.toISOString()).split("T");
   const minutes = Math.abs(offset) % 60 ? `:${String(Math.abs(offset) % 60).padStart(2, "0")}` : "";
   const zone = offset === 0 ? "UTC" : `UTC${offset < 0 ? "-" : "+"}${Math.floor(Math.abs(offset) / 60)}${minutes}`;
   return { day: `${WEEKDAYS[local.getUTCDay()]} ${date}`, clock: clock.slice(0, 5), zone };

@@ -27,7 +27,7 @@ export function inFirstPerson(question: string, names: readonly Span[]): string 
 }
 
 function rewritten(question: string, names: readonly Span[], standIn: (possessive: boolean) => string): string {
-  const units = question.split("");
+  const units = names.length > 0 ? question.split("") : [question];
   for (const { start, end } of names) {
     const possessive = POSSESSIVE.test(question.slice(end, end + 3));
     units.fill("", start, possessive ? end + 2 : end)[start] = standIn(possessive);

@@ -29,6 +29,11 @@ export const RANKINGS = "minutebook:ranking";
 
 const rankings = channel(RANKINGS);
 const MODELS: Record<"words" | "meaning", Record<Pass, Model>> = learnt;
+const KINDS = Object.entries(FEATURES).map(([feature, kind]) => ({
+  feature: feature as Feature,
+  signal: kind.replace("+", "") as Signal,
+  least: kind.startsWith("+") ? 0 : -Infinity,
+}));
 
 /** `parts` is empty unless the query explains. */
 export function rank(
@@ -42,12 +47,10 @@ export function rank(
   const given = columnOf(traits, (trait) => table.question[trait] ?? 0);
   const scores = zeros(candidates.length);
   const parts = explains ? candidates.map((): Parts => ({})) : [];
-  for (const [feature, values] of Object.entries(table.columns)) {
-    const kind = FEATURES[feature as Feature];
-    const signal = (kind[0] === "+" ? kind.slice(1) : kind) as Signal;
-    const sum = weightFor(given, weights[feature]);
-    const weight = kind === signal ? sum : Math.max(0, sum);
-    if (weight === 0 || !signals.has(signal)) continue;
+  for (const { feature, signal, least } of KINDS) {
+    const values = table.columns[feature];
+    const weight = values && signals.has(signal) && Math.max(least, weightFor(given, weights[feature]));
+    if (!weight) continue;
     add(scores, values, weight);
     if (!explains) continue;
     for (const [at, own] of parts.entries()) if (values[at]) own[signal] = (own[signal] ?? 0) + weight * values[at];

@@ -24,9 +24,10 @@ const [K1, B] = [0.9, 0.3];
 /** For each seq, the row of its passage that a search found last. All -1 between searches. */
 let lastFound = new Int32Array(0);
 
-function gainOf(posting: number, meanLength: number): number {
+/** `perTerm` is what each term of a passage counts against it: `B` over the mean length. */
+function gainOf(posting: number, perTerm: number): number {
   const count = posting & 255;
-  return (count * (K1 + 1)) / (count + K1 * (1 - B + (B * ((posting >>> 8) & 255)) / meanLength));
+  return (count * (K1 + 1)) / (count + K1 * (1 - B + perTerm * ((posting >>> 8) & 255)));
 }
 
 /** The best events by BM25 that pass a test. */
@@ -54,6 +55,7 @@ export function hitsByWords(lens: Lens, field: Field, terms: Terms): Order<Hit> 
   const [rows, size] = [lastFound, Math.min(most, passages)];
   const [seqs, others] = [new Uint32Array(size), new Int32Array(size)];
   const [numbers, scores] = [new Uint16Array(size), new Float32Array(size)];
+  const perTerm = B / meanLength;
   let found = 0;
   for (const { weight, postings } of lists) {
     const worth = weight * postings.idf;
@@ -71,7 +73,7 @@ export function hitsByWords(lens: Lens, field: Field, terms: Terms): Order<Hit> 
           others[row] = rows[seq] as number;
           rows[seq] = row;
         }
-        scores[row] = (scores[row] as number) + worth * gainOf(posting, meanLength);
+        scores[row] = (scores[row] as number) + worth * gainOf(posting, perTerm);
       }
     }
   }
@@ -112,7 +114,7 @@ export function matchWords(
         for (let at = 2 * rankIn(run, seq - 1, run.length / 2); at < run.length && run[at] === seq; at += 2) {
           const [posting, hit] = [run[at + 1] as number, best[index] as Hit];
           const key = (posting >>> 16) * seqs.length + index;
-          const score = (byPassage.get(key) ?? 0) + weight * idf * gainOf(posting, meanLength);
+          const score = (byPassage.get(key) ?? 0) + weight * idf * gainOf(posting, B / meanLength);
           byPassage.set(key, score);
           if (score > hit.score) [hit.score, hit.passage] = [score, posting >>> 16];
           holds[index] = 1;
