@@ -93,15 +93,8 @@ function scoresOf({ query: { plan }, found }: Findings): number[] {
 function rowsToKeep(rows: readonly RecallRow[]): Set<RecallRow> {
   const found = rows.filter(({ status }) => status === "found");
   const told = new Set(found.map(({ id }) => id));
-  const kept = new Set(found);
-  for (const status of ["nothing_found", "did_not_speak"]) {
-    for (const row of rows) {
-      if (row.status !== status || told.has(row.id)) continue;
-      told.add(row.id);
-      kept.add(row);
-    }
-  }
-  return kept;
+  const lacks = ["nothing_found", "did_not_speak"].flatMap((lack) => rows.filter(({ status }) => status === lack));
+  return new Set([...found, ...lacks.filter(({ id }) => !told.has(id) && told.add(id))]);
 }
 
 /** A name that is long or odd would cost every line dearly, so such a space goes by its place in the list. */

@@ -1,9 +1,9 @@
 import {
   type Field,
   firstHits,
+  hitsByWords,
   matchWords,
   type Roster,
-  searchWords,
   type TermMatch,
   type Terms,
 } from "@minutebook/views";
@@ -41,9 +41,9 @@ export function strengthOf({ coverage, cosine = 0 }: Match): number {
 
 /** The seqs of the best records or verdicts by words and by meaning. They name their people, as messages seldom do. */
 export function searchBoth(query: Query, field: Field, limit: number, accepts: (seq: number) => boolean): number[] {
-  const byWords = searchWords(query.lens, field, { terms: termsWithNames(query), limit, accepts });
-  const byMeaning = firstHits(query.meaning.among?.[field].hits(RELATED_COSINE), limit, accepts);
-  return [...byWords, ...byMeaning].map(({ seq }) => seq);
+  const { lens, meaning } = query;
+  const searches = [hitsByWords(lens, field, termsWithNames(query)), meaning.among?.[field].hits(RELATED_COSINE)];
+  return searches.flatMap((hits) => firstHits(hits, limit, accepts).map(({ seq }) => seq));
 }
 
 export function termsWithNames({ plan }: Query): Terms {

@@ -11,6 +11,8 @@
 import { type Entry, foldName, isLaterVersion, type RecordRow } from "@minutebook/core";
 import {
   chainMates,
+  firstHits,
+  hitsByWords,
   isKeptFromWriters,
   isReliedOn,
   type LaneRange,
@@ -24,7 +26,6 @@ import {
   rosterOf,
   runOf,
   type SpaceView,
-  searchWords,
   statingMessages,
   termsOf,
 } from "@minutebook/views";
@@ -91,7 +92,7 @@ export class Revision {
     };
     const terms = new Map(termsOf(text).map((term) => [term, 1]));
     for (const term of termsOf(names)) terms.delete(term);
-    return searchWords(lens, "record", { terms, limit: 1, accepts }).length > 0;
+    return firstHits(hitsByWords(lens, "record", terms), 1, accepts).length > 0;
   }
 
   #stays(record: Entry): boolean {

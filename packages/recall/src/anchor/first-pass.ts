@@ -183,7 +183,5 @@ function nearness(timeMs: number, { from, to }: Stretch): number {
 
 /** A term counts for less each further time that it is said nearby. */
 function saturated(counts: Column): Column {
-  const column = zeros(counts.length);
-  for (let at = 0; at < counts.length; at++) column[at] = (counts[at] as number) / ((counts[at] as number) + 0.7);
-  return column;
+  return columnOf(counts, (count) => count / (count + 0.7));
 }

@@ -1,4 +1,4 @@
-import { firstHits, type Hit, hitsByWords, searchWords, statisticsOf, type Terms } from "@minutebook/views";
+import { firstHits, type Hit, hitsByWords, statisticsOf, type Terms } from "@minutebook/views";
 import type { FoundRecord } from "../derived/records.js";
 import type { Query } from "../query.js";
 import { roundLength } from "../relevance.js";
@@ -59,7 +59,7 @@ export function poolOf(query: Query, records: FoundRecord[], given: readonly Tur
   }
   const standIns = arePlenty || !signals.has("words") ? [] : [...plan.related].filter(([, { isClose }]) => isClose);
   const related = new Map(standIns.map(([term, { likeness }]) => [term, likeness]));
-  take(searchWords(lens, "message", { terms: related, limit: 2 * few, accepts: usable }), 0);
+  take(firstHits(hitsByWords(lens, "message", related), 2 * few, usable), 0);
   const cited = signals.has("records") ? records.flatMap(({ cites, citedBefore }) => [...cites, ...citedBefore]) : [];
   found.push(...transcript.take(cited, Infinity));
   if (signals.has("neighbours")) {

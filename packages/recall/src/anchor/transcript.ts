@@ -1,5 +1,6 @@
 import type { Entry } from "@minutebook/core";
 import {
+  bisect,
   eventsByType,
   INDEXES,
   type Lens,
@@ -56,11 +57,8 @@ export class Transcript {
   }
 
   turn(seq: number): Turn | undefined {
-    const known = this.#turns.get(seq);
-    if (known || this.#turns.has(seq)) return known;
-    const turn = this.#load(seq);
-    this.#turns.set(seq, turn);
-    return turn;
+    if (!this.#turns.has(seq)) this.#turns.set(seq, this.#load(seq));
+    return this.#turns.get(seq);
   }
 
   /** The first so many that may be used. */
@@ -96,7 +94,7 @@ export class Transcript {
     return new MessageSet(lists, statisticsOf(this.#lens, "message").hidden);
   }
 
-  /** The message so many places later in the same session. */
+  /** The message so many turns later in the same session. */
   beside(turn: Turn, offset: number): Turn | undefined {
     const index = turn.index + offset;
     const seq = this.#channel(turn.channel).seqAt(index);
@@ -136,12 +134,7 @@ export class Transcript {
   *during({ from, to }: Stretch): Generator<number> {
     const all = this.#channel(undefined);
     const timeAt = (index: number): number => this.#lens.entry(all.seqAt(index) as number).timeMs;
-    let [low, high] = [0, Math.max(0, all.length - PERIOD_SCAN)];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      if (timeAt(middle) < to) low = middle + 1;
-      else high = middle;
-    }
+    const low = bisect(all.length - PERIOD_SCAN, (index) => timeAt(index) < to);
     for (const end of [all.length, low]) {
       for (let index = end - 1; index >= Math.max(0, end - PERIOD_SCAN); index--) {
         const timeMs = timeAt(index);

@@ -4,17 +4,14 @@ import type { Change, Item } from "./page.js";
 
 export type Newer = ReturnType<typeof newerStatements>[number];
 
-/** A newer statement as it is cited, and its item unless a filter leaves that out. */
-export interface Cited {
-  mark: string;
-  item: Item | undefined;
-}
-
-/** Words what later statements have done to an earlier one. `saysMore` is true if they concern only some of it. */
+/**
+ * Words what later statements have done to an earlier one. `cite` gives no item for one that a filter leaves out.
+ * `saysMore` is true if they concern only some of it.
+ */
 export function changeOf(
   lens: Lens,
   successors: readonly Newer[],
-  cite: (successor: Newer) => Cited,
+  cite: (successor: Newer) => { mark: string; item: Item | undefined },
   saysMore = false,
 ): Change | undefined {
   if (successors.length === 0) return undefined;

@@ -3,7 +3,7 @@
  * regression. `npm run train:weak` learns it from the signals that it hears on a diagnostics channel.
  */
 import { channel } from "node:diagnostics_channel";
-import { searchWords } from "@minutebook/views";
+import { firstHits, hitsByWords } from "@minutebook/views";
 import type { Ranked } from "../anchor/ranked.js";
 import type { Query } from "../query.js";
 import { type Derived, signalsOf } from "./signals.js";
@@ -38,6 +38,7 @@ export function isWeak(query: Query, ranked: readonly Ranked[], derived: readonl
 function isAboutStranger({ lens, plan }: Query): boolean {
   if (plan.stranger === undefined || plan.people.length > 0) return false;
   const accepts = (seq: number): boolean => lens.reaches(lens.entry(seq));
-  const search = { terms: new Map([[plan.stranger, 1]]), limit: 1, accepts };
-  return (["message", "record", "verdict"] as const).every((field) => searchWords(lens, field, search).length === 0);
+  const terms = new Map([[plan.stranger, 1]]);
+  const fields = ["message", "record", "verdict"] as const;
+  return fields.every((field) => firstHits(hitsByWords(lens, field, terms), 1, accepts).length === 0);
 }

@@ -58,3 +58,14 @@ export function firstHits(
   }
   return [...found.values()];
 }
+
+/** How many of the indexes below `count` pass a test, if all that do come first. */
+export function bisect(count: number, passes: (index: number) => boolean): number {
+  let low = 0;
+  for (let high = count; low < high; ) {
+    const middle = (low + high) >>> 1;
+    if (passes(middle)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}

@@ -1,6 +1,6 @@
 import type { Lens } from "../runtime/lens.js";
 import { rankIn } from "../runtime/series.js";
-import { bestFirst, firstHits, type Hit, type Order } from "./best.js";
+import { bestFirst, type Hit, type Order } from "./best.js";
 import { statisticsOf } from "./statistics.js";
 import type { Field } from "./tables.js";
 
@@ -30,20 +30,11 @@ function gainOf(posting: number, perTerm: number): number {
   return (count * (K1 + 1)) / (count + K1 * (1 - B + perTerm * ((posting >>> 8) & 255)));
 }
 
-/** The best events by BM25 that pass a test. */
-export function searchWords(
-  lens: Lens,
-  field: Field,
-  { terms, limit, accepts }: { terms: Terms; limit: number; accepts(seq: number): boolean },
-): Hit[] {
-  return firstHits(hitsByWords(lens, field, terms), limit, accepts);
-}
-
 /**
  * Every passage that holds a term and that the viewer may see, best first by BM25.
  *
- * No list is skipped, as in MaxScore. Most postings of a question are of words that may well decide it, and filters
- * read far down the order, so skipping saves only about a hundredth of a recall.
+ * Pruning, such as MaxScore, is left out. Most postings of a question are of words that may well decide it, and filters
+ * read far down the order, so it saves only about a hundredth of a recall.
  */
 export function hitsByWords(lens: Lens, field: Field, terms: Terms): Order<Hit> {
   const { passages, meanLength, hidden, postingsOf } = statisticsOf(lens, field);

@@ -1,5 +1,6 @@
 import { MinutebookError } from "@minutebook/core";
 import type { Key, StoreFile } from "@minutebook/store";
+import { bisect } from "../search/best.js";
 import type { Field } from "../search/tables.js";
 import { type Quantised, rowBytes, sketchOf, vectorIn } from "./block.js";
 
@@ -40,14 +41,10 @@ export class Column<File extends Pick<StoreFile, "peek"> = StoreFile> {
 
   /** How many rows have a seq of at most `position`. */
   rowsAt(position: number): number {
-    let [low, high] = [0, this.#rows];
-    while (low < high) {
-      const middle = (low + high) >>> 1;
-      const [block, at] = this.#find(middle);
-      if (block.readUInt32LE(at) <= position) low = middle + 1;
-      else high = middle;
-    }
-    return low;
+    return bisect(this.#rows, (row) => {
+      const [block, at] = this.#find(row);
+      return block.readUInt32LE(at) <= position;
+    });
   }
 
   /** Copies of its rows, less those of some seqs, in batches. */

@@ -1,5 +1,5 @@
 import TinyQueue from "tinyqueue";
-import { bestFirst, type Hit, type Order } from "../search/best.js";
+import { bestFirst, bisect, type Hit, type Order } from "../search/best.js";
 import { cosineOf, type Quantised, quantise, rowBytes, sketchBytes } from "./block.js";
 import type { Column } from "./column.js";
 import { distanceKernel, dotKernel } from "./kernel.js";
@@ -115,12 +115,7 @@ export class Similarities {
   }
 
   #bestRowOf(seq: number): number | undefined {
-    let [row, end] = [0, this.#seqs.length];
-    while (row < end) {
-      const middle = (row + end) >>> 1;
-      if ((this.#seqs[middle] as number) < seq) row = middle + 1;
-      else end = middle;
-    }
+    let row = bisect(this.#seqs.length, (each) => (this.#seqs[each] as number) < seq);
     let best: number | undefined;
     for (; this.#seqs[row] === seq; row++) if (best === undefined || this.#cosine(row) > this.#cosine(best)) best = row;
     return best;
