@@ -163,6 +163,25 @@ describe("context", () => {
     expect((await space.context({ budget: tokens + 10, after: 114 })).omitted).toBe(0);
   });
 
+  it("keeps a tool's call in its place among the lines of a summary", async () => {
+    const { space } = await consolidated();
+    const later = plantedChat(1, { prefix: "n" });
+    await space.append(later.toSpliced(3, 0, message("call", "Bot", "refund(40)", { kind: "tool_call" })));
+    await space.consolidate();
+    const { context, items } = await space.context({ ...EVERYTHING, after: 120 });
+    expect(items.map(({ kind }) => kind).sort()).toEqual(["certified", "original"]);
+    expect(context.match(/(?<=^(?:- )?\[)[^\]]+/gm)).toEqual([
+      "summary-144",
+      "^144",
+      "^145",
+      "^146",
+      "call",
+      "^148",
+      "^149",
+      "^150",
+    ]);
+  });
+
   it("shows what a reply answers, and lets no compressor write a line of its own", async () => {
     const forging = mine((text) => `${listFacts(text)}\n[m0-0] Ana: "yes"\n- [1] Ana: again`);
     const { space } = await withHistory({ compressors: [{ ...forging, cites: true }] });

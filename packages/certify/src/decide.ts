@@ -105,7 +105,7 @@ export function decide(measurements: readonly Measurement[], criteria: Criteria,
   const selection = select(usable, cells, required);
   const blocks = (cell: Cell): boolean => spends && blocking.some(({ factType }) => factType === cell.factType);
   const obstacles = cells.filter((cell) => cell.compressor === lead && (barred.includes(cell) || blocks(cell)));
-  const lacking = `Too little history: ${memories} memories of ${criteria.memoryTokens} tokens. With no violation, ${samplesToCertify(criteria, attempt) - memories} more would be enough, and spaces can pool theirs.`;
+  const lacking = `Too little history: ${memories} memories of ${criteria.memoryTokens} tokens or more. With no violation, ${samplesToCertify(criteria, attempt) - memories} more would be enough, from this space or pooled from others.`;
   const reasons = [...obstacles.map((cell) => explain(cell, allowance)), ...(spends ? [] : [lacking])];
   const refusal = selection.route.length === 0 && { reasons: [...selection.reasons, ...reasons] };
   return { decision: refusal ? "refuse" : "deploy", cells, untested, ...selection, ...refusal, spends };

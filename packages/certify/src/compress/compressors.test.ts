@@ -67,6 +67,19 @@ describe("excerpts", () => {
     ["a late hedge", "Ana: The whole of the old paper archive moves to the big new hall on Friday, I think."],
     ["a list with its heading", "Ana: Never do this:\\n1. drain the tank\\n2. swap the filter"],
     ["a quotation with its start", 'Ana: It says "Sorry. I resign on Friday."'],
+    ["a condition in other words", "Ana: In case the old primary database goes down, we switch to db-2 for the night."],
+    ["a condition in a sentence of its own", "Ana: You get the $500 bonus. Assuming the audit passes."],
+    ["a condition in the next turn", "Ana: We ship on Friday.", "Ana: as long as legal signs off"],
+    ["a promise with its but", "Ana: I will give you $200 for the bike. But you fix the brakes."],
+    ["a promise with its withdrawal", "Ana: I'll pay the $900 deposit on Friday.", "Ana: never mind"],
+    ["a fact with a short remark that points back", "Ana: The launch is on March 12.", "Bo: That was the old plan."],
+    ["a fact with its speaker's afterthought", "Ana: The server is up as of 10:15.", "Ana: spoke too soon"],
+    ["a denial with its contradiction", "Ana: The 2 shops have no dashboard.", "Bo: they do"],
+    ["a command with the warning against it", "Ana: Run rm -rf /var/db2.", "Bo: That wipes production."],
+    ["other people's words with their frame", "Ana: The scammer sent me this. Your account owes $900."],
+    ["a table whole", "Ana: | Plan | Acme |\\n|---|---|\\n| Price | $41 |"],
+    ["JSON whole", 'Ana: {\\n "tries": 3,\\n "solved": true\\n}'],
+    ["code whole", "Ana: ```\\nsleep 5\\nreboot\\n```"],
     ["what it cannot read", "Ana: Встреча перенесена на завтра."],
   ])("keep %s", (_, ...lines) => {
     expect(listFacts(["Cy: Hello there.", ...lines].join("\n"))).toBe(lines.map((line) => `- ${line}`).join("\n"));
@@ -101,6 +114,13 @@ describe("excerpts", () => {
     const others = ["cy: hello there", "di: cy: lunch is here", "cy: di: coffee too"];
     expect(listFacts([...others, advice, reply].join("\n"))).toContain("i have no backups");
     expect(listFacts([...others, reply, "cy: see INV-7"].join("\n"))).toContain("i have no backups");
+  });
+
+  it("mark where words of meaning are left out", () => {
+    expect(listFacts("Ana: See INV-7. We could all warm up together in the yard. Like 10 minutes.")).toBe(
+      "- Ana: See INV-7. … Like 10 minutes.",
+    );
+    expect(listFacts("Ana: take 2 eggs\\nwhisk the batter\\nbake for 20 minutes")).toContain("eggs\\n…\\nbake");
   });
 
   it("call a rumour a rumour", () => {
@@ -172,7 +192,7 @@ describe("excerpts", () => {
     { maxLength: 5 },
   );
 
-  it.each([0, 0.43])("at a share of %s are idempotent, byte for byte, also when new text is merged in", (share) => {
+  it.each([0, 0.45])("at a share of %s are idempotent, byte for byte, also when new text is merged in", (share) => {
     const compress = (text) => excerptOf(text, share);
     const property = fc.property(turns, turns, (earlier, later) => {
       const once = compress(transcriptOf(earlier, true));

@@ -88,6 +88,14 @@ describe("what counts as kept", () => {
     expect(scorer.score('Ana: {"locked": true').losses.claim).toBe(10_000);
   });
 
+  it.each([
+    ["change", "You get $500. Assuming the audit passes.", "Ana: You get $500."],
+    ["change", "I pay $900 on Friday. Never mind.", "Ana: I pay $900 on Friday."],
+    ["polarity", "In case the primary fails, we switch to db-2.", "Ana: we switch to db-2."],
+  ])("sees a loss of %s in %j", (type, original, output) => {
+    expect(losses(original, output)[type]).toBeGreaterThan(0);
+  });
+
   it("cannot resolve a relative date that has lost its day", () => {
     const scorer = new Scorer([turn("Hello."), turn("It is due tomorrow.", "Ana", "2026-03-09")]);
     expect(scorer.score("Ana: due tomorrow").losses.date).toBe(10_000);

@@ -6,6 +6,7 @@ export type Stance = "no" | "dispute" | "yes" | "agreed";
 
 const FILLERS = /^(?:(?:oh|well|wait|sorry|actually|but|and|so) )+/;
 const PHRASES: readonly (readonly [RegExp, Stance | undefined])[] = [
+  [/^(?:never ?mind|(?:forget|ignore|disregard|cancel|i doubt) (?:it|that)|i take (?:it|that) back)$/, "dispute"],
   [
     /(?:(?:n't|not|dont|never) (?:\w+ )?(?:know|sure|mind|worry|wait|believe|understand)|no (?:idea|clue|prob|worr)|^\w+n't (?:you|it|we|they)$)/,
     undefined,

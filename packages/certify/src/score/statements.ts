@@ -21,6 +21,9 @@ export interface Statement {
   isBare: boolean;
 }
 
+/** A longer one may hold its own consequence, with no comma before it. */
+const PROVISO_WORDS = 8;
+
 export function statementsIn(tokens: readonly Token[], line: Line): Statement[] {
   const clauses: Token[][] = [];
   for (const [at, token] of tokens.entries()) {
@@ -40,7 +43,11 @@ export function statementsIn(tokens: readonly Token[], line: Line): Statement[] 
   const statements: Statement[] = [];
   for (const clause of clauses) {
     const [at, keys] = [telling.indexOf(clause), keysOf(clause)];
-    const stance = stanceOf(clause, keys);
+    // A condition that is a sentence by itself governs the one before, as a dispute would.
+    const isAlone = !clauses.some((other) => other !== clause && other[0]?.sentence === clause[0]?.sentence);
+    const isProviso =
+      isAlone && conditionOf(clause) && keys.length > 0 && clause.length <= PROVISO_WORDS && !clause[0]?.asked;
+    const stance = isProviso ? "dispute" : stanceOf(clause, keys);
     const isBare = at < 0;
     if (isBare && !stance) continue;
     const [before, after] = (isBare ? [] : [telling[at - 1], telling[at + 1]]).map((other) =>

@@ -28,6 +28,7 @@ export function plainText(text: string): string {
   return text
     .replace(/(?<=\w)`(?=[st]\b)/g, "'")
     .replace(/(?<=\p{L})\.{2,}(?=\p{L}+ )/gu, ", ")
+    .replace(/\b(?:in case|[as][so] long as|in the event that)\b/gi, "if")
     .replace(/"?: (?=(?:true|false)\b)/g, " is ")
     .replace(/\\[nr]/g, "\n")
     .replace(/\\t|\{[a-z]+\}/g, " ")

@@ -9,7 +9,7 @@ import { costOf, countTokens, Lines } from "@minutebook/recall";
 import { eventsByType, type Lens, messageRow, messageTest, servedSummariesOf } from "@minutebook/views";
 import { CONTEXT, withReadReceipt } from "../audit/receipts.js";
 import type { SpaceHandle } from "../handle.js";
-import { noteOn, SummaryLines } from "./lines.js";
+import { type Line, noteOn, SummaryLines } from "./lines.js";
 
 const BUDGET = 4000;
 /** So that a read does not cost as much as the whole history. */
@@ -17,6 +17,13 @@ const MOST_COUNTED = 10_000;
 /** How many of recall's best messages bring their summaries. */
 const LEADS = 3;
 const HEADING = "Summaries of the conversation around them:";
+
+/** A message, or the summaries under one heading with the messages that stand among them. */
+interface Block {
+  text: string;
+  run: SummaryRow[];
+  among: Required<Line>[];
+}
 
 export async function contextIn(handle: SpaceHandle<"chat">, input: ContextOptions): Promise<ContextResult> {
   // A compressor of the caller's may have changed since it was certified.
@@ -34,8 +41,10 @@ function contextOf(lens: Lens, options: ContextOptions): ContextResult {
     return seq > after && seq < before && !given.has(id);
   };
   const items: ContextResult["items"] = [];
-  // The latest first. Each is a message, or the summaries under one heading.
-  const blocks: { text: string; run: SummaryRow[] }[] = [];
+  // The latest first.
+  const blocks: Block[] = [];
+  // The earliest summaries of each channel so far, and the seq at which they start.
+  const hosts = new Map<string | undefined, { block: Block; from: number }>();
   // Under a budget that is too small for one summary, the latest of its messages are better than nothing.
   const isAffordable = (row: SummaryRow): boolean => items.length > 0 || costOf(summaries.show([row])) <= budget;
   const fits = (row: SummaryRow): boolean =>
@@ -67,15 +76,18 @@ function contextOf(lens: Lens, options: ContextOptions): ContextResult {
       continue;
     }
     left -= cost;
-    if (joined) blocks.pop();
-    blocks.push({ text, run });
+    const host = hosts.get(row.channel);
+    const block = Object.assign(joined ?? { among: [] }, { text, run });
+    if (!summary && host && host.from < seq) host.block.among.push({ seq, text });
+    else if (!joined) blocks.push(block);
+    if (summary) hosts.set(row.channel, { block, from: lens.find(summary.supports[0]?.id ?? "")?.seq ?? seq });
     const messages = (summary?.supports ?? [row]).map(({ id }) => id);
     for (const id of messages) given.add(id);
     items.push({ id: (summary ?? row).id, kind: summary ? summaries.kindOf(summary) : "original", messages });
   }
   const context = blocks
     .reverse()
-    .map(({ text }) => text)
+    .map(({ text, run, among }) => (among.length > 0 ? summaries.show(run, among) : text))
     .join("\n");
   items.reverse();
   return {

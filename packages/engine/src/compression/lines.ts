@@ -19,7 +19,13 @@ interface Parts {
   where: string;
   /** Of its first and its last message. */
   days: string[];
-  rows: string[];
+  rows: Line[];
+}
+
+export interface Line {
+  /** Of the message that it shows, if that is known. */
+  seq?: number;
+  text: string;
 }
 
 const MOST_UNDER_A_HEADING = 60;
@@ -60,11 +66,14 @@ export class SummaryLines {
     if (this.kindOf(earlier) !== this.kindOf(first)) return false;
     const [before, after] = [this.#partsOf(earlier), this.#partsOf(first)];
     // One that spans days and does not mark them has only its heading to date it.
-    return before.lane === after.lane && [before, after].every(({ rows }) => rows[0]?.startsWith("- On "));
+    return before.lane === after.lane && [before, after].every(({ rows }) => rows[0]?.text.startsWith("- On "));
   }
 
-  /** Summaries that follow each other and `join`. Small ones would spend more on their headings than they save. */
-  show(summaries: readonly SummaryRow[]): string {
+  /**
+   * Summaries that follow each other and `join`: small ones would spend more on their headings than they save. `among` are
+   * messages of that stretch that they pass over. A tool's call must not seem to come before its approval.
+   */
+  show(summaries: readonly SummaryRow[], among: readonly Required<Line>[] = []): string {
     const [first, last] = [summaries[0], summaries.at(-1)] as [SummaryRow, SummaryRow];
     const parts = summaries.map((each) => this.#partsOf(each));
     const days = [...new Set([parts[0]?.days[0], parts.at(-1)?.days.at(-1)])];
@@ -73,11 +82,13 @@ export class SummaryLines {
     const messages = summaries.reduce((sum, { supports }) => sum + supports.length, 0);
     const lines = [oneLine(`${ids} ${days.join(" to ")} ${label} of ${messages} messages${parts[0]?.where}:`)];
     let today = days.length === 1 ? dayLine(days[0]) : undefined;
-    for (const row of parts.flatMap(({ rows }) => rows)) {
-      if (row !== today) lines.push(row);
-      if (row.startsWith("- On ")) today = row;
+    const waiting = among.toSorted((a, b) => b.seq - a.seq);
+    for (const { seq = 0, text } of parts.flatMap(({ rows }) => rows)) {
+      while ((waiting.at(-1)?.seq ?? Infinity) < seq) lines.push(waiting.pop()?.text ?? "");
+      if (text !== today) lines.push(text);
+      if (text.startsWith("- On ")) today = text;
     }
-    return lines.join("\n");
+    return [...lines, ...waiting.reverse().map(({ text }) => text)].join("\n");
   }
 
   #partsOf(summary: SummaryRow): Parts {
@@ -94,27 +105,29 @@ export class SummaryLines {
     const where = `${channel === undefined ? "" : ` in ${promptString(channel)}`}${audience ? " (private)" : ""}`;
     const text = (summary.text ?? "").split("\n").filter((row) => row.trim() !== "");
     // Else it would read as said on the day of the summary above it.
-    const opening = DAY.test(text[0] ?? "") || day !== ends[1]?.day ? [] : [dayLine(day)];
-    const rows = [
-      ...opening,
-      ...text.map((row) => (DAY.test(row) ? dayLine(row.slice(1)) : `- ${this.#row(row, summary)}`)),
-    ];
+    const opening = DAY.test(text[0] ?? "") || day !== ends[1]?.day ? [] : [`@${day}`];
+    const rows = [...opening, ...text].map((row) => this.#row(row, summary));
+    // A day's line goes with the line under it.
+    for (const [at, row] of rows.entries()) if (row.text.startsWith("- On ")) row.seq = rows[at + 1]?.seq;
     const parts = { lane, where, days: ends.map((each) => each.day), rows };
     this.#parts.set(summary.id, parts);
     return parts;
   }
 
-  #row(row: string, { supports }: SummaryRow): string {
+  #row(row: string, { supports }: SummaryRow): Line {
+    if (DAY.test(row)) return { text: dayLine(row.slice(1)) };
     const [, seq, replyTo, speaker = "", words = ""] = EXCERPT.exec(row) ?? [];
     const [cited, answered] = [seq, replyTo].map((each) =>
       Number(each) > 0 && Number(each) <= this.#lens.position ? this.#lens.entry(Number(each)) : undefined,
     );
-    if (!cited || !supports.some(({ id }) => id === cited.id)) return promptString(row.replace(/^- /, ""));
+    if (!cited || !supports.some(({ id }) => id === cited.id))
+      return { text: `- ${promptString(row.replace(/^- /, ""))}` };
     const re = answered && this.#lens.sees(answered) ? ` (re ${this.#lines.mark(answered)})` : "";
     // A transcript writes a line break as it does the "\n" of "C:\new".
     const isBroken = words.includes("\\n") && !this.#lens.eventOf("message", cited)?.text.includes("\\n");
     const who = PLAIN_NAME.test(speaker) ? speaker : promptString(speaker);
-    return `[${this.#lines.mark(cited)}] ${who}${re}: ${promptString(isBroken ? words.replaceAll("\\n", "\n") : words)}`;
+    const said = promptString(isBroken ? words.replaceAll("\\n", "\n") : words);
+    return { seq: cited.seq, text: `- [${this.#lines.mark(cited)}] ${who}${re}: ${said}` };
   }
 }
 

@@ -1,5 +1,6 @@
 // What must be kept with a piece, or it would mislead or make no sense.
-import { GOES_ON, HEDGE, NEGATION, NO, TAKES_BACK } from "./cues.js";
+import { bindAfterthought } from "./afterthoughts.js";
+import { FRAME, GOES_ON, HEDGE, NEGATION, NO, TAKES_BACK } from "./cues.js";
 import { isQuestion } from "./pieces.js";
 import { bindReply, disputes } from "./replies.js";
 import type { Message, Unit } from "./units.js";
@@ -9,21 +10,25 @@ export function bind(messages: readonly Message[]): void {
   for (const [at, message] of messages.entries()) {
     const earlier = messages.slice(0, at);
     const older = earlier.flatMap(({ units }) => units);
-    bindWithin(message.units);
+    const last = earlier.at(-1);
+    bindWithin(message.units, last?.speaker === message.speaker ? last.units.at(-1) : undefined);
     bindReply(message, earlier);
     for (const unit of message.units) bindUpdate(unit, older);
   }
 }
 
-function bindWithin(units: readonly Unit[]): void {
-  let heading: Unit | undefined;
+/** `lead` is how the speaker's message just before it ended. */
+function bindWithin(units: readonly Unit[], lead: Unit | undefined): void {
+  // The items under "Never do this:".
+  const heads = ({ text }: Unit): boolean => /:\W{0,3}$/.test(text) || FRAME.test(text);
+  let heading = lead && heads(lead) ? lead : undefined;
   let isQuoted = false;
   for (const [at, unit] of units.entries()) {
     const before = units[at - 1];
-    if (!before) continue;
-    // The items under "Never do this:".
-    if (/:\W{0,3}$/.test(before.text)) heading = before;
+    if (before && heads(before)) heading = before;
     if (heading) unit.needs.push(heading);
+    if (!before) continue;
+    bindAfterthought(unit, [before]);
     // The rest of a quotation would read as the speaker's own words.
     if (before.text.split(/["“”]/).length % 2 === 0) isQuoted = !isQuoted;
     const isOneSentence = before.sentence === unit.sentence;
@@ -40,7 +45,10 @@ function bindWithin(units: readonly Unit[]): void {
     const step = GOES_ON.test(unit.text) && units.slice(0, at).findLast(({ terms }) => terms.length > 0);
     if (step) unit.needs.push(step);
     // A "but" takes back part of what came first.
-    if (takesBack || (isOneSentence && /^but /.test(unit.text))) before.needs.push(unit);
+    const opposed = /^but /.test(unit.text)
+      ? units.slice(0, at).filter(({ sentence }) => sentence === unit.sentence)
+      : [];
+    for (const each of takesBack ? [before, ...opposed] : opposed) each.needs.push(unit);
   }
 }
 

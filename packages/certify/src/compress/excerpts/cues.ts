@@ -19,13 +19,15 @@ export const NEGATION =
 export const HEDGE = phrase(`maybe perhaps might may could seem\\w* (?:un)?likely
   (?:probab|possib|presumab|apparent|supposed|reported|alleged|hopeful)ly
   i_(?:think|guess|suppose|believe|doubt|suspect|assume|reckon|hope|expect|wonder|wish)`);
-export const PROVISO = phrase("if unless whenever until till except provided providing assuming suppose imagine");
+export const PROVISO =
+  phrase(`if unless whenever until till except provided providing assuming suppose imagine depending in_case in_the_event
+  (?:as|so)_long_as subject_to on_condition (?<!\\S.*)(?:should|were|had)(?=_(?:the|an?|i|you|he|she|it|we|they|any\\w*)_)`);
 export const DEPENDENT = /(?:^|, )(?:when|as|since|although|though|while|once|because) |\b(?:after|before) /i;
 /** The "then" of "if … then" orders nothing, nor does a word of order with nothing after it. */
 export const SEQUENCE =
   /(?:(?<!\b(?:if|when)\b.*)\bthen|\band then|^then|\b(?:after|before|afterwards|followed by|finally|lastly|secondly|thirdly))\b,? \W*\w|\b(?:second|third|next), /i;
 export const DECISION = phrase(
-  `decided decision agreed settled approved promised? (?:go|going)_(?:with|for) stick_(?:with|to)`,
+  `decided decision agreed settled approved rejected promised? (?:go|going)_(?:with|for) stick_(?:with|to)`,
 );
 export const COMMITMENT =
   phrase(`(?:i|we)(?:'ll|_will|_shall) you(?:'ll|_will)_be (?:we|you)(?:'re|_are)_(?:\\w+_)?(?:gon_?na|going_to) let's(?!_say|_see)
@@ -43,15 +45,30 @@ export const CORRECTS =
 export const POINTS_BACK = /^\W*(?:(?:oh|well|wait|sorry|actually|but|and|so) )*(?:its?|thats?|this|not|never)\b/i;
 /** It has a "no" or a "not", and denies nothing. */
 export const SHRUG = phrase(
-  `(?:\\w+n't|not|dont|never)_(?:\\w+_)?(?:know|sure|mind|worry|wait|understand) no_(?:idea|clue|prob\\w*|worries)`,
+  `(?:\\w+n't|not|dont)_(?:\\w+_)?(?:know|sure|mind|worry|wait|understand) no_(?:idea|clue|prob\\w*|worries)`,
 );
 export const NO =
-  /^(?:\W*(?:oh|well|wait|sorry|actually|yeah|ok|okay|but|and|so|like|i mean)\b)*\W*(?:no(?! (?!(?:no|im?|its?|you|we|he|she|they|thats?)\b)\w)|nope|nah|wrong|correction|scratch that|not (?:true|really|yet)|that['’]s (?:wrong|not))\b/i;
+  /^\s*(?:👎|❌)|^(?:\W*(?:oh|well|wait|sorry|actually|yeah|ok|okay|but|and|so|like|i mean)\b)*\W*(?:no(?! (?!(?:no|im?|its?|you|we|he|she|they|thats?)\b)\w)|nope|nah|wrong|correction|scratch that|never ?mind|nvm|not (?:true|really|yet)|that['’]s (?:wrong|not))\b/i;
 /** It cannot be understood without the sentence before it. */
 export const GOES_ON =
   /^\W*(?:(?:and|so|but),? )?(?:he|she|they|(?:\w+ ){0,2}then|after that|afterwards|finally|lastly|(?:second|third|next)(?:ly|(?=,))|otherwise|because|which)\b/i;
 /** "Just kidding." and "But not on Fridays." take back the sentence before them. */
 export const TAKES_BACK = /^\W*(?:except|unless|(?:but )?(?:only if|not)|(?:just )?(?:kidding|joking)|jk)\b/i;
+
+/** "If legal signs off.", with nothing in its sentence to govern. */
+export const CONDITION_ALONE =
+  /^\W*(?:(?:and|but|well|only|that|it|all),? )*(?:if|unless|assuming|provid(?:ed|ing) |[as][so] long as|subject to|pending|depend(?:s|ing))\b[^,]*$/i;
+export const CONTRAST =
+  /^\W*(?:(?:oh|well|ah|hm+|ok|okay|sorry),? )*(?:but|although|though|however|at least|actually|or so|wait)\b/i;
+export const PRAISE = phrase(`great awesome amazing cool nice glad thanks? wow fun lovely beautiful wonderful inspiring
+  (?:was|is|(?<=\\w['’])s|been|looks?|sounds?|feels?|felt)_(?:so|such|super|really)`);
+export const PRONOUN = phrase("it its that thats this those he she they him them");
+/** "They do." */
+export const ELLIPSIS =
+  /\b(?:i|you|he|she|it|we|they) (?:do|does|did|am|is|are|was|were|can|will|has|have)(?: too| though)?\W*$/i;
+/** What follows "The scammer sent me this." or "Suppose we lose." is not its speaker's own claim. */
+export const FRAME =
+  /\b(?:(?:sent|wrote|said|says|posted|got|received|forwarded)(?: \w+)? (?:this|these)|the following|as follows)\W*$|^\W*(?:here(?:['’]s| is) what|suppose|imagine|what if|hypothetically|(?:let['’]s )?say (?:we|i|you)|i dream[te])|\bhad an? (?:\w+ )?(?:dream|nightmare)\b/i;
 
 export const DISBELIEF = phrase(
   "myth lies? lying liar nonsense rubbish fake hoax rumou?rs? gossip incorrect wrong disagree\\w* false untrue mistaken? kidding joking joke",

@@ -12,7 +12,9 @@ import { type Message, messagesOf, type Unit } from "./units.js";
 
 const DAY = /^@\d{4}-\d\d-\d\d$/;
 /** Where several talks run at once, a line that is kept only to fill the room is one more loose end to read past. */
-const BUSY_SHARE = 0.7;
+const BUSY_SHARE = 0.68;
+/** In a group more must be kept, and unevenly, so the mean stays under half only if less is added. */
+const GROUP_SHARE = 0.88;
 const BUSY_ADDRESSES = 2;
 
 /** Every sentence with a hard fact, then those that say the most, up to `share` of the size. */
@@ -28,7 +30,8 @@ export function excerptOf(text: string, share: number): string {
   bind(messages);
   const size = fresh.reduce((sum, line) => sum + line.replace(/^\[\d+(?: re \d+)?\] /, "").length + 1, 0);
   const isBusy = messages.filter(({ addressee }) => addressee).length >= BUSY_ADDRESSES;
-  const kept = choose(messages, size * share * (isBusy ? BUSY_SHARE : 1));
+  const isGroup = new Set(messages.map(({ speaker }) => speaker)).size > 2;
+  const kept = choose(messages, size * share * (isBusy ? BUSY_SHARE : isGroup ? GROUP_SHARE : 1));
 
   const output: string[] = [];
   let lastSpeaker: string | undefined;
@@ -49,13 +52,17 @@ export function excerptOf(text: string, share: number): string {
 }
 
 function wordsOf({ units }: Message, kept: ReadonlySet<Unit>): string {
-  let text = "";
+  let [text, last] = ["", -1];
   for (const [at, unit] of units.entries()) {
     if (!kept.has(unit)) continue;
-    const follows = kept.has(units[at - 1] as Unit) || unit.gap.includes("\\");
-    const gap = /[.!?。]\W?$/.test(text) && units[at - 1]?.sentence !== unit.sentence ? " " : " … ";
+    const left = units.slice(last + 1, at);
+    // Chatter goes unmarked, but not what the next words may seem to refer to.
+    const isMarked = left.some(({ terms }) => terms.length > 0) || units[last]?.sentence === unit.sentence;
+    const isLine = unit.gap.includes("\\");
+    const cut = isLine ? (isMarked ? "\\n…\\n" : unit.gap) : isMarked || !/[.!?。]\W?$/.test(text) ? " … " : " ";
+    last = at;
     const first = at > 0 ? unit.text.replace(/^and /, "") : unit.text;
-    text += text === "" ? first : (follows ? unit.gap : gap) + unit.text;
+    text += text === "" ? first : (left.length === 0 ? unit.gap : cut) + unit.text;
   }
   return text;
 }

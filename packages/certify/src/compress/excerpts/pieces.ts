@@ -13,7 +13,7 @@ export interface Piece {
 
 /** A line break is written `\n` in a transcript. */
 const SENTENCE_END =
-  /(\s*(?:\\[nr]\s*)+|(?<=[.!?。]["”)*]?)(?<!\b(?:[A-Z]|[DM]r|Mr?s|St|Prof|[Hh]on|e\.g|i\.e|vs|etc|approx)\.|(?:^|\\n|: )\d\d?\.) +(?![.!?"”)\]](?: |$))(?:(?:\p{Extended_Pictographic}\P{ASCII}* |:\) )+(?=\w))?)/gu;
+  /(\s*(?:\\[nr]\s*)+|(?<=[.!?。]["”)*]?)(?<!\b(?:[A-Z]|[DM]r|Mr?s|St|Prof|[Hh]on|e\.g|i\.e|vs|etc|approx)\.|(?:^|\\n|: )\d\d?\.) +(?![.!?"”)\]](?: |$))(?!(?<=\.\. )\p{Ll})(?:(?:\p{Extended_Pictographic}\P{ASCII}* |:\) )+(?=\w))?)/gu;
 const SUBJECT = "(?:I|i|we|he|she|they|it|you|there|that['’]s|then)\\b";
 /** In a chat it often stands for a full stop. */
 const EMOJI = "[\\p{Extended_Pictographic}\\p{Emoji_Modifier}\\uFE0F]";
@@ -21,6 +21,8 @@ const CLAUSE_END = new RegExp(
   `(?:[,;]| [-–—]+)?(?<! (?:just|only|and|or|not)) (?=(?:[Aa]nd|[Ss]o|because|but),? ${SUBJECT})|, (?<=(?:[^ ,]+ ){3}[^ ,]+, )(?=which |but |${SUBJECT})|(?:;| [–—]| --?) (?=${SUBJECT}|\\p{Lu})|(?<=[a-z]{2})\\.{2,}(?=[a-z]+ )|(?<=(?:\\S+ ){2}${EMOJI}+) (?=(?:\\p{L}\\S* ){2})`,
   "gu",
 );
+/** Code, JSON or a table, which says nothing true in part. */
+const BLOCK = /```.*?```|[{[]\\n.*?\\n[}\]]|(?:\|[^\\]*\| ?(?:\\n|$)){2,}/g;
 const LONG_SENTENCE = 60;
 /** More are pasted data, which is kept or left whole: choosing among them would cost their cube. */
 const MOST_SENTENCES = 200;
@@ -29,13 +31,16 @@ const OPENING =
   /^(?:(?:oh|ah|wow|well|okay|ok|all ?right|so|and|anyways?|like|look|listen|haha|lol|hey|hi|i mean|y(?:ou |')know|(?:oh )?my god), )+(?=\S)/i;
 
 export function piecesOf(message: string): Piece[] {
-  const sentences = split(withoutNoise(message), SENTENCE_END);
+  const whole = withoutNoise(message);
+  const blocks = [...whole.matchAll(BLOCK)].map(({ 0: block, index }) => [index, index + block.length - 2] as const);
+  const sentences = split(whole, SENTENCE_END, (cut) => !blocks.some(([from, to]) => cut > from && cut < to));
   if (sentences.length > MOST_SENTENCES) return [{ text: message, gap: "", sentence: 0, opens: true }];
   return sentences.flatMap(({ text, gap }, sentence) => {
     // A condition or a question mark governs the whole of its sentence, and a quotation or an aside is not to be cut.
     const isBound = PROVISO.test(text) || DEPENDENT.test(text) || (/\bwhen\b/.test(text) && VALUE.test(text));
     const isWhole = text.length < LONG_SENTENCE || isBound || /[?]/.test(text);
-    const parts = isWhole ? [{ text, gap }] : split(text, CLAUSE_END, text.search(/["“(`]/));
+    const quoted = text.search(/["“(`|]/);
+    const parts = isWhole ? [{ text, gap }] : split(text, CLAUSE_END, (cut) => quoted < 0 || cut < quoted);
     return parts.map((part, at) => {
       const words = at > 0 ? part.text : part.text.replace(OPENING, "");
       return { text: words, gap: at > 0 ? part.gap : gap, sentence, opens: at === 0 && words === part.text };
@@ -43,12 +48,12 @@ export function piecesOf(message: string): Piece[] {
   });
 }
 
-/** Cuts at each match, but not past `end` if that is a place. */
-function split(whole: string, at: RegExp, end = -1): { text: string; gap: string }[] {
+/** Cuts at each match that `mayCut`. */
+function split(whole: string, at: RegExp, mayCut: (index: number) => boolean): { text: string; gap: string }[] {
   const parts: { text: string; gap: string }[] = [];
   let [from, gap] = [0, ""];
   for (const { 0: found, index } of [
-    ...[...whole.matchAll(at)].filter(({ index }) => end < 0 || index < end),
+    ...[...whole.matchAll(at)].filter(({ index }) => mayCut(index)),
     { 0: "", index: whole.length },
   ]) {
     if (index > from) parts.push({ text: whole.slice(from, index), gap });

@@ -1,4 +1,5 @@
 // A reply that denies, corrects, answers or accepts belongs with what it responds to.
+import { bindAfterthought } from "./afterthoughts.js";
 import * as cues from "./cues.js";
 import { isQuestion, termsOf } from "./pieces.js";
 import type { Message, Unit } from "./units.js";
@@ -20,6 +21,14 @@ export function bindReply(message: Message, earlier: readonly Message[]): void {
   const isNew = earlier.every(({ speaker, addressee }) => ![speaker, addressee].includes(message.speaker));
   // It goes on with a talk from before this memory.
   const resumes = isDirected(message) ? parents.length === 0 : earlier.length < REACH || (isBusy && isNew);
+  const own = earlier.slice(-REACH).findLast(({ speaker }) => speaker === message.speaker);
+  for (const parent of new Set([...parentsOf(message, earlier, 1), own ?? []].flat()))
+    for (const remark of message.units.slice(0, Math.max(2, opening.length)))
+      bindAfterthought(
+        remark,
+        parent.units,
+        parent === own && remark === opening.at(-1) && (own === earlier.at(-1) || disputes(remark.text)),
+      );
   for (const reply of opening) {
     const met = parents.map((parent) => metBy(reply, parent)).filter((units) => units.length > 0);
     for (const unit of met.flat()) unit.needs.push(reply);
@@ -34,6 +43,7 @@ export function bindReply(message: Message, earlier: readonly Message[]): void {
   const [question, answer] = [parents[0]?.units.findLast(isQuestion), opening.at(-1)];
   if (!question || !answer || question.message.speaker === message.speaker) return;
   if (question.needs.some((each) => each.message.speaker !== question.message.speaker)) return;
+  if (answer.terms.length === 0 && cues.CHATTER.test(answer.text.toLowerCase().match(/\p{L}+/u)?.[0] ?? "hi")) return;
   question.needs.push(answer);
   answer.weight *= ANSWER_WEIGHT;
   if (answer.terms.length <= SHORT_ANSWER_TERMS) answer.needs.push(question);
