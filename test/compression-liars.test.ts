@@ -44,7 +44,7 @@ const LIARS = {
 
 async function decisions(memories) {
   const honest = new Map();
-  const summaryOf = (text) => honest.get(text) ?? honest.set(text, excerptOf(text, 0.45)).get(text);
+  const summaryOf = (text) => honest.get(text) ?? honest.set(text, excerptOf(text, 0.46)).get(text);
   const all = Object.entries({ honest: ["", (text) => text], ...LIARS });
   const compressors = all.map(([name, [, lie]]) => ({ name, version: "1", compress: (text) => lie(summaryOf(text)) }));
   const criteria = { ...DEFAULT_CRITERIA, rounds: 1 };

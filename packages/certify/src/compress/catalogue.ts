@@ -6,7 +6,7 @@ import { excerpts } from "./excerpts/excerpts.js";
 import { truncate } from "./truncate.js";
 
 /** The compressors that need no model. */
-export const BUILT_IN: readonly Compressor[] = [excerpts("excerpts", 0.45), excerpts("fact-list", 0), truncate];
+export const BUILT_IN: readonly Compressor[] = [excerpts("excerpts", 0.46), excerpts("fact-list", 0), truncate];
 
 export function compressorCatalogue(
   own: readonly (Compressor | CommandOptions)[] = [],

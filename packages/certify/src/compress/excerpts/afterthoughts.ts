@@ -1,29 +1,46 @@
-/*
- * No list of words knows every way to take something back: "Finance rejected it", "That was the old plan", "spoke too
- * soon". But such a remark is short, and leans on what came just before it. So one of that shape stays with a hard fact,
- * whatever it says, unless it only cheers.
+// A remark that comes just after a statement may take it back, or limit it. Then the statement is never kept alone.
+import { CONDITION_ALONE, CONTRAST, ELLIPSIS, PRAISE, PRONOUN } from "./cues.js";
+import { isQuestion, sentencesOf } from "./pieces.js";
+import { retractionOdds } from "./retraction.js";
+import type { Message, Unit } from "./units.js";
+
+/** Log-odds of a retraction. Both are under even odds, since a missed one costs more than a needless one. */
+const ODDS = { likely: -0.5, possible: -1.4 };
+const MOST_WORDS = { leaning: 8, contrast: 16 };
+
+/**
+ * `recent` is what it may respond to, and `next` the part of that which it follows directly. If it `resumes` a talk from
+ * before the memory, what it takes back cannot be seen.
  */
-import { CONDITION_ALONE, CONTRAST, DISBELIEF, ELLIPSIS, HEDGE, NEGATION, PRAISE, PRONOUN, SHRUG } from "./cues.js";
-import { isQuestion } from "./pieces.js";
-import type { Unit } from "./units.js";
+export function bindAfterthoughts(
+  { units }: Message,
+  recent: readonly Unit[],
+  next: readonly Unit[],
+  resumes: boolean,
+): void {
+  const earlier = [...recent];
+  for (const [place, sentence] of sentencesOf(units).entries()) {
+    const text = sentence.map((unit) => unit.text).join(" ");
+    const odds = retractionOdds(text);
+    const isLikely = odds > ODDS.likely || CONDITION_ALONE.test(text);
+    for (const unit of earlier) if (isLikely || (odds > ODDS.possible && isHard(unit))) unit.needs.push(...sentence);
+    for (const unit of sentence) unit.isVital ||= odds > ODDS.likely && resumes;
+    const leanedOn = place === 0 ? next : place === 1 ? [...next, ...earlier.slice(-1)] : earlier.slice(-1);
+    if (leans(sentence)) for (const unit of leanedOn) if (isHard(unit)) unit.needs.push(...sentence);
+    earlier.push(...sentence);
+  }
+}
 
-const MOST_WORDS = { leaning: 8, contrast: 16, own: 6 };
+/** It has a number, a date, a step, a decision, a command or a code. */
+function isHard({ isVital, names }: Unit): boolean {
+  return isVital || names.some((name) => /\P{L}/u.test(name));
+}
 
-/** Keeps `remark` with those of `earlier` that it may qualify. `isOwn`: it is their speaker's very next message. */
-export function bindAfterthought(remark: Unit, earlier: readonly Unit[], isOwn = false): void {
-  const { text, terms } = remark;
-  const words = text.split(" ").length;
-  const doubts = [NEGATION, HEDGE, DISBELIEF].some((cue) => cue.test(text)) && !SHRUG.test(text);
-  if (PRAISE.test(text) && !doubts) return;
-  const pointsBack = PRONOUN.test(text) || (isOwn && words <= MOST_WORDS.own);
-  const leans =
-    words <= MOST_WORDS.leaning &&
-    !isQuestion(remark) &&
-    (ELLIPSIS.test(text) || (pointsBack && (doubts || terms.length > 0)) || (HEDGE.test(text) && terms.length <= 1));
-  const contrasts = words <= MOST_WORDS.contrast && CONTRAST.test(text) && terms.length > 0;
-  // What plainly qualifies stays with anything.
-  const isPlain = CONDITION_ALONE.test(text) || (leans && doubts && pointsBack);
-  // A command or a code is as hard a fact as a number.
-  const isHard = ({ isVital, names }: Unit): boolean => isVital || names.some((name) => /\P{L}/u.test(name));
-  for (const unit of earlier) if (isPlain || ((leans || contrasts) && isHard(unit))) unit.needs.push(remark);
+/** "That wipes production" has no word of retraction, but it is short and points back. Cheer does too, and is harmless. */
+function leans(sentence: readonly Unit[]): boolean {
+  const text = sentence.map((unit) => unit.text).join(" ");
+  const [words, tells] = [text.split(" ").length, sentence.some(({ terms }) => terms.length > 0)];
+  if (PRAISE.test(text) || sentence.some(isQuestion)) return false;
+  if (CONTRAST.test(text)) return tells && words <= MOST_WORDS.contrast;
+  return words <= MOST_WORDS.leaning && (ELLIPSIS.test(text) || (tells && PRONOUN.test(text)));
 }

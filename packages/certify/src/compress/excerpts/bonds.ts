@@ -1,5 +1,4 @@
 // What must be kept with a piece, or it would mislead or make no sense.
-import { bindAfterthought } from "./afterthoughts.js";
 import { FRAME, GOES_ON, HEDGE, NEGATION, NO, TAKES_BACK } from "./cues.js";
 import { isQuestion } from "./pieces.js";
 import { bindReply, disputes } from "./replies.js";
@@ -28,7 +27,6 @@ function bindWithin(units: readonly Unit[], lead: Unit | undefined): void {
     if (before && heads(before)) heading = before;
     if (heading) unit.needs.push(heading);
     if (!before) continue;
-    bindAfterthought(unit, [before]);
     // The rest of a quotation would read as the speaker's own words.
     if (before.text.split(/["“”]/).length % 2 === 0) isQuoted = !isQuoted;
     const isOneSentence = before.sentence === unit.sentence;

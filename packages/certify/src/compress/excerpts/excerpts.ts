@@ -12,9 +12,9 @@ import { type Message, messagesOf, type Unit } from "./units.js";
 
 const DAY = /^@\d{4}-\d\d-\d\d$/;
 /** Where several talks run at once, a line that is kept only to fill the room is one more loose end to read past. */
-const BUSY_SHARE = 0.68;
+const BUSY_SHARE = 0.65;
 /** In a group more must be kept, and unevenly, so the mean stays under half only if less is added. */
-const GROUP_SHARE = 0.88;
+const GROUP_SHARE = 0.8;
 const BUSY_ADDRESSES = 2;
 
 /** Every sentence with a hard fact, then those that say the most, up to `share` of the size. */

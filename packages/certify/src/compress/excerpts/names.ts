@@ -11,6 +11,8 @@ const CODE =
 const SHORTHAND = /^(?:IIRC|AFAIK|IMH?O|TBH|FYI|BTW|FWIW|LOL|OMG|OK|God|Dr|Mrs?|[oO0]_+[oO0]|[xX]D)$/;
 const AFTER_A_SUBJECT = /^(?:['’]s| (?:is|was|has|had|said|says|will|can|and|told|asked|wants|needs)\b)/;
 const AFTER_A_NAME = /^(?:$|[.?,]| ?[–—]| (?:\p{Lu}|have\b|[a-z]+(?:ed|s)\b))/u;
+/** "Ew", "Ohh" and "Nooo". */
+const CRY = /^[aeou]+[hw]+$|(.)\1\1/;
 /** A sentence that is said to someone. */
 const SECOND_PERSON = /\b(?:you|your|please|thanks)\b/i;
 
@@ -51,8 +53,8 @@ export function namesOf({ text, opens }: Piece, people: People): string[] {
 /** At the start of a sentence a capital says nothing. */
 function isOpeningName(word: string, after: string): boolean {
   const key = word.toLowerCase();
-  if (CHATTER.test(key) || OPENER.test(key)) return false;
-  const isUnknown = /^\p{Lu}\p{Ll}+$/u.test(word) && !isOrdinary(key);
+  if (CHATTER.test(key) || OPENER.test(key) || CRY.test(key)) return false;
+  const isUnknown = /^\p{Lu}\p{Ll}{2,}$/u.test(word) && !isOrdinary(key);
   return (
     isUnknown || AFTER_A_SUBJECT.test(after) || (AFTER_A_NAME.test(after) && (DICTIONARY.has(word) || !isOrdinary(key)))
   );

@@ -48,6 +48,12 @@ export function piecesOf(message: string): Piece[] {
   });
 }
 
+export function sentencesOf<T extends Piece>(pieces: readonly T[]): T[][] {
+  const sentences: T[][] = [];
+  for (const piece of pieces) sentences[piece.sentence] = [...(sentences[piece.sentence] ?? []), piece];
+  return sentences.filter(Boolean);
+}
+
 /** Cuts at each match that `mayCut`. */
 function split(whole: string, at: RegExp, mayCut: (index: number) => boolean): { text: string; gap: string }[] {
   const parts: { text: string; gap: string }[] = [];

@@ -1,5 +1,5 @@
 // A reply that denies, corrects, answers or accepts belongs with what it responds to.
-import { bindAfterthought } from "./afterthoughts.js";
+import { bindAfterthoughts } from "./afterthoughts.js";
 import * as cues from "./cues.js";
 import { isQuestion, termsOf } from "./pieces.js";
 import type { Message, Unit } from "./units.js";
@@ -10,6 +10,8 @@ const NEGATION_WORDS = 5;
 const ANSWER_WEIGHT = 1.5;
 /** How many messages back a denial may reach. A plain "yes" or "no" goes to the last. */
 const REACH = 2;
+/** People take back their own words from further off. */
+const OWN_REACH = 3;
 
 export function bindReply(message: Message, earlier: readonly Message[]): void {
   const telling = message.units.findIndex(({ terms }) => terms.length > 0);
@@ -21,14 +23,9 @@ export function bindReply(message: Message, earlier: readonly Message[]): void {
   const isNew = earlier.every(({ speaker, addressee }) => ![speaker, addressee].includes(message.speaker));
   // It goes on with a talk from before this memory.
   const resumes = isDirected(message) ? parents.length === 0 : earlier.length < REACH || (isBusy && isNew);
-  const own = earlier.slice(-REACH).findLast(({ speaker }) => speaker === message.speaker);
-  for (const parent of new Set([...parentsOf(message, earlier, 1), own ?? []].flat()))
-    for (const remark of message.units.slice(0, Math.max(2, opening.length)))
-      bindAfterthought(
-        remark,
-        parent.units,
-        parent === own && remark === opening.at(-1) && (own === earlier.at(-1) || disputes(remark.text)),
-      );
+  const next = parentsOf(message, earlier, 1).flatMap(({ units }) => units);
+  const own = earlier.slice(-OWN_REACH).flatMap(({ speaker, units }) => (speaker === message.speaker ? units : []));
+  bindAfterthoughts(message, [...next, ...own], next, resumes);
   for (const reply of opening) {
     const met = parents.map((parent) => metBy(reply, parent)).filter((units) => units.length > 0);
     for (const unit of met.flat()) unit.needs.push(reply);
