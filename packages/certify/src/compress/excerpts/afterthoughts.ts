@@ -4,8 +4,8 @@ import { isQuestion, sentencesOf } from "./pieces.js";
 import { retractionOdds } from "./retraction.js";
 import type { Message, Unit } from "./units.js";
 
-/** Log-odds of a retraction. Both are under even odds, since a missed one costs more than a needless one. */
-const ODDS = { likely: -0.5, possible: -1.4 };
+/** Log-odds of a retraction. After a hard fact far less than even odds will do, since a missed one costs the most there. */
+const ODDS = { likely: 0, possible: -1.4 };
 const MOST_WORDS = { leaning: 8, contrast: 16 };
 
 /**

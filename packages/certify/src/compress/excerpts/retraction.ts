@@ -3,7 +3,6 @@
  * way". So a logistic regression on runs of words tells whether a sentence undoes what was said just before it.
  * `npm run train:retractions` makes its weights.
  */
-import { stem } from "porter2";
 import learnt from "./learnt/retraction.json" with { type: "json" };
 
 const WEIGHTS = new Map<string, number>(Object.entries(learnt));
@@ -14,7 +13,7 @@ const MOST_WORDS = 24;
 export function featuresOf(sentence: string): string[] {
   const plain = sentence.toLowerCase().replace(/['’`]/g, "");
   const found = plain.match(/\p{L}+|\d+|[?*]|\p{Extended_Pictographic}/gu) ?? [];
-  const words = ["<", ...found.slice(0, MOST_WORDS).map((word) => (/\d/.test(word) ? "0" : stem(word))), ">"];
+  const words = ["<", ...found.slice(0, MOST_WORDS).map((word) => (/\d/.test(word) ? "0" : word.replace(/(?<=\p{L}{3})(?:ing|e?d|e?s|e)$/u, ""))), ">"];
   const runs = words.flatMap((_, at) => [1, 2, 3].map((length) => words.slice(at, at + length).join(" ")));
   return [...new Set(runs), `#${Math.round(Math.log2(words.length) * 2)}`];
 }
