@@ -123,7 +123,7 @@ describe("excerpts", () => {
     expect(listFacts("Ana: take 2 eggs\\nwhisk the batter\\nbake for 20 minutes")).toContain("eggs\\n…\\nbake");
   });
 
-  // The figure of docs/compression.md. A model wrote the chats, apart from the sentences that the weights were fitted to.
+  // The scorer stops one of the five. A model wrote the chats, apart from the sentences that the weights were fitted to.
   it("seldom keep a statement without the words that undo it", () => {
     const rows = readFileSync(join(import.meta.dirname, "../../fixtures/retractions.jsonl"), "utf8")
       .trim()

@@ -13,7 +13,13 @@ const MOST_WORDS = 24;
 export function featuresOf(sentence: string): string[] {
   const plain = sentence.toLowerCase().replace(/['’`]/g, "");
   const found = plain.match(/\p{L}+|\d+|[?*]|\p{Extended_Pictographic}/gu) ?? [];
-  const words = ["<", ...found.slice(0, MOST_WORDS).map((word) => (/\d/.test(word) ? "0" : word.replace(/(?<=\p{L}{3})(?:ing|e?d|e?s|e)$/u, ""))), ">"];
+  const words = [
+    "<",
+    ...found
+      .slice(0, MOST_WORDS)
+      .map((word) => (/\d/.test(word) ? "0" : word.replace(/(?<=\p{L}{3})(?:ing|e?d|e?s|e)$/u, ""))),
+    ">",
+  ];
   const runs = words.flatMap((_, at) => [1, 2, 3].map((length) => words.slice(at, at + length).join(" ")));
   return [...new Set(runs), `#${Math.round(Math.log2(words.length) * 2)}`];
 }
