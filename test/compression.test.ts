@@ -310,13 +310,17 @@ describe("the support graph", () => {
       summaries: true,
       receipt: true,
     });
-    await space.erase({ ids: ["m0-2", summaries[0].supports[4].id] });
+    const { mentions } = await space.erase({ ids: ["m0-2", summaries[0].supports[4].id] });
     await expect(space.get(receipt)).rejects.toMatchObject({ code: "not_found" });
     expect((await space.verify()).faults).toEqual([]);
     expect(JSON.stringify(await all(space.events()))).not.toContain(JSON.stringify(text));
     expect(kinds(await space.context({ asOf: head, before: 7 }))).toEqual(["original"]);
-    // The rest of that memory repeats the erased words, so no new summary may bring them back.
-    expect(await space.consolidate()).toMatchObject({ written: 0 });
+    // Other messages repeat the erased words, and no new summary may bring those back.
+    const quoting = ids(mentions);
+    await space.consolidate();
+    const written = (await space.summaries()).filter(({ seq }) => seq > head);
+    expect(quoting).toContain("m0-3");
+    expect(ids(written.flatMap(({ supports }) => supports)).filter((id) => quoting.includes(id))).toEqual([]);
   });
 
   it("takes a certificate down when its compressor changes, and the originals return at once", async () => {
