@@ -1,8 +1,10 @@
 // What is acknowledged before the views hold it, and what runs on other threads.
+import { subscribe, unsubscribe } from "node:diagnostics_channel";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { seededRandom } from "@minutebook/eval";
 import { EmbeddedLog } from "@minutebook/log";
-import { Views } from "@minutebook/views";
+import { isSharedSafely, Views } from "@minutebook/views";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { open } from "../dist/index.js";
 import { all, ids, invalidation, message, newBook, record, refusal, verdict } from "./support/books.js";
@@ -159,7 +161,17 @@ it("stores metadata as it was at the call, though the caller goes on to change i
 const batch = (first) =>
   Array.from({ length: 1000 }, (_, at) => message(`m${first + at}`, "Bo", `Firing ${first + at} of the kiln.`));
 
+/** The processes that this one starts from now on. */
+function watchChildren() {
+  const children = [];
+  const add = (started) => children.push(started.process);
+  subscribe("child_process", add);
+  onTestFinished(() => unsubscribe("child_process", add));
+  return children;
+}
+
 it("indexes, verifies, certifies, erases and rebuilds a large store on other threads, with the same results", async () => {
+  const children = watchChildren();
   let threads = 0;
   const count = () => threads++;
   process.on("worker", count);
@@ -187,7 +199,7 @@ it("indexes, verifies, certifies, erases and rebuilds a large store on other thr
   const asCy = book.withGrant({ role: "auditor", spaces: ["team"], prefixes: [], participant: "Cy" }).space("team");
   expect(JSON.stringify(await space.diff({ from: 0, to: 2 }))).toContain("Zyxqwv");
   expect(JSON.stringify(await asCy.diff({ from: 0, to: 2 }))).not.toContain("Zyxqwv");
-  expect(threads).toBe(2);
+  expect([threads, children.length]).toEqual(isSharedSafely ? [1, 1] : [2, 0]);
   await expect(space.diff({ from: 3, to: 2 })).rejects.toMatchObject({
     name: "MinutebookError",
     code: "invalid",
@@ -205,6 +217,42 @@ it("indexes, verifies, certifies, erases and rebuilds a large store on other thr
   const closing = book.rebuild().catch((error) => error);
   await book.close();
   expect(await closing).toMatchObject({ code: "unavailable" });
+});
+
+describe.runIf(isSharedSafely)("the process for tasks", () => {
+  it("fails only its own task when it is killed, and starts again", async () => {
+    const children = watchChildren();
+    const book = await open({ data: scratch(), embedder: "none", writer: "none" });
+    onTestFinished(() => book.close());
+    const space = book.space("team");
+    for (let first = 0; first < 7000; first += 1000) await space.append(batch(first));
+    const digest = await space.digest();
+    children[0].kill("SIGSTOP");
+    const sent = vi.spyOn(children[0], "send");
+    const verifying = space.verify();
+    await space.say("Ana", "Still served.");
+    await expect.poll(() => sent.mock.calls.length).toBe(1);
+    children[0].kill("SIGKILL");
+    await expect(verifying).rejects.toMatchObject({ code: "unavailable" });
+    expect(await space.digest({ asOf: 7000 })).toBe(digest);
+    expect(children).toHaveLength(2);
+  });
+
+  it("ends when its parent is killed", async () => {
+    const script = `const { open } = await import(process.argv[1]);
+      let child;
+      (await import("node:diagnostics_channel")).subscribe("child_process", (started) => (child = started.process));
+      const space = (await open({ data: process.argv[2], embedder: "none", writer: "none" })).space("team");
+      for (const _ of [1, 2, 3, 4]) await space.say("Bo", "x".repeat(450_000));
+      await space.verify();
+      process.stdout.write(String(child.pid), () => process.kill(process.pid, "SIGKILL"));`;
+    const { stdout } = await runNode(["--input-type=module", "--eval", script, join(ROOT, "dist/index.js"), scratch()]);
+    expect(stdout).toMatch(/^\d+$/);
+    const stat = `/proc/${stdout}/stat`;
+    await expect
+      .poll(() => existsSync(stat) && !/\) Z/.test(readFileSync(stat, "utf8")), { timeout: 20_000 })
+      .toBe(false);
+  });
 });
 
 it.each([

@@ -88,7 +88,7 @@ describe("a bundle", () => {
     expect(commitsOf(await bytesOf(copy.space)).startsWith(commitsOf(bytes))).toBe(true);
   });
 
-  it("of a large store is made and verified on the thread for tasks, and not finished after an erasure", async () => {
+  it("of a large store is made and verified on the worker for tasks, and not finished after an erasure", async () => {
     const [from, to] = [await exported(), await newBook()];
     for (let n = 0; n < 16; n++) await from.space.say("Bo", `${n} ${"x".repeat(450_000)}`, { id: `long${n}` });
     const [exporting, restoring] = [from, to].map(({ book }) => vi.spyOn(book.withGrant().services.tasks, "run"));

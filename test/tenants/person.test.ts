@@ -61,7 +61,7 @@ it("plans, erases with one copy of the store, and reports once, within the key's
   expect((await admin.erase(ana)).spaces.flatMap(({ erased }) => erased)).toEqual([]);
 });
 
-it("copies a large store once too, on the thread for tasks", async () => {
+it("copies a large store once too, on the worker for tasks", async () => {
   const { book, data } = await newBook();
   await filled(book);
   for (let n = 0; n < 3; n++) await book.space("other").say("Bo", "x".repeat(450_000));

@@ -114,7 +114,7 @@ const inPlace: core.Handlers<FullHandle, Methods> = {
   erase,
 };
 
-/** An operation that moves to the thread for tasks when it has much to do. There the same handler runs in place. */
+/** An operation that moves to the worker for tasks when it has much to do. There the same handler runs in place. */
 function long<Name extends LongOperation>(operation: Name): (typeof inPlace)[Name] {
   return (async (handle: FullHandle, input: never) => {
     const { services, space, key, role, participant, audience } = handle;

@@ -19,6 +19,9 @@ interface Locking {
 // version is pinned, since 1.6 crashes Node 20.
 export const locking = process.platform === "linux" ? load() : undefined;
 
+/** Without the locks, only the threads of one process can be sure to open a busy file safely. */
+export const isSharedSafely = locking !== undefined;
+
 function load(): Locking | undefined {
   try {
     return createRequire(import.meta.url)("fs-native-extensions") as Locking;

@@ -28,7 +28,7 @@ export interface TaskBook {
   readonly services: BookServices<"replica" | "tasks">;
 }
 
-/** Runs one of `BOOK_TASKS`, given as `{ itsName }`. If it is long, the same function runs on the thread for tasks. */
+/** Runs one of `BOOK_TASKS`, given as `{ itsName }`. If it is long, the same function runs on the worker for tasks. */
 export function asTask<Book extends TaskBook, Input, Result>(
   book: Book,
   named: Record<string, (book: Book, input: Input, nowMs: number) => Promise<Result>>,

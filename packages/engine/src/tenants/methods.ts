@@ -14,7 +14,7 @@ export interface TenantMethods extends MethodsOf<typeof MANY_SPACE_OPERATIONS> {
   readonly quotas: MethodsOf<typeof QUOTA_OPERATIONS>;
 }
 
-/** The work that grows with the store, by the names under which `asTask` sends it to the thread for tasks. */
+/** The work that grows with the store, by the names under which `asTask` sends it to the worker for tasks. */
 export const BOOK_TASKS = {
   planPersonErasure,
   erasePerson,

@@ -5,6 +5,8 @@ import { type ErrorCode, type ErrorDetails, MinutebookError, messageOf } from "@
 export interface Start {
   service: "indexer" | "projections" | "tasks";
   settings: unknown;
+  /** Whether it should have a process of its own. */
+  isApart?: boolean;
   /** The ports among the settings. */
   transferList?: MessagePort[];
 }

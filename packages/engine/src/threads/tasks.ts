@@ -4,8 +4,10 @@ import type { Replica } from "../replica.js";
 import { Thread } from "./thread.js";
 
 /** Below these a task is over in about a tenth of a second, sooner than a thread could start. */
-const SMALL = { storeBytes: 1_000_000, spaceEvents: 200 };
+const SMALL = { storeBytes: 1_000_000, spaceEvents: 200, backlogBytes: 100_000 };
 const IDLE_MS = 60_000;
+/** It is given a file that this process has open, which only a thread can read. */
+const READS_OUR_FILE = "bytesToRestore";
 
 /** Whether an operation's work grows with its space, or with the whole store. */
 const LONG = {
@@ -42,7 +44,7 @@ export interface TaskResult {
 
 type Progress = Parameters<NonNullable<OpenOptions["onProgress"]>>[0];
 
-/** Long work, on a thread that acknowledges no append. The thread starts on demand, and ends after an idle minute. */
+/** Long work, on a worker that acknowledges no append. It starts on demand, and ends after an idle minute. */
 export class Tasks {
   readonly #replica: Replica;
   readonly #options: OpenOptions;
@@ -74,7 +76,10 @@ export class Tasks {
   isLong({ operation, space, input }: SpaceTask): boolean {
     if (!this.isStoreLarge || (operation === "certify" && this.#hasOwnModels) || !canBeSent(input)) return false;
     this.#replica.shard.partitionOf(space);
-    return LONG[operation] === "store" || this.#replica.views.evenIfHalted(space).row.head > SMALL.spaceEvents;
+    const { views } = this.#replica;
+    // What is not indexed yet may all be this space's.
+    const isBehind = this.#replica.bytes() - views.bytes() > SMALL.backlogBytes;
+    return LONG[operation] === "store" || isBehind || views.evenIfHalted(space).row.head > SMALL.spaceEvents;
   }
 
   isLongInBook({ input }: BookTask, isLongAnyway: boolean): boolean {
@@ -88,7 +93,13 @@ export class Tasks {
     if (this.#closed) throw new MinutebookError("unavailable", "The book is closed. Open it again.");
     // The task may hold the views' lock, which this thread must then not wait for.
     this.#replica.indexer.expect();
-    if (!this.#thread || this.#thread.hasEnded) this.#thread = this.#start();
+    if (task?.operation === READS_OUR_FILE) {
+      const thread = this.#start(false);
+      const result = thread.call(method, task);
+      this.#retire(thread, result);
+      return result;
+    }
+    if (!this.#thread || this.#thread.hasEnded) this.#thread = this.#start(true);
     const thread = this.#thread;
     try {
       return await thread.call(method, task);
@@ -105,17 +116,22 @@ export class Tasks {
     await Promise.all(this.#closing);
   }
 
-  #start(): Thread {
-    return new Thread({ service: "tasks", settings: this.#settings }, (event, detail) => {
+  #start(isApart: boolean): Thread {
+    return new Thread({ service: "tasks", settings: this.#settings, isApart }, (event, detail) => {
       if (event === "notice") this.#replica.notify(String(detail));
       else this.#options.onProgress?.(detail as Progress);
     });
   }
 
   #stop(): void {
-    const closing = this.#thread?.close().finally(() => closing && this.#closing.delete(closing));
-    if (closing) this.#closing.add(closing);
+    if (this.#thread) this.#retire(this.#thread);
     this.#thread = undefined;
+  }
+
+  #retire(thread: Thread, after?: Promise<unknown>): void {
+    const close = (): Promise<void> => thread.close();
+    const closing = (after?.then(close, close) ?? close()).finally(() => this.#closing.delete(closing));
+    this.#closing.add(closing);
   }
 }
 
